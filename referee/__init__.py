@@ -1,0 +1,47 @@
+"""Referee's plugin API: all that a game needs, and all that it may import."""
+
+from referee.core.cards import Card, CardFault, CardFormat, CardName, Cards, Deck
+from referee.core.contract import Game, GameInfo, Move, OpenGame, Outcome, Prompt, Table, Turn
+from referee.core.decklists import DeckList
+from referee.core.documents import Code, Document, Grid, Line, Piece, Side, Stat, Strong
+from referee.core.domains import Between, OneOf, SomeOf
+from referee.core.hooks import hookimpl
+from referee.core.options import Option
+from referee.core.records import Record, Refusal, Seat
+from referee.core.words import listing, plural
+
+__all__ = [
+    "Between",
+    "Card",
+    "CardFault",
+    "CardFormat",
+    "CardName",
+    "Cards",
+    "Code",
+    "Deck",
+    "DeckList",
+    "Document",
+    "Game",
+    "GameInfo",
+    "Grid",
+    "Line",
+    "Move",
+    "OneOf",
+    "OpenGame",
+    "Option",
+    "Outcome",
+    "Piece",
+    "Prompt",
+    "Record",
+    "Refusal",
+    "Seat",
+    "Side",
+    "SomeOf",
+    "Stat",
+    "Strong",
+    "Table",
+    "Turn",
+    "hookimpl",
+    "listing",
+    "plural",
+]

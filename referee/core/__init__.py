@@ -1,0 +1,1 @@
+"""Everything between a line of chat and a saved answer: no sockets, and no game by name."""

@@ -1,0 +1,394 @@
+"""Domains: what a field of a move may hold, and so how it is read, written and sampled.
+
+A domain is given functions, which ask for what they need by parameter name, as pytest fixtures
+do: `view`, `seat`, `table`, or any earlier field of the move. Earlier fields always hold allowed
+values, but a function may be called at any point of a match, and for a seat that is not on turn.
+"""
+
+import inspect
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterable, Sequence
+from random import Random
+from typing import Any, Generic, TypeVar
+
+import msgspec
+
+from referee.core.options import Naming, Option, distinct, label
+from referee.core.records import Refusal
+from referee.core.words import Words, key, listing, sentence, squash
+
+T = TypeVar("T")
+Scope = dict[str, Any]
+
+MOST_DIGITS = 6
+_MOST_LISTED = 6
+
+
+class Source(Generic[T]):
+    """A constant, or a function that is called with the things that its parameters name."""
+
+    def __init__(self, given: T | Callable[..., T]) -> None:
+        self._function: Callable[..., T] = given if callable(given) else lambda: given
+        self.needs = tuple(inspect.signature(self._function).parameters)
+
+    def __call__(self, scope: Scope) -> T:
+        return self._function(*map(scope.__getitem__, self.needs))
+
+
+class Fit(msgspec.Struct):
+    """How some words fit a field."""
+
+    text: str
+    """The words as the referee would spell them."""
+    value: Any = None
+    allowed: bool = False
+    refusal: str = ""
+    typo: bool = False
+    foreign: bool = False
+    """They name a card, but none that this field offers."""
+
+
+class Domain(ABC):
+    """The values that one field may hold just now."""
+
+    most_words = 12
+
+    def __init__(self, *sources: Source[Any]) -> None:
+        self.needs = {name for source in sources for name in source.needs}
+
+    @abstractmethod
+    def read(self, words: Words, field: str, scope: Scope, naming: Naming) -> Fit | None:
+        """What the words mean; `None` if they have nothing to do with this field."""
+
+    @abstractmethod
+    def recognise(self, words: Words, naming: Naming) -> Fit | None:
+        """Whether the words could belong here, when an earlier field has already failed."""
+
+    @abstractmethod
+    def left_out(self, field: str, default: Any, scope: Scope) -> Fit:
+        """What it means to say nothing for an optional field."""
+
+    @abstractmethod
+    def write(self, value: Any, scope: Scope) -> str:
+        """The words for a value. Raises `Refusal` if it is not allowed."""
+
+    @abstractmethod
+    def sample(self, default: Any, scope: Scope, rng: Random | None) -> list[Any]:
+        """Allowed values: all if they are few, else some. With no `rng`, good examples."""
+
+    @abstractmethod
+    def spellings(self, scope: Scope) -> list[str]:
+        """What a player could type here, in brief."""
+
+
+class _Named(Domain):
+    """A domain whose values are chosen by name."""
+
+    def __init__(
+        self,
+        options: Iterable[Any] | Callable[..., Iterable[Any]],
+        missing: str,
+        *more: Source[Any],
+    ) -> None:
+        self._options: Source[Iterable[Any]] = Source(options)
+        self._missing = missing
+        super().__init__(self._options, *more)
+
+    def options(self, scope: Scope) -> list[Option]:
+        return [o if type(o) is Option else Option(o, str(o)) for o in self._options(scope)]
+
+    def spellings(self, scope: Scope) -> list[str]:
+        return _labels(self.options(scope), scope)
+
+    def _read_one(
+        self, words: Words, among: Sequence[Option], scope: Scope, naming: Naming
+    ) -> tuple[Fit, Option | None] | None:
+        named = naming.options(words, among)
+        card = None if named else naming.card(words)
+        if card and not card[1]:
+            refusal = _with_choices(self._missing.replace("{name}", card[0]), among, scope)
+            return Fit(card[0], refusal=refusal, foreign=True), None
+        typo = not named
+        named = named or naming.misspelt(words, among)
+        if not named:
+            return (Fit(card[0], typo=True, foreign=True), None) if card else None
+        allowed = distinct([option for option in named if not option.refusal])
+        if len(allowed) == 1:
+            text = label(allowed[0], among, scope["table"])
+            return Fit(text, allowed[0].value, allowed=True, typo=typo), allowed[0]
+        if allowed:
+            refusal = f"Which do you mean: {listing(_labels(allowed, scope, among), 'or', 8)}?"
+        else:
+            refusal = _with_choices(named[0].refusal, among, scope)
+        return Fit(named[0].name, refusal=refusal, typo=typo), None
+
+
+class OneOf(_Named):
+    """One of some options. Of namesakes that are all refused, the first one's reason is given.
+
+    An optional field that is left out takes the `implied` option, or the only one allowed, or,
+    if there are no options at all, its default. `missing` is said of a card that is not offered.
+    """
+
+    def __init__(
+        self,
+        options: Iterable[Any] | Callable[..., Iterable[Any]],
+        *,
+        missing: str = "{name} is not a choice here",
+    ) -> None:
+        super().__init__(options, missing)
+
+    def read(self, words: Words, field: str, scope: Scope, naming: Naming) -> Fit | None:
+        options = self.options(scope)
+        if not options and field in scope["optional"]:
+            fit = self.recognise(words, naming)
+            if fit:
+                fit.refusal = f"That takes no {field}: leave out {fit.text}."
+            return fit
+        found = self._read_one(words, options, scope, naming)
+        return found[0] if found else None
+
+    def recognise(self, words: Words, naming: Naming) -> Fit | None:
+        return _recognise(words, naming)
+
+    def left_out(self, field: str, default: Any, scope: Scope) -> Fit:
+        options = self.options(scope)
+        if not options:
+            return Fit("", default, allowed=True)
+        allowed = distinct([option for option in options if not option.refusal])
+        chosen = [option for option in allowed if option.implied] or allowed
+        if len(chosen) == 1:
+            return Fit("", chosen[0].value, allowed=True)
+        if not allowed:
+            return Fit("", refusal=f"There is no {field} for that: {sentence(options[0].refusal)}")
+        choices = listing(_labels(options, scope), "or", _MOST_LISTED)
+        return Fit("", refusal=f"That needs a {field}: {choices}.")
+
+    def write(self, value: Any, scope: Scope) -> str:
+        options = self.options(scope)
+        return label(_allowed(value, options), options, scope["table"])
+
+    def sample(self, default: Any, scope: Scope, rng: Random | None) -> list[Any]:
+        values, seen, offered = [], set(), False
+        for option in self._options(scope):
+            offered = True
+            if type(option) is not Option:
+                values.append(option)
+            elif option.refusal:
+                continue
+            elif option.likeness is None:
+                values.append(option.value)
+            elif (alike := (option.name, option.owner, option.likeness)) not in seen:
+                seen.add(alike)
+                values.append(option.value)
+        return values if offered or default is msgspec.NODEFAULT else [default]
+
+
+class SomeOf(_Named):
+    """A tuple of options in the order named, none twice. `everything` is a word for all of them."""
+
+    most_words = 200
+
+    def __init__(
+        self,
+        options: Iterable[Any] | Callable[..., Iterable[Any]],
+        *,
+        least: int | Callable[..., int] = 1,
+        most: int | Callable[..., int] = 1000,
+        everything: str = "",
+        missing: str = "{name} is not a choice here",
+    ) -> None:
+        self._least: Source[int] = Source(least)
+        self._most: Source[int] = Source(most)
+        self._everything = everything
+        super().__init__(options, missing, self._least, self._most)
+
+    def read(self, words: Words, field: str, scope: Scope, naming: Naming) -> Fit | None:
+        options = self.options(scope)
+        if self._everything and squash(words) == key(self._everything):
+            return self._read_everything(options, scope)
+        items = _items(words, lambda item: bool(naming.options(item, options)), naming)
+        fits: list[Fit] = []
+        left = list(options)
+        for item in items:
+            found = self._read_one(item, left, scope, naming)
+            if (found is None or not found[0].allowed) and _is_taken(item, options, left, naming):
+                name = naming.options(item, options)[0].name
+                found = Fit(name, refusal=f"{name} is named more often than it can be."), None
+            if found is None:
+                # In a list that is otherwise sound, a stranger is a mistake, not conversation.
+                found = Fit("", refusal=f'I do not know "{" ".join(item)}".', foreign=True), None
+            fits.append(found[0])
+            left = [option for option in left if option is not found[1]]
+        if 2 * sum(not fit.text for fit in fits) >= len(fits):
+            return None
+        refusal = next((fit.refusal for fit in fits if fit.refusal), "")
+        refusal = refusal or self._miscount(len(fits), scope)
+        return Fit(
+            ", ".join(fit.text for fit in fits if fit.text),
+            tuple(fit.value for fit in fits),
+            allowed=not refusal and all(fit.allowed for fit in fits),
+            refusal=refusal,
+            typo=any(fit.typo for fit in fits),
+            foreign=any(fit.foreign for fit in fits),
+        )
+
+    def _read_everything(self, options: Sequence[Option], scope: Scope) -> Fit:
+        values = tuple(option.value for option in options if not option.refusal)
+        refusal = self._miscount(len(values), scope)
+        if not values:
+            refusal = sentence(options[0].refusal) if options else "You have none to choose from."
+        return Fit(self._everything, values, allowed=not refusal, refusal=refusal)
+
+    def _miscount(self, count: int, scope: Scope) -> str:
+        least, most = self._least(scope), self._most(scope)
+        if least <= count <= most:
+            return ""
+        wanted = f"at least {least}" if count < least else f"at most {most}"
+        return f"Name {least if least == most else wanted}, not {count}."
+
+    def recognise(self, words: Words, naming: Naming) -> Fit | None:
+        fits = [_recognise(item, naming) for item in _items(words, lambda item: False, naming)]
+        if not fits or None in fits:
+            return None
+        text = ", ".join(fit.text for fit in fits if fit)
+        return Fit(text, typo=any(fit.typo for fit in fits if fit))
+
+    def left_out(self, field: str, default: Any, scope: Scope) -> Fit:
+        refusal = self._miscount(0, scope)
+        return Fit("", default, allowed=not refusal, refusal=refusal)
+
+    def write(self, value: Any, scope: Scope) -> str:
+        if refusal := self._miscount(len(value), scope):
+            raise Refusal(refusal)
+        left, labels = self.options(scope), []
+        for item in value:
+            option = _allowed(item, left)
+            labels.append(label(option, left, scope["table"]))
+            left.remove(option)
+        return ", ".join(labels)
+
+    def sample(self, default: Any, scope: Scope, rng: Random | None) -> list[Any]:
+        values = [option.value for option in self.options(scope) if not option.refusal]
+        least, most = self._least(scope), min(self._most(scope), len(values))
+        if least > most:
+            return []
+        if rng is None:
+            return [tuple(values[: max(least, min(1, most))])]
+        sizes = (most, least, least, rng.randint(least, most), rng.randint(least, most))
+        return list(dict.fromkeys(tuple(rng.sample(values, size)) for size in sizes))
+
+
+class Between(Domain):
+    """A whole number from `low` to `high`. `why` explains the bounds: "Knuckles has 12 SP"."""
+
+    most_words = 4
+
+    def __init__(
+        self,
+        low: int | Callable[..., int],
+        high: int | Callable[..., int],
+        *,
+        why: str | Callable[..., str] = "",
+    ) -> None:
+        self._low: Source[int] = Source(low)
+        self._high: Source[int] = Source(high)
+        self._why: Source[str] = Source(why)
+        super().__init__(self._low, self._high, self._why)
+
+    def read(self, words: Words, field: str, scope: Scope, naming: Naming) -> Fit | None:
+        fit = self.recognise(words, naming)
+        if fit is None:
+            return None
+        if sum(map(str.isdigit, fit.text)) > MOST_DIGITS:
+            fit.refusal = f"A number can have at most {MOST_DIGITS} digits."
+        elif fit.text.removeprefix("-").isdecimal():
+            return self._fit(int(fit.text), field, scope)
+        else:
+            low, high = self._low(scope), self._high(scope)
+            fit.refusal = f"Give a whole number from {low} to {high} for {field}, not {fit.text}."
+        return fit
+
+    def _fit(self, number: int, field: str, scope: Scope) -> Fit:
+        low, high = self._low(scope), self._high(scope)
+        if low <= number <= high:
+            return Fit(str(number), number, allowed=True)
+        bounds = f"be {low} to {high}" if low < high else f"only be {low}"
+        rule = f"{field} can {bounds}, not {number}." if low <= high else "no amount would do."
+        why = self._why(scope)
+        return Fit(str(number), refusal=f"{why}, so {rule}" if why else f"The {rule}")
+
+    def recognise(self, words: Words, naming: Naming) -> Fit | None:
+        if words[0] == "+":
+            words = words[1:]
+        if not words or not all(word[-1].isdigit() or word == "," for word in words):
+            return None
+        return Fit(" ".join(word.replace(" ", "") for word in words).replace(" , ", ","))
+
+    def left_out(self, field: str, default: Any, scope: Scope) -> Fit:
+        return self._fit(default, field, scope)
+
+    def write(self, value: Any, scope: Scope) -> str:
+        fit = self._fit(value, "number", scope)
+        if not fit.allowed:
+            raise Refusal(fit.refusal)
+        return fit.text
+
+    def sample(self, default: Any, scope: Scope, rng: Random | None) -> list[Any]:
+        low, high = self._low(scope), self._high(scope)
+        if rng is None:
+            usual = default if default in range(low, high + 1) else (low + high) // 2
+            return [usual] if low <= high else []
+        if high - low < 3:
+            return list(range(low, high + 1))
+        return [low, high, low + 1 + int(rng.random() * (high - low - 1))]
+
+    def spellings(self, scope: Scope) -> list[str]:
+        low, high = self._low(scope), self._high(scope)
+        return [str(number) for number in range(low, min(high, low + 99) + 1)]
+
+
+def _recognise(words: Words, naming: Naming) -> Fit | None:
+    card = naming.card(words)
+    return Fit(card[0], typo=card[1]) if card else None
+
+
+def _allowed(value: Any, options: Sequence[Option]) -> Option:
+    for option in options:
+        if option.value == value and not option.refusal:
+            return option
+    raise Refusal(f"{value} is not allowed here.")
+
+
+def _labels(options: Sequence[Option], scope: Scope, among: Sequence[Option] = ()) -> list[str]:
+    allowed = distinct([option for option in options if not option.refusal])
+    return [label(option, among or options, scope["table"]) for option in allowed]
+
+
+def _with_choices(reason: str, options: Sequence[Option], scope: Scope) -> str:
+    choices = listing(_labels(options, scope), "or", _MOST_LISTED)
+    return f"{sentence(reason)} You can choose {choices}." if choices else sentence(reason)
+
+
+def _is_taken(item: Words, options: Sequence[Option], left: Sequence[Option], naming: Naming) -> bool:
+    return any(option not in left for option in naming.options(item, options))
+
+
+def _items(words: Words, is_option: Callable[[Words], bool], naming: Naming) -> list[Words]:
+    """Cuts a list at commas, at "and", and between names that follow one another."""
+
+    def is_name(item: Words) -> bool:
+        return is_option(item) or naming.card(item) is not None
+
+    items: list[Words] = []
+    start = 0
+    while start < len(words):
+        if words[start] in (",", "+", "and"):
+            start += 1
+            continue
+        stop = next((at for at in range(start, len(words)) if words[at] == ","), len(words))
+        ends = range(min(stop, start + Domain.most_words), start, -1)
+        end = next((end for end in ends if is_name(words[start:end])), stop)
+        items.append(words[start:end])
+        start = end
+    return items

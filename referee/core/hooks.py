@@ -1,0 +1,38 @@
+"""The hooks by which plugins are found. Entry points go in the group `referee`."""
+
+from collections.abc import Iterable
+from typing import TYPE_CHECKING, Any
+
+import pluggy
+
+from referee.core.contract import AnyGame
+
+if TYPE_CHECKING:
+    from referee.core.calls import Command
+    from referee.core.results import Result
+
+hookimpl = pluggy.HookimplMarker("referee")
+_hookspec = pluggy.HookspecMarker("referee")
+
+
+@_hookspec
+def referee_games() -> Iterable[type[AnyGame]]:
+    """Contribute games."""
+    return ()
+
+
+@_hookspec
+def referee_transports() -> Iterable[type[Any]]:
+    """Contribute kinds of network, as subclasses of `NetworkSettings`."""
+    return ()
+
+
+@_hookspec
+def referee_commands() -> "Iterable[Command]":
+    """Contribute table commands."""
+    return ()
+
+
+@_hookspec
+def referee_match_finished(result: "Result") -> None:
+    """Hear of a match that has ended and is saved."""

@@ -1,0 +1,112 @@
+"""What a network transport is, and what the service gives it to work with."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterable, Mapping, Sequence
+from pathlib import Path
+from typing import ClassVar, Protocol, TypeVar
+
+from referee.core.messages import Address, Incoming, Outgoing
+from referee.core.records import Record
+
+T = TypeVar("T")
+
+
+class NetworkError(Exception):
+    """Something that only the operator can mend, such as a wrong password. It stops this network,
+    and its message is logged as one line. The other networks go on."""
+
+
+class Link(Protocol):
+    """One network's hold on the referee. A room is named by the transport's own string for it.
+
+    Nothing here raises when the disk is full, except `merge`.
+    """
+
+    name: str
+    """The network's section of the configuration, `irc.libera`: the `network` of its addresses."""
+    folder: Path
+    """A private folder for the transport's own files."""
+
+    def hear(self, incoming: Incoming) -> None:
+        """Act on a message. When this returns, its effects and its replies are on disk."""
+
+    def entered(self, rooms: Iterable[str], *, recap: bool) -> None:
+        """The referee is in these rooms and has caught up, so their clocks may run. With `recap`
+        it says whose turn it is."""
+
+    def exited(self, rooms: Iterable[str]) -> None:
+        """The referee cannot hear these rooms, so their clocks stop."""
+
+    def announce(self, room: str, text: str) -> None:
+        """Queue a line of the transport's own."""
+
+    def queues(self) -> Mapping[Address, Sequence[Outgoing]]:
+        """What waits for each room and person, oldest first. It changes as messages come and go."""
+
+    def is_full(self, address: Address) -> bool:
+        """Whether the outbox there is at its limit, so that `hear` would turn commands away."""
+
+    async def changed(self) -> None:
+        """Wait until this network's queues next grow or shrink."""
+
+    def merge(self, messages: Sequence[Outgoing]) -> Outgoing:
+        """Durably replace messages for one address by one with a new id. None of them may have
+        been tried before, even before a restart. Raises `StoreError` if the disk is full."""
+
+    def sent(self, message: Outgoing) -> None:
+        """The message is delivered, or never can be: forget it."""
+
+    def undeliverable(self, message: Outgoing, advice: str) -> None:
+        """Tell the room that a private message did not arrive, and how to mend that ("accept my
+        invitation"). The message stays queued until `sent`."""
+
+    def recall(self, key: str, kind: type[T]) -> T | None:
+        """What `remember` last kept under this key."""
+
+    def remember(self, key: str, value: object) -> None:
+        """Keep something that msgspec can encode, in the store. `None` forgets it."""
+
+
+class Transport(ABC):
+    """One connection to one network."""
+
+    @abstractmethod
+    async def run(self) -> None:
+        """Serve until cancelled, reconnecting as needed, and say goodbye when cancelled."""
+
+    @abstractmethod
+    def is_present(self, room: str, person: str) -> bool:
+        """Whether the person with this id is in the room. If in doubt, they are."""
+
+
+class NetworkSettings(Record):
+    """One `[section.NAME]` table of the configuration. Return subclasses from the
+    `referee_transports` hook."""
+
+    section: ClassVar[str]
+
+    @classmethod
+    def from_url(cls, url: str) -> "NetworkSettings | None":
+        """Settings for `referee serve URL`, if the URL is of this kind. Raises `Refusal`."""
+        return None
+
+    def joined_with(self, other: "NetworkSettings") -> "NetworkSettings | None":
+        """Settings that serve both URLs over one connection, if they can share one."""
+        return None
+
+    def label(self) -> str:
+        """The NAME to use for settings that were made from a URL."""
+        return "default"
+
+    def faults(self, folder: Path) -> Iterable[tuple[str, str]]:
+        """The key and the cause of each thing that is wrong. Paths are relative to `folder`."""
+        return ()
+
+    def room(self, name: str) -> str:
+        """The transport's own string for a room as an operator wrote it. Raises `Refusal`."""
+        return name
+
+    def transport(self, link: Link, folder: Path) -> Transport:
+        """Make the transport, importing its library only now. Raises `NetworkError`, as for a
+        password that is not in the environment."""
+        raise NotImplementedError
