@@ -1,0 +1,134 @@
+"""What happens when an attack, a power, an item or a spell lands."""
+
+from collections.abc import Sequence
+
+import msgspec
+
+from referee import Turn, listing, plural
+from sccg import effects, health
+from sccg.board import Board
+from sccg.damage import Hit, covers, divide, reckon
+from sccg.kinds import BASIC_ATTACK, Action
+from sccg.passives import Steadfast, Thorns
+from sccg.state import Fighter
+from sccg.terms import amounts
+
+
+def land(
+    board: Board, user: Fighter, action: Action, targets: Sequence[Fighter], boost: int, turn: Turn
+) -> None:
+    if action.is_attack:
+        # All the hits are worked out first, so that the order of the targets cannot matter.
+        hits = [reckon(board, user, action, boost, target) for target in targets]
+        for target, hit in zip(targets, hits, strict=True):
+            _strike(board, user, action, target, hit, turn)
+    else:
+        for target in targets:
+            for effect in action.effects:
+                result = _help(board, action, effect, target)
+                turn.say(f"{board.target_title(user, target)} {result}.")
+    if action.recoil:
+        left = health.wound(board, user, action.recoil)
+        turn.say(f"{user.name} takes {action.recoil} recoil: {left}.")
+
+    # Only a change to who lives, or to what they wear, can start or end a bonus.
+    is_upheaval = any(isinstance(one, effects.Revive | effects.Unequip) for one in action.effects)
+    for seat in sorted({one.seat for one in (user, *targets) if is_upheaval or not one.hp}):
+        health.settle_bonuses(board, seat, turn)
+        if not board.state.players[seat].is_in:
+            turn.say(f"{board.table.names[seat]} is out.")
+
+
+def _strike(
+    board: Board, attacker: Fighter, action: Action, target: Fighter, hit: Hit, turn: Turn
+) -> None:
+    title = board.target_title(attacker, target)
+    worn_out = _count_hit(target, action)
+    if damage := action.damage:
+        taken = min(hit.damage, target.hp)
+        left = health.wound(board, target, hit.damage)
+        subject = attacker.name if action is BASIC_ATTACK else "It"
+        turn.say(f"{subject} hits {title} for {hit.damage} ({hit.working}): {left}.")
+        if leeched := divide(taken * damage.leech_percent, 100, damage.round_up):
+            turn.say(f"{attacker.name} gains {health.restore(board, attacker, leeched)}.")
+    elif hit.is_blocked:
+        turn.say(f"{title} blocks it.")
+    if target.hp and worn_out:
+        turn.say(f"{listing(worn_out)} wears off.")
+    if target.hp and not hit.is_blocked:
+        for effect in action.effects:
+            if result := _harm(board, effect, target, hit):
+                turn.say(f"{title} {result}.")
+    if action is BASIC_ATTACK:
+        thorns = sum(passive.amount for passive in hit.passives if isinstance(passive, Thorns))
+        if thorns:
+            left = health.wound(board, attacker, thorns)
+            turn.say(f"{attacker.name} takes {thorns} from thorns: {left}.")
+
+
+def _count_hit(target: Fighter, action: Action) -> list[str]:
+    """Each shield that covers the attack counts one hit. Gives those that this used up."""
+    worn_out = []
+    for source, shield in list(target.shields.items()):
+        if shield.hits and covers(shield, action):
+            shield.hits -= 1
+            if not shield.hits:
+                del target.shields[source]
+                worn_out.append(source)
+    return worn_out
+
+
+def _harm(board: Board, effect: effects.Effect, target: Fighter, hit: Hit) -> str:
+    """Applies an effect other than damage, and gives the words for what the target does."""
+    match effect:
+        case effects.Paralyse():
+            if any(isinstance(passive, Steadfast) for passive in hit.passives):
+                return "is immune to paralysis"
+            target.paralysis = max(target.paralysis, effect.turns)
+            return f"is paralysed for {plural(target.paralysis, 'turn')}"
+        case effects.Drain():
+            mp, sp = min(effect.mp, target.mp), min(effect.sp, target.sp)
+            ap = min(effect.ap, board.ap(target, hit.passives))
+            target.mp -= mp
+            target.sp -= sp
+            target.ap_change -= ap
+            return f"loses {amounts(MP=mp, AP=ap, SP=sp) or 'nothing more'}"
+        case effects.Unequip():
+            return _strip(target)
+    return ""
+
+
+def _help(board: Board, action: Action, effect: effects.Effect, target: Fighter) -> str:
+    """Applies an effect to an ally, and gives the words for what the ally does."""
+    match effect:
+        case effects.Heal():
+            return (
+                f"recovers {health.restore(board, target, _hp(board, effect, target), effect.mp)}"
+            )
+        case effects.Revive():
+            health.begin_life(board, target, max(1, _hp(board, effect, target)))
+            if effect.full_sp:
+                target.sp = board.card(target).sp
+            return f"is revived: {board.health(target)}, MP {target.mp}, SP {target.sp}"
+        case effects.Shield():
+            target.shields[action.name] = msgspec.structs.replace(effect)
+            return effect.describe()
+        case effects.Strengthen():
+            target.ap_change += effect.ap
+            return f"gains {effect.ap} AP (AP {board.ap(target)})"
+        case effects.Cure():
+            was_ailing = target.paralysis or target.ap_change < 0
+            target.paralysis, target.ap_change = 0, max(0, target.ap_change)
+            return "is cured" if was_ailing else "has nothing to cure"
+        case effects.Unequip():
+            return _strip(target)
+    raise ValueError(f"{action.name} harms its own side")
+
+
+def _hp(board: Board, effect: effects.Heal | effects.Revive, target: Fighter) -> int:
+    return effect.hp + divide(board.max_hp(target) * effect.hp_percent, 100, effect.round_up)
+
+
+def _strip(target: Fighter) -> str:
+    removed, target.equipment = target.equipment, []
+    return f"loses {listing(removed)}" if removed else "has no equipment to lose"

@@ -1,0 +1,161 @@
+"""What can be wrong with a card whose keys and values are all well formed."""
+
+from collections.abc import Iterator, Sequence
+
+from referee import Card, CardFault, Cards
+from sccg import budget, effects, passives
+from sccg.kinds import Action, Character, Equipment, Form, Item, Power, Spell, Super
+from sccg.terms import EXCLUSIVE_CLASSES, Restriction
+
+Faults = Iterator[tuple[str, str]]
+"""Pairs of a field and what to do about it."""
+
+_NO_SPEED = "Speed never comes back, except by going Super or by a revival. Remove sp."
+
+
+def check(cards: Cards) -> Iterator[CardFault]:
+    for card in cards:
+        for field, message in _card_faults(card, cards):
+            yield CardFault(card.name, field, message)
+
+
+def _card_faults(card: Card, cards: Cards) -> Faults:
+    if isinstance(card, Form):
+        yield from _form_faults(card, cards)
+    if isinstance(card, Character) and card.super:
+        yield from _super_faults(card, card.super, cards)
+    if isinstance(card, Super):
+        yield from _misnamed("requires.equipment", card.requires.equipment, Equipment, cards)
+        yield from _misnamed("requires.ally", card.requires.ally, Form, cards)
+    if isinstance(card, Action):
+        yield from _action_faults(card, cards)
+    if isinstance(card, Equipment):
+        yield from _restriction_faults("user-must-be", card.user_must_be, cards)
+        yield from _passive_faults(card.passives, cards)
+
+
+def _form_faults(form: Form, cards: Cards) -> Faults:
+    alliance = EXCLUSIVE_CLASSES.get(form.class_, form.alliance)
+    if alliance != form.alliance:
+        yield "class", f"Only {alliance} has the {form.class_} class. Change one or the other."
+    if len(form.powers) > 2:
+        yield "powers", f"A character has at most 2 powers, not {len(form.powers)}."
+    stats = budget.stat_points(form)
+    powers = sum(budget.power_points(power, form) for power in form.powers)
+    if (excess := stats + powers - budget.limit(form)) > 0:
+        total = f"Stats ({stats}) and powers ({powers}) total {stats + powers} points"
+        yield "points", f"{total}, and the limit is {budget.limit(form)}. Take off {excess}."
+    taken = {name.casefold() for name in cards.of(Action)}
+    for power in form.powers:
+        if power.name.casefold() in taken:
+            yield "powers", f"{power.name} is also another power, an item or a spell. Rename it."
+        taken.add(power.name.casefold())
+        for field, message in _action_faults(power, cards):
+            yield f"powers.{power.name}.{field}", message
+    yield from _passive_faults(form.passives, cards)
+
+
+def _super_faults(character: Character, name: str, cards: Cards) -> Faults:
+    if name not in cards.of(Super):
+        yield "super", f"There is no Super called {name}. Add it as a [[super]]."
+    first = next(other for other in cards.of(Character).values() if other.super == name)
+    if first is not character:
+        yield "super", f"{name} is already the Super of {first.name}. Give each its own."
+
+
+def _action_faults(action: Action, cards: Cards) -> Faults:
+    yield from _price_faults(action)
+    if isinstance(action, Power) and action.element is None:
+        yield "element", 'Give the power an element, or element = "defensive".'
+    if action.element == "defensive" and action.is_attack:
+        yield "element", "An attack cannot be Defensive. Give it an element."
+    if action.boostable and (isinstance(action, Item) or not action.damage):
+        yield "boostable", "Only a power or a spell that does damage can be boosted."
+    if action.charging and (isinstance(action, Item) or not action.is_attack):
+        yield "charging", "Only a power or a spell that attacks can charge."
+    yield from _restriction_faults("user-must-be", action.user_must_be, cards)
+    yield from _restriction_faults("target-must-be", action.target_must_be, cards)
+    for message in _effect_faults(action):
+        yield "effects", message
+
+
+def _price_faults(action: Action) -> Faults:
+    if isinstance(action, Item):
+        for field, amount in (("mp", action.mp), ("sp", action.sp), ("recoil", action.recoil)):
+            if amount:
+                yield field, "A standard item drains none of its user's stats. Make it a [[spell]]."
+    elif not (action.mp or action.sp):
+        kind = "chaotic spell" if isinstance(action, Spell) else "power"
+        yield "mp", f"A {kind} costs MP, SP or both. Give it mp or sp."
+    if isinstance(action, Power) and action.item_points:
+        yield "item-points", "A power costs no item points. Remove item-points."
+
+
+def _effect_faults(action: Action) -> Iterator[str]:
+    kinds = [type(effect) for effect in action.effects]
+    if not kinds:
+        yield "Give at least one effect."
+    if len(set(kinds)) < len(kinds):
+        yield "Give each kind of effect once: one attack is one hit."
+    if effects.Revive in kinds[1:]:
+        yield "Put revive first: nothing else works on the dead."
+    if (effects.Revive in kinds) != (action.target == "dead-ally"):
+        yield 'The effect revive and target = "dead-ally" go together.'
+    for effect in action.effects:
+        name = type(effect).__name__.lower()
+        if isinstance(effect, effects.HARMFUL) and not action.is_attack:
+            yield f'Aim {name} at "enemy" or "all-enemies": nobody attacks their own side.'
+        if isinstance(effect, effects.HELPFUL) and action.is_attack:
+            yield f'Aim {name} at your own side, not at "{action.target}".'
+        if isinstance(effect, effects.Heal) and effect.sp:
+            yield _NO_SPEED
+        elif keys := _keys_wanted(effect):
+            yield f"Give {name} a number for {keys}."
+
+
+def _keys_wanted(effect: effects.Effect | passives.Passive) -> str:
+    """For an effect that does nothing as it is, the keys that would make it do something."""
+    match effect:
+        case effects.Damage(amount=0, ap_percent=0, hp_percent=0):
+            return "amount, ap-percent or hp-percent"
+        case effects.Heal(hp=0, hp_percent=0, mp=0):
+            return "hp, hp-percent or mp"
+        case effects.Revive(hp=0, hp_percent=0):
+            return "hp or hp-percent"
+        case effects.Shield(hits=0, turns=0):
+            return "hits or turns"
+        case effects.Drain(mp=0, ap=0, sp=0):
+            return "mp, ap or sp"
+        case effects.Strengthen(ap=0):
+            return "ap"
+        case passives.Bonus(hp=0, ap=0):
+            return "hp or ap"
+        case passives.Regenerate(hp=0, mp=0):
+            return "hp or mp"
+    return ""
+
+
+def _passive_faults(given: Sequence[passives.Passive], cards: Cards) -> Faults:
+    for passive in given:
+        if isinstance(passive, passives.Bonus | passives.Regenerate) and passive.sp:
+            yield "passives", _NO_SPEED
+        elif keys := _keys_wanted(passive):
+            yield "passives", f"Give {type(passive).__name__.lower()} a number for {keys}."
+        yield from _restriction_faults("passives.only", passive.only, cards)
+        yield from _misnamed("passives.while-ally", passive.while_ally, Form, cards)
+
+
+def _restriction_faults(field: str, restriction: Restriction | None, cards: Cards) -> Faults:
+    if restriction is None:
+        return
+    yield from _misnamed(f"{field}.name", restriction.name, Form, cards)
+    if restriction.alliance and restriction.class_:
+        alliance = EXCLUSIVE_CLASSES.get(restriction.class_, restriction.alliance)
+        if alliance != restriction.alliance:
+            yield field, f"Nobody fits this: only {alliance} has the {restriction.class_} class."
+
+
+def _misnamed(field: str, name: str | None, kind: type[Form | Equipment], cards: Cards) -> Faults:
+    if name is not None and name not in cards.of(kind):
+        wanted = "a character" if kind is Form else "a piece of equipment"
+        yield field, f"Name {wanted} here: {name} is not one."

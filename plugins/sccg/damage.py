@@ -1,0 +1,81 @@
+"""The arithmetic of one hit, with its working."""
+
+import msgspec
+
+from sccg.board import Board
+from sccg.effects import Damage, Shield
+from sccg.kinds import Action
+from sccg.passives import Armour, Passive, Resist, Weakness
+from sccg.state import Fighter
+
+
+class Hit(msgspec.Struct):
+    damage: int
+    working: str
+    is_blocked: bool
+    """A shield or a resistance stopped all of it, and so its other effects too."""
+    passives: list[Passive]
+    """The target's, as they were before anyone fell to the same attack."""
+
+
+def reckon(board: Board, attacker: Fighter, action: Action, boost: int, target: Fighter) -> Hit:
+    """Adds, then subtracts, then takes percentages, and rounds once at the end."""
+    passives = board.passives(target)
+    percentages = _percentages(action, target, passives)
+    is_blocked = any(change == -100 for change, _ in percentages)
+    damage = action.damage
+    if damage is None:
+        return Hit(0, "", is_blocked, passives)
+
+    hundredths, working = _base(board, attacker, action, damage, target)
+    armour = sum(passive.amount for passive in passives if isinstance(passive, Armour))
+    for change, cause in ((boost, "boost"), (-target.defence, "defence"), (-armour, "armour")):
+        if change:
+            hundredths += 100 * change
+            working += f" {'+' if change > 0 else '-'} {abs(change)} {cause}"
+
+    numerator, denominator = max(0, hundredths), 100
+    for change, cause in percentages:
+        numerator, denominator = numerator * (100 + change), denominator * 100
+        working += f", {change:+}% {cause}"
+    if numerator % denominator:
+        working += ", rounded up" if damage.round_up else ", rounded down"
+    return Hit(divide(numerator, denominator, damage.round_up), working, is_blocked, passives)
+
+
+def divide(numerator: int, denominator: int, round_up: bool = False) -> int:
+    return -(-numerator // denominator) if round_up else numerator // denominator
+
+
+def covers(shield: Shield, action: Action) -> bool:
+    return shield.element in (None, action.element)
+
+
+def _base(
+    board: Board, attacker: Fighter, action: Action, damage: Damage, target: Fighter
+) -> tuple[int, str]:
+    """The damage in hundredths of a point before any modifier, and where it comes from."""
+    hundredths, terms = 100 * damage.amount, []
+    if damage.amount:
+        terms.append(f"{damage.amount} {action.element or 'damage'}")
+    if damage.ap_percent:
+        ap = board.ap(attacker)
+        hundredths += damage.ap_percent * ap
+        terms.append(f"{ap} AP" if damage.ap_percent == 100 else f"{damage.ap_percent}% of {ap} AP")
+    if damage.hp_percent:
+        hundredths += damage.hp_percent * target.hp
+        terms.append(f"{damage.hp_percent}% of {target.hp} HP")
+    return hundredths, " + ".join(terms)
+
+
+def _percentages(action: Action, target: Fighter, passives: list[Passive]) -> list[tuple[int, str]]:
+    changes = []
+    for passive in passives:
+        if isinstance(passive, Weakness) and passive.element == action.element:
+            changes.append((passive.percent, "weakness"))
+        elif isinstance(passive, Resist) and passive.element == action.element:
+            changes.append((-passive.percent, "resistance"))
+    for shield in target.shields.values():
+        if covers(shield, action):
+            changes.append((-shield.percent, "shield"))
+    return changes

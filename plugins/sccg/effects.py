@@ -1,0 +1,124 @@
+"""What a power, item or spell can do to a target, as a card file says it."""
+
+from referee import Record, plural
+from sccg.terms import Amount, Count, Element, Percent, PositiveCount, PositivePercent, amounts
+
+
+class _Effect(Record, tag_field="do", tag=str.lower, rename="kebab"):
+    pass
+
+
+class Damage(_Effect):
+    """The sum of `amount`, a share of the user's AP and a share of the target's current HP."""
+
+    amount: Amount = 0
+    ap_percent: Amount = 0
+    hp_percent: Percent = 0
+    leech_percent: Percent = 0
+    round_up: bool = False
+
+    def describe(self) -> str:
+        parts = (
+            self.amount and str(self.amount),
+            self.ap_percent and f"{self.ap_percent}% of AP",
+            self.hp_percent and f"{self.hp_percent}% of the target's HP",
+        )
+        total = " + ".join(part for part in parts if part)
+        text = f"{total} as damage" if self.ap_percent or self.hp_percent else f"{total} damage"
+        if self.round_up:
+            text += " (rounded up)"
+        if self.leech_percent:
+            text += f", of which the user gains {self.leech_percent}% as HP"
+        return text
+
+
+class Heal(_Effect):
+    """`sp` is here so that a card which restores speed is told why it cannot."""
+
+    hp: Amount = 0
+    hp_percent: Percent = 0
+    mp: Amount = 0
+    sp: Amount = 0
+    round_up: bool = False
+
+    def describe(self) -> str:
+        parts = (_share_of_maximum(self.hp_percent, self.round_up), amounts(HP=self.hp, MP=self.mp))
+        return f"restores {' and '.join(filter(None, parts))}"
+
+
+class Revive(_Effect):
+    hp: Amount = 0
+    hp_percent: Percent = 0
+    full_sp: bool = False
+    round_up: bool = False
+
+    def describe(self) -> str:
+        parts = (
+            _share_of_maximum(self.hp_percent, self.round_up),
+            amounts(HP=self.hp),
+            "full SP" if self.full_sp else "",
+        )
+        return f"revives with {' and '.join(filter(None, parts))}"
+
+
+class Shield(_Effect):
+    """Lasts for `hits` or for `turns`, whichever of those given runs out first."""
+
+    element: Element | None = None
+    percent: PositivePercent = 100
+    hits: Count = 0
+    turns: Count = 0
+
+    def describe(self) -> str:
+        share = "all" if self.percent == 100 else f"{self.percent}% of"
+        kind = f"{self.element} damage" if self.element else "damage"
+        return f"blocks {share} {kind} for {self.duration()}"
+
+    def duration(self) -> str:
+        limits = (self.hits, "hit"), (self.turns, "turn")
+        return " or ".join(plural(count, unit) for count, unit in limits if count)
+
+
+class Paralyse(_Effect):
+    turns: PositiveCount = 1
+
+    def describe(self) -> str:
+        return f"paralyses for {plural(self.turns, 'turn')}"
+
+
+class Drain(_Effect):
+    mp: Amount = 0
+    ap: Amount = 0
+    sp: Amount = 0
+
+    def describe(self) -> str:
+        return f"takes away {amounts(MP=self.mp, AP=self.ap, SP=self.sp)}"
+
+
+class Strengthen(_Effect):
+    ap: Amount
+
+    def describe(self) -> str:
+        return f"gives +{self.ap} AP"
+
+
+class Cure(_Effect):
+    def describe(self) -> str:
+        return "cures paralysis and lost AP"
+
+
+class Unequip(_Effect):
+    def describe(self) -> str:
+        return "removes all equipment"
+
+
+Effect = Damage | Heal | Revive | Shield | Paralyse | Drain | Strengthen | Cure | Unequip
+
+HARMFUL = (Damage, Paralyse, Drain)
+HELPFUL = (Heal, Revive, Shield, Strengthen, Cure)
+
+
+def _share_of_maximum(percent: int, round_up: bool) -> str:
+    if not percent:
+        return ""
+    return f"{percent}% of maximum HP{' (rounded up)' if round_up else ''}"

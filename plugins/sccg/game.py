@@ -1,0 +1,102 @@
+"""SCCG as the referee sees it."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from referee import (
+    CardFormat,
+    Document,
+    GameInfo,
+    Move,
+    OpenGame,
+    Outcome,
+    Prompt,
+    Refusal,
+    Seat,
+    Turn,
+    plural,
+)
+from sccg import choices, moves, rules, sheet, turns
+from sccg.board import Board
+from sccg.checks import check
+from sccg.evaluation import evaluate
+from sccg.kinds import Character, Equipment, Item, Spell, Super
+from sccg.state import Options, Player, State
+
+_HERE = Path(__file__).parent
+
+
+class Sccg(OpenGame[State]):
+    info = GameInfo(
+        name="sccg",
+        title="SCCG",
+        summary="The SoaH City Card Game: Sonic characters fight it out, as in an old RPG.",
+        rules=(_HERE / "rules.md").read_text(encoding="utf-8"),
+        state=State,
+        moves=(*moves.PICKS, *moves.PLAYS),
+        seats=(2, 32),
+        teams=True,
+        options=Options,
+        cards=CardFormat(
+            folder=_HERE / "cards",
+            kinds={
+                "character": Character,
+                "super": Super,
+                "item": Item,
+                "spell": Spell,
+                "equipment": Equipment,
+            },
+            check=check,
+        ),
+    )
+
+    def setup(self, turn: Turn) -> State:
+        wanted, known = choices.roster_size(self.table), len(self.table.cards.of(Character))
+        if wanted > known:
+            raise Refusal(f"A roster of {wanted} needs more characters than the {known} there are.")
+        return State([Player(self.table.options.items) for _ in self.table.names])
+
+    def status(self, state: State) -> Sequence[Prompt] | Outcome:
+        if state.over:
+            return turns.outcome(Board(state, self.table))
+        if state.round:
+            return [_turn_prompt(state)]
+        return [self._pick_prompt(seat) for seat, one in enumerate(state.players) if one.is_picking]
+
+    def _pick_prompt(self, seat: Seat) -> Prompt:
+        options = self.table.options
+        text = f"{{player}} to pick {plural(choices.roster_size(self.table), 'character')}"
+        if options.reserves:
+            text += f" ({options.field} for the field, then {options.reserves} in reserve)"
+        closed = "Everyone picks their characters first."
+        return Prompt(seat, moves.PICKS, text, moves.PickRandom(), closed, turn=0, preparing=True)
+
+    def apply(self, state: State, move: Move, turn: Turn) -> None:
+        rules.play(Board(state, self.table), move, turn)
+
+    def leave(self, state: State, turn: Turn) -> None:
+        rules.resign(Board(state, self.table), turn)
+
+    def render(self, view: State) -> Document:
+        return sheet.sheet(Board(view, self.table))
+
+    def stage(self, view: State) -> str:
+        return sheet.stage(Board(view, self.table))
+
+    def evaluate(self, view: State, seat: Seat) -> float:
+        return evaluate(Board(view, self.table), seat)
+
+
+def _turn_prompt(state: State) -> Prompt:
+    seat, player = state.seat, state.players[state.seat]
+    if state.round == 1:
+        text = "{player} has 1 defensive move"
+        closed = "Round 1 is one defensive move: speed-defend, equip, or cast a Defensive power."
+        return Prompt(seat, moves.OPENINGS, text, moves.Pass(), closed, state.round)
+    text = f"{{player}} has {plural(state.moves_left, 'move')} left"
+    if not player.has_living:
+        first_reserve = moves.Replace(player.field[0].character, player.reserves[0])
+        closed = "Your field is empty, so replace a dead character first."
+        text += " and must replace first"
+        return Prompt(seat, (moves.Replace,), text, first_reserve, closed, state.round)
+    return Prompt(seat, moves.PLAYS, text, moves.End(), "The picks are over.", state.round)

@@ -1,0 +1,83 @@
+"""What a character's notes or a piece of equipment do all the time, as a card file says it."""
+
+from typing import Literal
+
+from referee import CardName, Record
+from sccg.terms import Amount, Element, Positive, PositivePercent, Restriction, amounts
+
+
+class _Passive(Record, tag_field="do", tag=str.lower, rename="kebab", kw_only=True):
+    to: Literal["self", "allies"] = "self"
+    only: Restriction | None = None
+    while_ally: CardName | None = None
+
+    def benefit(self) -> str:
+        raise NotImplementedError
+
+    def describe(self) -> str:
+        text = self.benefit()
+        if self.to == "allies":
+            text += f" for allied {self.only.describe()}" if self.only else " for each other ally"
+        elif self.only:
+            text += f" for {self.only.describe()}"
+        return f"{text} while an allied {self.while_ally} lives" if self.while_ally else text
+
+
+class Bonus(_Passive):
+    """`sp` is here so that a card which raises speed is told why it cannot."""
+
+    hp: Amount = 0
+    ap: Amount = 0
+    sp: Amount = 0
+
+    def benefit(self) -> str:
+        return amounts("+", HP=self.hp, AP=self.ap)
+
+
+class Armour(_Passive):
+    amount: Positive
+
+    def benefit(self) -> str:
+        return f"{self.amount} less damage from each hit"
+
+
+class Resist(_Passive):
+    element: Element
+    percent: PositivePercent = 100
+
+    def benefit(self) -> str:
+        return f"{'no' if self.percent == 100 else f'{self.percent}% less'} {self.element} damage"
+
+
+class Weakness(_Passive):
+    element: Element
+    percent: PositivePercent = 50
+
+    def benefit(self) -> str:
+        return f"{self.percent}% more {self.element} damage taken"
+
+
+class Regenerate(_Passive):
+    """`sp` is here so that a card which restores speed is told why it cannot."""
+
+    hp: Amount = 0
+    mp: Amount = 0
+    sp: Amount = 0
+
+    def benefit(self) -> str:
+        return f"{amounts(HP=self.hp, MP=self.mp)} back each turn"
+
+
+class Thorns(_Passive):
+    amount: Positive
+
+    def benefit(self) -> str:
+        return f"thorns that cost a basic attacker {self.amount} HP"
+
+
+class Steadfast(_Passive):
+    def benefit(self) -> str:
+        return "immunity to paralysis"
+
+
+Passive = Bonus | Armour | Resist | Weakness | Regenerate | Thorns | Steadfast

@@ -1,0 +1,166 @@
+"""What each move does. Whether it is legal has been settled by then, in `refusals`."""
+
+from collections.abc import Sequence
+
+from referee import Move, Turn, listing
+from sccg import actions, choices, health, moves, refusals, turns
+from sccg.board import Board
+from sccg.kinds import BASIC_ATTACK, Action, Item, Spell
+from sccg.state import Charge, Fighter, FighterId
+
+RECOVERY = 5
+
+
+def play(board: Board, move: Move, turn: Turn) -> None:
+    state, seat = board.state, turn.seat
+    state.moves_left -= _moves_taken(board, move)
+    match move:
+        case moves.Attack():
+            _attack(board, board.fighter(seat, move.who), move.target, move.boost, turn)
+        case moves.Cast():
+            _use(board, board.fighter(seat, move.who), move.card, move.target, move.boost, turn)
+        case moves.Use():
+            _use(board, board.fighter(seat, move.who), move.card, move.target, 0, turn)
+        case moves.SpeedDefend():
+            _defend(board, board.fighter(seat, move.who), move.points, turn)
+        case moves.Equip():
+            _equip(board, board.fighter(seat, move.who), move.card, turn)
+        case moves.Unequip():
+            _unequip(board, board.fighter(seat, move.who), move.card, turn)
+        case moves.GoSuper():
+            _go_super(board, board.fighter(seat, move.who), turn)
+        case moves.Replace():
+            _replace(board, board.fighter(seat, move.who), move.reserve, turn)
+        case moves.Recover():
+            _recover(board, board.fighter(seat, move.who), move.stat, turn)
+        case moves.Pass():
+            turn.say(f"{board.table.names[seat]} passes.")
+        case moves.End():
+            turn.say(f"{board.table.names[seat]} ends the turn.")
+        case moves.Pick():
+            _pick(board, move.roster, turn)
+        case moves.PickRandom():
+            size = choices.roster_size(board.table)
+            _pick(board, turn.rng.sample(list(board.pool.characters), size), turn)
+    turns.carry_on(board, turn)
+
+
+def resign(board: Board, turn: Turn) -> None:
+    player = board.state.players[turn.seat]
+    player.field, player.reserves, player.resigned = [], [], True
+    health.settle_bonuses(board, turn.seat, turn)
+    turns.carry_on(board, turn)
+
+
+def _moves_taken(board: Board, move: Move) -> int:
+    if isinstance(move, moves.End) or not board.state.round:
+        return board.state.moves_left
+    return refusals.SUPER_MOVES if isinstance(move, moves.GoSuper) else 1
+
+
+def _pick(board: Board, roster: Sequence[str], turn: Turn) -> None:
+    player, size = board.state.players[turn.seat], board.table.options.field
+    player.field = [_newcomer(board, name, turn) for name in roster[:size]]
+    player.reserves = list(roster[size:])
+    reserves = f", with {listing(player.reserves)} in reserve" if player.reserves else ""
+    turn.say(f"{board.table.names[turn.seat]} fields {listing(roster[:size])}{reserves}.")
+    health.settle_bonuses(board, turn.seat, turn)
+    for name in roster:
+        turn.tally(turn.seat, "character", name)
+
+
+def _newcomer(board: Board, name: str, turn: Turn) -> Fighter:
+    card = board.pool.characters[name]
+    return Fighter(turn.seat, name, name, card.hp, card.mp, card.sp, lowest_hp=card.hp)
+
+
+def _attack(board: Board, attacker: Fighter, target: FighterId, boost: int, turn: Turn) -> None:
+    attacker.sp -= boost
+    actions.land(board, attacker, BASIC_ATTACK, [board.fighter(*target)], boost, turn)
+
+
+def _defend(board: Board, defender: Fighter, points: int, turn: Turn) -> None:
+    defender.sp -= points
+    defender.defence += points
+    stats = f"defence {defender.defence}, SP {defender.sp}"
+    turn.say(f"{defender.name} speed-defends with {points}: {stats}.")
+    state = board.state
+    if state.round == 1 and not any(player.is_in for player in state.players[: turn.seat]):
+        turn.say("As you go first, it ends before anyone can attack.")
+
+
+def _use(
+    board: Board, user: Fighter, name: str, target: FighterId | None, boost: int, turn: Turn
+) -> None:
+    action, player = board.action(user, name), board.state.players[turn.seat]
+    # Reach depends on the SP that the user has before paying.
+    targets = [board.fighter(*target)] if target else refusals.area_targets(board, user, action)
+    missed = [] if target else _out_of_reach(board, user, action)
+    user.mp -= action.mp
+    user.sp -= action.sp + boost
+    player.item_points -= action.item_points
+    if isinstance(action, Item):
+        player.used.append(name)
+        turn.tally(turn.seat, "item", name)
+    elif isinstance(action, Spell):
+        board.spent_spells(user).append(name)
+        turn.tally(turn.seat, "spell", name)
+
+    verb = "uses" if isinstance(action, Item) else "charges" if action.charging else "casts"
+    turn.say(f"{user.name} {verb} {name} for {action.price() or 'nothing'}.")
+    if action.charging:
+        user.charges.append(Charge(name, target, boost))
+        aim = board.target_title(user, targets[0]) if target else "all enemies"
+        turn.say(f"It fires at {aim} when {board.table.names[turn.seat]}'s next turn starts.")
+        return
+    if missed:
+        turn.say(f"It cannot reach {listing(missed)}.")
+    actions.land(board, user, action, targets, boost, turn)
+
+
+def _out_of_reach(board: Board, user: Fighter, action: Action) -> list[str]:
+    enemies = board.enemies(user.seat) if action.is_attack else []
+    return [board.title(one, enemies) for one in enemies if not refusals.reaches(user, one)]
+
+
+def _equip(board: Board, wearer: Fighter, name: str, turn: Turn) -> None:
+    wearer.equipment.append(name)
+    board.state.players[turn.seat].used.append(name)
+    turn.tally(turn.seat, "equipment", name)
+    turn.say(f"{wearer.name} equips {name}: {board.pool.equipment[name].rules_text()}.")
+    health.settle_bonuses(board, turn.seat, turn)
+
+
+def _unequip(board: Board, wearer: Fighter, name: str, turn: Turn) -> None:
+    wearer.equipment.remove(name)
+    turn.say(f"{wearer.name} discards {name}.")
+    health.settle_bonuses(board, turn.seat, turn)
+
+
+def _go_super(board: Board, fighter: Fighter, turn: Turn) -> None:
+    form = board.super_of(fighter)
+    assert form is not None
+    fighter.name, fighter.mp, fighter.sp = form.name, form.mp, form.sp
+    fighter.clear_statuses()
+    fighter.bonus_hp = health.hp_bonus(board.passives(fighter))
+    health.begin_life(board, fighter, board.max_hp(fighter))
+    turn.tally(turn.seat, "super", form.name)
+    turn.say(f"{fighter.character} becomes {form.name}: {_stats(board, fighter)}.")
+    health.settle_bonuses(board, turn.seat, turn)
+
+
+def _replace(board: Board, dead: Fighter, reserve: str, turn: Turn) -> None:
+    player, newcomer = board.state.players[turn.seat], _newcomer(board, reserve, turn)
+    player.reserves.remove(reserve)
+    player.field[player.field.index(dead)] = newcomer
+    turn.say(f"{reserve} replaces {dead.name}: {_stats(board, newcomer)}.")
+    health.settle_bonuses(board, turn.seat, turn)
+
+
+def _recover(board: Board, fighter: Fighter, stat: str, turn: Turn) -> None:
+    hp, mp = (RECOVERY, 0) if stat == "hp" else (0, RECOVERY)
+    turn.say(f"{fighter.name} recovers {health.restore(board, fighter, hp, mp)}.")
+
+
+def _stats(board: Board, fighter: Fighter) -> str:
+    return f"{board.health(fighter)}, MP {fighter.mp}, AP {board.ap(fighter)}, SP {fighter.sp}"

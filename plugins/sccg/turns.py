@@ -1,0 +1,123 @@
+"""The passing of turns and rounds, what happens as they start and end, and the end of the match."""
+
+from referee import Outcome, Seat, Turn
+from sccg import actions, health, refusals
+from sccg.board import Board
+from sccg.passives import Passive, Regenerate
+from sccg.state import Charge, Fighter
+
+MOVES_IN_A_TURN = 3
+
+
+def carry_on(board: Board, turn: Turn) -> None:
+    """After a move or a resignation, goes on to the next decision or to the end."""
+    state = board.state
+    while _is_contested(board) and not any(player.is_picking for player in state.players):
+        if state.moves_left and state.players[state.seat].is_in:
+            return
+        _end_turn(board)
+        _pass_turn(board)
+        if state.round - state.eventful_round > board.table.options.stalemate:
+            state.round -= 1
+            state.over = True
+            return
+        _start_turn(board, turn)
+
+
+def outcome(board: Board) -> Outcome:
+    standing, fallen = _standing(board), board.state.fallen[::-1]
+    if not standing:
+        return Outcome(fallen, "Everyone left is out at once.")
+    reason = ""
+    if len({board.table.sides[seat] for seat in standing}) > 1:
+        rounds = board.table.options.stalemate
+        reason = f"Stalemate: no death and no new lowest HP in {rounds} rounds."
+    return Outcome([standing, *fallen], reason)
+
+
+def _standing(board: Board) -> list[Seat]:
+    return [
+        seat
+        for seat in range(len(board.state.players))
+        if not any(seat in group for group in board.state.fallen)
+    ]
+
+
+def _is_contested(board: Board) -> bool:
+    """Notes the sides that have just gone out, and ends the match unless two or more are left."""
+    state, sides = board.state, board.table.sides
+    sides_in = {side for side, player in zip(sides, state.players, strict=True) if player.is_in}
+    out = [seat for seat, side in enumerate(sides) if side not in sides_in]
+    if len(out) > sum(map(len, state.fallen)):
+        state.fallen.append([seat for seat in _standing(board) if seat in out])
+    state.over = len(sides_in) < 2
+    return not state.over
+
+
+def _pass_turn(board: Board) -> None:
+    state = board.state
+    seats_in = [seat for seat, player in enumerate(state.players) if player.is_in]
+    later = [seat for seat in seats_in if seat > state.seat]
+    if later and state.round:
+        state.seat = later[0]
+    else:
+        state.round += 1
+        state.seat = seats_in[0]
+    state.moves_left = 1 if state.round == 1 else MOVES_IN_A_TURN
+
+
+def _end_turn(board: Board) -> None:
+    for fighter in board.state.players[board.state.seat].field:
+        if fighter.paralysis:
+            fighter.paralysis -= 1
+
+
+def _start_turn(board: Board, turn: Turn) -> None:
+    field = board.state.players[board.state.seat].field
+    auras = board.auras(board.state.seat)
+    for fighter in field:
+        fighter.defence = 0
+        if fighter.shields:
+            _age_shields(board, fighter, turn)
+        if fighter.hp:
+            _regenerate(board, fighter, board.passives(fighter, auras), turn)
+    for fighter in field:
+        while fighter.charges:
+            _fire(board, fighter, fighter.charges.pop(0), turn)
+
+
+def _age_shields(board: Board, fighter: Fighter, turn: Turn) -> None:
+    for source, shield in list(fighter.shields.items()):
+        if shield.turns:
+            shield.turns -= 1
+            if not shield.turns:
+                del fighter.shields[source]
+                turn.say(f"{source} wears off {board.title(fighter)}.")
+
+
+def _regenerate(board: Board, fighter: Fighter, passives: list[Passive], turn: Turn) -> None:
+    hp = mp = 0
+    for passive in passives:
+        if isinstance(passive, Regenerate):
+            hp += passive.hp if fighter.hp < board.max_hp(fighter) else 0
+            mp += passive.mp if fighter.mp < board.card(fighter).mp else 0
+    if hp or mp:
+        turn.say(f"{board.title(fighter)} regains {health.restore(board, fighter, hp, mp)}.")
+
+
+def _fire(board: Board, caster: Fighter, charge: Charge, turn: Turn) -> None:
+    action = board.action(caster, charge.action)
+    if charge.target is None:
+        targets = refusals.area_targets(board, caster, action)
+        obstacle = "" if targets else "nobody is in reach"
+    elif target := board.find(charge.target):
+        targets, obstacle = [target], refusals.of_target(board, caster, action, target)
+    else:
+        targets, obstacle = [], f"{charge.target[1]} has left the field"
+    if caster.paralysis:
+        obstacle = f"{caster.name} is paralysed"
+    if obstacle:
+        turn.say(f"{action.name} is discarded, as {obstacle}.")
+    else:
+        turn.say(f"{board.title(caster)} fires {action.name}.")
+        actions.land(board, caster, action, targets, charge.boost, turn)
