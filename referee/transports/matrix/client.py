@@ -1,0 +1,160 @@
+"""nio's client, made to raise when a request fails and to survive being killed."""
+
+import logging
+from pathlib import Path
+from typing import Any
+from urllib.parse import quote, urlencode
+
+import aiohttp
+import msgspec
+import nio
+import structlog
+from nio.store import SqliteStore
+
+from referee.transports.matrix.failures import LoggedOut, Refused, Throttled, Unavailable
+
+log = structlog.get_logger()
+
+# nio's warnings quote the events that they are about.
+logging.getLogger("nio").setLevel(logging.CRITICAL)
+
+KEYS = "keys.db"
+REQUEST_SECONDS = 120
+_PASSING_REFUSALS = {"M_CONSENT_NOT_GIVEN", "M_RESOURCE_LIMIT_EXCEEDED", "M_USER_SUSPENDED"}
+
+
+class _Error(msgspec.Struct):
+    errcode: str
+    error: str = ""
+    retry_after_ms: int | None = None
+    soft_logout: bool = False
+
+
+class Client(nio.AsyncClient):  # type: ignore[misc]
+    """Every request either succeeds or raises `Unavailable` or `Refused`. None is retried."""
+
+    def __init__(self, homeserver: str, user: str, device: str | None, folder: Path) -> None:
+        config = nio.AsyncClientConfig(store=SqliteStore, store_name=KEYS)
+        super().__init__(homeserver.rstrip("/"), user, device, str(folder), config)
+
+    async def send(
+        self,
+        method: str,
+        path: str,
+        data: Any = None,
+        headers: dict[str, str] | None = None,
+        trace_context: Any = None,
+        timeout: float | None = None,
+    ) -> aiohttp.ClientResponse:
+        limit = aiohttp.ClientTimeout(total=timeout or REQUEST_SECONDS)
+        try:
+            response: aiohttp.ClientResponse = await super().send(
+                method, path, data, headers, trace_context, limit
+            )
+            body = await response.read()
+        except (aiohttp.ClientError, OSError) as error:
+            # Other errors may quote the request, headers and all.
+            cause = str(error) if isinstance(error, OSError) else ""
+            raise Unavailable(cause or type(error).__name__) from None
+        if not response.ok:
+            raise _failure(response, body)
+        return response
+
+    async def receive_response(self, response: nio.Response) -> None:
+        if isinstance(response, nio.ErrorResponse):
+            raise Unavailable(f"the homeserver's answer made no sense ({type(response).__name__})")
+        if isinstance(response, nio.SyncResponse):
+            # The ratchet that opens a room key must not be saved without that key.
+            with self.store.database.atomic():
+                await self._absorb(response)
+        elif not isinstance(response, nio.RoomMessagesResponse):  # nio would only decrypt it
+            await super().receive_response(response)
+
+    async def _absorb(self, sync: nio.SyncResponse) -> None:
+        """Take in keys and room state, and leave the messages as they came.
+
+        Left to itself, nio raises on a malformed key from a stranger, and believes a "state
+        event" that any member has wrapped in an encrypted message.
+        """
+        for event in sync.to_device_events:
+            try:
+                self.olm.handle_to_device_event(event)
+            except Exception as error:
+                log.warning("unreadable device message", cause=type(error).__name__)
+
+        joined = {
+            room_id: nio.RoomInfo(nio.Timeline([], False, None), state_changes(info), [], [])
+            for room_id, info in sync.rooms.join.items()
+        }
+        rooms = nio.Rooms({}, joined, {})
+        await super().receive_response(
+            nio.SyncResponse(
+                sync.next_batch, rooms, sync.device_key_count, sync.device_list, [], []
+            )
+        )
+        for room_id in joined:
+            self.rooms[room_id].members_synced = True  # members are never loaded lazily
+        for room_id in (sync.rooms.leave.keys() | sync.rooms.invite.keys()) - joined.keys():
+            self.rooms.pop(room_id, None)
+        # nio overlooks those who share only plain rooms with us, and a count of zero.
+        self.olm.add_changed_users(self.olm.tracked_users.intersection(sync.device_list.changed))
+        self.olm.uploaded_key_count = sync.device_key_count.signed_curve25519 or 0
+
+    async def keys_upload(self) -> Any:
+        """Save one-time keys before publishing them. The other way round, a crash leaves keys on
+        the homeserver that we cannot use, under ids that we would try to use again."""
+        keys = self.olm.share_keys()
+        self.olm.save_account()
+        return await self._send(
+            nio.KeysUploadResponse, *nio.Api.keys_upload(self.access_token, keys)
+        )
+
+    async def own_devices_with_keys(self) -> set[str]:
+        """Unlike `keys_query`, this needs no keys of our own."""
+        request = nio.Api.keys_query(self.access_token, [self.user_id])
+        response = await self._send(nio.KeysQueryResponse, *request)
+        return set(response.device_keys.get(self.user_id, ()))
+
+    async def join_through(self, room_id: str, member: str) -> None:
+        """Join by way of a member's homeserver, since ours may never have heard of the room."""
+        server = member.partition(":")[2]
+        query = urlencode({"via": server, "server_name": server})
+        path = f"/_matrix/client/v3/join/{quote(room_id, safe='')}?{query}"
+        await self._send(nio.JoinResponse, "POST", path, "{}")
+
+    async def close(self) -> None:
+        await super().close()
+        if self.store:
+            self.store.database.close()
+
+
+def state_changes(info: nio.RoomInfo) -> list[nio.Event]:
+    """The state events in one room's part of a sync, oldest first."""
+    events = [*info.state, *info.timeline.events]
+    return [e for e in events if isinstance(e, nio.Event) and _is_state(e.source)]
+
+
+def _is_state(source: dict[str, Any]) -> bool:
+    # Only members have keys of their own: a tombstone under another key is no tombstone.
+    key = source.get("state_key")
+    return key is not None if source["type"] == "m.room.member" else key == ""
+
+
+def _failure(response: aiohttp.ClientResponse, body: bytes) -> Exception:
+    try:
+        error = msgspec.json.decode(body, type=_Error)
+    except (msgspec.DecodeError, UnicodeDecodeError):
+        error = None
+    if response.status == 429:
+        header = response.headers.get("Retry-After", "")
+        seconds = int(header) if header.isdecimal() else 5
+        exact = error and error.retry_after_ms
+        return Throttled(max(exact / 1000 if exact else seconds, 0.05))
+    if error is None:
+        return Unavailable(f"HTTP {response.status}, and not from a Matrix homeserver")
+    if error.errcode == "M_UNKNOWN_TOKEN":
+        return LoggedOut(device_survives=error.soft_logout)
+    cause = f"{error.errcode}: {error.error}"
+    if response.status >= 500 or response.status == 401 or error.errcode in _PASSING_REFUSALS:
+        return Unavailable(cause)
+    return Refused(cause)

@@ -1,0 +1,156 @@
+"""Finding, or making, a room where one person's secrets are safe."""
+
+import nio
+import structlog
+
+from referee.core.messages import Address, Outgoing
+from referee.core.records import Record
+from referee.transports.base import Link
+from referee.transports.matrix.client import Client
+from referee.transports.matrix.encryption import SWITCH_ON, has_keys
+from referee.transports.matrix.failures import Refused
+from referee.transports.matrix.rooms import Rooms
+from referee.transports.matrix.settings import MatrixSettings
+
+log = structlog.get_logger()
+
+ACCEPT = "accept my invitation to a direct chat, or start one with me"
+ENCRYPT = "sign in with a Matrix client that has end-to-end encryption"
+ONLY_ENCRYPTED = f"I send private messages only encrypted. To read them, {ENCRYPT}."
+
+
+class Stalled(Record):
+    """What has been tried for someone whom no message has reached since."""
+
+    advice: str = ""
+    invited: bool = False
+    request: str = ""
+    """The id of the latest answer that they had asked for, when they were last invited."""
+
+
+class DirectRooms:
+    def __init__(self, client: Client, rooms: Rooms, settings: MatrixSettings, link: Link) -> None:
+        self._client = client
+        self._rooms = rooms
+        self._settings = settings
+        self._link = link
+        self._unusable: set[str] = set()
+
+    async def room_for(self, to: Address) -> nio.MatrixRoom | None:
+        """A room that holds this person and nobody else. If there is none yet, ask them into one.
+
+        Secrets wait until they have joined, when all of their devices are sure to get the key.
+        """
+        user = to.target
+        encrypt = await has_keys(self._client, user)
+        if not encrypt and self._settings.require_encryption:
+            self._advise(to, ENCRYPT)
+            return None
+        for room in self._own_rooms(user):
+            if not self._rooms.has_joined(user, room.room_id):
+                continue
+            if encrypt and not room.encrypted:
+                await self._encrypt(room)
+            if room.encrypted == encrypt:
+                return room
+        await self._invite(to, encrypt)
+        self._advise(to, ACCEPT)
+        return None
+
+    async def is_private(self, room: nio.MatrixRoom, user: str) -> bool:
+        """Ask the homeserver, since the last sync may be behind."""
+        state = await self._client.room_get_state(room.room_id)
+        members = {
+            event["state_key"]: event["content"].get("membership")
+            for event in state.events
+            if event["type"] == "m.room.member"
+        }
+        inside = {member for member, status in members.items() if status in ("join", "invite")}
+        return members.get(user) == "join" and inside == {user, self._settings.user}
+
+    def holds_nobody_else(self, room: nio.MatrixRoom, user: str) -> bool:
+        return bool(room.users.keys() <= {user, self._settings.user})
+
+    def give_up_on(self, room: nio.MatrixRoom, refusal: Refused) -> None:
+        log.warning("cannot use a direct room", room=room.room_id, cause=str(refusal))
+        self._unusable.add(room.room_id)
+
+    def reached(self, user: str) -> None:
+        if self._stalled(user) != Stalled():
+            self._note(user, None)
+
+    def _own_rooms(self, user: str) -> list[nio.MatrixRoom]:
+        rooms = filter(None, map(self._rooms.current, self._rooms.direct_with(user)))
+        return [
+            room
+            for room in rooms
+            if self.holds_nobody_else(room, user) and room.room_id not in self._unusable
+        ]
+
+    async def _encrypt(self, room: nio.MatrixRoom) -> None:
+        try:
+            await self._client.room_put_state(room.room_id, "m.room.encryption", SWITCH_ON)
+        except Refused as refusal:
+            self.give_up_on(room, refusal)
+        else:
+            room.encrypted = True
+
+    async def _invite(self, to: Address, encrypt: bool) -> None:
+        """Invite them once, and again only if they have asked for something since."""
+        user, stalled = to.target, self._stalled(to.target)
+        request = next((m.id for m in reversed(self._queue(to)) if m.asked), stalled.request)
+        if stalled.invited and request == stalled.request:
+            return
+        rooms = [room for room in self._own_rooms(user) if encrypt or not room.encrypted]
+        unseen = any(not self._rooms.current(room) for room in self._rooms.direct_with(user))
+        if not unseen and not any(user in room.users for room in rooms):
+            await self._open(rooms, user, encrypt)
+        self._note(user, Stalled(stalled.advice, invited=True, request=request))
+
+    async def _open(self, vacant: list[nio.MatrixRoom], user: str, encrypt: bool) -> None:
+        """Use a room that they have left, if possible: making rooms is tightly limited."""
+        for room in vacant:
+            try:
+                await self._client.room_invite(room.room_id, user)
+            except Refused as refusal:
+                self.give_up_on(room, refusal)
+            else:
+                return
+        encryption = {"type": "m.room.encryption", "state_key": "", "content": SWITCH_ON}
+        try:
+            created = await self._client.room_create(
+                is_direct=True,
+                invite=[user],
+                preset=nio.RoomPreset.private_chat,
+                initial_state=[encryption] if encrypt else [],
+                power_level_override={"invite": 100},
+            )
+        except Refused as refusal:
+            log.warning("cannot make a direct room", user=user, cause=str(refusal))
+        else:
+            log.info("made a direct room", user=user, room=created.room_id)
+            self._rooms.add_direct(created.room_id, user)
+
+    def _advise(self, to: Address, advice: str) -> None:
+        """Say how to mend it, once for each cause."""
+        stalled, queue = self._stalled(to.target), self._queue(to)
+        if stalled.advice == advice:
+            return
+        about_a_room = [message for message in queue if message.about]
+        plain = [room for room in self._own_rooms(to.target) if not room.encrypted]
+        explain_there = plain if advice == ENCRYPT else []
+        if about_a_room or explain_there:
+            self._note(to.target, Stalled(advice, stalled.invited, stalled.request))
+        if about_a_room:
+            self._link.undeliverable(about_a_room[-1], advice)
+        if explain_there:
+            self._link.announce(self._rooms.first_id(plain[0].room_id), ONLY_ENCRYPTED)
+
+    def _queue(self, to: Address) -> list[Outgoing]:
+        return list(self._link.queues().get(to, ()))
+
+    def _stalled(self, user: str) -> Stalled:
+        return self._link.recall(f"{self._settings.user}/stalled/{user}", Stalled) or Stalled()
+
+    def _note(self, user: str, stalled: Stalled | None) -> None:
+        self._link.remember(f"{self._settings.user}/stalled/{user}", stalled)

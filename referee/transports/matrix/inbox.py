@@ -1,0 +1,222 @@
+"""Handing messages to the core once each and in order, and holding those that must wait.
+
+A message waits while the outbox is full where it would be answered, or briefly for its key.
+Whatever waits is saved together with the sync token, so moving the token loses nothing.
+"""
+
+import time
+from collections.abc import Iterable
+from typing import Any
+
+import structlog
+
+from referee.core.messages import Address, Incoming, Person
+from referee.core.records import Record
+from referee.core.words import clean
+from referee.transports.base import Link
+from referee.transports.matrix.client import Client
+from referee.transports.matrix.encryption import decrypt
+from referee.transports.matrix.reading import Said, read
+from referee.transports.matrix.rooms import Rooms
+from referee.transports.matrix.settings import MatrixSettings
+from referee.transports.matrix.sync import RoomEvent
+
+log = structlog.get_logger()
+
+KEY_PATIENCE = 5.0
+"""Seconds for which a room waits for a missing key before it goes on."""
+MOST_SET_ASIDE = 50
+
+EDITED = "Edits are never played. Send it as a new message."
+TOO_LATE = "That was decrypted too late to be played in its order. Send it again if you mean it."
+
+
+class Letter(Record):
+    """One message on its way to the core."""
+
+    id: str
+    room_id: str
+    sender: str
+    at: float
+    fetched: float
+    sealed: dict[str, Any] | None = None
+    """The encrypted event, until its key comes."""
+    said: Said | None = None
+    overtaken: bool = False
+
+
+class Position(Record):
+    token: str | None = None
+    waiting: list[Letter] = []
+    set_aside: list[Letter] = []
+    """Still sealed, and no longer holding up their rooms."""
+
+
+class Inbox:
+    def __init__(self, client: Client, rooms: Rooms, settings: MatrixSettings, link: Link) -> None:
+        self._client = client
+        self._rooms = rooms
+        self._settings = settings
+        self._link = link
+        self._position_key = f"{settings.user}/position"
+        self._progress_key = f"{settings.user}/progress"
+        self._position = link.recall(self._position_key, Position) or Position()
+        # The last letter heard in each room since the position was saved. The core knows the ids
+        # that it acted on, but chatter heard again after a crash might by then read as a move.
+        self._progress = link.recall(self._progress_key, dict[str, str]) or {}
+
+    @property
+    def token(self) -> str | None:
+        return self._position.token
+
+    def awaits_a_key(self) -> bool:
+        return any(letter.sealed for letter in self._position.waiting)
+
+    def rooms_behind(self) -> set[str]:
+        return {self._rooms.first_id(letter.room_id) for letter in self._position.waiting}
+
+    def receive(self, events: Iterable[RoomEvent], token: str, *, new_keys: bool) -> None:
+        """Take in one sync, and hear all that can be heard."""
+        position = self._position
+        if new_keys:
+            for letter in (*position.set_aside, *position.waiting):
+                self._unseal(letter)
+        opened = [letter for letter in position.set_aside if not letter.sealed]
+        letters = self._unheard([*opened, *position.waiting, *map(self._letter, events)])
+        if letters or token != position.token:
+            position.set_aside = [letter for letter in position.set_aside if letter.sealed]
+            position.token, position.waiting = token, letters
+            self._hear_what_can_be()
+            self._save()
+
+    def resume(self) -> None:
+        """Hear what a full outbox was holding back."""
+        before = len(self._position.waiting)
+        self._hear_what_can_be()
+        if len(self._position.waiting) != before:
+            self._save()
+
+    def _letter(self, event: RoomEvent) -> Letter:
+        source = event.source
+        at = source["origin_server_ts"] / 1000
+        letter = Letter(source["event_id"], event.room_id, source["sender"], at, time.time())
+        if source["type"] == "m.room.encrypted" and source.get("content"):
+            letter.sealed = source
+            self._unseal(letter)
+        else:
+            letter.said = self._read(letter, source)
+        return letter
+
+    def _unseal(self, letter: Letter) -> None:
+        if letter.sealed is None:
+            return
+        source = decrypt(self._client, letter.room_id, letter.sealed)
+        if source is not None:
+            letter.sealed, letter.said = None, self._read(letter, source)
+
+    def _read(self, letter: Letter, source: dict[str, Any]) -> Said | None:
+        own_id = self._settings.user
+        return read(source, own_id, self._rooms.name_of(own_id, letter.room_id))
+
+    def _unheard(self, letters: list[Letter]) -> list[Letter]:
+        unheard, finished = [], set()
+        for letter in reversed(letters):
+            if self._progress.get(letter.room_id) == letter.id:
+                finished.add(letter.room_id)
+            if letter.sealed or (letter.said and letter.room_id not in finished):
+                unheard.append(letter)
+        return unheard[::-1]
+
+    def _hear_what_can_be(self) -> None:
+        letters, held = self._position.waiting, _Held(self._rooms)
+        for letter in letters:
+            if held.blocks(letter) or self._must_wait(letter):
+                held.add(letter)
+            elif letter.said:
+                self._hear(letter, letter.said)
+                if len(letters) > 1:
+                    self._progress[letter.room_id] = letter.id
+                    self._link.remember(self._progress_key, self._progress)
+            else:
+                self._set_aside(letter)
+        self._position.waiting = held.letters
+
+    def _must_wait(self, letter: Letter) -> bool:
+        if letter.sealed:
+            return 0 <= time.time() - letter.fetched < KEY_PATIENCE
+        network = self._link.name
+        if not self._rooms.is_direct(letter.room_id):
+            return self._link.is_full(Address(network, self._rooms.first_id(letter.room_id)))
+        return self._link.is_full(Address(network, letter.sender, private=True))
+
+    def _hear(self, letter: Letter, said: Said) -> None:
+        for earlier in self._position.set_aside:
+            if earlier.room_id == letter.room_id or earlier.sender == letter.sender:
+                earlier.overtaken |= earlier.fetched <= letter.fetched
+
+        network, sender = self._link.name, letter.sender
+        room: Address | None = Address(network, self._rooms.first_id(letter.room_id))
+        if self._rooms.is_direct(letter.room_id):
+            self._rooms.prefer(letter.room_id)
+            room = None
+        incoming = Incoming(
+            Person(network, sender, self._rooms.name_of(sender, letter.room_id)),
+            room,
+            said.text,
+            addressed=said.addressed,
+            id=letter.id,
+            at=letter.at,
+            operator=self._settings.is_operator(sender),
+            unplayable=EDITED if said.edited else TOO_LATE if letter.overtaken else "",
+        )
+        if self._settings.is_bridge(sender):
+            incoming = incoming.relayed() or incoming
+        self._link.hear(incoming)
+
+    def _set_aside(self, letter: Letter) -> None:
+        log.warning("no key for a message", room=letter.room_id, sender=letter.sender)
+        aside = self._position.set_aside
+        if not any(_sealed_alike(letter, other) for other in aside):
+            name = clean(self._rooms.name_of(letter.sender, letter.room_id))
+            self._link.announce(
+                self._rooms.first_id(letter.room_id),
+                f"I cannot decrypt a message from {name}. If it was for me, send it again.",
+            )
+        aside[:] = [*aside, letter][-MOST_SET_ASIDE:]
+
+    def _save(self) -> None:
+        self._link.remember(self._position_key, self._position)
+        if self._progress:
+            self._progress = {}
+            self._link.remember(self._progress_key, None)
+
+
+def _sealed_alike(one: Letter, other: Letter) -> bool:
+    """Whether a complaint about one covers the other."""
+    same_place = (one.room_id, one.sender) == (other.room_id, other.sender)
+    return same_place and abs(one.fetched - other.fetched) < 3600
+
+
+class _Held:
+    """The letters that wait, and which later ones may not pass them.
+
+    A room keeps its order. So do a person's direct room and the rooms that they are in, since
+    moves for one match can come from both. Other rooms are not held up.
+    """
+
+    def __init__(self, rooms: Rooms) -> None:
+        self.letters: list[Letter] = []
+        self._rooms = rooms
+        self._room_ids: set[str] = set()
+        self._private_senders: set[str] = set()
+
+    def add(self, letter: Letter) -> None:
+        self.letters.append(letter)
+        self._room_ids.add(letter.room_id)
+        if self._rooms.is_direct(letter.room_id):
+            self._private_senders.add(letter.sender)
+
+    def blocks(self, letter: Letter) -> bool:
+        if self._rooms.is_direct(letter.room_id):
+            return any(self._rooms.has_joined(letter.sender, held) for held in self._room_ids)
+        return letter.room_id in self._room_ids or letter.sender in self._private_senders

@@ -1,0 +1,113 @@
+"""Logging in once, and keeping the device together with its keys."""
+
+import os
+
+import msgspec
+import structlog
+
+from referee.core.records import Record
+from referee.transports.base import Link, NetworkError
+from referee.transports.matrix.client import KEYS, Client
+from referee.transports.matrix.failures import LoggedOut, Refused
+from referee.transports.matrix.settings import MatrixSettings
+
+log = structlog.get_logger()
+
+
+class Device(Record):
+    """Whose keys are in the folder."""
+
+    user: str
+    id: str
+    token: str | None = None
+    """Kept only if a password earned it."""
+
+
+class Login:
+    def __init__(self, settings: MatrixSettings, secret: str, link: Link) -> None:
+        self._settings = settings
+        self._secret = secret
+        self._folder = link.folder
+        self._file = link.folder / "login.json"
+        self._keys = link.folder / KEYS
+
+    def new_client(self) -> Client:
+        device = self._device()
+        settings = self._settings
+        device_id = device.id if device else None
+        return Client(settings.homeserver, settings.user, device_id, self._folder)
+
+    async def log_in(self, client: Client) -> None:
+        try:
+            await (self._by_token if self._settings.token_env else self._by_password)(client)
+        except Refused as refusal:
+            user = self._settings.user
+            raise NetworkError(f"The homeserver refused to log {user} in ({refusal}).") from None
+
+    def lost(self, logout: LoggedOut) -> None:
+        """Make ready to log in afresh."""
+        if variable := self._settings.token_env:
+            raise NetworkError(f"The homeserver does not accept the access token in {variable}.")
+        if logout.device_survives and (device := self._device()):
+            self._keep(Device(device.user, device.id))
+        else:
+            self._file.unlink(missing_ok=True)
+
+    async def _by_password(self, client: Client) -> None:
+        device = self._device()
+        if device and device.token:
+            client.restore_login(device.user, device.id, device.token)
+            return
+        if device is None:
+            self._discard_device()
+        await client.login(self._secret, device_name="Referee")
+        self._check_user(client)
+        self._keep(Device(client.user_id, client.device_id, client.access_token))
+        log.info("logged in", user=client.user_id, device=client.device_id)
+
+    async def _by_token(self, client: Client) -> None:
+        client.access_token, client.device_id = self._secret, None
+        await client.whoami()
+        self._check_user(client)
+        device = self._device()
+        is_new = device is None or device.id != client.device_id
+        if is_new:
+            await self._check_device_is_unused(client)
+            self._discard_device()
+        client.load_store()
+        if is_new:
+            self._keep(Device(client.user_id, client.device_id))
+
+    def _check_user(self, client: Client) -> None:
+        if client.user_id != self._settings.user:
+            raise NetworkError(f"The login is {client.user_id}'s, not {self._settings.user}'s.")
+
+    async def _check_device_is_unused(self, client: Client) -> None:
+        """Publishing our keys over another program's would break encryption for both."""
+        if not client.device_id or client.device_id in await client.own_devices_with_keys():
+            raise NetworkError(
+                f"The access token in {self._settings.token_env} has no device that the referee "
+                "can encrypt for: its keys are held elsewhere. Use the token of a fresh login."
+            )
+
+    def _device(self) -> Device | None:
+        """The device that was kept, if it is this user's and still has its keys."""
+        try:
+            device = msgspec.json.decode(self._file.read_bytes(), type=Device)
+        except (FileNotFoundError, msgspec.DecodeError):
+            return None
+        return device if device.user == self._settings.user and self._keys.exists() else None
+
+    def _discard_device(self) -> None:
+        self._file.unlink(missing_ok=True)
+        self._keys.unlink(missing_ok=True)
+        self._keys.touch(mode=0o600)
+
+    def _keep(self, device: Device) -> None:
+        draft = self._file.with_suffix(".new")
+        draft.touch(mode=0o600)
+        with draft.open("wb") as file:
+            file.write(msgspec.json.encode(device))
+            file.flush()
+            os.fsync(file.fileno())
+        draft.replace(self._file)

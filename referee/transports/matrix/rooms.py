@@ -1,0 +1,218 @@
+"""The rooms that the referee is in: invitations, upgrades, and which rooms are direct.
+
+The core knows a room by its first id, however often it has been upgraded since.
+"""
+
+from functools import partial
+
+import nio
+import structlog
+
+from referee.core.records import Record
+from referee.transports.base import Link
+from referee.transports.matrix.client import Client, state_changes
+from referee.transports.matrix.failures import Chores, Refused
+from referee.transports.matrix.reading import localpart
+from referee.transports.matrix.settings import MatrixSettings
+
+log = structlog.get_logger()
+
+GREETING = "I referee games. Say {name}: games to see which, or {name}: help to begin."
+PRIVATE_GREETING = "This chat is private: your cards arrive here, and you can play from here too."
+
+
+class Invitation(Record):
+    sender: str
+    direct: bool = False
+    welcome: bool = True
+
+
+class Upgrade(Record):
+    old_id: str
+    sender: str
+
+
+class Directory(Record):
+    """Saved before the sync token moves on, since a sync tells each of these things once."""
+
+    invitations: dict[str, Invitation] = {}
+    upgrades: dict[str, Upgrade] = {}
+    """By the id of the new room, until the referee is in it."""
+    first_ids: dict[str, str] = {}
+    """Of rooms that replaced others, oldest first."""
+    direct: dict[str, str] = {}
+    """Whose each direct room is, by its first id. The most recently used is last."""
+
+
+class Rooms:
+    def __init__(
+        self, client: Client, chores: Chores, settings: MatrixSettings, link: Link
+    ) -> None:
+        self._client = client
+        self._chores = chores
+        self._settings = settings
+        self._link = link
+        self._key = f"{settings.user}/rooms"
+        self._directory = link.recall(self._key, Directory) or Directory()
+        self._tried: set[str] = set()
+
+    def first_id(self, room_id: str) -> str:
+        return self._directory.first_ids.get(room_id, room_id)
+
+    def current(self, first_id: str) -> nio.MatrixRoom | None:
+        """The room that now goes by this id, if the referee is in it."""
+        if self.is_moving(first_id):
+            return None
+        newer = (
+            new for new, first in reversed(self._directory.first_ids.items()) if first == first_id
+        )
+        return self._client.rooms.get(next(newer, first_id))
+
+    def is_moving(self, first_id: str) -> bool:
+        """Whether the room has been upgraded, and the referee has yet to get into the new one."""
+        return any(self.first_id(up.old_id) == first_id for up in self._directory.upgrades.values())
+
+    def is_expected(self, first_id: str) -> bool:
+        return first_id in self._directory.invitations or self.is_moving(first_id)
+
+    def tables(self) -> set[str]:
+        """The first ids of the rooms where games can be played now."""
+        first_ids = set(map(self.first_id, self._client.rooms)) - self._directory.direct.keys()
+        return {first_id for first_id in first_ids if self.current(first_id)}
+
+    def has_joined(self, user: str, room_id: str) -> bool:
+        member = self._member(user, room_id)
+        return member is not None and not member.invited
+
+    def name_of(self, user: str, room_id: str) -> str:
+        member = self._member(user, room_id)
+        return (member and member.display_name) or localpart(user)
+
+    def is_direct(self, room_id: str) -> bool:
+        return self.first_id(room_id) in self._directory.direct
+
+    def direct_with(self, user: str) -> list[str]:
+        """The first ids of a person's direct rooms, the most recently used first."""
+        return [room for room, owner in reversed(self._directory.direct.items()) if owner == user]
+
+    def add_direct(self, room_id: str, user: str) -> None:
+        self._directory.direct[room_id] = user
+        self._save()
+
+    def prefer(self, room_id: str) -> None:
+        """Answer this direct room's owner here, rather than in another of theirs."""
+        first_id = self.first_id(room_id)
+        owner = self._directory.direct[first_id]
+        if self.direct_with(owner)[0] != first_id:
+            self.add_direct(first_id, self._directory.direct.pop(first_id))
+
+    def update(self, news: nio.SyncResponse) -> bool:
+        """Act on one sync. Returns whether any room's state or membership changed."""
+        changes = {room_id: state_changes(info) for room_id, info in news.rooms.join.items()}
+        changed = bool(any(changes.values()) or news.rooms.invite or news.rooms.leave)
+        if changed:
+            for room_id in news.rooms.leave:
+                self._forget(room_id)
+            for room_id, events in changes.items():
+                self._note_state(room_id, events)
+            for room_id, info in news.rooms.invite.items():
+                self._note_invitation(room_id, info.invite_state)
+            greetings = {room: self._arrive(room, events) for room, events in changes.items()}
+            self._save()
+            for room_id, greeting in greetings.items():
+                if greeting:
+                    self._link.announce(room_id, greeting)
+        for room_id in (
+            self._directory.invitations | self._directory.upgrades
+        ).keys() - self._tried:
+            self._tried.add(room_id)
+            self._chores.start("joining", room_id, partial(self._answer, room_id))
+        return changed
+
+    def _forget(self, room_id: str) -> None:
+        if room_id in self._client.rooms:
+            return  # Out and in again within one sync.
+        log.info("out of a room", room=room_id)
+        self._directory.invitations.pop(room_id, None)
+        if not self.current(first_id := self.first_id(room_id)) and not self.is_moving(first_id):
+            self._directory.direct.pop(first_id, None)
+
+    def _note_state(self, room_id: str, events: list[nio.Event]) -> None:
+        directory = self._directory
+        for event in events:
+            if isinstance(event, nio.RoomUpgradeEvent):
+                new_id = event.replacement_room
+                if new_id not in directory.first_ids and new_id not in self._client.rooms:
+                    directory.upgrades[new_id] = Upgrade(room_id, event.sender)
+            elif _is_direct_invitation(event) and event.sender == self._settings.user:
+                # Already known, unless the referee was killed as it made the room.
+                directory.direct.setdefault(self.first_id(room_id), event.state_key)
+
+    def _note_invitation(self, room_id: str, events: list[nio.InviteEvent]) -> None:
+        for event in events:
+            is_ours = getattr(event, "state_key", None) == self._settings.user
+            if is_ours and event.membership == "invite":
+                direct = _is_direct_invitation(event)
+                is_player = any(self.has_joined(event.sender, room) for room in self._client.rooms)
+                welcome = self._settings.may_invite(event.sender) or (direct and is_player)
+                self._directory.invitations[room_id] = Invitation(event.sender, direct, welcome)
+                self._tried.discard(room_id)
+
+    async def _answer(self, room_id: str) -> None:
+        """Accept or decline. A room that is joined shows up in a later sync."""
+        invitation = self._directory.invitations.get(room_id)
+        reason = self._directory.upgrades.get(room_id) or invitation
+        try:
+            if isinstance(reason, Invitation) and not reason.welcome:
+                log.info("declining: not in invited_by", room=room_id, sender=reason.sender)
+                await self._client.room_leave(room_id)
+            elif reason:
+                await self._client.join_through(room_id, reason.sender)
+                return
+        except Refused as refusal:
+            log.warning("cannot get into a room", room=room_id, cause=str(refusal))
+        if self._directory.invitations.get(room_id) is not invitation:
+            await self._answer(room_id)  # Invited meanwhile.
+        elif self._directory.invitations.pop(room_id, None):
+            self._save()
+
+    def _arrive(self, room_id: str, events: list[nio.Event]) -> str | None:
+        """Finish joining a room, if that was under way. Returns what to say there."""
+        invitation = self._directory.invitations.pop(room_id, None)
+        if upgrade := self._directory.upgrades.pop(room_id, None):
+            # Both rooms must agree, or a tombstone could take over any room that it named.
+            if _predecessor(events) == upgrade.old_id:
+                log.info("followed an upgrade", room=self.first_id(upgrade.old_id), to=room_id)
+                self._directory.first_ids[room_id] = self.first_id(upgrade.old_id)
+                return None
+            log.warning("not an upgrade", room=upgrade.old_id, to=room_id)
+            if not (invitation and invitation.welcome):
+                self._chores.start("leaving", room_id, partial(self._client.room_leave, room_id))
+                return None
+        if invitation is None:
+            return None
+        log.info("joined", room=room_id, sender=invitation.sender, direct=invitation.direct)
+        if invitation.direct:
+            self._directory.direct[room_id] = invitation.sender
+            return PRIVATE_GREETING
+        return GREETING.format(name=localpart(self._settings.user))
+
+    def _member(self, user: str, room_id: str) -> nio.MatrixUser | None:
+        room = self._client.rooms.get(room_id)
+        return room.users.get(user) if room else None
+
+    def _save(self) -> None:
+        self._link.remember(self._key, self._directory)
+
+
+def _is_direct_invitation(event: object) -> bool:
+    if not isinstance(event, nio.RoomMemberEvent | nio.InviteMemberEvent):
+        return False
+    return event.membership == "invite" and event.content.get("is_direct") is True
+
+
+def _predecessor(events: list[nio.Event]) -> str | None:
+    for event in events:
+        if event.source["type"] == "m.room.create":
+            return str(event.source["content"].get("predecessor", {}).get("room_id"))
+    return None

@@ -1,0 +1,153 @@
+"""Emptying the outbox: each reply once, as one event, with one task for each destination."""
+
+from contextlib import suppress
+from functools import partial
+
+import nio
+import structlog
+
+from referee.core.messages import Address, Outgoing
+from referee.core.store import StoreError
+from referee.transports.base import Link
+from referee.transports.matrix.client import Client
+from referee.transports.matrix.direct import DirectRooms
+from referee.transports.matrix.encryption import share_room_key
+from referee.transports.matrix.failures import Chores, Refused, Throttled
+from referee.transports.matrix.rendering import LARGEST, notices, size
+from referee.transports.matrix.rooms import Rooms
+
+log = structlog.get_logger()
+
+
+class Courier:
+    """A message's id is its transaction id, so the homeserver ignores a second attempt. For the
+    same reason, a message that may have arrived is never merged into another."""
+
+    def __init__(
+        self, client: Client, chores: Chores, rooms: Rooms, direct: DirectRooms, link: Link
+    ) -> None:
+        self._client = client
+        self._chores = chores
+        self._rooms = rooms
+        self._direct = direct
+        self._link = link
+        # For each message that may have arrived, how many of its events surely did. Only the
+        # head of a queue is ever sent, so only those can have been tried before this connection.
+        self._tried = {queue[0].id: 0 for queue in link.queues().values()}
+        self._room_changes = 0
+        self._stuck_at: dict[Address, tuple[int, str]] = {}
+
+    def dispatch(self, *, rooms_changed: bool = False) -> None:
+        """See that everything that can be sent is being sent."""
+        self._room_changes += rooms_changed
+        for to in self._link.queues():
+            if self._worth_trying(to):
+                self._chores.start("sending to", to, partial(self._empty_queue, to))
+
+    def _worth_trying(self, to: Address) -> tuple[int, str] | None:
+        """The circumstances of a queue, unless it is empty or got stuck in the very same ones."""
+        queue = self._link.queues().get(to)
+        circumstances = (self._room_changes, queue[-1].id) if queue else None
+        return None if circumstances == self._stuck_at.get(to) else circumstances
+
+    async def _empty_queue(self, to: Address) -> None:
+        send_next = self._send_to_person if to.private else self._send_to_room
+        while circumstances := self._worth_trying(to):
+            self._stuck_at.pop(to, None)
+            if not await send_next(to):
+                self._stuck_at[to] = circumstances
+
+    async def _send_to_room(self, to: Address) -> bool:
+        """Deal with the head of the queue. False if it must wait for the room to change."""
+        room = self._rooms.current(to.target)
+        if room is None and self._rooms.is_expected(to.target):
+            return False
+        if room is None:
+            self._drop(to, "the referee is not in the room")
+            return True
+        try:
+            if room.encrypted:
+                await share_room_key(self._client, room)
+            await self._send_event(to, room)
+        except Refused as refusal:
+            if await self._was_just_upgraded(room):
+                return False
+            self._drop(to, str(refusal))
+        return True
+
+    async def _send_to_person(self, to: Address) -> bool:
+        user = to.target
+        room = await self._direct.room_for(to)
+        if room is None:
+            return False
+        try:
+            if not await self._direct.is_private(room, user):
+                return False  # The next sync will say who came or went.
+            if room.encrypted:
+                await share_room_key(self._client, room)
+            if self._direct.holds_nobody_else(room, user):
+                await self._send_event(to, room)
+                self._direct.reached(user)
+        except Refused as refusal:
+            self._direct.give_up_on(room, refusal)
+        return True
+
+    async def _send_event(self, to: Address, room: nio.MatrixRoom) -> None:
+        """Send the next event. Nothing is awaited before it is encrypted, so the room is still as
+        the caller found it."""
+        message = self._next_message(to)
+        if message is None:
+            return
+        contents = notices(message.document)
+        is_first_try = message.id not in self._tried
+        done = self._tried.setdefault(message.id, 0)
+        if done < len(contents):
+            try:
+                transaction = f"{message.id}.{done}"
+                await self._client.room_send(
+                    room.room_id, "m.room.message", contents[done], transaction, True
+                )
+            except Throttled:
+                if is_first_try:
+                    del self._tried[message.id]  # It can take in what comes during the wait.
+                raise
+            self._tried[message.id] += 1
+        if self._tried[message.id] >= len(contents):
+            self._finish(message)
+
+    def _next_message(self, to: Address) -> Outgoing | None:
+        """The head of the queue, with as much of the rest as fits in one event."""
+        queue = self._link.queues().get(to)
+        if not queue:
+            return None
+        if len(queue) == 1 or queue[0].id in self._tried:
+            return queue[0]
+        batch, room_left = [], LARGEST
+        for message in queue:
+            room_left -= size(message.document)
+            if room_left < 0:
+                break
+            batch.append(message)
+        with suppress(StoreError):
+            if len(batch) > 1:
+                return self._link.merge(batch)
+        return queue[0]
+
+    async def _was_just_upgraded(self, room: nio.MatrixRoom) -> bool:
+        """An upgrade silences the old room, perhaps before a sync has told of it."""
+        if room.replacement_room:
+            return self._rooms.current(self._rooms.first_id(room.room_id)) is not room
+        try:
+            await self._client.room_get_state_event(room.room_id, "m.room.tombstone")
+        except Refused:
+            return False
+        return True
+
+    def _drop(self, to: Address, cause: str) -> None:
+        log.warning("reply dropped", room=to.target, cause=cause)
+        if queue := self._link.queues().get(to):
+            self._finish(queue[0])
+
+    def _finish(self, message: Outgoing) -> None:
+        self._tried.pop(message.id, None)
+        self._link.sent(message)

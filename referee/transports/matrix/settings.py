@@ -1,0 +1,93 @@
+"""A `[matrix.NAME]` table of the configuration."""
+
+import os
+import re
+from collections.abc import Iterable, Iterator
+from fnmatch import fnmatchcase
+from pathlib import Path
+from typing import ClassVar
+from urllib.parse import urlsplit
+
+from referee.core.records import Refusal
+from referee.core.words import quoted
+from referee.transports.base import Link, NetworkError, NetworkSettings, Transport
+
+_USER_ID = re.compile(r"@[^\s:]+:\S+")
+_ROOM_ID = re.compile(r"!\S+")
+_VARIABLE = re.compile(r"[A-Za-z_][A-Za-z0-9_]*")
+
+
+class MatrixSettings(NetworkSettings):
+    section: ClassVar[str] = "matrix"
+
+    homeserver: str
+    user: str
+    password_env: str | None = None
+    token_env: str | None = None
+    invited_by: list[str] = []
+    operators: list[str] = []
+    bridges: list[str] = []
+    """Bots whose `<name> text` lines count as that person's."""
+    require_encryption: bool = True
+    """Whether a player with no encryption keys goes without private messages."""
+
+    def faults(self, folder: Path) -> Iterator[tuple[str, str]]:
+        if not _is_web_address(self.homeserver):
+            yield "homeserver", "must be an address such as https://matrix.example.org"
+        if not _USER_ID.fullmatch(self.user):
+            yield "user", f"{quoted(self.user)} is not a user id such as @referee:example.org"
+        if self.password_env is None and self.token_env is None:
+            yield "password_env", "is needed, or token_env in its place"
+        if self.password_env is not None and self.token_env is not None:
+            yield "token_env", "cannot be used together with password_env"
+        for key in ("password_env", "token_env"):
+            # The value is not repeated: it may be the secret itself.
+            if (name := getattr(self, key)) is not None and not _VARIABLE.fullmatch(name):
+                yield key, "must be the name of an environment variable, not the secret itself"
+        for key in ("invited_by", "operators", "bridges"):
+            for pattern in getattr(self, key):
+                if pattern != "*" and not _USER_ID.fullmatch(pattern):
+                    yield (
+                        key,
+                        f"{quoted(pattern)} is not a user id or a pattern like @*:example.org",
+                    )
+
+    def room(self, name: str) -> str:
+        if not _ROOM_ID.fullmatch(name):
+            raise Refusal(
+                f"{quoted(name)} is not a Matrix room id. Use the one that starts with !, "
+                "from the room's advanced settings."
+            )
+        return name
+
+    def transport(self, link: Link, folder: Path) -> Transport:
+        variable = self.token_env or self.password_env or ""
+        secret = os.environ.get(variable)
+        if not secret:
+            raise NetworkError(f"The environment variable {variable} is not set.")
+
+        from referee.transports.matrix.transport import MatrixTransport
+
+        return MatrixTransport(self, secret, link)
+
+    def may_invite(self, user: str) -> bool:
+        return _matches(user, self.invited_by) or self.is_operator(user)
+
+    def is_operator(self, user: str) -> bool:
+        return _matches(user, self.operators)
+
+    def is_bridge(self, user: str) -> bool:
+        return _matches(user, self.bridges)
+
+
+def _matches(user: str, patterns: Iterable[str]) -> bool:
+    return any(fnmatchcase(user, pattern) for pattern in patterns)
+
+
+def _is_web_address(url: str) -> bool:
+    try:
+        parts = urlsplit(url)
+        is_complete = parts.scheme in ("http", "https") and bool(parts.hostname) and parts.port != 0
+    except ValueError:
+        return False
+    return is_complete and not (parts.username or parts.query or parts.fragment)

@@ -1,0 +1,121 @@
+"""One Matrix account: connecting, keeping up, and connecting again."""
+
+from functools import partial
+
+import structlog
+
+from referee.transports.base import Link, NetworkError, Transport
+from referee.transports.matrix import sync
+from referee.transports.matrix.client import Client
+from referee.transports.matrix.direct import DirectRooms
+from referee.transports.matrix.encryption import tend_keys
+from referee.transports.matrix.failures import Backoff, Chores, LoggedOut
+from referee.transports.matrix.inbox import Inbox
+from referee.transports.matrix.login import Login
+from referee.transports.matrix.rooms import Rooms
+from referee.transports.matrix.sending import Courier
+from referee.transports.matrix.settings import MatrixSettings
+
+log = structlog.get_logger()
+
+LONG_POLL = 30.0
+POLL_FOR_A_KEY = 1.0
+
+
+class MatrixTransport(Transport):
+    def __init__(self, settings: MatrixSettings, secret: str, link: Link) -> None:
+        self._settings = settings
+        self._link = link
+        self._login = Login(settings, secret, link)
+        self._connection: Connection | None = None
+
+    async def run(self) -> None:
+        backoff = Backoff()
+        while True:
+            try:
+                await self._serve(backoff)
+            except NetworkError:
+                raise
+            except Exception as error:
+                if isinstance(error, LoggedOut):
+                    self._login.lost(error)
+                await backoff.after(error, "connecting")
+
+    def is_present(self, room: str, person: str) -> bool:
+        return self._connection is None or self._connection.is_present(room, person)
+
+    async def _serve(self, backoff: Backoff) -> None:
+        client = self._login.new_client()
+        try:
+            await self._login.log_in(client)
+            self._connection = Connection(client, self._settings, self._link)
+            await self._connection.catch_up()
+            log.info("connected", user=client.user_id, rooms=len(client.rooms))
+            while True:
+                await self._connection.keep_up()
+                backoff.reset()
+        finally:
+            connection, self._connection = self._connection, None
+            if connection:
+                await connection.close()
+            await client.close()
+
+
+class Connection:
+    """All that lasts only while syncs succeed. It starts from what is on disk, so coming back
+    from an outage is the same as starting after a crash."""
+
+    def __init__(self, client: Client, settings: MatrixSettings, link: Link) -> None:
+        self._client = client
+        self._link = link
+        self._chores = Chores()
+        self._rooms = Rooms(client, self._chores, settings, link)
+        self._inbox = Inbox(client, self._rooms, settings, link)
+        direct = DirectRooms(client, self._rooms, settings, link)
+        self._courier = Courier(client, self._chores, self._rooms, direct, link)
+        self._tables: set[str] = set()
+        self._entered: set[str] = set()
+
+    async def catch_up(self) -> None:
+        if self._client.should_upload_keys:
+            await self._client.keys_upload()  # before joining anything, or nobody could write to us
+        await self.keep_up()
+        self._chores.start("watching", "the outbox", self._watch_outbox)
+
+    async def keep_up(self) -> None:
+        """Wait for one sync, and act on it."""
+        client, since = self._client, self._inbox.token
+        patience = POLL_FOR_A_KEY if self._inbox.awaits_a_key() else LONG_POLL
+        news = await sync.sync(client, since, patience)
+        if rooms_changed := self._rooms.update(news):
+            self._tables = self._rooms.tables()
+        events = await sync.messages(client, news, since)
+        self._inbox.receive(events, news.next_batch, new_keys=bool(news.to_device_events))
+        self._report_presence()
+        self._courier.dispatch(rooms_changed=rooms_changed or bool(news.device_list.changed))
+        self._chores.start("tending", "keys", partial(tend_keys, client))
+
+    def is_present(self, room: str, person: str) -> bool:
+        current = self._rooms.current(room)
+        # Someone behind a bridge is `@bot:server <name>`, and is here as long as the bot is.
+        user = person.partition(" ")[0]
+        return current is None or self._rooms.has_joined(user, current.room_id)
+
+    async def close(self) -> None:
+        self._link.exited(self._entered)
+        await self._chores.stop()
+
+    async def _watch_outbox(self) -> None:
+        while True:
+            self._inbox.resume()
+            self._report_presence()
+            self._courier.dispatch()
+            await self._link.changed()
+
+    def _report_presence(self) -> None:
+        if gone := self._entered - self._tables:
+            self._entered -= gone
+            self._link.exited(gone)
+        if caught_up := self._tables - self._entered - self._inbox.rooms_behind():
+            self._entered |= caught_up
+            self._link.entered(caught_up, recap=False)
