@@ -1,0 +1,134 @@
+"""Getting into the configured channels, and back into them."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from enum import Enum, auto
+from functools import partial
+
+import structlog
+
+from referee.core.words import clean
+from referee.transports.base import Link
+from referee.transports.irc.login import Login
+from referee.transports.irc.names import ascii_lower
+from referee.transports.irc.pacing import Backoff
+from referee.transports.irc.settings import IrcSettings
+from referee.transports.irc.wire import Line, Wire
+
+log = structlog.get_logger()
+
+_REFUSALS = (
+    "nosuchchannel toomanychannels unavailresource channelisfull inviteonlychan bannedfromchan "
+    "badchannelkey badchanmask nochanmodes cannotknock 470 479 489 495 520 926"
+)
+_PATIENCE = 60
+
+
+class Stage(Enum):
+    ARRIVING = auto()
+    OUTSIDE = auto()
+    """We were refused or put out, and will try again."""
+    COUNTING = auto()
+    """We are in, and have asked who else is."""
+    INSIDE = auto()
+
+
+@dataclass
+class Channel:
+    name: str
+    key: str | None
+    stage: Stage = Stage.ARRIVING
+    backoff: Backoff = field(default_factory=lambda: Backoff(2, 300))
+
+    @property
+    def room(self) -> str:
+        return ascii_lower(self.name)
+
+    @property
+    def joined(self) -> bool:
+        return self.stage in (Stage.COUNTING, Stage.INSIDE)
+
+
+class Channels:
+    def __init__(self, wire: Wire, login: Login, settings: IrcSettings, link: Link) -> None:
+        self._wire = wire
+        self._login = login
+        self._link = link
+        keys = {ascii_lower(name): key for name, key in settings.channel_keys.items()}
+        channels = [Channel(name, keys.get(ascii_lower(name))) for name in settings.channels]
+        self._by_room = {channel.room: channel for channel in channels}
+        self._by_name: dict[str, Channel] = {}
+        self._knocks = {channel.room: partial(self._knock, channel) for channel in channels}
+        self.on_change: Callable[[], None] = lambda: None
+
+        wire.on(_REFUSALS, self._refused)
+        wire.on("invite", self._invited)
+        wire.on("endofwho", self._counted)
+
+    def called(self, name: str) -> Channel | None:
+        return self._by_name.get(self._login.fold(name))
+
+    def of(self, room: str) -> Channel | None:
+        return self._by_room.get(room)
+
+    @property
+    def settled(self) -> bool:
+        """Whether we have met everyone whom our channels are going to show us."""
+        return all(each.stage in (Stage.INSIDE, Stage.OUTSIDE) for each in self._by_room.values())
+
+    def join_all(self) -> None:
+        """Call this once the server has said how it folds names."""
+        for channel in self._by_room.values():
+            self._by_name[self._login.fold(channel.name)] = channel
+            self._knock(channel)
+
+    def enter(self, channel: Channel) -> None:
+        channel.stage = Stage.COUNTING
+        self._wire.cancel(self._knocks[channel.room])
+        self._wire.command(f"WHO {channel.name}{' %cuhna' if self._login.has_whox else ''}")
+        self._link.entered([channel.room], recap=True)
+        self.on_change()
+
+    def put_out(self, channel: Channel, reason: str) -> None:
+        self._link.exited([channel.room])
+        self._retry(channel, "irc channel lost", reason)
+
+    def leave_all(self) -> None:
+        if rooms := [channel.room for channel in self._by_room.values() if channel.joined]:
+            self._link.exited(rooms)
+
+    def _knock(self, channel: Channel) -> None:
+        key = f" :{channel.key}" if channel.key else ""
+        self._wire.command(f"JOIN {channel.name}{key}")
+        # Servers have more ways to refuse than can be listed, and some say nothing.
+        self._wire.after(_PATIENCE, self._knocks[channel.room])
+        self._wire.after(_PATIENCE, self._stop_waiting)
+
+    def _stop_waiting(self) -> None:
+        for channel in self._by_room.values():
+            if channel.stage is Stage.ARRIVING:
+                self._retry(channel, "irc join refused", "no answer")
+
+    def _refused(self, line: Line) -> None:
+        channel = self.called(line.parameters[1])
+        if channel is not None and not channel.joined:
+            self._retry(channel, "irc join refused", line.parameters[-1])
+
+    def _retry(self, channel: Channel, event: str, reason: str) -> None:
+        channel.stage = Stage.OUTSIDE
+        pause = channel.backoff.pause()
+        log.warning(event, channel=channel.name, reason=clean(reason), retry_in=round(pause, 1))
+        self._wire.after(pause, self._knocks[channel.room])
+        self.on_change()
+
+    def _invited(self, line: Line) -> None:
+        channel = self.called(line.parameters[1])
+        if channel is not None and channel.stage is Stage.OUTSIDE:
+            self._wire.after(1, self._knocks[channel.room])
+
+    def _counted(self, line: Line) -> None:
+        channel = self.called(line.parameters[1])
+        if channel is not None and channel.stage is Stage.COUNTING:
+            channel.stage = Stage.INSIDE
+            log.info("irc joined", channel=channel.name)
+            self.on_change()

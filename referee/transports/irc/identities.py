@@ -1,0 +1,72 @@
+"""Which person a connection is.
+
+A connection's *proof* is its services account, or failing that its `nick!user@host`. A person's id
+is simply the proof that they first had, so most people need no record. Only someone who holds a
+seat under one proof and now has another is written down.
+"""
+
+import secrets
+from collections.abc import Container
+
+from referee.transports.base import Link
+
+_ACCOUNT = "account:"
+_STORE_KEY = "seated under another name"
+
+
+def account_proof(account: str) -> str:
+    return _ACCOUNT + account
+
+
+def is_account(proof: str) -> bool:
+    return proof.startswith(_ACCOUNT)
+
+
+def first_nick(person: str) -> str:
+    """The nick that an id was made from: a guess at where its owner is, to be verified."""
+    return person.removeprefix(_ACCOUNT).partition("!")[0]
+
+
+class Identities:
+    def __init__(self, link: Link) -> None:
+        self._link = link
+        self._carried = link.recall(_STORE_KEY, dict[str, str]) or {}
+        """Ids by the proof that they have been carried to."""
+
+    def of(self, proof: str, online: Container[str]) -> str:
+        """The id of a connection that is new to us. `online` has the ids of the others."""
+        carried = self._carried.get(proof)
+        person = carried if carried is not None and self._link.is_seated(carried) else proof
+        if is_account(proof):
+            return person
+        has_moved = person != carried and person in self._carried.values()
+        if person in online or (has_moved and self._link.is_seated(person)):
+            return f"{proof}#{secrets.token_hex(4)}"
+        return person
+
+    def after_change(self, person: str, proof: str, online: Container[str], *, known: bool) -> str:
+        """The id of a guest whose proof has just changed. They are `known` if they have spoken."""
+        newcomer = self.of(proof, online)
+        seated, seat_awaits = self._link.is_seated(person), self._link.is_seated(newcomer)
+        if is_account(proof):
+            return person if seated and not seat_awaits else newcomer
+        return person if seated or (known and not seat_awaits) else newcomer
+
+    def keep(self, person: str, proof: str) -> None:
+        """See that after a restart this proof, and no other, leads to this person's seat."""
+        proofs = [other for other, holder in self._carried.items() if holder == person]
+        if proofs == ([] if person == proof else [proof]) or not self._link.is_seated(person):
+            return
+        carried = {
+            other_proof: other
+            for other_proof, other in self._carried.items()
+            if other != person and other_proof != proof and self._link.is_seated(other)
+        }
+        if person != proof:
+            carried[proof] = person
+        if carried != self._carried:
+            self._carried = carried
+            self._link.remember(_STORE_KEY, carried or None)
+
+    def is_seated(self, person: str) -> bool:
+        return self._link.is_seated(person)

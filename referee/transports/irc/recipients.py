@@ -1,0 +1,137 @@
+"""Where a message for a room or a person can safely be sent at this moment."""
+
+from collections.abc import Callable
+from functools import partial
+from time import monotonic
+
+from referee.core.messages import Address
+from referee.transports.base import Link
+from referee.transports.irc.channels import Channels
+from referee.transports.irc.identities import first_nick
+from referee.transports.irc.names import NICK
+from referee.transports.irc.roster import Roster, User
+from referee.transports.irc.tracking import Tracker
+from referee.transports.irc.wire import Wire
+
+_LONGEST_ABSENCE = 24 * 60 * 60
+_COME_BACK = "come back to the channel under the same name"
+_LET_ME = "allow private messages from me, then say anything"
+
+
+class Absentees:
+    """People whose private messages cannot be delivered. This outlives a connection."""
+
+    def __init__(self, link: Link) -> None:
+        self._link = link
+        self._since: dict[Address, float] = {}
+
+    def missed(self, address: Address, advice: str) -> None:
+        """Tell the room, once for each absence."""
+        self._drop_expired()
+        waiting = self._link.queues().get(address, ())
+        message = next((message for message in waiting if message.about), None)
+        if message is None:
+            # No match depends on these, and they can ask again.
+            self._drop(address)
+        elif address not in self._since:
+            self._since[address] = monotonic()
+            self._link.undeliverable(message, advice)
+
+    def reached(self, address: Address) -> None:
+        self._since.pop(address, None)
+
+    def _drop_expired(self) -> None:
+        for address, since in list(self._since.items()):
+            if monotonic() > since + _LONGEST_ABSENCE:
+                self._drop(address)
+
+    def _drop(self, address: Address) -> None:
+        self._since.pop(address, None)
+        for message in list(self._link.queues().get(address, ())):
+            self._link.sent(message)
+
+
+class Recipients:
+    def __init__(
+        self,
+        wire: Wire,
+        link: Link,
+        channels: Channels,
+        roster: Roster,
+        tracker: Tracker,
+        absentees: Absentees,
+    ) -> None:
+        self._wire = wire
+        self._link = link
+        self._channels = channels
+        self._roster = roster
+        self._tracker = tracker
+        self._absentees = absentees
+        self._held: set[Address] = set()
+        self.on_found: Callable[[Address, User], None] = lambda address, user: None
+        self.on_release: Callable[[], None] = lambda: None
+
+    def target(self, address: Address, just_seen: User | None) -> str | None:
+        """The channel or nick to write to, if that is certain.
+
+        A nick is certain while its holder shares a channel with us, because then we hear at once
+        if they give it up. Anyone else's is certain only in the instant that we see them.
+        """
+        if not address.private:
+            channel = self._channels.of(address.target)
+            return channel.name if channel is not None and channel.joined else None
+        user = self._roster.find(address.target)
+        return user.nick if user is not None and (user.rooms or user is just_seen) else None
+
+    def is_worth_trying(self, address: Address, just_seen: User | None) -> bool:
+        """Whether there is a target, or it is time to `look_for` one."""
+        if address in self._held:
+            return False
+        can_look = address.private and self._channels.settled
+        return can_look or self.target(address, just_seen) is not None
+
+    def look_for(self, address: Address) -> None:
+        """Ask the server whether a person whom we cannot see is where we last knew them."""
+        self._held.add(address)
+        user = self._roster.find(address.target)
+        nick = first_nick(address.target) if user is None else user.nick
+        if user is not None or NICK.fullmatch(nick):
+            self._tracker.look_up(nick, partial(self._looked, address))
+        else:
+            self._miss(address, _COME_BACK)
+
+    def _looked(self, address: Address, holder: User | None) -> None:
+        user = self._roster.find(address.target)
+        if user is None:
+            self._miss(address, _COME_BACK)
+        elif user is holder or user.rooms:
+            self._held.discard(address)
+            self.on_found(address, user)
+        else:
+            self._roster.forget(user)
+            self._looked(address, holder)
+
+    def refuses(self, address: Address, pause: float) -> None:
+        """A room is tried again after the pause, and a person when they next speak."""
+        if address.private:
+            self._miss(address, _LET_ME)
+        else:
+            self._held.add(address)
+            self._wire.after(pause, partial(self._release, address))
+
+    def reached(self, address: Address) -> None:
+        self._absentees.reached(address)
+
+    def seen(self, person: str) -> None:
+        if self._held:
+            self._release(Address(self._link.name, person, private=True))
+
+    def _miss(self, address: Address, advice: str) -> None:
+        self._held.add(address)
+        self._absentees.missed(address, advice)
+        self._held &= self._link.queues().keys()
+
+    def _release(self, address: Address) -> None:
+        if address in self._held:
+            self._held.remove(address)
+            self.on_release()

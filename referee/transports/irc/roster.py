@@ -1,0 +1,155 @@
+"""Who holds each nick, which person that is, and which of our channels they are in."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from time import monotonic
+
+from referee.transports.irc.identities import Identities, account_proof, is_account
+from referee.transports.irc.names import Folding
+
+_MOST_VISITORS = 500
+_LONGEST_SPLIT = 15 * 60
+
+
+@dataclass(eq=False)
+class User:
+    """One connection. With no `rooms` it is a visitor, who can quit or change nick unseen."""
+
+    nick: str
+    userhost: str
+    account: str | None = None
+    person: str = ""
+    proof: str = ""
+    rooms: set[str] = field(default_factory=set)
+    spoke_at: float = 0.0
+
+    @property
+    def mask(self) -> str:
+        return f"{self.nick}!{self.userhost}"
+
+
+class Roster:
+    def __init__(self, identities: Identities, fold: Folding) -> None:
+        self._identities = identities
+        self._fold = fold
+        self._by_nick: dict[str, User] = {}
+        self._by_person: dict[str, list[User]] = {}
+        self._visitors: dict[User, None] = {}
+        """Oldest first."""
+        self._split_at: dict[str, float] = {}
+        self.on_arrival: Callable[[str], None] = lambda person: None
+        """Told of each person who may have come within reach."""
+
+    def called(self, nick: str) -> User | None:
+        return self._by_nick.get(self._fold(nick))
+
+    def find(self, person: str) -> User | None:
+        """Of a person's connections, the one that they last spoke from."""
+        return max(self._by_person.get(person, ()), key=lambda user: user.spoke_at, default=None)
+
+    def may_be_in(self, room: str, person: str) -> bool:
+        """Whether they are there, or were cut off by a netsplit that may yet heal."""
+        if person in self._split_at and monotonic() < self._split_at[person] + _LONGEST_SPLIT:
+            return True
+        return any(room in user.rooms for user in self._by_person.get(person, ()))
+
+    def see(self, nick: str, userhost: str, account: str | None, room: str | None = None) -> User:
+        """Take the server's word for who holds a nick at this moment."""
+        user = self.called(nick)
+        if user is not None and not user.rooms and user.userhost != userhost:
+            self.forget(user)
+            user = None
+        if user is None:
+            user = self._add(nick, userhost)
+        if (user.userhost, user.account) != (userhost, account):
+            self.change(user, userhost, account)
+        if room is not None and room not in user.rooms:
+            user.rooms.add(room)
+            self._visitors.pop(user, None)
+            self._split_at.pop(user.person, None)
+            self.on_arrival(user.person)
+        return user
+
+    def speaks(self, user: User) -> None:
+        user.spoke_at = monotonic()
+        # A guest's id outlives their logging in only for as long as their seat does.
+        borrowed = user.account is not None and user.person != user.proof
+        if borrowed and not self._identities.is_seated(user.person):
+            self._unlist(user)
+            self._list(user, user.proof)
+
+    def keep(self, user: User) -> None:
+        """Call this when they may have taken a seat."""
+        self._identities.keep(user.person, user.proof)
+
+    def rename(self, user: User, nick: str) -> None:
+        del self._by_nick[self._fold(user.nick)]
+        if displaced := self.called(nick):
+            self.forget(displaced)
+        user.nick = nick
+        self._by_nick[self._fold(nick)] = user
+        self._reidentify(user)
+
+    def change(self, user: User, userhost: str, account: str | None) -> None:
+        user.userhost, user.account = userhost, account
+        self._reidentify(user)
+
+    def leave(self, user: User, room: str) -> None:
+        user.rooms.discard(room)
+        if not user.rooms:
+            self._note_visitor(user)
+
+    def empty(self, room: str) -> None:
+        for user in [user for user in self._by_nick.values() if room in user.rooms]:
+            self.leave(user, room)
+
+    def split_off(self, user: User) -> None:
+        if self._identities.is_seated(user.person):
+            self._split_at[user.person] = monotonic()
+        self.forget(user)
+
+    def forget(self, user: User) -> None:
+        del self._by_nick[self._fold(user.nick)]
+        self._visitors.pop(user, None)
+        self._unlist(user)
+
+    def _add(self, nick: str, userhost: str) -> User:
+        user = self._by_nick[self._fold(nick)] = User(nick, userhost)
+        user.proof = self._proof(user)
+        self._note_visitor(user)
+        self._list(user, self._identities.of(user.proof, self._by_person))
+        return user
+
+    def _note_visitor(self, user: User) -> None:
+        self._visitors[user] = None
+        if len(self._visitors) > _MOST_VISITORS:
+            self.forget(next(iter(self._visitors)))
+
+    def _proof(self, user: User) -> str:
+        if user.account is not None:
+            return account_proof(self._fold(user.account))
+        return f"{self._fold(user.nick)}!{user.userhost}"
+
+    def _reidentify(self, user: User) -> None:
+        before, user.proof = user.proof, self._proof(user)
+        if before == user.proof:
+            return
+        self._unlist(user)
+        if is_account(before):
+            person = self._identities.of(user.proof, self._by_person)
+        else:
+            person = self._identities.after_change(
+                user.person, user.proof, self._by_person, known=user.spoke_at > 0
+            )
+        self._identities.keep(person, user.proof)
+        self._list(user, person)
+
+    def _list(self, user: User, person: str) -> None:
+        user.person = person
+        self._by_person.setdefault(person, []).append(user)
+        self.on_arrival(person)
+
+    def _unlist(self, user: User) -> None:
+        self._by_person[user.person].remove(user)
+        if not self._by_person[user.person]:
+            del self._by_person[user.person]

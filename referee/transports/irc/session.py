@@ -1,0 +1,93 @@
+"""One stay on a server, from connecting to losing the connection. It puts the parts together."""
+
+import asyncio
+import contextlib
+
+from referee.transports.base import Link
+from referee.transports.irc.channels import Channels, Stage
+from referee.transports.irc.identities import Identities
+from referee.transports.irc.login import Credentials, Login
+from referee.transports.irc.reading import BRIDGE, Reader
+from referee.transports.irc.recipients import Absentees, Recipients
+from referee.transports.irc.roster import Roster
+from referee.transports.irc.sender import Sender
+from referee.transports.irc.settings import IrcSettings
+from referee.transports.irc.tracking import Tracker
+from referee.transports.irc.wire import Line, Wire
+
+_CONNECT_PATIENCE = 30
+_GOODBYE_PATIENCE = 3
+_FAREWELL = "Matches are saved, and carry on when I am back."
+_CTCP = "\x01"
+
+
+class Session:
+    def __init__(
+        self, settings: IrcSettings, credentials: Credentials, link: Link, absentees: Absentees
+    ) -> None:
+        self._credentials = credentials
+        self._link = link
+        self._leaving = False
+        self.wire = wire = Wire(settings)
+        self.login = login = Login(wire, settings, credentials.password)
+        self._channels = channels = Channels(wire, login, settings, link)
+        self._roster = roster = Roster(Identities(link), login.fold)
+        self._tracker = Tracker(wire, login, channels, roster)
+        self._reader = Reader(link.name, settings, login.fold)
+        self._recipients = Recipients(wire, link, channels, roster, self._tracker, absentees)
+        self._sender = Sender(wire, link, self._recipients, login.fold)
+
+        login.on_done = channels.join_all
+        channels.on_change = self._sender.flush_soon
+        roster.on_arrival = self._recipients.seen
+        wire.on("pubmsg privmsg", self._hear)
+
+    async def run(self) -> None:
+        """Serve until the connection ends, and raise the cause."""
+        watcher = asyncio.create_task(self._watch_outbox())
+        try:
+            async with asyncio.timeout(_CONNECT_PATIENCE):
+                await self.wire.open(self._credentials.tls, self._credentials.server_password)
+            await self.wire.serve()
+        except asyncio.CancelledError:
+            await self._say_goodbye()
+            raise
+        finally:
+            watcher.cancel()
+            self.wire.end(ConnectionAbortedError())
+            self._channels.leave_all()
+
+    def is_present(self, room: str, person: str) -> bool:
+        channel = self._channels.of(room)
+        can_tell = self.wire.is_open and channel is not None and channel.stage is Stage.INSIDE
+        return not can_tell or person.startswith(BRIDGE) or self._roster.may_be_in(room, person)
+
+    def _hear(self, line: Line) -> None:
+        target, text = line.parameters
+        channel = self._channels.called(target)
+        is_for_us = channel.joined if channel else self._tracker.is_us(target)
+        is_from_user = line.userhost and not self._tracker.is_us(line.nick)
+        if not (is_for_us and is_from_user and self.login.done) or _CTCP in text or self._leaving:
+            return
+        user = self._roster.see(line.nick, line.userhost, line.account)
+        self._roster.speaks(user)
+        self._recipients.seen(user.person)
+        room = channel.room if channel else None
+        if incoming := self._reader.incoming(user, room, text, self.wire.nick):
+            self._link.hear(incoming)
+            self._roster.keep(user)
+            self._sender.flush(just_seen=user)
+
+    async def _watch_outbox(self) -> None:
+        while True:
+            await self._link.changed()
+            self._sender.flush()
+
+    async def _say_goodbye(self) -> None:
+        """Have the last replies confirmed, so that they are not said again at the next start."""
+        self._leaving = True
+        if self.login.done:
+            self._sender.confirm(then=lambda: self.wire.quit(_FAREWELL))
+            with contextlib.suppress(OSError):
+                async with asyncio.timeout(_GOODBYE_PATIENCE):
+                    await self.wire.serve()

@@ -1,0 +1,200 @@
+"""One `[irc.NAME]` table of the configuration."""
+
+import os
+import ssl
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Annotated, ClassVar, NamedTuple
+from urllib.parse import unquote, urlsplit
+
+import msgspec
+
+from referee.core.records import Refusal
+from referee.core.words import quoted
+from referee.transports.base import Link, NetworkError, NetworkSettings, Transport
+from referee.transports.irc.names import ACCOUNT, CHANNEL, MASK, NICK, ascii_lower
+
+_DEFAULT_PORTS = {"irc": 6667, "ircs": 6697}
+
+
+class Server(NamedTuple):
+    host: str
+    port: int
+    tls: bool
+
+    @classmethod
+    def at(cls, url: str) -> "Server":
+        """Raises `Refusal`, which never quotes the URL: it might hold a password."""
+        try:
+            parts = urlsplit(url)
+            host, port = parts.hostname or "", parts.port
+            host.encode("idna")
+        except ValueError:
+            raise Refusal("The host or port is malformed: write ircs://host:6697.") from None
+        if parts.scheme not in _DEFAULT_PORTS or not host or port == 0:
+            raise Refusal("An IRC address looks like ircs://host:6697, or irc:// without TLS.")
+        if parts.username is not None:
+            raise Refusal("An IRC address takes no user or password: use nick and password_env.")
+        return cls(host, port or _DEFAULT_PORTS[parts.scheme], parts.scheme == "ircs")
+
+    def __str__(self) -> str:
+        return f"{self.host}:{self.port}"
+
+
+class IrcSettings(NetworkSettings):
+    section: ClassVar[str] = "irc"
+
+    url: str
+    nick: str = "referee"
+    channels: list[str] = []
+    channel_keys: dict[str, str] = {}
+    password_env: str | None = None
+    """The variable that holds the SASL password."""
+    account: str | None = None
+    """The account to log in to, if it is not named after the nick."""
+    server_password_env: str | None = None
+    ca_file: str | None = None
+    line_interval: Annotated[float, msgspec.Meta(ge=0, le=30)] = 1.1
+    keepalive: Annotated[float, msgspec.Meta(ge=1, le=3600)] = 90
+    """Seconds of silence before a PING, and then before the connection is given up."""
+    require_accounts: bool = False
+    operators: list[str] = []
+    bridges: list[str] = []
+
+    @classmethod
+    def from_url(cls, url: str) -> "IrcSettings | None":
+        scheme, _, rest = url.partition("://")
+        if scheme.lower() not in _DEFAULT_PORTS:
+            return None
+        Server.at(url)
+        host, path = _split_host(rest)
+        if not path:
+            raise Refusal(f"Name a channel to join, in quotes: '{scheme}://{host}/#cards'.")
+        names = unquote(path).split(",")
+        channels = [name if name.startswith(("#", "&")) else f"#{name}" for name in names]
+        settings = cls(url=f"{scheme}://{host}", channels=channels)
+        for channel in channels:
+            settings.room(channel)
+        return settings
+
+    def joined_with(self, other: NetworkSettings) -> "IrcSettings | None":
+        if not isinstance(other, IrcSettings) or other.server != self.server:
+            return None
+        channels = {ascii_lower(name): name for name in self.channels + other.channels}
+        return msgspec.structs.replace(self, channels=list(channels.values()))
+
+    def label(self) -> str:
+        host, port, _ = self.server
+        return host if port in _DEFAULT_PORTS.values() else f"{host}-{port}"
+
+    @property
+    def server(self) -> Server:
+        return Server.at(self.url)
+
+    def room(self, name: str) -> str:
+        if not CHANNEL.fullmatch(name):
+            raise Refusal(_not_a_channel(name))
+        if ascii_lower(name) not in map(ascii_lower, self.channels):
+            raise Refusal(f"{name} is not one of this network's channels.")
+        return ascii_lower(name)
+
+    def faults(self, folder: Path) -> Iterator[tuple[str, str]]:
+        yield from self._server_faults(folder)
+        yield from self._channel_faults()
+        if not NICK.fullmatch(self.nick):
+            yield "nick", f"{quoted(self.nick)} is not a nick: use letters, digits, - and _."
+        if self.account is not None and not ACCOUNT.fullmatch(self.account):
+            yield "account", f"{quoted(self.account)} is not an account name."
+        if self.account is not None and self.password_env is None:
+            yield "account", "Logging in needs password_env too."
+        for key in ("password_env", "server_password_env"):
+            variable = getattr(self, key)
+            if variable is not None and not variable.isidentifier():
+                yield key, "Give the name of an environment variable, not the password itself."
+        for key in ("operators", "bridges"):
+            for entry in getattr(self, key):
+                if cause := _entry_fault(entry):
+                    yield key, cause
+
+    def _server_faults(self, folder: Path) -> Iterator[tuple[str, str]]:
+        try:
+            server = self.server
+        except Refusal as refusal:
+            yield "url", str(refusal)
+            return
+        if _split_host(self.url.partition("://")[2])[1]:
+            yield "url", 'End it at the port, and list channels as channels = ["#cards"].'
+        if self.ca_file is not None and not server.tls:
+            yield "ca_file", "It has no effect without TLS: begin the url with ircs://."
+        elif self.ca_file is not None:
+            try:
+                self._tls(folder)
+            except NetworkError as error:
+                yield "ca_file", str(error)
+
+    def _channel_faults(self) -> Iterator[tuple[str, str]]:
+        if not self.channels:
+            yield "channels", 'Name at least one, as in channels = ["#cards"].'
+        rooms = set()
+        for name in self.channels:
+            if not CHANNEL.fullmatch(name):
+                yield "channels", _not_a_channel(name)
+            elif ascii_lower(name) in rooms:
+                yield "channels", f"{name} is listed twice."
+            rooms.add(ascii_lower(name))
+        for name, key in self.channel_keys.items():
+            if ascii_lower(name) not in rooms:
+                yield "channel_keys", f"{quoted(name)} is not in channels."
+            elif not (0 < len(key) <= 64 and key.isprintable()) or {" ", ","} & set(key):
+                yield "channel_keys", f"The key of {name} must be one short word, with no comma."
+
+    def transport(self, link: Link, folder: Path) -> Transport:
+        from referee.transports.irc.login import Credentials
+        from referee.transports.irc.transport import IrcTransport
+
+        credentials = Credentials(
+            tls=self._tls(folder) if self.server.tls else None,
+            password=_password(self.password_env),
+            server_password=_password(self.server_password_env),
+        )
+        return IrcTransport(self, credentials, link)
+
+    def _tls(self, folder: Path) -> ssl.SSLContext:
+        authority = None if self.ca_file is None else folder / self.ca_file
+        try:
+            return ssl.create_default_context(cafile=authority)
+        except ssl.SSLError:
+            raise NetworkError(f"{authority} holds no PEM certificate.") from None
+        except OSError as error:
+            raise NetworkError(f"{authority} cannot be read: {error.strerror}.") from None
+
+
+def _split_host(address: str) -> tuple[str, str]:
+    """`host:port` and what follows it. To a URL parser, `#cards` would be a fragment."""
+    host, mark, rest = address.partition("#")
+    host, _, path = host.partition("/")
+    return host, path + mark + rest
+
+
+def _not_a_channel(name: str) -> str:
+    return f"{quoted(name)} is not a channel: it must begin with # and have no space or comma."
+
+
+def _entry_fault(entry: str) -> str | None:
+    mask = MASK.fullmatch(entry)
+    if mask is None and not ACCOUNT.fullmatch(entry):
+        return f"{quoted(entry)} is neither an account name nor a nick!user@host mask."
+    if mask is not None and not mask["host"].strip("*?.:"):
+        return f"{quoted(entry)} would fit anyone who took the nick: name the host."
+    return None
+
+
+def _password(variable: str | None) -> str | None:
+    if variable is None:
+        return None
+    password = os.environ.get(variable)
+    if not password:
+        raise NetworkError(f"The environment variable {variable} is not set.")
+    if not password.isprintable() or len(password.encode()) > 400:
+        raise NetworkError(f"The password in {variable} is too long or has a control character.")
+    return password

@@ -1,0 +1,26 @@
+"""Fitting text into IRC lines, which are limited in bytes."""
+
+_LINE = 512
+_LONGEST_USERHOST = 20 + len("@") + 64
+
+
+def room_for_text(nick: str, target: str) -> int:
+    """The bytes of a PRIVMSG's text that survive once the server has put our mask in front.
+
+    It allows for the longest mask, because a server can change our host without saying so.
+    """
+    return _LINE - _LONGEST_USERHOST - len(f":{nick}! PRIVMSG {target} :\r\n".encode())
+
+
+def cut(text: str, most: int) -> tuple[str, str]:
+    """A beginning of at most `most` bytes that ends at the best break, and the rest."""
+    encoded = text.encode()
+    if len(encoded) <= most:
+        return text, ""
+    fitting = len(encoded[:most].decode(errors="ignore"))
+    for separator in (" | ", " "):
+        # A break in the first half would waste more of a line than it is worth.
+        place = text.rfind(separator, fitting // 2, fitting + len(separator))
+        if place > 0:
+            return text[:place], text[place + len(separator) :]
+    return text[:fitting], text[fitting:]

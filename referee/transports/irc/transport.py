@@ -1,0 +1,52 @@
+"""Staying connected to one network."""
+
+import asyncio
+
+import structlog
+
+from referee.transports.base import Link, NetworkError, Transport
+from referee.transports.irc.login import Credentials
+from referee.transports.irc.pacing import Backoff
+from referee.transports.irc.recipients import Absentees
+from referee.transports.irc.session import Session
+from referee.transports.irc.settings import IrcSettings
+
+log = structlog.get_logger()
+
+
+class IrcTransport(Transport):
+    def __init__(self, settings: IrcSettings, credentials: Credentials, link: Link) -> None:
+        self._settings = settings
+        self._credentials = credentials
+        self._link = link
+        self._absentees = Absentees(link)
+        self.session: Session | None = None
+
+    async def run(self) -> None:
+        with structlog.contextvars.bound_contextvars(network=self._link.name):
+            if self._credentials.password is not None and self._credentials.tls is None:
+                log.warning("irc password travels unencrypted", advice="use an ircs:// url")
+            await self._stay_connected()
+
+    async def _stay_connected(self) -> None:
+        backoff = Backoff(0.5, 120)
+        has_worked = False
+        while True:
+            self.session = Session(self._settings, self._credentials, self._link, self._absentees)
+            try:
+                await self.session.run()
+            except NetworkError as error:
+                # Settings that worked before are sound: services are down, or the like.
+                if not has_worked:
+                    raise
+                report, reason = log.error, str(error)
+            except OSError as error:
+                report, reason = log.warning, str(error) or "The server did not answer."
+            has_worked = has_worked or self.session.login.done
+            pause = backoff.pause()
+            server = str(self._settings.server)
+            report("irc disconnected", server=server, reason=reason, retry_in=round(pause, 1))
+            await asyncio.sleep(pause)
+
+    def is_present(self, room: str, person: str) -> bool:
+        return self.session is None or self.session.is_present(room, person)

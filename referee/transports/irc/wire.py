@@ -1,0 +1,210 @@
+"""One connection to a server: lines in, lines out, and noticing when it has died."""
+
+import asyncio
+import contextlib
+import itertools
+import socket
+import ssl
+import traceback
+from collections import deque
+from collections.abc import Callable
+from time import monotonic
+from typing import Any, NamedTuple
+
+import structlog
+from irc.client_aio import AioConnection, AioReactor
+from irc.connection import AioFactory
+from jaraco.stream.buffer import LenientDecodingLineBuffer
+
+from referee.transports.base import NetworkError
+from referee.transports.irc.pacing import Allowance
+from referee.transports.irc.settings import IrcSettings
+
+log = structlog.get_logger()
+
+_QUICKACK: int | None = getattr(socket, "TCP_QUICKACK", None)
+
+
+class Line(NamedTuple):
+    """What the server said, and on whose behalf."""
+
+    nick: str
+    userhost: str
+    account: str | None
+    """From the `account` tag."""
+    parameters: list[str]
+
+    @classmethod
+    def of(cls, event: Any) -> "Line":
+        nick, _, userhost = (event.source or "").partition("!")
+        account = next((tag["value"] for tag in event.tags if tag["key"] == "account"), None)
+        target = [] if event.target is None else [event.target]
+        return cls(nick, userhost, account, target + event.arguments)
+
+
+class _Connection(AioConnection):  # type: ignore[misc]
+    """The library's connection, made to outlive bytes that are not UTF-8 and handlers that fail."""
+
+    buffer_class = LenientDecodingLineBuffer
+    heard_at = 0.0
+
+    def process_data(self, new_data: bytes) -> None:
+        super().process_data(new_data)
+        # A server that uses Nagle's algorithm holds its next line until this one is acknowledged.
+        # With no reply for the acknowledgement to ride on, that would be 40 ms from now.
+        if _QUICKACK is not None and self.connected:
+            with contextlib.suppress(OSError):
+                self.transport.get_extra_info("socket").setsockopt(socket.IPPROTO_TCP, _QUICKACK, 1)
+
+    def _process_line(self, line: str) -> None:
+        self.heard_at = monotonic()
+        try:
+            super()._process_line(line)
+        except Exception as error:
+            # The line, and so the error's own message, may hold a secret.
+            where = traceback.format_tb(error.__traceback__)
+            log.error("irc line skipped", error=type(error).__name__, where="".join(where))
+
+
+class Wire:
+    def __init__(self, settings: IrcSettings) -> None:
+        self._settings = settings
+        self._loop = asyncio.get_running_loop()
+        self._reactor = AioReactor(on_connect=self._connected, loop=self._loop)
+        self._connection = _Connection(self._reactor)
+        self._commands: deque[str] = deque()
+        self._pings: dict[str, Callable[[], object]] = {}
+        self._tokens = map(str, itertools.count(1))
+        self._timers: dict[object, asyncio.TimerHandle] = {}
+        self._closed = asyncio.Event()
+        self._ending: Exception | None = None
+        self.allowance = Allowance(settings.line_interval)
+        self.on("pong", self._ponged)
+        self.on("disconnect", lambda _: self.end(ConnectionError("The server hung up.")))
+
+    @property
+    def nick(self) -> str:
+        return str(self._connection.get_nickname())
+
+    @property
+    def is_open(self) -> bool:
+        return self._ending is None
+
+    def on(self, events: str, handle: Callable[[Line], object]) -> None:
+        """Handle these events, which go by the library's names and are separated by spaces."""
+
+        def handler(_: object, event: Any) -> None:
+            if self.is_open or event.type == "disconnect":
+                handle(Line.of(event))
+
+        for event in events.split():
+            self._reactor.add_global_handler(event, handler)
+
+    async def open(self, tls: ssl.SSLContext | None, password: str | None) -> None:
+        host, port, _ = server = self._settings.server
+        try:
+            # asyncio turns on TCP_NODELAY itself.
+            await self._connection.connect(
+                host,
+                port,
+                self._settings.nick,
+                password=password and f":{password}",
+                username="referee",
+                ircname="Referee of turn-based games: say !help",
+                connect_factory=AioFactory(ssl=tls),
+            )
+        except ssl.SSLCertVerificationError as error:
+            raise NetworkError(
+                f"The certificate of {server} is not trusted: {error.verify_message.rstrip('.')}. "
+                "For a private authority, set ca_file."
+            ) from None
+        self.after(self._settings.keepalive, self._keep_alive)
+
+    def _connected(self, *_: object) -> None:
+        # Only if this precedes NICK and USER does the server wait for us to log in.
+        self._connection.send_raw("CAP LS 302")
+
+    def send_unpaced(self, line: str) -> None:
+        if self.is_open:
+            self._connection.send_raw(line)
+
+    def send(self, line: str) -> None:
+        """Send a line now, and count it. The caller has waited for the allowance."""
+        self.allowance.spend()
+        self.send_unpaced(line)
+
+    def command(self, line: str) -> None:
+        """Send a line as soon as the allowance permits."""
+        self._commands.append(line)
+        self.send_commands()
+
+    def send_commands(self) -> None:
+        while self._commands:
+            if wait := self.allowance.wait():
+                self.after(wait, self.send_commands)
+                return
+            self.send(self._commands.popleft())
+
+    def ping(self, answered: Callable[[], object]) -> None:
+        """Call back once the server has dealt with everything that has been sent so far."""
+        token = next(self._tokens)
+        self._pings[token] = answered
+        self.send(f"PING :{token}")
+
+    def _ponged(self, line: Line) -> None:
+        if answered := self._pings.pop(line.parameters[-1], None):
+            answered()
+
+    def _keep_alive(self) -> None:
+        patience = self._settings.keepalive
+        silence = monotonic() - self._connection.heard_at
+        if silence < patience:
+            self.after(patience - silence, self._keep_alive)
+            return
+        asked_at = monotonic()
+
+        def check() -> None:
+            if self._connection.heard_at < asked_at:
+                self.end(TimeoutError(f"The server did not answer a PING in {patience:g} s."))
+            self._keep_alive()
+
+        self.ping(lambda: None)
+        self.after(patience, check)
+
+    def after(self, seconds: float, act: Callable[[], object]) -> None:
+        """Do this later, if the connection lasts, in place of any earlier plan to do it."""
+
+        def due() -> None:
+            del self._timers[act]
+            act()
+
+        self.cancel(act)
+        if self.is_open:
+            self._timers[act] = self._loop.call_later(seconds, due)
+
+    def cancel(self, act: Callable[[], object]) -> None:
+        if timer := self._timers.pop(act, None):
+            timer.cancel()
+
+    def end(self, cause: Exception) -> None:
+        """Drop the connection. `serve` raises the first cause given."""
+        self._fall_silent(cause)
+        self._closed.set()
+        if self._connection.connected:
+            self._connection.transport.abort()
+
+    def quit(self, farewell: str) -> None:
+        """Ask the server to hang up. Doing so ourselves could lose the farewell."""
+        self.send_unpaced(f"QUIT :{farewell}")
+        self._fall_silent(ConnectionError(farewell))
+
+    def _fall_silent(self, cause: Exception) -> None:
+        self._ending = self._ending or cause
+        while self._timers:
+            self._timers.popitem()[1].cancel()
+
+    async def serve(self) -> None:
+        """Wait for the connection to end, and raise the cause."""
+        await self._closed.wait()
+        assert self._ending is not None
+        raise self._ending
