@@ -1,0 +1,138 @@
+"""One move being carried out: the basic things that can happen in it, each told as it happens."""
+
+from collections import deque
+from collections.abc import Sequence
+from itertools import count
+from operator import attrgetter
+from typing import NamedTuple
+
+from referee import Seat, Table, Turn, listing, plural
+from smite2.effects import Trigger, Triggered
+from smite2.kinds import MAX_LEVEL
+from smite2.naming import counted, tagged
+from smite2.options import Options
+from smite2.pool import pool_of
+from smite2.state import Building, InPlay, State, Unit, other
+from smite2.stats import Stats, measure
+
+by_age = attrgetter("id")
+
+
+class Queued(NamedTuple):
+    """An effect that has been triggered and waits to happen."""
+
+    effect: Triggered
+    source: InPlay
+    seat: Seat
+    involved: Sequence[Unit]
+    """The target that was chosen, or the attackers."""
+
+
+class Action:
+    def __init__(self, table: Table[Options], state: State, turn: Turn) -> None:
+        self.names = table.names
+        self.creator = table.creator
+        self.options = table.options
+        self.pool = pool_of(table.cards)
+        self.board = state.board
+        self.piles = state.piles
+        self.turn = turn
+        self.say = turn.say
+        self.queue: deque[Queued] = deque()
+
+    @property
+    def is_over(self) -> bool:
+        return self.board.phase == "over"
+
+    def stats(self) -> dict[int, Stats]:
+        return measure(self.pool, self.board)
+
+    def name(self, unit: Unit) -> str:
+        """The unit's name, with its owner and its tag where they are needed."""
+        return self.owned(unit, tagged(self.board, unit))
+
+    def owned(self, unit: Unit, name: str) -> str:
+        for enemy in self.board.players[other(unit.owner)].units:
+            if enemy.card == unit.card:
+                return f"{self.names[unit.owner]}'s {name}"
+        return name
+
+    def health(self, units: Sequence[Unit]) -> str:
+        """`Thor (HP 2/6) and Clay Soldier (HP 0/2) x3`."""
+        stats = self.stats()
+        return counted(f"{self.name(u)} (HP {stats[u.id].hp}/{stats[u.id].max_hp})" for u in units)
+
+    def trigger(
+        self, when: Trigger, source: InPlay, seat: Seat, involved: Sequence[Unit] = ()
+    ) -> None:
+        """Queue one card's effects for this moment."""
+        for effect in self.pool.triggered[when].get(source.card, ()):
+            self.queue.append(Queued(effect, source, seat, involved))
+
+    def trigger_all(self, when: Trigger, seat: Seat) -> None:
+        """Queue the effects of every card that works for the seat, the oldest first."""
+        listeners = self.pool.triggered[when]
+        sources = [source for source in self.board.working_for(seat) if source.card in listeners]
+        for source in sorted(sources, key=by_age):
+            self.trigger(when, source, seat)
+
+    def draw(self, seat: Seat, wanted: int = 1) -> list[str]:
+        piles = self.piles[seat]
+        drawn = [piles.deck.pop() for _ in range(min(wanted, len(piles.deck)))]
+        if drawn:
+            piles.hand += drawn
+            self.turn.irreversible()
+        return drawn
+
+    def draw_extra(self, seat: Seat, wanted: int = 1) -> str:
+        """Draw outside the start of a turn. Returns the clause that tells the room."""
+        if drawn := self.draw(seat, wanted):
+            self.turn.tell(seat, f"You draw {listing(drawn)}.")
+            return f"{self.names[seat]} draws {plural(len(drawn), 'card')}"
+        return f"{self.names[seat]} has no card to draw"
+
+    def level_up(self, seat: Seat, levels: int = 1) -> str:
+        """Returns the clause that tells the room."""
+        player = self.board.players[seat]
+        verb = "stays at" if player.level == MAX_LEVEL else "reaches"
+        player.level = min(MAX_LEVEL, player.level + levels)
+        return f"{self.names[seat]} {verb} level {player.level}"
+
+    def add_unit(self, seat: Seat, card: str) -> Unit:
+        units = self.board.players[seat].units
+        taken = {unit.tag for unit in units if unit.card == card}
+        tag = next(tag for tag in count(1) if tag not in taken)
+        units.append(Unit(card, seat, self.board.new_id(), tag, resting="new"))
+        return units[-1]
+
+    def turn_over_location(self, seat: Seat) -> None:
+        old, card = self.board.location, self.piles[seat].locations.pop()
+        self.board.location = InPlay(card, seat, self.board.new_id())
+        if old:
+            self.piles[old.owner].locations.append(old.card)
+            self.turn.rng.shuffle(self.piles[old.owner].locations)
+        self.turn.tally(seat, "location", card)
+        self.say(f"{self.names[seat]} turns over {card}. {self.pool.cards[card].text()}".strip())
+
+    def damage_structure(self, structure: Building, amount: int) -> None:
+        structure.hp = max(0, structure.hp - amount)
+        if structure.hp < structure.lowest_hp:
+            structure.lowest_hp = structure.hp
+            self.board.last_lively_turn = self.board.turn
+
+    def topple(self, structure: Building) -> None:
+        """A structure has lost its last HP."""
+        owner, destroyer = structure.owner, other(structure.owner)
+        if structure is self.board.players[owner].titan:
+            self.board.phase, self.board.winner = "over", destroyer
+            return
+        self.say(f"{structure.card} falls: {self.level_up(destroyer)}, {self.draw_extra(owner)}.")
+        self.trigger("dies", structure, owner)
+
+    def structure_name(self, structure: Building) -> str:
+        return f"{self.names[structure.owner]}'s {structure.card}"
+
+
+def hp_left(structure: Building) -> str:
+    """`: HP 7/10`, or nothing for a structure that one hit destroys."""
+    return f": HP {structure.hp}/{structure.max_hp}" if structure.max_hp > 1 else ""

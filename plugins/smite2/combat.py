@@ -1,0 +1,109 @@
+"""The Combat Phase: attacks on units, attacks on structures, and blocks."""
+
+from collections.abc import Sequence
+
+from smite2.action import Action, hp_left
+from smite2.chains import resolve
+from smite2.naming import counted, tagged
+from smite2.state import Building, Unit
+from smite2.stats import Stats
+
+
+def attack_unit(action: Action, attacker_id: int, target_id: int) -> None:
+    board, stats = action.board, action.stats()
+    [attacker] = board.attacker.units_by_id([attacker_id])
+    [target] = board.defender.units_by_id([target_id])
+    board.phase = "combat"
+    name = tagged(board, attacker)
+    attacker.resting = "attacked"
+    action.say(f"{name} hits {_strike(action, attacker, target, stats)}.")
+    if action.options.strike_back and stats[target.id].atk:
+        action.say(f"{target.card} strikes back at {_strike(action, target, attacker, stats)}.")
+    action.trigger("attacks", attacker, attacker.owner)
+    action.trigger("attacked", target, target.owner, [attacker])
+    resolve(action)
+
+
+def _strike(action: Action, striker: Unit, target: Unit, stats: dict[int, Stats]) -> str:
+    atk, before = stats[striker.id].atk, stats[target.id]
+    target.damage += atk
+    return f"{action.name(target)} for {atk}: HP {max(0, before.hp - atk)}/{before.max_hp}"
+
+
+def attack_structure(action: Action, attacker_ids: Sequence[int]) -> None:
+    board = action.board
+    board.phase = "combat"
+    board.attackers = list(attacker_ids)
+    if not board.defender.units:
+        answer_attack(action, ())
+        return
+    attackers, stats = board.attacker.units_by_id(board.attackers), action.stats()
+    structure = board.defender.active_structure
+    action.say(
+        f"{_party(action, attackers, 'attack')} {action.structure_name(structure)} "
+        f"for {sum(stats[unit.id].atk for unit in attackers)}."
+    )
+
+
+def answer_attack(action: Action, blocker_ids: Sequence[int]) -> None:
+    """Settle the waiting attack on a structure, with these blockers or with none."""
+    board, stats = action.board, action.stats()
+    structure = board.defender.active_structure
+    blockers = board.defender.units_by_id(blocker_ids)
+    shield = sum(stats[unit.id].hp for unit in blockers)
+
+    strikers: list[Unit] = []
+    damage = 0
+    for attacker in board.attacker.units_by_id(board.attackers):
+        if damage < shield + structure.hp:
+            strikers.append(attacker)
+            damage += stats[attacker.id].atk
+    unused = board.attacker.units_by_id(board.attackers[len(strikers) :])
+    board.attackers = []
+
+    blocked = _absorb(action, blockers, damage, stats)
+    action.damage_structure(structure, damage - blocked)
+    _tell_strike(action, strikers, structure, damage, blocked)
+    for striker in strikers:
+        striker.resting = "attacked"
+        action.trigger("attacks", striker, striker.owner)
+    action.trigger("attacked", structure, structure.owner, strikers)
+    if not structure.hp:
+        action.topple(structure)
+    if unused and not action.is_over:
+        action.say(f"{_party(action, unused, 'stay')} ready.")
+    resolve(action)
+
+
+def _absorb(action: Action, blockers: list[Unit], damage: int, stats: dict[int, Stats]) -> int:
+    """Each blocker in turn loses what it can of the damage. Returns how much they stopped."""
+    left, hit = damage, []
+    for blocker in blockers:
+        if absorbed := min(left, stats[blocker.id].hp):
+            blocker.damage += absorbed
+            left -= absorbed
+            hit.append(blocker)
+    if hit:
+        action.say(
+            f"{action.health(hit)} {'blocks' if len(hit) == 1 else 'block'} {damage - left}."
+        )
+    return damage - left
+
+
+def _tell_strike(
+    action: Action, strikers: list[Unit], structure: Building, damage: int, blocked: int
+) -> None:
+    target = action.structure_name(structure)
+    if blocked == damage:
+        action.say(f"Nothing reaches {target}{hp_left(structure)}.")
+        return
+    working = f" ({damage} ATK - {blocked} blocked)" if blocked else ""
+    party = _party(action, strikers, "hit")
+    action.say(f"{party} {target} for {damage - blocked}{working}{hp_left(structure)}.")
+
+
+def _party(action: Action, units: list[Unit], verb: str) -> str:
+    """`Thor hits`, `Thor and Clay Soldier x2 hit`."""
+    if len(units) == 1:
+        return f"{tagged(action.board, units[0])} {verb}s"
+    return f"{counted(unit.card for unit in units)} {verb}"

@@ -1,0 +1,184 @@
+"""How well a seat stands, for computer players. One point is about one ATK on the board.
+
+A position in the middle of the seat's own turn is judged as it would stand if the turn ended
+there, plus what its ready units could still do. So `end` gains nothing that waiting would not,
+and forfeits the attacks that are left.
+"""
+
+from functools import lru_cache
+from random import Random
+
+import msgspec
+
+from referee import Seat, Table, Turn
+from smite2.action import Action
+from smite2.combat import answer_attack
+from smite2.effects import (
+    Aimed,
+    Buff,
+    Damage,
+    Discount,
+    Draw,
+    Effect,
+    Heal,
+    LevelUp,
+    NewLocation,
+    Summon,
+    Surcharge,
+    Trigger,
+    Triggered,
+)
+from smite2.kinds import Item
+from smite2.options import Options
+from smite2.pool import Pool
+from smite2.state import Board, Piles, Player, State, other
+from smite2.stats import Stats
+from smite2.turns import end_turn
+from smite2.view import View
+
+WIN = 10_000.0
+BODY = 1.0
+HP = 0.45
+CARD = 1.2
+LEVEL = 1.3
+USEFUL_LEVELS = 14
+STRUCTURE_HP = (0.45, 0.5, 0.65, 3.0)
+EXPOSED = 40.0
+ITEM_KEPT = 0.25
+"""What an item in hand is worth for each point of its cost, so that it waits for a good use."""
+
+_FIRINGS: dict[Trigger, float] = {
+    "played": 0.0,
+    "dies": 0.4,
+    "expires": 1.0,
+    "attacks": 1.2,
+    "attacked": 0.8,
+    "friend-dies": 1.5,
+    "item-played": 1.0,
+    "turn-start": 1.5,
+    "turn-end": 1.5,
+}
+_BOARDS = msgspec.msgpack.Decoder(Board)
+
+
+def evaluate(table: Table[Options], view: View, seat: Seat) -> float:
+    if view.board.phase in ("decks", "mulligan"):
+        return 0.0
+    if view.board.on_turn != seat:
+        return _standing(_rehearsal(table, view, view.board), view, seat)
+
+    action = _rehearsal(table, view, _BOARDS.decode(msgspec.msgpack.encode(view.board)))
+    if action.board.attackers:
+        answer_attack(action, _likely_blockers(action))
+    if action.is_over:
+        return _standing(action, view, seat)
+    prospects = _attacks_left(action)
+    end_turn(action)
+    # A win that waits for the end of the turn must not look better than ending it.
+    return _standing(action, view, seat) + (-1.0 if action.is_over else prospects)
+
+
+def _rehearsal(table: Table[Options], view: View, board: Board) -> Action:
+    """The rules at work on a board, with blank cards in the piles and nobody listening."""
+    location = [board.location.card] if board.location else []
+    piles = [Piles([""] * n.hand, [""] * n.deck, location * n.locations) for n in view.sizes]
+    return Action(table, State(board, piles), Turn(board.on_turn, lambda: Random(0)))
+
+
+def _likely_blockers(action: Action) -> list[int]:
+    """Everyone, to save the Titan. Otherwise a block trades HP for HP and changes little."""
+    defender = action.board.defender
+    if defender.active_structure is not defender.titan:
+        return []
+    return [unit.id for unit in sorted(defender.units, key=lambda unit: unit.damage)]
+
+
+def _attacks_left(action: Action) -> float:
+    board = action.board
+    ready = board.attacker.ready_units()
+    if not ready:
+        return 0.0
+    stats = action.stats()
+    strengths = [stats[unit.id].atk for unit in ready]
+    worth = 0.9 * min(HP, *STRUCTURE_HP) * sum(strengths)
+    if board.phase == "play":
+        # The first attack closes the Play Phase, so its gain must not outbid playing a card.
+        powers, strongest = _powers(action.pool), max(strengths)
+        kills = [
+            BODY + stats[unit.id].atk + powers[unit.card]
+            for unit in board.defender.units
+            if stats[unit.id].hp <= strongest
+        ]
+        siege = (_structure_rate(board.defender) - 0.9 * HP) * sum(strengths)
+        worth += max([*kills, siege])
+    return worth
+
+
+def _structure_rate(player: Player) -> float:
+    return STRUCTURE_HP[min(player.structures.index(player.active_structure), 2)]
+
+
+def _standing(action: Action, view: View, seat: Seat) -> float:
+    board = action.board
+    if action.is_over:
+        return 0.0 if board.winner is None else WIN if board.winner == seat else -WIN
+    stats = action.stats()
+    cards = action.pool.playable
+    kept = sum(cards[name].cost for name in view.own.hand if isinstance(cards[name], Item))
+    return _side(action, seat, stats) - _side(action, other(seat), stats) + ITEM_KEPT * kept
+
+
+def _side(action: Action, seat: Seat, stats: dict[int, Stats]) -> float:
+    board, powers = action.board, _powers(action.pool)
+    player = board.players[seat]
+    worth = CARD * len(action.piles[seat].hand) + LEVEL * min(player.level, USEFUL_LEVELS)
+    for structure, rate in zip(player.structures, STRUCTURE_HP, strict=True):
+        worth += rate * structure.hp
+    for item in player.items:
+        worth += powers[item.card]
+    for unit in player.units:
+        own = stats[unit.id]
+        atk = own.atk / 2 if unit.resting == "stunned" else own.atk
+        worth += BODY + atk + HP * own.hp + powers[unit.card]
+    if player.active_structure is player.titan:
+        shield = player.titan.hp + sum(stats[unit.id].hp for unit in player.units)
+        threat = sum(stats[unit.id].atk for unit in board.players[other(seat)].ready_units())
+        worth -= EXPOSED if threat >= shield else EXPOSED / 4
+    return worth
+
+
+@lru_cache(maxsize=32)
+def _powers(pool: Pool) -> dict[str, float]:
+    """What each card's effects promise while it is in play. Auras already show in the stats."""
+    return {
+        name: sum(_promise(pool, effect) for effect in card.effects)
+        for name, card in pool.cards.items()
+    }
+
+
+def _promise(pool: Pool, effect: Effect) -> float:
+    if isinstance(effect, Triggered):
+        return _FIRINGS[effect.when] * _one_firing(pool, effect)
+    return 2.0 * effect.amount if isinstance(effect, Discount | Surcharge) else 1.0
+
+
+def _one_firing(pool: Pool, effect: Triggered) -> float:
+    reach = 2 if isinstance(effect, Aimed) and effect.to.endswith(("friends", "enemies")) else 1
+    match effect:
+        case Damage():
+            return 0.8 * effect.amount * reach
+        case Heal():
+            return HP * effect.amount * reach
+        case Buff():
+            return (abs(effect.atk) + HP * effect.hp) * reach
+        case Summon():
+            token = pool.units[effect.token]
+            return (BODY + token.atk + HP * token.hp) * effect.amount
+        case Draw():
+            return 1.5 * CARD * effect.amount
+        case LevelUp():
+            return 1.2 * LEVEL * effect.amount
+        case NewLocation():
+            return 0.0
+        case _:
+            return 2.0 * reach

@@ -1,0 +1,108 @@
+"""The kinds of card: one class for each `[[table]]` of a card file."""
+
+from typing import Annotated, Literal
+
+from msgspec import Meta, field
+
+from referee import Card, Cards, plural
+from smite2.effects import Count, Effect, rules_text
+
+MAX_LEVEL = 20
+STRUCTURES = 4
+
+Cost = Annotated[int, Meta(ge=0, le=MAX_LEVEL)]
+
+
+class GameCard(Card, kw_only=True):
+    effects: Annotated[tuple[Effect, ...], Meta(max_length=8)] = ()
+
+    def labels(self) -> tuple[str, ...]:
+        """What an effect's `only` can call this card."""
+        return ()
+
+    def heading(self) -> str:
+        raise NotImplementedError
+
+    def text(self) -> str:
+        return rules_text(self.effects)
+
+    def describe(self, cards: Cards) -> str:
+        return f"{self.heading()}. {self.text()}".strip()
+
+
+class UnitCard(GameCard, kw_only=True):
+    atk: Annotated[int, Meta(ge=0, le=99)]
+    hp: Annotated[int, Meta(ge=1, le=99)]
+
+    def heading(self) -> str:
+        cost = f", cost {self.cost}" if isinstance(self, God | Minion) else ""
+        return f"{', '.join(filter(None, self.labels()))}{cost}, ATK {self.atk} HP {self.hp}"
+
+
+class God(UnitCard, kw_only=True):
+    cost: Cost
+    role: Literal["Mage", "Warrior", "Guardian", "Hunter", "Assassin"] = field(name="class")
+
+    def labels(self) -> tuple[str, ...]:
+        return ("God", self.role)
+
+
+class Minion(UnitCard, kw_only=True):
+    cost: Cost
+    tribe: str = ""
+
+    def labels(self) -> tuple[str, ...]:
+        return ("Minion", self.tribe)
+
+
+class Token(UnitCard, kw_only=True):
+    tribe: str = ""
+
+    def labels(self) -> tuple[str, ...]:
+        return ("Token", self.tribe)
+
+
+class Item(GameCard, kw_only=True):
+    cost: Cost
+    type: Literal["Spell", "Relic", "Active"] | None = None
+    stays: Count | Literal["forever"] | None = None
+    """For how many of its owner's turns, after the one that it is played in."""
+
+    def labels(self) -> tuple[str, ...]:
+        return ("Item", self.type) if self.type else ("Item",)
+
+    def heading(self) -> str:
+        return f"{', '.join(self.labels())}, cost {self.cost}"
+
+    def text(self) -> str:
+        if not self.stays:
+            return rules_text(self.effects, at_once=True)
+        span = "in play" if self.stays == "forever" else f"for {plural(self.stays, 'more turn')}"
+        return f"Stays {span}. {rules_text(self.effects)}".strip()
+
+
+class Location(GameCard, kw_only=True):
+    default: bool = False
+    """Whether it is among the five that a list with no locations gets."""
+
+    def heading(self) -> str:
+        return "Location, for both players"
+
+    def text(self) -> str:
+        return rules_text(self.effects, shared=True)
+
+
+class Structure(GameCard, kw_only=True):
+    place: Annotated[int, Meta(ge=1, le=STRUCTURES)]
+    hp: Annotated[int, Meta(ge=1, le=999)] | None = None
+    """The last structure has none of its own: the `titan` option gives it."""
+
+    def heading(self) -> str:
+        strength = f"HP {self.hp}" if self.hp else "the first hit on it wins"
+        return f"Structure {self.place} of {STRUCTURES}, {strength}"
+
+    def text(self) -> str:
+        return f"Works while it is active. {rules_text(self.effects)}" if self.effects else ""
+
+
+Playable = God | Minion | Item

@@ -1,0 +1,188 @@
+"""The moves, and what each of their fields may name."""
+
+from collections.abc import Iterator
+from typing import Annotated
+
+from referee import DeckList, Move, OneOf, Option, Seat, SomeOf, Table, plural
+from smite2.decks import list_faults
+from smite2.kinds import Item
+from smite2.options import Options
+from smite2.pool import Pool, pool_of
+from smite2.state import Board, Unit, other
+from smite2.stats import costs
+from smite2.view import View
+
+_WHY_RESTING = {
+    "new": "arrived this turn, so it cannot attack until your next",
+    "attacked": "has already attacked this turn",
+    "stunned": "is stunned for this turn",
+}
+
+
+def deck_faults(cards: tuple[str, ...], table: Table[Options]) -> Iterator[str]:
+    return list_faults(pool_of(table.cards), cards, table.options.copies)
+
+
+def cards_in_hand(view: View, seat: Seat, table: Table[Options]) -> Iterator[Option]:
+    pool, player = pool_of(table.cards), view.board.players[seat]
+    budget = player.budget
+    for name, cost in costs(pool, view.board, seat, view.own.hand).items():
+        card, refusal = pool.playable[name], ""
+        if cost > budget:
+            refusal = f"{name} costs {cost}, and you have {budget} to spend at level {player.level}"
+        elif not isinstance(card, Item):
+            if len(player.units) >= table.options.board:
+                refusal = f"Your side is full: it holds {plural(table.options.board, 'unit')}"
+        elif name in pool.choices and not _choosable(pool, view.board, seat, name):
+            refusal = f"{name} needs {pool.choices[name].whom()}, and there is none"
+        yield Option(name, name, refusal, aliases=card.aliases)
+
+
+def card_targets(view: View, seat: Seat, table: Table[Options], card: str) -> list[Option]:
+    pool = pool_of(table.cards)
+    if card not in pool.choices:
+        return []
+    allowed = _choosable(pool, view.board, seat, card)
+    if not allowed:
+        return []
+    refusal = f"{card} needs {pool.choices[card].whom()}"
+    return [_option(pool, u, "" if u in allowed else refusal) for u in view.board.units()]
+
+
+def _choosable(pool: Pool, board: Board, seat: Seat, card: str) -> list[Unit]:
+    choice = pool.choices[card]
+    side = board.players[seat if choice.to == "chosen-friend" else other(seat)]
+    return [unit for unit in side.units if pool.fits(unit.card, choice.only)]
+
+
+def own_units(view: View, seat: Seat, table: Table[Options]) -> list[Option]:
+    pool = pool_of(table.cards)
+    return [_option(pool, unit) for unit in view.board.players[seat].units]
+
+
+def ready_units(view: View, seat: Seat, table: Table[Options]) -> list[Option]:
+    pool = pool_of(table.cards)
+    return [
+        _option(pool, unit, f"{unit.card} {_WHY_RESTING[unit.resting]}" if unit.resting else "")
+        for unit in view.board.players[seat].units
+    ]
+
+
+def enemy_units(view: View, seat: Seat, table: Table[Options]) -> list[Option]:
+    return own_units(view, other(seat), table)
+
+
+def enemy_structures(view: View, seat: Seat, table: Table[Options]) -> Iterator[Option]:
+    enemy = view.board.players[other(seat)]
+    active = enemy.active_structure
+    aliases = ("tower", "structure", *table.cards[active.card].aliases)
+    yield Option(active.card, active.card, owner=active.owner, aliases=aliases)
+    for structure in enemy.structures:
+        if structure is not active:
+            why = f"is safe while {active.card} stands" if structure.hp else "has already fallen"
+            yield Option(structure.card, structure.card, f"{structure.card} {why}", active.owner)
+
+
+def _option(pool: Pool, unit: Unit, refusal: str = "") -> Option:
+    aliases = pool.units[unit.card].aliases
+    return Option(unit.id, unit.card, refusal, unit.owner, aliases, unit.tag, unit.likeness())
+
+
+_NOT_YOURS = "You have no {name} in play"
+
+
+class ChooseDeck(Move):
+    """Choose a starter deck or a saved one, or list 40 cards in private."""
+
+    syntax = "deck {cards}"
+    example = "deck 20 Nu Wa, 20 The Minotaur"
+    secret = True
+    cards: Annotated[tuple[str, ...], DeckList(deck_faults)]
+
+
+class RandomDeck(Move):
+    """Take one of the starter decks at random."""
+
+    syntax = "deck random"
+    example = "deck random"
+    secret = True
+
+
+class Keep(Move):
+    """Keep your opening hand."""
+
+    syntax = "keep [hand]"
+    example = "keep"
+
+
+class Mulligan(Move):
+    """Shuffle your opening hand back and draw five new cards."""
+
+    syntax = "mulligan"
+    example = "mulligan"
+
+
+class Play(Move):
+    """Play a card from your hand. A turn's cards together cost at most your level."""
+
+    syntax = "play|cast|summon {card} [on|at {target}]"
+    example = "play Nu Wa"
+    secret = True
+    card: Annotated[str, OneOf(cards_in_hand, missing="{name} is not in your hand")]
+    target: Annotated[int | None, OneOf(card_targets, missing="{name} is not a unit in play")] = (
+        None
+    )
+
+
+class AttackUnit(Move):
+    """Attack an enemy unit, which cannot be blocked. After any attack you play no more cards."""
+
+    syntax = ("{attacker} attack|attacks {unit}", "attack {unit} with {attacker}")
+    example = "Nu Wa attack The Minotaur"
+    attacker: Annotated[int, OneOf(ready_units, missing=_NOT_YOURS)]
+    unit: Annotated[int, OneOf(enemy_units, missing="The enemy has no {name} in play")]
+
+
+class AttackStructure(Move):
+    """Attack the enemy's active structure with one unit, several or `all`. It may be blocked."""
+
+    syntax = ("{attackers} attack|attacks {structure}", "attack {structure} with {attackers}")
+    example = "Nu Wa, Clay Soldier attack tower"
+    attackers: Annotated[tuple[int, ...], SomeOf(ready_units, everything="all", missing=_NOT_YOURS)]
+    structure: Annotated[str, OneOf(enemy_structures, missing="The enemy has no {name} in play")]
+
+
+class Block(Move):
+    """Shield your structure. Blockers lose HP in its place, in the order that you name them."""
+
+    syntax = ("block [with] {blockers}", "{blockers} block|blocks")
+    example = "block The Minotaur, Clay Soldier"
+    blockers: Annotated[tuple[int, ...], SomeOf(own_units, everything="all", missing=_NOT_YOURS)]
+
+
+class NoBlock(Move):
+    """Let the attack hit your structure."""
+
+    syntax = ("no block|blocks", "block none")
+    example = "no block"
+
+
+class End(Move):
+    """End your turn."""
+
+    syntax = "end|pass [turn]"
+    example = "end"
+
+
+MOVES = (
+    ChooseDeck,
+    RandomDeck,
+    Keep,
+    Mulligan,
+    Play,
+    AttackUnit,
+    AttackStructure,
+    Block,
+    NoBlock,
+    End,
+)

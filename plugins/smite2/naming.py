@@ -1,0 +1,28 @@
+"""How units are called, in the story of a move and on the sheet."""
+
+from collections import Counter
+from collections.abc import Iterable
+
+from referee import listing
+from smite2.state import Board, Unit
+
+
+def needs_tag(board: Board, unit: Unit) -> bool:
+    """Whether a namesake on its side differs from it."""
+    for friend in board.players[unit.owner].units:
+        if friend.card == unit.card and friend is not unit and friend.likeness() != unit.likeness():
+            return True
+    return False
+
+
+def tagged(board: Board, unit: Unit) -> str:
+    return f"{unit.card}#{unit.tag}" if needs_tag(board, unit) else unit.card
+
+
+def counted(things: Iterable[str]) -> str:
+    """`Thor and Clay Soldier x3`."""
+    return listing(times(thing, count) for thing, count in Counter(things).items())
+
+
+def times(thing: str, count: int) -> str:
+    return thing if count == 1 else f"{thing} x{count}"

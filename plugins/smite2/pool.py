@@ -1,0 +1,56 @@
+"""A set of cards, indexed for the questions that the rules ask on every move."""
+
+from collections import defaultdict
+from functools import lru_cache
+from typing import TypeVar
+
+from referee import Cards, Deck
+from smite2.effects import Aimed, Aura, Discount, Surcharge, Trigger, Triggered
+from smite2.kinds import GameCard, Location, Playable, Structure, UnitCard
+
+AnyEffect = TypeVar("AnyEffect")
+
+
+class Pool:
+    def __init__(self, cards: Cards) -> None:
+        self.cards = cards.of(GameCard)
+        self.units = cards.of(UnitCard)
+        self.locations = cards.of(Location)
+        self.decks = cards.of(Deck)
+        self.playable = {card.name: card for card in cards if isinstance(card, Playable)}
+        self.structures = sorted(cards.of(Structure).values(), key=lambda card: card.place)
+
+        self.auras = self._having(Aura)
+        self.discounts = self._having(Discount)
+        self.surcharges = self._having(Surcharge)
+        self.triggered: dict[Trigger, dict[str, list[Triggered]]] = defaultdict(dict)
+        for name, effects in self._having(Triggered).items():
+            for effect in effects:
+                self.triggered[effect.when].setdefault(name, []).append(effect)
+        # A card's chosen effects all share one target, so any of them can speak for the rest.
+        self.choices = {
+            name: effect
+            for name, effects in self._having(Aimed).items()
+            for effect in effects
+            if effect.is_chosen
+        }
+        self._labels = {
+            name: {label.casefold() for label in card.labels()} for name, card in self.cards.items()
+        }
+
+    def fits(self, card: str, only: str) -> bool:
+        """Whether an effect that is `only` for some kind, class or tribe reaches this card."""
+        return not only or only.casefold() in self._labels[card]
+
+    def _having(self, kind: type[AnyEffect]) -> dict[str, list[AnyEffect]]:
+        found: dict[str, list[AnyEffect]] = {}
+        for name, card in self.cards.items():
+            for effect in card.effects:
+                if isinstance(effect, kind):
+                    found.setdefault(name, []).append(effect)
+        return found
+
+
+@lru_cache(maxsize=32)
+def pool_of(cards: Cards) -> Pool:
+    return Pool(cards)

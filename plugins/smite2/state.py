@@ -1,0 +1,134 @@
+"""A match at one moment: a board that everyone sees, and each player's face-down piles."""
+
+from collections.abc import Iterable
+from typing import Literal
+
+from referee import Record, Seat
+
+SEATS = (0, 1)
+
+
+def other(seat: Seat) -> Seat:
+    return 1 - seat
+
+
+def round_of(turn: int) -> int:
+    return (turn + 1) // 2
+
+
+class InPlay(Record):
+    card: str
+    owner: Seat
+    id: int
+    """Counts up through the match, so the oldest card has the lowest."""
+
+
+class Unit(InPlay):
+    tag: int
+    """Tells it from its owner's other units of that name."""
+    damage: int = 0
+    extra_atk: int = 0
+    extra_hp: int = 0
+    resting: Literal["new", "attacked", "stunned"] | None = None
+    """Why it cannot attack."""
+
+    def likeness(self) -> tuple[int, int, int, str | None]:
+        """All that can make it differ from a namesake on its side."""
+        return (self.damage, self.extra_atk, self.extra_hp, self.resting)
+
+
+class LastingItem(InPlay):
+    last_turn: int | None = None
+
+
+class Building(InPlay):
+    """A structure on the board."""
+
+    hp: int
+    max_hp: int
+    lowest_hp: int
+
+
+class Player(Record):
+    structures: list[Building]
+    units: list[Unit] = []
+    items: list[LastingItem] = []
+    discards: list[str] = []
+    level: int = 0
+    spent: int = 0
+
+    @property
+    def budget(self) -> int:
+        return self.level - self.spent
+
+    @property
+    def titan(self) -> Building:
+        return self.structures[-1]
+
+    @property
+    def active_structure(self) -> Building:
+        for structure in self.structures:
+            if structure.hp:
+                return structure
+        return self.titan
+
+    def ready_units(self) -> list[Unit]:
+        return [unit for unit in self.units if not unit.resting]
+
+    def units_by_id(self, ids: Iterable[int]) -> list[Unit]:
+        units = {unit.id: unit for unit in self.units}
+        return [units[number] for number in ids]
+
+
+class Board(Record):
+    """All that is public."""
+
+    players: list[Player]
+    phase: Literal["decks", "mulligan", "play", "combat", "over"] = "decks"
+    choosing: list[Seat] = []
+    """Who has yet to choose a deck, or whether to mulligan."""
+    turn: int = 0
+    on_turn: Seat = 0
+    location: InPlay | None = None
+    attackers: list[int] = []
+    """The units whose attack on a structure waits for the defender's answer."""
+    last_id: int = 0
+    last_lively_turn: int = 0
+    """The last turn that does not count towards a stalemate."""
+    winner: Seat | None = None
+
+    @property
+    def attacker(self) -> Player:
+        return self.players[self.on_turn]
+
+    @property
+    def defender(self) -> Player:
+        return self.players[other(self.on_turn)]
+
+    def new_id(self) -> int:
+        self.last_id += 1
+        return self.last_id
+
+    def units(self) -> list[Unit]:
+        return self.players[0].units + self.players[1].units
+
+    def working_for(self, seat: Seat) -> list[InPlay]:
+        """The cards whose effects serve this seat. The location serves both."""
+        player = self.players[seat]
+        cards: list[InPlay] = [player.active_structure, *player.units, *player.items]
+        if self.location:
+            cards.append(self.location)
+        return cards
+
+
+class Piles(Record):
+    """One player's secret cards. The top of a deck is the end of its list."""
+
+    hand: list[str] = []
+    deck: list[str] = []
+    locations: list[str] = []
+
+
+class State(Record):
+    board: Board
+    piles: list[Piles]

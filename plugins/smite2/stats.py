@@ -1,0 +1,69 @@
+"""ATK, HP and costs as they stand. Continuous effects are worked out here and never stored."""
+
+from collections.abc import Iterable
+
+from msgspec import Struct
+
+from referee import Seat
+from smite2.effects import Group
+from smite2.pool import Pool
+from smite2.state import SEATS, Board, InPlay, Unit, other
+
+
+class Stats(Struct, gc=False):
+    atk: int
+    hp: int
+    max_hp: int
+
+
+def measure(pool: Pool, board: Board) -> dict[int, Stats]:
+    """Every unit's stats, by its id."""
+    auras = [
+        (aura, source, seat)
+        for seat in SEATS
+        for source in board.working_for(seat)
+        if source.card in pool.auras
+        for aura in pool.auras[source.card]
+    ]
+    stats = {}
+    for unit in board.units():
+        card = pool.units[unit.card]
+        atk, max_hp = card.atk + unit.extra_atk, card.hp + unit.extra_hp
+        for aura, source, seat in auras:
+            if is_among(aura.to, unit, source, seat) and pool.fits(unit.card, aura.only):
+                atk += aura.atk
+                max_hp += aura.hp
+        hp = max_hp - unit.damage
+        stats[unit.id] = Stats(atk if atk > 0 else 0, hp if hp > 0 else 0, max_hp)
+    return stats
+
+
+def is_among(group: Group, unit: Unit, source: InPlay | None, seat: Seat) -> bool:
+    """Whether the unit is in a group, as seen from a card that works for `seat`."""
+    match group:
+        case "friends":
+            return unit.owner == seat
+        case "other-friends":
+            return unit.owner == seat and unit is not source
+        case "enemies":
+            return unit.owner != seat
+        case "all-units":
+            return True
+
+
+def costs(pool: Pool, board: Board, seat: Seat, cards: Iterable[str]) -> dict[str, int]:
+    """What each of these cards would cost the seat now."""
+    changes = [
+        (sign * effect.amount, effect.only)
+        for sign, effects, side in ((-1, pool.discounts, seat), (1, pool.surcharges, other(seat)))
+        for source in board.working_for(side)
+        if source.card in effects
+        for effect in effects[source.card]
+    ]
+    prices = {card: pool.playable[card].cost for card in cards}
+    if not changes:
+        return prices
+    return {
+        card: max(0, price + sum(change for change, only in changes if pool.fits(card, only)))
+        for card, price in prices.items()
+    }

@@ -1,0 +1,110 @@
+"""A turn's start, its Play Phase and its end."""
+
+from referee import Seat
+from smite2.action import Action, by_age
+from smite2.chains import resolve
+from smite2.effects import Trigger, Triggered, rules_text
+from smite2.kinds import Item, Playable
+from smite2.state import InPlay, LastingItem, other, round_of
+from smite2.stats import costs
+
+
+def begin_turn(action: Action) -> None:
+    board, seat = action.board, action.board.on_turn
+    board.turn += 1
+    board.phase = "play"
+    board.attacker.spent = 0
+    opening = f"Round {round_of(board.turn)}: {action.level_up(seat)}"
+    if board.turn == 1:
+        action.say(f"{opening}.")
+        action.turn.irreversible()
+        action.turn_over_location(seat)
+    else:
+        action.say(f"{opening} and {'draws' if action.draw(seat) else 'has no card to draw'}.")
+    action.turn.show_hand(seat)
+    for source in _oldest_first(action, "turn-start"):
+        _take_effect(action, "turn-start", source)
+
+
+def play_card(action: Action, seat: Seat, name: str, target: int | None) -> None:
+    board, card = action.board, action.pool.playable[name]
+    cost = costs(action.pool, board, seat, [name])[name]
+    chosen = [unit for unit in board.units() if unit.id == target]
+    action.piles[seat].hand.remove(name)
+    board.players[seat].spent += cost
+    action.turn.tally(seat, "card", name)
+    action.say(f"{action.names[seat]} plays {_introduction(card, cost)}")
+    if isinstance(card, Item):
+        item = LastingItem(name, seat, board.new_id())
+        action.trigger("played", item, seat, chosen)
+        action.trigger_all("item-played", seat)
+        _put_away(action, item, card)
+    else:
+        action.trigger("played", action.add_unit(seat, name), seat, chosen)
+    resolve(action)
+
+
+def _put_away(action: Action, item: LastingItem, card: Item) -> None:
+    player = action.board.players[item.owner]
+    if isinstance(card.stays, int):
+        item.last_turn = action.board.turn + 2 * card.stays
+    if card.stays:
+        player.items.append(item)
+    else:
+        player.discards.append(item.card)
+
+
+def _introduction(card: Playable, cost: int) -> str:
+    """The card, its price, and the powers that will not show themselves at once."""
+    price = f"{cost}" if cost == card.cost else f"{cost} ({card.cost} {_change(cost - card.cost)})"
+    if isinstance(card, Item):
+        return f"{card.name} for {price}. {card.text() if card.stays else ''}".strip()
+    later = [e for e in card.effects if not (isinstance(e, Triggered) and e.when == "played")]
+    return f"{card.name} ({card.atk}/{card.hp}) for {price}. {rules_text(later)}".strip()
+
+
+def _change(difference: int) -> str:
+    return f"{'-' if difference < 0 else '+'} {abs(difference)}"
+
+
+def end_turn(action: Action) -> None:
+    board = action.board
+    expiring = [item for item in board.attacker.items if item.last_turn == board.turn]
+    for source in _oldest_first(action, "turn-end", *expiring):
+        _take_effect(action, "turn-end", source)
+        if isinstance(source, LastingItem) and source in expiring and not action.is_over:
+            _expire(action, source)
+    if action.is_over:
+        return
+    for unit in board.units():
+        if unit.resting != "stunned" or unit.owner == board.on_turn:
+            unit.resting = None
+    if any(piles.deck for piles in action.piles):
+        board.last_lively_turn = board.turn
+    if board.turn - board.last_lively_turn >= 2 * action.options.stalemate:
+        board.phase = "over"
+    else:
+        board.on_turn = other(board.on_turn)
+        begin_turn(action)
+
+
+def _expire(action: Action, item: LastingItem) -> None:
+    action.board.attacker.items.remove(item)
+    action.board.attacker.discards.append(item.card)
+    action.say(f"{item.card} runs out.")
+    action.trigger("expires", item, item.owner)
+    resolve(action)
+
+
+def _oldest_first(action: Action, when: Trigger, *also: InPlay) -> list[InPlay]:
+    listeners = action.pool.triggered[when]
+    in_play = action.board.working_for(action.board.on_turn)
+    return sorted([card for card in in_play if card.card in listeners or card in also], key=by_age)
+
+
+def _take_effect(action: Action, when: Trigger, source: InPlay) -> None:
+    """One card's turn effects and their whole chain, unless an earlier chain removed the card."""
+    seat = action.board.on_turn
+    if source in action.board.working_for(seat) and not action.is_over:
+        action.trigger(when, source, seat)
+        resolve(action)
