@@ -1,5 +1,6 @@
 """Referee's plugin API: all that a game needs, and all that it may import."""
 
+from referee.core.calls import Call, Command
 from referee.core.cards import Card, CardFault, CardFormat, CardName, Cards, Deck
 from referee.core.contract import Game, GameInfo, Move, OpenGame, Outcome, Prompt, Table, Turn
 from referee.core.decklists import DeckList
@@ -8,16 +9,19 @@ from referee.core.domains import Between, OneOf, SomeOf
 from referee.core.hooks import hookimpl
 from referee.core.options import Option
 from referee.core.records import Record, Refusal, Seat
+from referee.core.results import Result
 from referee.core.words import listing, plural
 
 __all__ = [
     "Between",
+    "Call",
     "Card",
     "CardFault",
     "CardFormat",
     "CardName",
     "Cards",
     "Code",
+    "Command",
     "Deck",
     "DeckList",
     "Document",
@@ -34,6 +38,7 @@ __all__ = [
     "Prompt",
     "Record",
     "Refusal",
+    "Result",
     "Seat",
     "Side",
     "SomeOf",

@@ -10,6 +10,7 @@ from typing import Annotated, Any, Literal, NamedTuple, TypeVar
 import msgspec
 
 from referee.core.records import Record
+from referee.core.words import key
 
 NAMES_A_CARD = {"names": "card"}
 
@@ -76,6 +77,12 @@ class Cards:
             self._by_type[kind] = {card.name: card for card in self if isinstance(card, kind)}
         found: Mapping[str, AnyCard] = self._by_type[kind]
         return found
+
+    @cached_property
+    def keys(self) -> Mapping[str, str]:
+        """Each card's name, by the key of that name and of its aliases."""
+        aliases = {key(alias): card.name for card in self for alias in card.aliases}
+        return aliases | {key(card.name): card.name for card in self}
 
     @cached_property
     def encoded(self) -> bytes:

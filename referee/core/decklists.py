@@ -7,7 +7,7 @@ from random import Random
 from typing import Any
 
 from referee.core.cards import Card, Deck
-from referee.core.domains import Domain, Fit, Scope, Source
+from referee.core.domains import Domain, Field, Fit, Scope, Source
 from referee.core.options import Naming, Option
 from referee.core.records import Refusal
 from referee.core.words import Words, did_you_mean, listing, matching, sentence, squash
@@ -29,7 +29,7 @@ class DeckList(Domain):
         super().__init__(self._faults)
         self.needs.discard("cards")
 
-    def read(self, words: Words, field: str, scope: Scope, naming: Naming) -> Fit | None:
+    def read(self, words: Words, field: Field, scope: Scope, naming: Naming) -> Fit | None:
         decks = self._decks(scope)
         named = naming.options(words, decks)
         if len(named) == 1:
@@ -65,8 +65,8 @@ class DeckList(Domain):
     def recognise(self, words: Words, naming: Naming) -> Fit | None:
         return None
 
-    def left_out(self, field: str, default: Any, scope: Scope) -> Fit:
-        return self._checked("", default, [], scope)
+    def left_out(self, field: Field, scope: Scope) -> Fit:
+        return self._checked("", field.default, [], scope)
 
     def write(self, value: Any, scope: Scope) -> str:
         name = next((deck.name for deck in self._decks(scope) if deck.value == value), "")
@@ -75,7 +75,7 @@ class DeckList(Domain):
             raise Refusal(fit.refusal)
         return fit.text
 
-    def sample(self, default: Any, scope: Scope, rng: Random | None) -> list[Any]:
+    def sample(self, field: Field, scope: Scope, rng: Random | None) -> list[Any]:
         return [deck.value for deck in self._allowed_decks(scope)]
 
     def spellings(self, scope: Scope) -> list[str]:

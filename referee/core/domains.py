@@ -45,19 +45,32 @@ class Fit(msgspec.Struct):
     refusal: str = ""
     typo: bool = False
     foreign: bool = False
-    """They name a card, but none that this field offers."""
+    """They name something, but nothing that this field offers."""
+    short: bool = False
+    """They are only a prefix of the name."""
+
+
+class Field(msgspec.Struct, frozen=True):
+    """One slot of a move. Only an optional one has a default."""
+
+    name: str
+    domain: "Domain"
+    optional: bool = False
+    default: Any = None
 
 
 class Domain(ABC):
     """The values that one field may hold just now."""
 
     most_words = 12
+    is_single = False
+    """Whether a value is one of `spellings`, rather than a set or an amount."""
 
     def __init__(self, *sources: Source[Any]) -> None:
         self.needs = {name for source in sources for name in source.needs}
 
     @abstractmethod
-    def read(self, words: Words, field: str, scope: Scope, naming: Naming) -> Fit | None:
+    def read(self, words: Words, field: Field, scope: Scope, naming: Naming) -> Fit | None:
         """What the words mean; `None` if they have nothing to do with this field."""
 
     @abstractmethod
@@ -65,7 +78,7 @@ class Domain(ABC):
         """Whether the words could belong here, when an earlier field has already failed."""
 
     @abstractmethod
-    def left_out(self, field: str, default: Any, scope: Scope) -> Fit:
+    def left_out(self, field: Field, scope: Scope) -> Fit:
         """What it means to say nothing for an optional field."""
 
     @abstractmethod
@@ -73,12 +86,12 @@ class Domain(ABC):
         """The words for a value. Raises `Refusal` if it is not allowed."""
 
     @abstractmethod
-    def sample(self, default: Any, scope: Scope, rng: Random | None) -> list[Any]:
+    def sample(self, field: Field, scope: Scope, rng: Random | None) -> list[Any]:
         """Allowed values: all if they are few, else some. With no `rng`, good examples."""
 
     @abstractmethod
     def spellings(self, scope: Scope) -> list[str]:
-        """What a player could type here, in brief."""
+        """What a player could type here, for completion."""
 
 
 class _Named(Domain):
@@ -104,23 +117,26 @@ class _Named(Domain):
         self, words: Words, among: Sequence[Option], scope: Scope, naming: Naming
     ) -> tuple[Fit, Option | None] | None:
         named = naming.options(words, among)
-        card = None if named else naming.card(words)
-        if card and not card[1]:
-            refusal = _with_choices(self._missing.replace("{name}", card[0]), among, scope)
-            return Fit(card[0], refusal=refusal, foreign=True), None
+        short = bool(named) and not naming.is_in_full(words, named[0])
+        # A card's whole name never stands for another that it begins: "Sol" is not "Soldier".
+        card = naming.card(words, in_full=short) if short or not named else None
+        if card:
+            refusal = _with_choices(self._missing.replace("{name}", card), among, scope)
+            return Fit(card, refusal=refusal, foreign=True), None
         typo = not named
         named = named or naming.misspelt(words, among)
         if not named:
-            return (Fit(card[0], typo=True, foreign=True), None) if card else None
+            card = naming.misspelt_card(words)
+            return (Fit(card, typo=True, foreign=True), None) if card else None
         allowed = distinct([option for option in named if not option.refusal])
         if len(allowed) == 1:
             text = label(allowed[0], among, scope["table"])
-            return Fit(text, allowed[0].value, allowed=True, typo=typo), allowed[0]
+            return Fit(text, allowed[0].value, allowed=True, typo=typo, short=short), allowed[0]
         if allowed:
             refusal = f"Which do you mean: {listing(_labels(allowed, scope, among), 'or', 8)}?"
         else:
             refusal = _with_choices(named[0].refusal, among, scope)
-        return Fit(named[0].name, refusal=refusal, typo=typo), None
+        return Fit(named[0].name, refusal=refusal, typo=typo, short=short), None
 
 
 class OneOf(_Named):
@@ -130,6 +146,8 @@ class OneOf(_Named):
     if there are no options at all, its default. `missing` is said of a card that is not offered.
     """
 
+    is_single = True
+
     def __init__(
         self,
         options: Iterable[Any] | Callable[..., Iterable[Any]],
@@ -138,37 +156,43 @@ class OneOf(_Named):
     ) -> None:
         super().__init__(options, missing)
 
-    def read(self, words: Words, field: str, scope: Scope, naming: Naming) -> Fit | None:
+    def read(self, words: Words, field: Field, scope: Scope, naming: Naming) -> Fit | None:
         options = self.options(scope)
-        if not options and field in scope["optional"]:
+        if not options and field.optional:
             fit = self.recognise(words, naming)
             if fit:
-                fit.refusal = f"That takes no {field}: leave out {fit.text}."
+                fit.refusal = f"That takes no {field.name}: leave out {fit.text}."
             return fit
         found = self._read_one(words, options, scope, naming)
-        return found[0] if found else None
+        if found:
+            return found[0]
+        typed = "".join(words)
+        if len(typed) <= 4 and typed[-1].isdigit():  # Such as a square that is off the board.
+            refusal = _with_choices(self._missing.replace("{name}", typed), options, scope)
+            return Fit(typed, refusal=refusal, foreign=True)
+        return None
 
     def recognise(self, words: Words, naming: Naming) -> Fit | None:
         return _recognise(words, naming)
 
-    def left_out(self, field: str, default: Any, scope: Scope) -> Fit:
+    def left_out(self, field: Field, scope: Scope) -> Fit:
         options = self.options(scope)
         if not options:
-            return Fit("", default, allowed=True)
+            return Fit("", field.default, allowed=True)
         allowed = distinct([option for option in options if not option.refusal])
         chosen = [option for option in allowed if option.implied] or allowed
         if len(chosen) == 1:
             return Fit("", chosen[0].value, allowed=True)
         if not allowed:
-            return Fit("", refusal=f"There is no {field} for that: {sentence(options[0].refusal)}")
+            return Fit("", refusal=sentence(f"No {field.name} will do: {options[0].refusal}"))
         choices = listing(_labels(options, scope), "or", _MOST_LISTED)
-        return Fit("", refusal=f"That needs a {field}: {choices}.")
+        return Fit("", refusal=f"Name the {field.name}: {choices}.")
 
     def write(self, value: Any, scope: Scope) -> str:
         options = self.options(scope)
         return label(_allowed(value, options), options, scope["table"])
 
-    def sample(self, default: Any, scope: Scope, rng: Random | None) -> list[Any]:
+    def sample(self, field: Field, scope: Scope, rng: Random | None) -> list[Any]:
         values, seen, offered = [], set(), False
         for option in self._options(scope):
             offered = True
@@ -181,7 +205,7 @@ class OneOf(_Named):
             elif (alike := (option.name, option.owner, option.likeness)) not in seen:
                 seen.add(alike)
                 values.append(option.value)
-        return values if offered or default is msgspec.NODEFAULT else [default]
+        return values if offered or not field.optional else [field.default]
 
 
 class SomeOf(_Named):
@@ -203,7 +227,7 @@ class SomeOf(_Named):
         self._everything = everything
         super().__init__(options, missing, self._least, self._most)
 
-    def read(self, words: Words, field: str, scope: Scope, naming: Naming) -> Fit | None:
+    def read(self, words: Words, field: Field, scope: Scope, naming: Naming) -> Fit | None:
         options = self.options(scope)
         if self._everything and squash(words) == key(self._everything):
             return self._read_everything(options, scope)
@@ -254,9 +278,9 @@ class SomeOf(_Named):
         text = ", ".join(fit.text for fit in fits if fit)
         return Fit(text, typo=any(fit.typo for fit in fits if fit))
 
-    def left_out(self, field: str, default: Any, scope: Scope) -> Fit:
+    def left_out(self, field: Field, scope: Scope) -> Fit:
         refusal = self._miscount(0, scope)
-        return Fit("", default, allowed=not refusal, refusal=refusal)
+        return Fit("", field.default, allowed=not refusal, refusal=refusal)
 
     def write(self, value: Any, scope: Scope) -> str:
         if refusal := self._miscount(len(value), scope):
@@ -268,7 +292,7 @@ class SomeOf(_Named):
             left.remove(option)
         return ", ".join(labels)
 
-    def sample(self, default: Any, scope: Scope, rng: Random | None) -> list[Any]:
+    def sample(self, field: Field, scope: Scope, rng: Random | None) -> list[Any]:
         values = [option.value for option in self.options(scope) if not option.refusal]
         least, most = self._least(scope), min(self._most(scope), len(values))
         if least > most:
@@ -296,17 +320,17 @@ class Between(Domain):
         self._why: Source[str] = Source(why)
         super().__init__(self._low, self._high, self._why)
 
-    def read(self, words: Words, field: str, scope: Scope, naming: Naming) -> Fit | None:
+    def read(self, words: Words, field: Field, scope: Scope, naming: Naming) -> Fit | None:
         fit = self.recognise(words, naming)
         if fit is None:
             return None
         if sum(map(str.isdigit, fit.text)) > MOST_DIGITS:
             fit.refusal = f"A number can have at most {MOST_DIGITS} digits."
         elif fit.text.removeprefix("-").isdecimal():
-            return self._fit(int(fit.text), field, scope)
+            return self._fit(int(fit.text), field.name, scope)
         else:
             low, high = self._low(scope), self._high(scope)
-            fit.refusal = f"Give a whole number from {low} to {high} for {field}, not {fit.text}."
+            fit.refusal = f"Give a whole number from {low} to {high}, not {fit.text}."
         return fit
 
     def _fit(self, number: int, field: str, scope: Scope) -> Fit:
@@ -325,8 +349,8 @@ class Between(Domain):
             return None
         return Fit(" ".join(word.replace(" ", "") for word in words).replace(" , ", ","))
 
-    def left_out(self, field: str, default: Any, scope: Scope) -> Fit:
-        return self._fit(default, field, scope)
+    def left_out(self, field: Field, scope: Scope) -> Fit:
+        return self._fit(field.default, field.name, scope)
 
     def write(self, value: Any, scope: Scope) -> str:
         fit = self._fit(value, "number", scope)
@@ -334,23 +358,24 @@ class Between(Domain):
             raise Refusal(fit.refusal)
         return fit.text
 
-    def sample(self, default: Any, scope: Scope, rng: Random | None) -> list[Any]:
+    def sample(self, field: Field, scope: Scope, rng: Random | None) -> list[Any]:
         low, high = self._low(scope), self._high(scope)
         if rng is None:
-            usual = default if default in range(low, high + 1) else (low + high) // 2
+            usual = field.default if field.default in range(low, high + 1) else (low + high) // 2
             return [usual] if low <= high else []
         if high - low < 3:
             return list(range(low, high + 1))
         return [low, high, low + 1 + int(rng.random() * (high - low - 1))]
 
     def spellings(self, scope: Scope) -> list[str]:
-        low, high = self._low(scope), self._high(scope)
-        return [str(number) for number in range(low, min(high, low + 99) + 1)]
+        return []
 
 
 def _recognise(words: Words, naming: Naming) -> Fit | None:
-    card = naming.card(words)
-    return Fit(card[0], typo=card[1]) if card else None
+    if card := naming.card(words):
+        return Fit(card)
+    card = naming.misspelt_card(words)
+    return Fit(card, typo=True) if card else None
 
 
 def _allowed(value: Any, options: Sequence[Option]) -> Option:
@@ -370,7 +395,9 @@ def _with_choices(reason: str, options: Sequence[Option], scope: Scope) -> str:
     return f"{sentence(reason)} You can choose {choices}." if choices else sentence(reason)
 
 
-def _is_taken(item: Words, options: Sequence[Option], left: Sequence[Option], naming: Naming) -> bool:
+def _is_taken(
+    item: Words, options: Sequence[Option], left: Sequence[Option], naming: Naming
+) -> bool:
     return any(option not in left for option in naming.options(item, options))
 
 

@@ -60,6 +60,11 @@ class Incoming(msgspec.Struct):
     """Why it must not be acted on ("Edits are never played."). That is the reply, if the text is
     a move or a command."""
 
+    @property
+    def origin(self) -> Address:
+        """Where an answer goes."""
+        return self.room or self.person.address
+
     def relayed(self) -> "Incoming | None":
         """The message that a bridge bot's `<name> text` stands for."""
         found = _RELAYED.fullmatch(self.text)

@@ -5,10 +5,9 @@ from typing import Any
 
 import msgspec
 
-from referee.core.cards import Card
 from referee.core.contract import Table
 from referee.core.records import Seat
-from referee.core.words import Words, is_slip, key, matching, squash
+from referee.core.words import Words, abbreviates, is_slip, key, matching, squash
 
 _MINE = ("my", "own")
 _THEIRS = ("enemy", "their", "your")
@@ -78,16 +77,27 @@ class Naming:
                 return found
         return []
 
-    def card(self, words: Words) -> tuple[str, bool] | None:
-        """The name of a card in the pool that the words mean, and whether they misspell it."""
-        names = [name for _, name, _ in self._readings(words)]
-        for name in names:
-            if found := matching(name, self._table.cards, _names):
-                return found[0].name, False
-        for name in names:
-            for card in self._table.cards:
-                if self._is_slip(name, _names(card)):
-                    return card.name, True
+    def is_in_full(self, words: Words, option: Option) -> bool:
+        keys = [key(name) for name in _names(option)]
+        return any(name in keys for _, name, _ in self._readings(words))
+
+    def card(self, words: Words, *, in_full: bool = False) -> str | None:
+        """The card of the pool that the words name, in play or not."""
+        keys = self._table.cards.keys
+        for _, name, _ in self._readings(words):
+            if name in keys:
+                return keys[name]
+            if not in_full:
+                for full, card in keys.items():
+                    if full.startswith(name) and abbreviates(name, full):
+                        return card
+        return None
+
+    def misspelt_card(self, words: Words) -> str | None:
+        for _, name, _ in self._readings(words):
+            for full, card in self._table.cards.keys.items():
+                if is_slip(name, full, self._letters):
+                    return card
         return None
 
     def _is_slip(self, typed: str, names: Sequence[str]) -> bool:
@@ -119,8 +129,8 @@ class Naming:
         return set()
 
 
-def _names(thing: Option | Card) -> Sequence[str]:
-    return (thing.name, *thing.aliases)
+def _names(option: Option) -> Sequence[str]:
+    return (option.name, *option.aliases)
 
 
 def _narrowed(among: Sequence[Option], owners: set[Seat] | None, tag: int | None) -> list[Option]:

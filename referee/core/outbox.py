@@ -34,7 +34,7 @@ class Outbox:
 
     def remove(self, message: Outgoing) -> None:
         queues = self._queues[message.to.network]
-        queues[message.to] = [other for other in queues[message.to] if other.id != message.id]
+        queues[message.to] = [m for m in queues.get(message.to, ()) if m.id != message.id]
         if not queues[message.to]:
             del queues[message.to]
         self._store.drop_outgoing(message.id)

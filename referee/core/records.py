@@ -1,4 +1,4 @@
-"""The two things that every other module builds on: stored data, and saying no."""
+"""What every other module builds on: stored data, and the ways of saying no."""
 
 import msgspec
 
@@ -8,6 +8,10 @@ Seat = int
 
 class Record(msgspec.Struct, forbid_unknown_fields=True):
     """Data that is stored. A field that it no longer knows is an error, never a silent loss."""
+
+
+class DeclarationError(Exception):
+    """A mistake in how a plugin declares its game, worded for its author."""
 
 
 class Refusal(Exception):

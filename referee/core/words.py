@@ -54,7 +54,7 @@ def key(name: str) -> str:
     return squash(split(name))
 
 
-def _abbreviates(typed: str, full: str) -> bool:
+def abbreviates(typed: str, full: str) -> bool:
     if len(typed) < SHORTEST_PREFIX or not full.startswith(typed):
         return False
     cuts_a_number = typed[-1].isdigit() and full[len(typed) :][:1].isdigit()
@@ -68,7 +68,7 @@ def matching(typed: str, things: Iterable[T], names: Callable[[T], Iterable[str]
         keys = [key(name) for name in names(thing)]
         if typed in keys or (typed.startswith("the") and typed[3:] in keys):
             whole.append(thing)
-        elif any(_abbreviates(typed, full) for full in keys):
+        elif any(abbreviates(typed, full) for full in keys):
             begun.append(thing)
     return whole or begun
 
@@ -91,7 +91,9 @@ def is_slip(typed: str, meant: str, letters_in_line: int) -> bool:
 
 def closest(typed: str, names: Iterable[str]) -> str | None:
     """The name that was most likely meant, for text that is known to be meant as one."""
-    found = process.extractOne(typed, list(names), scorer=fuzz.ratio, processor=key, score_cutoff=65)
+    found = process.extractOne(
+        typed, list(names), scorer=fuzz.ratio, processor=key, score_cutoff=65
+    )
     return found[0] if found else None
 
 

@@ -37,6 +37,9 @@ class Link(Protocol):
     def exited(self, rooms: Iterable[str]) -> None:
         """The referee cannot hear these rooms, so their clocks stop."""
 
+    def is_seated(self, person: str) -> bool:
+        """Whether the person with this id has a seat in any open match."""
+
     def announce(self, room: str, text: str) -> None:
         """Queue a line of the transport's own."""
 

@@ -1,0 +1,176 @@
+"""The referee's desk: matches come from it, and changes and replies leave it in one transaction."""
+
+import re
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
+from typing import TYPE_CHECKING
+
+import structlog
+
+from referee.core.cards import Cards
+from referee.core.documents import Block, Code, Document, Line
+from referee.core.match import Match, Player
+from referee.core.messages import Address, Outgoing
+from referee.core.outbox import Outbox, new_id
+from referee.core.records import Refusal
+from referee.core.rulebook import Rulebook
+from referee.core.settings import Settings, over
+from referee.core.sitting import Sitting
+from referee.core.store import Seating, Store, room_key
+from referee.core.timekeeper import HEARTBEAT, Timekeeper
+
+if TYPE_CHECKING:
+    from referee.core.calls import Command
+    from referee.core.results import Result
+
+log = structlog.get_logger()
+
+_COMMAND = re.compile(r"(?<![\w!])!(?=[a-z]{2})")
+
+
+class Desk:
+    def __init__(
+        self,
+        store: Store,
+        games: Mapping[str, Rulebook],
+        settings: Settings,
+        clock: Callable[[], float],
+    ) -> None:
+        self.store = store
+        self.games = games
+        self.settings = settings
+        self.time = Timekeeper(store, settings, clock)
+        self.outbox = Outbox(store)
+        self.is_present: Callable[[Address, str], bool] = lambda room, person: True
+        self.on_finished: Callable[[Result], None] = lambda result: None
+        self.commands: list[Command] = []
+        self.finished: list[Result] = []
+        self.in_hand: Match | None = None
+        """The match that this transaction last took up: the one to blame if it fails."""
+        self._posts: dict[Address, Outgoing] = {}
+        self._pinned: dict[str, Cards] = {}
+
+    @contextmanager
+    def transaction(self) -> Iterator[None]:
+        """What is saved and posted within is committed together, and only then can be sent."""
+        self._posts, self.finished, self.in_hand = {}, [], None
+        with self.store.transaction():
+            yield
+            for message in self._posts.values():
+                self.store.add_outgoing(message)
+        self.outbox.add(list(self._posts.values()))
+        for result in self.finished:
+            self.on_finished(result)
+
+    # Matches
+
+    def load(self, id: int) -> Sitting:
+        """Raises `Refusal` if there is no such match, or if it cannot be loaded."""
+        try:
+            match = self.store.match(id)
+            sitting = self.seat(match) if match else None
+        except Exception as error:
+            log.exception("match set aside", match=id)
+            self.store.set_aside(id)
+            raise Refusal(
+                f"Match {id} cannot be loaded, so I have set it aside, unchanged. "
+                "My operator's log says why."
+            ) from error
+        if sitting is None:
+            raise Refusal(f"There is no match {id}.")
+        self.in_hand = sitting.match
+        return sitting
+
+    def seat(self, match: Match) -> Sitting:
+        if match.game not in self.games:
+            raise LookupError(f"the game {match.game} is not installed")
+        rulebook = self.games[match.game]
+        if match.cards == rulebook.cards.digest or rulebook.info.cards is None:
+            return Sitting(match, rulebook, rulebook.cards)
+        if match.cards not in self._pinned:
+            self._pinned[match.cards] = rulebook.info.cards.decode(self.store.cards(match.cards))
+        return Sitting(match, rulebook, self._pinned[match.cards])
+
+    def save(self, sitting: Sitting) -> None:
+        match = sitting.match
+        due = self.time.on_the_wall(match.room, match.next_due() if match.is_open else None)
+        self.store.save(match, sitting.new_entries, due)
+        self.time.note_alive(unless_within=HEARTBEAT / 2)
+        sitting.new_entries = []
+
+    def now(self, match: Match) -> float:
+        return self.time.now(match.room)
+
+    def open_in(self, room: Address) -> list[Sitting]:
+        """The open matches at this room's table, oldest first, less any that cannot be loaded."""
+        sittings = []
+        for id in self.open_ids(room):
+            try:
+                sittings.append(self.load(id))
+            except Refusal as refusal:
+                self.post(room, [str(refusal)])
+        return sittings
+
+    def open_ids(self, room: Address) -> list[int]:
+        rooms = self.settings.linked(room)
+        return sorted(id for each in rooms for id in self.store.match_ids(each, open=True))
+
+    def seatings(self, person: str, room: Address | None) -> list[Seating]:
+        """Where a person sits: at this room's table, or for `None` anywhere."""
+        seatings = self.store.seatings(person)
+        if room is None or not seatings:
+            return seatings
+        keys = [room_key(each) for each in self.settings.linked(room)]
+        return [seating for seating in seatings if seating.room in keys][:1]
+
+    def is_gone(self, match: Match, player: Player) -> bool:
+        if player.vacant or not player.is_human or match.room.private:
+            return player.vacant
+        person = player.person
+        rooms = (r for r in self.settings.linked(match.room) if r.network == person.network)
+        return not any(self.is_present(room, person.id) for room in rooms)
+
+    # Replies
+
+    def post(
+        self,
+        to: Address,
+        document: Document,
+        *,
+        urgent: bool = False,
+        asked: bool = False,
+        about: tuple[Address, str] | None = None,
+    ) -> None:
+        """All that one transaction posts to one address is one message."""
+        prefix = self.settings.prefix_in(to)
+        if prefix != "!":
+            document = [_with_prefix(block, prefix) for block in document]
+        message = self._posts.get(to) or self._posts.setdefault(to, Outgoing(new_id(), to, []))
+        message.document += document
+        message.urgent |= urgent
+        message.asked |= asked
+        message.about = message.about or about
+
+    def announce(self, match: Match, document: Document) -> None:
+        """Tell every room at the match's table."""
+        for room in self.settings.linked(match.room):
+            self.post(room, document, urgent=True, asked=room.private)
+
+    def is_full(self, address: Address) -> bool:
+        return over(self.outbox.waiting(address) + 1, self.settings.limits.outbox_per_room)
+
+    def say_unsaved(self, to: Address, text: str) -> None:
+        """Say something that need not, or cannot, be stored."""
+        self.outbox.add([Outgoing(new_id(), to, [text], urgent=True, asked=True)])
+
+
+def _with_prefix(block: Block, prefix: str) -> Block:
+    """Commands are written with `!` everywhere, and here get the prefix of the room."""
+
+    def changed(text: str) -> str:
+        return _COMMAND.sub(lambda _: prefix, text)
+
+    if isinstance(block, Line):
+        spans = (Code(changed(s.text)) if isinstance(s, Code) else s for s in block.spans)
+        return Line([changed(span) if isinstance(span, str) else span for span in spans])
+    return changed(block) if isinstance(block, str) else block

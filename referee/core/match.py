@@ -1,0 +1,144 @@
+"""A match as it is stored, from its lobby to its end. Its times are on its room's clock."""
+
+from typing import Any, Literal
+
+from referee.core.contract import Outcome
+from referee.core.messages import Address, Person
+from referee.core.records import Record, Refusal, Seat
+from referee.core.words import clean, did_you_mean, key, listing, matching, quoted
+
+LONGEST_NAME = 30
+
+Level = Literal["easy", "normal", "hard"]
+Motion = Literal["undo", "draw", "pause", "resume", "cancel", "kick", "claim"]
+
+
+class Player(Record, omit_defaults=True):
+    """Whoever holds a seat."""
+
+    person: Person
+    name: str
+    team: str = ""
+    level: Level | None = None
+    """A computer player's strength."""
+    left: bool = False
+    vacant: bool = False
+    """The seat has been offered to whoever claims it."""
+    deadline: float | None = None
+    warned: bool = False
+    timeouts: int = 0
+    """Turns in a row that ran out of time."""
+    timed_out_in: int | None = None
+
+    @property
+    def is_human(self) -> bool:
+        return self.level is None
+
+
+class Vote(Record):
+    motion: Motion
+    proposer: Person
+    waiting: list[Seat]
+    expires: float
+    subject: Seat | None = None
+    """The seat that a kick or a claim is about. Its holder can stop it by speaking."""
+    vouched: bool = False
+    """Someone other than the proposer has a say."""
+
+
+class Undo(Record):
+    """What it takes to undo the latest move."""
+
+    seat: Seat
+    snapshot: bytes
+
+
+class Entry(Record, omit_defaults=True):
+    """One step in a match's log. The entries and the seed give the snapshot again."""
+
+    kind: Literal["start", "move", "timeout", "leave", "undo"]
+    seat: Seat
+    move: bytes = b""
+    said: str = ""
+    """What the room was told: the only part that `!log` shows."""
+
+
+class Match(Record, omit_defaults=True):
+    id: int
+    game: str
+    room: Address
+    players: list[Player]
+    options: dict[str, Any]
+    cards: str
+    """The digest of its card set."""
+    clock: float | None = None
+    """Seconds for each move."""
+    stage: Literal["lobby", "playing", "finished", "cancelled"] = "lobby"
+    creator: Seat = 0
+    ordered: bool = False
+    """The creator has fixed the order of play."""
+    invited: list[Player] = []
+    """The line-up of a rematch, which starts by itself once they are all seated."""
+    expires: float | None = None
+    """When an idle lobby closes."""
+    rated: bool = True
+    seed: bytes = b""
+    commitment: str = ""
+    """The hash of the seed, as it was published at the start."""
+    version: int = 0
+    snapshot: bytes = b""
+    entries: int = 0
+    undo: Undo | None = None
+    vote: Vote | None = None
+    paused: bool = False
+    computer_to_move: bool = False
+    untold: list[str] = []
+    """What a computer player has done so far in a turn that will be told as one."""
+    outcome: Outcome | None = None
+
+    @property
+    def is_open(self) -> bool:
+        return self.stage in ("lobby", "playing")
+
+    def humans(self) -> list[Seat]:
+        """The seats of the people who are still in."""
+        return [s for s, player in enumerate(self.players) if player.is_human and not player.left]
+
+    def seat_of(self, person: Person) -> Seat | None:
+        return next((s for s in self.humans() if self.players[s].person.key == person.key), None)
+
+    def seat_named(self, name: str) -> Seat:
+        names = [player.name for player in self.players]
+        found = matching(key(name), range(len(names)), lambda seat: [names[seat]])
+        if len(found) == 1:
+            return found[0]
+        hint = did_you_mean(name, names) or f" The players are {listing(names, most=8)}."
+        raise Refusal(f"{quoted(name)} names no one player in match {self.id}.{hint}")
+
+    def name_for(self, wanted: str, seat: Seat | None = None) -> str:
+        """A name that is safe to say, and that nobody in another seat answers to."""
+        taken = {key(player.name) for s, player in enumerate(self.players) if s != seat}
+        base = name = safe_name(wanted) or "player"
+        number = 1
+        while key(name) in taken:
+            number += 1
+            name = f"{base}({number})"
+        return name
+
+    def next_due(self) -> float | None:
+        """When something next happens by itself."""
+        times = [self.expires, self.vote.expires if self.vote else None]
+        for player in self.players:
+            if player.deadline is not None and self.clock:
+                times.append(player.deadline - (0 if player.warned else warning_time(self.clock)))
+        return min((time for time in times if time is not None), default=None)
+
+
+def warning_time(clock: float) -> float:
+    return clock / 4
+
+
+def safe_name(text: str) -> str:
+    """A name that cannot pass for a command, to us or to another bot; empty if none is left."""
+    name = " ".join(clean(text).split()).lstrip("!/.@#~$%&?:;,<>+=* ")[:LONGEST_NAME].strip()
+    return name if key(name) else ""

@@ -1,0 +1,54 @@
+"""Plays a stored match again from its seed and its log, to prove that the log is the match."""
+
+from collections.abc import Iterator, Mapping
+
+import msgspec
+
+from referee.core.match import Entry, Match
+from referee.core.records import Refusal
+from referee.core.rulebook import Rulebook
+from referee.core.sitting import Sitting, commitment
+from referee.core.store import Store
+
+
+class ReplayError(Exception):
+    """The stored match is not what its seed and its log give."""
+
+
+def replay(store: Store, games: Mapping[str, Rulebook], match: Match) -> Iterator[str]:
+    """What the room is told at each step. Raises `ReplayError` at the first disagreement."""
+    rulebook = games.get(match.game)
+    if rulebook is None:
+        raise ReplayError(f"the game {match.game} is not installed")
+    if commitment(match.seed) != match.commitment:
+        raise ReplayError("the seed does not have the hash that was published")
+    form = rulebook.info.cards
+    cards = form.decode(store.cards(match.cards)) if form else rulebook.cards
+    players = [msgspec.structs.replace(player, left=False) for player in match.players]
+    again = Match(match.id, match.game, match.room, players, match.options, match.cards)
+    again.creator = match.creator
+    sitting = Sitting(again, rulebook, cards)
+    for number, entry in enumerate(store.log(match.id)):
+        try:
+            _repeat(sitting, entry, match.seed)
+        except (Refusal, msgspec.MsgspecError) as error:
+            raise ReplayError(f"entry {number} of the log is not legal: {error}") from error
+        yield entry.said
+    if sitting.state != rulebook.decode_state(match.snapshot, match.version):
+        raise ReplayError("the log does not lead to the saved state")
+
+
+def _repeat(sitting: Sitting, entry: Entry, seed: bytes) -> None:
+    if entry.kind == "start":
+        sitting.start(seed)
+    elif entry.kind == "leave":
+        sitting.leave(entry.seat, entry.said)
+    elif entry.kind == "undo":
+        sitting.undo(entry.said)
+    else:
+        move, prompt = sitting.rulebook.decode_move(entry.move), sitting.prompt_for(entry.seat)
+        if prompt is None or not (type(move) in prompt.moves or move == prompt.default):
+            raise Refusal("its player was not asked for such a move")
+        if move != prompt.default:
+            sitting.grammar.write(move, sitting.scope(entry.seat))
+        sitting.play(entry.seat, move, timeout=entry.kind == "timeout")

@@ -1,0 +1,73 @@
+"""Each room's own time, which stands still while the referee is down or out of the room.
+
+Deadlines are kept in that time, so an outage moves all of them without touching any match.
+"""
+
+from collections.abc import Callable, Iterable
+
+from referee.core.messages import Address
+from referee.core.settings import Settings
+from referee.core.store import Store, room_key
+
+HEARTBEAT = 60.0
+"""While a clock runs we note this often that we are alive: after a crash, players get back at
+most this much more time than they lost."""
+
+
+class Timekeeper:
+    def __init__(self, store: Store, settings: Settings, clock: Callable[[], float]) -> None:
+        self._store = store
+        self._settings = settings
+        self.wall = clock
+        self._present: set[Address] = set()
+        self._rooms: dict[Address, tuple[float, float | None]] = {}
+        self.alive = store.recall("referee", "alive", float) or clock()
+        self._down_since = self.alive
+        store.write_later("UPDATE rooms SET away_since = ? WHERE away_since IS NULL", self.alive)
+
+    def now(self, room: Address) -> float:
+        lost, away_since = self._room(room)
+        return (self.wall() if away_since is None else away_since) - lost
+
+    def on_the_wall(self, room: Address, time: float | None) -> float | None:
+        """The earliest that the room's clock can show this time."""
+        return None if time is None else time + self._room(room)[0]
+
+    def is_running(self, room: Address) -> bool:
+        return room.private or self._present.issuperset(self._settings.linked(room))
+
+    def entered(self, rooms: Iterable[Address]) -> None:
+        for room in rooms:
+            self._present.add(room)
+            for member in self._settings.linked(room) if self.is_running(room) else ():
+                lost, away_since = self._room(member)
+                away = 0 if away_since is None else max(0, self.wall() - away_since)
+                self._set(member, lost + away, None)
+                self._store.wake_matches(member)
+        self.note_alive()
+
+    def exited(self, rooms: Iterable[Address]) -> None:
+        for room in rooms:
+            for member in self._settings.linked(room) if self.is_running(room) else ():
+                self._set(member, self._room(member)[0], self.wall())
+            self._present.discard(room)
+
+    def note_alive(self, *, unless_within: float = 0) -> None:
+        if self.wall() - self.alive >= unless_within:
+            self.alive = self.wall()
+            self._store.remember("referee", "alive", float(self.alive), later=True)
+
+    def _room(self, room: Address) -> tuple[float, float | None]:
+        if room not in self._rooms:
+            row = self._store.db.execute(
+                "SELECT lost, coalesce(away_since, ?) FROM rooms WHERE room = ?",
+                (self._down_since, room_key(room)),
+            ).fetchone()
+            self._rooms[room] = row or (0.0, None)
+        return self._rooms[room]
+
+    def _set(self, room: Address, lost: float, away_since: float | None) -> None:
+        self._rooms[room] = lost, away_since
+        self._store.write_later(
+            "INSERT OR REPLACE INTO rooms VALUES (?, ?, ?)", room_key(room), lost, away_since
+        )

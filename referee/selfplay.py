@@ -1,0 +1,79 @@
+"""Whole matches with no room and no store, for simulation and for checking a game."""
+
+from collections.abc import Iterator
+from random import Random
+from typing import Any
+
+import msgspec
+
+from referee import computer
+from referee.core.contract import Move, Outcome, Prompt, Table, Turn
+from referee.core.lobby import read_options
+from referee.core.match import Level
+from referee.core.records import Refusal
+from referee.core.referee import Question
+from referee.core.rulebook import Rulebook
+from referee.core.words import plural
+
+LONGEST_MATCH = 20_000
+
+_NAMES = ("alice", "bob", "carol", "dave", "erin", "frank")
+
+
+class Endless(Exception):
+    """A match that has gone on for `LONGEST_MATCH` moves."""
+
+
+def lay_table(rulebook: Rulebook, players: int | None, teams: int, options: str) -> Table[Any]:
+    """Raises `Refusal`. With `teams`, that many of them alternate."""
+    info, (least, most) = rulebook.info, rulebook.info.seats
+    players = min(max(least, 2), most) if players is None else players
+    if not least <= players <= most:
+        raise Refusal(f"{info.title} seats {least} to {most}, not {plural(players, 'player')}.")
+    if teams and not (info.teams and 2 <= teams <= players):
+        raise Refusal(f"{info.title} cannot put {plural(players, 'player')} in {teams} teams.")
+    names = (*_NAMES, *(f"player{seat + 1}" for seat in range(len(_NAMES), players)))[:players]
+    sides = tuple(f"team {seat % teams + 1}" for seat in range(players)) if teams else names
+    chosen = msgspec.convert(read_options(rulebook, options)[0], info.options)
+    return Table(names, sides, chosen, rulebook.cards)
+
+
+class SelfPlay:
+    """One match, played in place."""
+
+    def __init__(self, rulebook: Rulebook, table: Table[Any], seed: object) -> None:
+        self.rulebook = rulebook
+        self.game = rulebook.game(table)
+        self.rng = Random(f"game {seed}")
+        self.choices = Random(f"players {seed}")
+        self.moves = 0
+        self.opening = self.turn(table.creator)
+        self.state = self.game.setup(self.opening)
+        self.outcome = Outcome()
+
+    def turn(self, seat: int) -> Turn:
+        return Turn(seat, lambda: self.rng)
+
+    def prompts(self) -> Iterator[Prompt]:
+        """The prompt to answer next, again and again until the match has its `outcome`."""
+        while not isinstance(status := self.game.status(self.state), Outcome):
+            if self.moves == LONGEST_MATCH:
+                raise Endless(f"a match has not ended after {LONGEST_MATCH} moves")
+            self.moves += 1
+            yield status[0] if len(status) == 1 else self.choices.choice(status)
+        self.outcome = status
+
+    def random_move(self, prompt: Prompt) -> Move | None:
+        seat, game = prompt.seat, self.game
+        scope = {"view": game.observe(self.state, seat), "seat": seat, "table": game.table}
+        return self.rulebook.grammar.draw(prompt.moves, scope, self.choices)
+
+    def apply(self, prompt: Prompt, move: Move | None) -> Turn:
+        turn = self.turn(prompt.seat)
+        self.game.apply(self.state, move, turn)
+        return turn
+
+    def computer_move(self, prompt: Prompt, level: Level) -> Move:
+        view = self.game.observe(self.state, prompt.seat)
+        question = Question(0, 0, self.rulebook, self.game, view, prompt, level, self.choices)
+        return computer.choose(question)

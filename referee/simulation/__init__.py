@@ -1,0 +1,1 @@
+"""Computer against computer, and what that says of a game's balance."""

@@ -1,0 +1,177 @@
+"""A room with a real referee in it, on a clock that only moves when it is told to."""
+
+import shutil
+import tempfile
+import weakref
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from referee import local
+from referee.core.cards import Cards
+from referee.core.contract import AnyGame, Outcome
+from referee.core.documents import plain
+from referee.core.messages import Incoming
+from referee.core.referee import Referee
+from referee.core.rulebook import Rulebook
+from referee.core.settings import Limits, Settings
+from referee.core.sitting import Sitting
+from referee.core.store import Store
+from referee.plugins import Plugins, with_extra_cards, with_own_cards
+
+
+class Reply(str):
+    """What the room was told, as lines of text. `private` has what each person was told."""
+
+    private: Mapping[str, str]
+
+    def everything(self) -> str:
+        return "\n".join(filter(None, [self, *self.private.values()]))
+
+
+_with_own_cards = cache(with_own_cards)
+
+
+def rulebook_of(game: type[AnyGame], cards: Iterable[Path | str] = ()) -> Rulebook:
+    rulebook: Rulebook = _with_own_cards(game)
+    return with_extra_cards([rulebook], map(Path, cards)).get(game.info.name, rulebook)
+
+
+def load_cards(game: type[AnyGame], *paths: Path | str) -> Cards:
+    """The game's cards with these files laid over them. The error, if any, lists every fault."""
+    return rulebook_of(game, paths).cards
+
+
+class ChatTable:
+    """Runs one game through the whole referee: grammar, store and all.
+
+    `cards` are extra card files, and `plugins` are objects with hooks. An exception in the game
+    is raised, not reported to the room. Computer players have moved when a call returns.
+    """
+
+    def __init__(
+        self,
+        game: type[AnyGame],
+        *,
+        seed: int | None = 0,
+        cards: Iterable[Path | str] = (),
+        plugins: Iterable[object] = (),
+    ) -> None:
+        self._name = game.info.name
+        self._games = {self._name: rulebook_of(game, cards)}
+        self._plugins = Plugins(*plugins)
+        self._settings = Settings(limits=Limits(commands_per_minute=0), page_lines=0, seed=seed)
+        self._folder = Path(tempfile.mkdtemp(prefix="referee-"))
+        weakref.finalize(self, shutil.rmtree, self._folder, ignore_errors=True)
+        self._now = 1_000_000.0
+        self._absent: set[str] = set()
+        self._open()
+
+    def _open(self) -> None:
+        store, commands = Store(self._folder), self._plugins.commands()
+        self._referee = Referee(store, self._games, commands, self._settings, lambda: self._now)
+        self._referee.raises_faults = True
+        self._referee.desk.on_finished = self._plugins.match_finished
+        self._referee.desk.is_present = lambda room, person: person not in self._absent
+        self._referee.entered([local.ROOM])
+
+    def start(self, *players: str, options: str = "", teams: Mapping[str, str] = {}) -> Reply:
+        """Open a match, seat these players in order, and start it."""
+        first = players[0]
+        self.say(first, f"!new {self._name} {options}")
+        for player in players:
+            if player in teams:
+                self.say(player, f"!join team {teams[player]}")
+            elif player != first:
+                self.say(player, "!join")
+        reply = self.say(first, "!start")
+        if not self._referee.desk.open_ids(local.ROOM) or not self._sitting().match.snapshot:
+            raise AssertionError(f"The match did not start: {reply}")
+        return reply
+
+    def say(self, player: str, text: str) -> Reply:
+        """Type a line in the room."""
+        return self._hear(local.said(player, text))
+
+    def whisper(self, player: str, text: str) -> Reply:
+        """Type a line in private."""
+        return self._hear(local.said(player, text, private=True))
+
+    def play(self, player: str, text: str) -> Reply:
+        """As `say`, but fails unless every move on the line is played."""
+        before = self._sitting().match.entries
+        reply = self.say(player, text)
+        if self._sitting().match.entries == before or "Stopped at move" in reply.everything():
+            raise AssertionError(f"{text!r} was not played: {reply.everything() or 'no answer'}")
+        return reply
+
+    def refuse(self, player: str, text: str) -> Reply:
+        """As `say`, but fails unless the line is answered and changes nothing."""
+        before = self._sitting().match
+        reply = self.say(player, text)
+        if self._sitting().match != before or not reply.everything():
+            raise AssertionError(f"{text!r} was not refused: {reply.everything() or 'no answer'}")
+        return reply
+
+    def wait(self, seconds: float) -> Reply:
+        """Let time pass."""
+        until = self._now + seconds
+        while (due := self._referee.next_tick()) is not None and due < until:
+            self._now = max(self._now, due)
+            local.catch_up(self._referee)
+        self._now = until
+        self._referee.tick()
+        return self._reply()
+
+    def restart(self, down_for: float = 0) -> None:
+        """Stop the referee and start another on its data."""
+        self._referee.close()
+        self._now += down_for
+        self._open()
+
+    def disconnect(self, player: str) -> None:
+        """Take a player out of the room, until they next speak."""
+        self._absent.add(local.person(player).id)
+
+    @property
+    def state(self) -> Any:
+        """The latest match's state, as it is stored."""
+        return self._sitting().state
+
+    @property
+    def outcome(self) -> Outcome | None:
+        return self._sitting().match.outcome
+
+    @contextmanager
+    def editing(self) -> Iterator[Any]:
+        """Change the stored state directly, to set a scene. The match will not replay."""
+        with self._referee.desk.transaction():
+            sitting = self._sitting()
+            yield sitting.state
+            sitting.match.snapshot = sitting.rulebook.encode(sitting.state)
+            sitting.match.undo = None
+            self._referee.desk.save(sitting)
+
+    def _sitting(self) -> Sitting:
+        desk = self._referee.desk
+        ids = [id for open in (True, False) for id in desk.store.match_ids(local.ROOM, open=open)]
+        if not ids:
+            raise AssertionError("There is no match.")
+        return desk.load(max(ids))
+
+    def _hear(self, incoming: Incoming) -> Reply:
+        self._absent.discard(incoming.person.id)
+        self._referee.hear(incoming)
+        return self._reply()
+
+    def _reply(self) -> Reply:
+        local.catch_up(self._referee)
+        lines: dict[str | None, list[str]] = {}
+        for message in local.replies(self._referee):
+            to = message.to.target if message.to.private else None
+            lines.setdefault(to, []).extend(plain(message.document))
+        reply = Reply("\n".join(lines.pop(None, [])))
+        reply.private = {str(name): "\n".join(told) for name, told in lines.items()}
+        return reply

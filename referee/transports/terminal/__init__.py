@@ -1,0 +1,1 @@
+"""The terminal table: interactive at a keyboard, or reading a script from a pipe."""

@@ -1,0 +1,47 @@
+"""The piped table: `alice: text` lines in, and only the replies out."""
+
+import re
+from collections.abc import Iterable
+from typing import TextIO
+
+import structlog
+
+from referee import local
+from referee.core.documents import plain
+from referee.core.messages import Incoming
+from referee.core.referee import Referee
+from referee.core.words import clean
+
+log = structlog.get_logger()
+
+_SPEAKER = re.compile(r"\s*([^:]+?)\s*(\(private\))?\s*:\s?(.*)", re.IGNORECASE | re.DOTALL)
+
+
+def read_line(line: str) -> Incoming | None:
+    """`alice: text`, or `alice (private): text`."""
+    found = _SPEAKER.fullmatch(line.rstrip("\r\n"))
+    name = clean(found[1]).strip() if found else ""
+    return local.said(name, found[3], private=bool(found[2])) if found and name else None
+
+
+def run(referee: Referee, lines: Iterable[str], out: TextIO) -> None:
+    names: dict[str, str] = {}
+
+    def answer() -> None:
+        local.catch_up(referee)
+        for message in local.replies(referee):
+            id = message.to.target
+            name = names.get(id, message.about[1] if message.about else id)
+            lead = f"[to {name}] " if message.to.private else ""
+            out.writelines(f"{lead}{line}\n" for line in plain(message.document))
+            out.flush()
+
+    answer()
+    for number, line in enumerate(lines, 1):
+        if incoming := read_line(line):
+            names[incoming.person.id] = incoming.person.name
+            local.catch_up(referee)
+            referee.hear(incoming)
+            answer()
+        elif line.strip():
+            log.warning("line skipped", line=number, cause="it should begin with a name, as alice:")
