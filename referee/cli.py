@@ -90,7 +90,7 @@ def _play(data: Path | None, seed: int | None, file: Path | None, *, welcome: bo
     data = data or config.data or (default_data("terminal") if at_keyboard else None)
     with _opened(plugins, config, data) as referee:
         referee.entered([local.ROOM])
-        if at_keyboard:
+        if at_keyboard and data:
             from referee.transports.terminal import keyboard
 
             keyboard.run(referee, data, welcome=welcome)

@@ -6,7 +6,7 @@ from typing import TypeVar, cast
 
 from referee.core.desk import Desk
 from referee.core.documents import Block, Document
-from referee.core.messages import Address, Incoming
+from referee.core.messages import Address, Incoming, Person
 from referee.core.records import Refusal, Seat
 from referee.core.rulebook import Rulebook
 from referee.core.sitting import Sitting
@@ -15,6 +15,11 @@ from referee.core.words import did_you_mean, key, listing, matching, quoted
 T = TypeVar("T")
 
 UNREAD = "unread"
+
+
+def notes_of(person: Person) -> str:
+    """The scope, in the store, of what is kept for a person."""
+    return f"person {person.key}"
 
 
 class Call:
@@ -42,11 +47,11 @@ class Call:
 
     def recall(self, key: str, kind: type[T]) -> T | None:
         """What `remember` last kept for the caller."""
-        return self._desk.store.recall(f"person {self._incoming.person.key}", key, kind)
+        return self._desk.store.recall(notes_of(self._incoming.person), key, kind)
 
     def remember(self, key: str, value: object) -> None:
         """Keep a little data for the caller; `None` forgets it. Begin keys with your game's name."""
-        self._desk.store.remember(f"person {self._incoming.person.key}", key, value)
+        self._desk.store.remember(notes_of(self._incoming.person), key, value)
 
 
 @dataclass(frozen=True)

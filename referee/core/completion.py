@@ -34,7 +34,7 @@ class _Completer:
         part = self._parts[at]
         if isinstance(part, Keyword):
             if part.text.startswith(text.lower()):
-                yield part.text, len(text)
+                yield f"{part.text} ", len(text)
             elif text.lower().startswith(f"{part.text} "):
                 yield from self.walk(at + 1, text[len(part.text) :].lstrip(), scope)
         elif scope.keys() >= self._fields[part].domain.needs:
@@ -44,7 +44,7 @@ class _Completer:
         last = text.rpartition(",")[2].lstrip()
         for spelling in field.domain.spellings(scope):
             if spelling.lower().startswith(last.lower()):
-                yield spelling, len(last)
+                yield f"{spelling} " if field.domain.is_single else spelling, len(last)
         naming = Naming(scope["table"], scope["seat"], len(text))
         for cut in (cut for cut, letter in enumerate(text) if letter == " "):
             words = split(text[:cut])

@@ -1,9 +1,11 @@
 """People's own decks: lists typed over several messages, the latest one, and those saved by name."""
 
-from referee.core.calls import TableCall
+from referee.core.calls import TableCall, notes_of
 from referee.core.contract import Move
+from referee.core.messages import Person
 from referee.core.records import Record, Refusal
 from referee.core.rulebook import Rulebook
+from referee.core.store import Store
 from referee.core.words import key, plural, split
 
 _DRAFT = "deck draft"
@@ -112,5 +114,5 @@ def collect(call: TableCall, verbs: set[str], line: str) -> str | None:
     return None
 
 
-def is_drafting(call: TableCall) -> bool:
-    return call.here.private and call.recall(_DRAFT, Draft) is not None
+def has_draft(store: Store, person: Person) -> bool:
+    return store.recall(notes_of(person), _DRAFT, Draft) is not None

@@ -95,6 +95,13 @@ class Grammar:
         sighted = line.sightings.keys()
         return line if words and any(sighted >= needed for _, _, needed in self._patterns) else None
 
+    def has_secret_verb(self, text: str) -> bool:
+        """Whether the text has the keywords of a move that names hidden things."""
+        line = self.scan(text)
+        return line is not None and any(
+            form.secret and line.sightings.keys() >= needed for form, _, needed in self._patterns
+        )
+
     @staticmethod
     def _sight(line: Line, start: int, keys: dict[str, list[Keyword]]) -> None:
         typed = ""

@@ -6,9 +6,7 @@ from collections.abc import Iterable
 from referee.core import decks, moving, votes
 from referee.core.calls import Command, TableCall
 from referee.core.desk import Desk
-from referee.core.documents import Line
 from referee.core.messages import Incoming
-from referee.core.prompting import own_suggestion
 from referee.core.records import Refusal
 from referee.core.settings import over
 from referee.core.store import Seating
@@ -16,7 +14,6 @@ from referee.core.throttle import Throttle
 from referee.core.words import clean, is_slip, key, quoted, split
 
 _FOR_MATCH = re.compile(r"match\s*#?(\d{1,9})\s*:\s*(.*)", re.IGNORECASE)
-_QUESTION = re.compile(r"[?\uff1f\u00bf]")
 
 
 class Hearing:
@@ -58,18 +55,21 @@ class Hearing:
         lines = [text for line in incoming.text.splitlines() if (text := clean(line).strip())]
         if not lines:
             return
-        call = TableCall(self._desk, incoming, "", None)
-        first = split(lines[0])
-        if incoming.unplayable:
-            lines = lines[:1]
-        elif first[:1] and first[0] in self._deck_verbs and first[1:] != ["begin"]:
-            lines = [decks.as_one_line(lines).replace(",", " ", len(first) == 1)]
-        elif first[1:] == ["begin"] or decks.is_drafting(call):
-            call.incoming.room = None if len(lines) > 1 else incoming.room
-        elif not lines[0].startswith(self._prefix(incoming)):
-            lines = ["; ".join(lines)]
-        for line in lines:
+        for line in lines[:1] if incoming.unplayable else self._as_meant(incoming, lines):
             self._hear_line(incoming, line)
+
+    def _as_meant(self, incoming: Incoming, lines: list[str]) -> list[str]:
+        """Several lines in one message are a deck list, or else a chain of moves."""
+        if len(lines) == 1:
+            return lines
+        verb, *rest = split(lines[0]) or [""]
+        if verb in self._deck_verbs:
+            if rest == ["begin"] and split(lines[-1]) == [verb, "done"]:
+                return [f"{verb} {decks.as_one_line(lines[1:-1])}"]
+            return lines if rest == ["begin"] else [f"{lines[0]}, {decks.as_one_line(lines[1:])}"]
+        if incoming.room is None and decks.has_draft(self._desk.store, incoming.person):
+            return lines
+        return lines[:1] if lines[0].startswith(self._prefix(incoming)) else ["; ".join(lines)]
 
     def _hear_line(self, incoming: Incoming, text: str) -> None:
         match_id = None
@@ -81,7 +81,7 @@ class Hearing:
         for_us = incoming.addressed or incoming.room is None
         if prefixed and self._command(call):
             return
-        if not incoming.unplayable and (for_us or prefixed or self._is_seated(incoming)):
+        if not incoming.unplayable and self._may_collect(call, for_us or prefixed):
             rest = decks.collect(call, self._deck_verbs, text)
             if rest is None:
                 return
@@ -91,60 +91,63 @@ class Hearing:
         if (for_us or prefixed) and split(text):
             self._puzzled(call, for_us)
 
-    def _is_seated(self, incoming: Incoming) -> bool:
-        return bool(self._desk.seatings(incoming.person.key, incoming.room))
-
-    def _admits(self, incoming: Incoming) -> bool:
-        if not self._throttle.admits(incoming):
+    def _may_collect(self, call: TableCall, asked: bool) -> bool:
+        """Whether the line may belong to a deck list. Its lines count against no rate limit."""
+        if not self._deck_verbs or self._desk.is_full(call.person.address):
             return False
-        if incoming.unplayable:
-            raise Refusal(incoming.unplayable)
-        return True
+        return asked or bool(self._desk.seatings(call.person.key, call.here))
 
     def _command(self, call: TableCall) -> bool:
         words = call.text.split()
         for length in (2, 1):
             command = self._commands.get(" ".join(words[:length]).lower().rstrip(".,:!?"))
             if command:
-                if self._admits(call.incoming):
+                if self._throttle.admits(call.incoming):
+                    if call.incoming.unplayable:
+                        raise Refusal(call.incoming.unplayable)
                     call.text = " ".join(words[length:])
                     command.run(call)
                 return True
         return False
 
     def _move(self, call: TableCall, for_us: bool) -> bool:
-        seatings = self._desk.seatings(call.person.key, call.incoming.room)
         chain = moving.chain_of(call.text)
-        if not chain or not any(self._may_be_move(seating, chain[0]) for seating in seatings):
+        mover = self._mover(call, chain[0]) if chain else None
+        reading = mover and mover.read(chain[0])
+        if not mover or not reading:
             return False
-        own = call.own()
-        if own is None or not own[0].match.snapshot:
-            return False
-        reading = moving.read(call, *own, chain[0])
-        if reading is None:
-            return False
-        if _QUESTION.search(call.text):
-            if for_us and self._admits(call.incoming):
-                call.reply("A question is never played. Leave out the question mark to play it.")
-        elif self._admits(call.incoming):
-            moving.play(call, *own, chain, reading)
+        is_chat = moving.is_question(call.text) and not for_us
+        if not is_chat and self._throttle.admits(call.incoming):
+            mover.play(chain, reading)
         return True
+
+    def _mover(self, call: TableCall, text: str) -> moving.Mover | None:
+        """The caller at their match. In private, the words say which game's match is meant."""
+        if call.here.private and call.match_id is None:
+            seatings = self._desk.seatings(call.person.key, None)
+            likely = [seating for seating in seatings if self._may_be_move(seating, text)]
+            if not likely:
+                return None
+            call.match_id = likely[0].match if len(likely) == 1 else None
+        own = call.own()
+        return moving.Mover(call, *own) if own and own[0].match.snapshot else None
 
     def _puzzled(self, call: TableCall, for_us: bool) -> None:
         """Answer what is neither command nor move, unless it could be meant for another bot."""
         word = call.text.split()[0].lower()
         near = [name for name in self._commands if name[0] == word[0] and is_slip(word, name, 8)]
         is_deck = split(call.text)[0] in self._deck_verbs
-        if not (near or for_us or is_deck) or not self._admits(call.incoming):
+        if not (near or for_us or is_deck) or not self._throttle.admits(call.incoming):
             return
-        if is_deck:
+        if call.incoming.unplayable:
+            call.reply(call.incoming.unplayable)
+        elif is_deck:
             if not decks.read_away_from_table(call, call.text):
                 call.whisper("That is neither a deck's name nor a list. !decks says how they go.")
         elif near:
             call.reply(f"Did you mean !{near[0]}?")
         elif (own := call.own()) and own[0].match.snapshot:
-            hint = own_suggestion(*own, private=call.here.private)
-            call.reply(Line([f"{quoted(call.text)} is not a move. !moves lists them.", *hint]))
+            moving.Mover(call, *own).refuse(call.text, moving.not_a_move(call.text))
         else:
             call.reply(f"I do not know {quoted(call.text)}. !help says what I can do.")
 

@@ -1,5 +1,6 @@
 """A match as it is stored, from its lobby to its end. Its times are on its room's clock."""
 
+import re
 from typing import Any, Literal
 
 from referee.core.contract import Outcome
@@ -8,6 +9,7 @@ from referee.core.records import Record, Refusal, Seat
 from referee.core.words import clean, did_you_mean, key, listing, matching, quoted
 
 LONGEST_NAME = 30
+_TEAM = re.compile(r"^(team) ")  # A player on their own is a side, which must not be a team's.
 
 Level = Literal["easy", "normal", "hard"]
 Motion = Literal["undo", "draw", "pause", "resume", "cancel", "kick", "claim"]
@@ -118,7 +120,7 @@ class Match(Record, omit_defaults=True):
     def name_for(self, wanted: str, seat: Seat | None = None) -> str:
         """A name that is safe to say, and that nobody in another seat answers to."""
         taken = {key(player.name) for s, player in enumerate(self.players) if s != seat}
-        base = name = safe_name(wanted) or "player"
+        base = name = _TEAM.sub(r"\1-", safe_name(wanted)) or "player"
         number = 1
         while key(name) in taken:
             number += 1

@@ -5,7 +5,6 @@ import structlog
 from referee.core import decks
 from referee.core.calls import TableCall
 from referee.core.documents import Line, Span
-from referee.core.forms import Form
 from referee.core.grammar import Reading
 from referee.core.narrator import settle
 from referee.core.prompting import own_suggestion, situation
@@ -16,68 +15,91 @@ from referee.core.words import quoted, sentence, split
 
 log = structlog.get_logger()
 
+_QUESTION_MARKS = frozenset("?\uff1f\u00bf")
+
 
 def chain_of(text: str) -> list[str]:
     return [part for part in text.split(";") if split(part)]
 
 
-def read(call: TableCall, sitting: Sitting, seat: Seat, text: str) -> Reading | None:
-    line = sitting.grammar.scan(text)
-    if line is None:
-        return None
-    scope, prompt = sitting.scope(seat), sitting.prompt_for(seat)
-    if decks.is_about_decks(sitting.rulebook, text):
-        scope["saved_decks"] = decks.saved(call, sitting.rulebook)
-    return sitting.grammar.read(line, scope, prompt.moves if prompt else ())
+class Mover:
+    """One player, with one line, at their match."""
 
+    def __init__(self, call: TableCall, sitting: Sitting, seat: Seat) -> None:
+        self._call = call
+        self._sitting = sitting
+        self._seat = seat
 
-def play(call: TableCall, sitting: Sitting, seat: Seat, chain: list[str], first: Reading) -> None:
-    """Play a chain, whose first move has been read, up to its first refusal."""
-    limit = call.desk.settings.limits.moves_in_chain
-    if over(len(chain), limit):
-        raise Refusal(f"A line can chain at most {limit} moves, not {len(chain)}.")
-    if sitting.match.paused:
-        raise Refusal(f"{sitting.title} is paused. !resume carries on.")
-    played, reading = 0, first
-    try:
+    def read(self, text: str) -> Reading | None:
+        sitting = self._sitting
+        line = sitting.grammar.scan(text)
+        if line is None:
+            return None
+        scope, prompt = sitting.scope(self._seat), sitting.prompt_for(self._seat)
+        if decks.is_about_decks(sitting.rulebook, text):
+            scope["saved_decks"] = decks.saved(self._call, sitting.rulebook)
+        return sitting.grammar.read(line, scope, prompt.moves if prompt else ())
+
+    def play(self, chain: list[str], first: Reading) -> None:
+        """Play a chain, whose first move has been read, up to its first refusal."""
+        if hindrance := self._hindrance(chain):
+            return self.refuse(chain[0], hindrance)
         for played, text in enumerate(chain):
-            reading = (read(call, sitting, seat, text) if played else first) or _stranger(
-                text, first
-            )
-            if reading.move is None:
-                raise Refusal(reading.refusal)
-            sitting.play(seat, reading.move)
-            sitting.match.players[seat].timeouts = 0
-            decks.note_choice(call, sitting.rulebook, reading.move)
-    except Refusal as refusal:
+            try:
+                self._play_one(text, self.read(text) if played else first)
+            except Refusal as refusal:
+                if played:
+                    settle(self._call.desk, self._sitting)
+                if self._sitting.match.is_open:
+                    self.refuse(text, str(refusal), played)
+                return None
+        return settle(self._call.desk, self._sitting)
+
+    def _hindrance(self, chain: list[str]) -> str:
+        limit = self._call.desk.settings.limits.moves_in_chain
+        if self._call.incoming.unplayable:
+            return self._call.incoming.unplayable
+        if is_question(self._call.text):
+            return "A question is never played. Leave out the question mark to play it."
+        if over(len(chain), limit):
+            return f"A line can chain at most {limit} moves, not {len(chain)}."
+        if self._sitting.match.paused:
+            return f"{self._sitting.title} is paused. !resume carries on."
+        return ""
+
+    def _play_one(self, text: str, reading: Reading | None) -> None:
+        if reading is None:
+            raise Refusal(not_a_move(text))
+        if reading.move is None:
+            raise Refusal(reading.refusal)
+        self._sitting.play(self._seat, reading.move)
+        self._sitting.match.players[self._seat].timeouts = 0
+        decks.note_choice(self._call, self._sitting.rulebook, reading.move)
+
+    def refuse(self, text: str, reason: str, played: int = 0) -> None:
+        """With no reason, the move is not open. Where the answer goes depends on the words alone,
+        never on a hand, so the room learns nothing from its silence."""
+        call, sitting = self._call, self._sitting
+        log.debug("refused", match=sitting.match.id, seat=self._seat)
+        private = call.here.private or sitting.grammar.has_secret_verb(text)
+        spans: list[Span] = [reason] if reason else self._not_open(private)
         if played:
-            settle(call.desk, sitting)
-        if sitting.match.is_open:
-            _refuse(call, sitting, seat, reading.form, str(refusal), played)
-    else:
-        settle(call.desk, sitting)
+            spans.insert(0, f"Stopped at move {played + 1}. ")
+        elif not private:
+            spans.insert(0, f"{sitting.match.players[self._seat].name}: ")
+        (call.whisper if private else call.reply)(Line(spans))
+
+    def _not_open(self, private: bool) -> list[Span]:
+        sitting, prompt = self._sitting, self._sitting.prompt_for(self._seat)
+        if prompt is None:
+            return [sentence(f"It is not your move: {situation(sitting)}")]
+        reason = prompt.closed or f"You cannot do that now: {situation(sitting)}"
+        return [sentence(reason), *own_suggestion(sitting, self._seat, private=private)]
 
 
-def _stranger(text: str, first: Reading) -> Reading:
-    return Reading(first.form, refusal=f"{quoted(text)} is not a move. !moves lists them.")
+def is_question(text: str) -> bool:
+    return not _QUESTION_MARKS.isdisjoint(text)
 
 
-def _refuse(
-    call: TableCall, sitting: Sitting, seat: Seat, form: Form, reason: str, played: int
-) -> None:
-    log.debug("refused", match=sitting.match.id, seat=seat)
-    private = form.secret or call.here.private
-    spans: list[Span] = [reason] if reason else _not_open(sitting, seat, form, private)
-    if played:
-        spans.insert(0, f"Stopped at move {played + 1}. ")
-    elif not private:
-        spans.insert(0, f"{sitting.match.players[seat].name}: ")
-    (call.whisper if private else call.reply)(Line(spans))
-
-
-def _not_open(sitting: Sitting, seat: Seat, form: Form, private: bool) -> list[Span]:
-    prompt = sitting.prompt_for(seat)
-    if prompt is None:
-        return [sentence(f"It is not your move: {situation(sitting)}")]
-    reason = prompt.closed or f"You cannot {form.verb or 'do that'} now: {situation(sitting)}"
-    return [sentence(reason), *own_suggestion(sitting, seat, private=private)]
+def not_a_move(text: str) -> str:
+    return f"{quoted(text.strip())} is not a move. !moves lists them."

@@ -94,7 +94,7 @@ class _Fitter:
         self.faults.append(Fault(path, message))
 
     def _mismatch(self, value: Any, kind: types.Type, path: Path) -> None:
-        shown = {dict: "a table", list: "a list"}.get(type(value)) or quoted(str(value))
+        shown = "a table" if isinstance(value, dict) else quoted(str(value))
         choices = map(str, _choices(kind))
         hint = did_you_mean(value, choices) if isinstance(value, str) else ""
         self._fault(path, f"should be {wanted(kind)}, not {shown}.{hint}")

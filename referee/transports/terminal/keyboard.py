@@ -1,0 +1,226 @@
+"""The table at a keyboard, for one person against the computer or for several taking turns."""
+
+import asyncio
+import getpass
+from collections.abc import Iterator
+from contextlib import suppress
+from pathlib import Path
+
+from prompt_toolkit import PromptSession
+from prompt_toolkit.completion import CompleteEvent, Completer, Completion
+from prompt_toolkit.document import Document as Typed
+from prompt_toolkit.history import FileHistory
+from prompt_toolkit.key_binding import KeyBindings, KeyPressEvent
+from prompt_toolkit.patch_stdout import patch_stdout
+from rich.console import Console
+
+from referee import local
+from referee.core.commands.status import sheet_of
+from referee.core.completion import completions
+from referee.core.contract import Prompt
+from referee.core.decks import has_draft, is_about_decks
+from referee.core.documents import Block, Code, Document, Line, Strong
+from referee.core.match import safe_name
+from referee.core.messages import Incoming, Outgoing
+from referee.core.prompting import situation
+from referee.core.records import Refusal
+from referee.core.referee import Referee
+from referee.core.sitting import Sitting
+from referee.service import Service
+from referee.transports.terminal import pipe, screen
+
+_HOW_TO = "Tab completes, !help explains, and Ctrl-D stops: the match will be here when you return."
+_HOW_TO_SHARE = "To speak as someone else, begin with their name, as in  bob: !join"
+
+
+def run(referee: Referee, data: Path, *, welcome: bool) -> None:
+    with suppress(EOFError, KeyboardInterrupt):
+        asyncio.run(Keyboard(referee, data).run(welcome))
+
+
+class Keyboard(Completer):
+    """A line is said by whoever the match is waiting for, unless it begins with another name."""
+
+    def __init__(self, referee: Referee, data: Path) -> None:
+        self._referee = referee
+        self._service = Service(referee)
+        self._history = _History(self, data / "history")
+        self._console = Console(highlight=False)
+        self._speaker = _login_name()
+        self._held: dict[str, list[Block]] = {}
+        self._sheet_shown: object = None
+
+    async def run(self, welcome: bool) -> None:
+        if welcome:
+            await self._offer_a_match()
+        else:
+            self._show([_HOW_TO, _HOW_TO_SHARE])
+        session = PromptSession[str](
+            lambda: f"{self._speaker}> ",
+            history=self._history,
+            completer=self,
+            complete_while_typing=False,
+            reserve_space_for_menu=4,
+        )
+        jobs = (self._service.keep_time(), self._service.play_computers(), self._watch(session))
+        tasks = [asyncio.create_task(job) for job in jobs]
+        try:
+            with patch_stdout(raw=True):
+                while (line := (await session.prompt_async()).strip()) not in ("quit", "exit"):
+                    self._hear(self._incoming(line))
+        finally:
+            for task in tasks:
+                task.cancel()
+
+    async def _offer_a_match(self) -> None:
+        games, unfinished = list(self._referee.desk.games.values())[:9], self._sitting()
+        keys = {str(number): game for number, game in enumerate(games, 1)}
+        menu: list[Block] = [Line([Strong("Referee."), " Press a key to play the computer:"])]
+        menu += [Line([Code(f"  {key}"), f"  {game.summary()}"]) for key, game in keys.items()]
+        if unfinished:
+            resume = f"  Resume {unfinished.title}: {situation(unfinished)}. A new match ends it."
+            menu.append(Line([Code("  r"), resume]))
+        self._show(menu)
+        choice = await _one_key([*(["r"] if unfinished else []), *keys])
+        self._show([_HOW_TO])
+        if choice in keys:
+            game = keys[choice]
+            computers = ["!bot"] * (max(game.info.seats[0], min(2, game.info.seats[1])) - 1)
+            for line in [*(["!leave"] if unfinished else []), f"!new {game.info.name}", *computers]:
+                self._referee.hear(local.said(self._speaker, line))
+            list(local.replies(self._referee))  # The lobby's small talk.
+            self._hear(local.said(self._speaker, "!start"))
+        elif unfinished:
+            self._hear(local.said(self._speaker, "!turn"))
+
+    def _incoming(self, line: str) -> Incoming:
+        incoming = pipe.read_line(line)
+        if incoming is None or " " in incoming.person.name or incoming.person.id == "referee":
+            incoming = local.said(self._speaker, line)
+        incoming.addressed = True  # Nobody chats here, so nothing goes unanswered.
+        if has_draft(self._referee.desk.store, incoming.person):
+            incoming.room = None
+        return incoming
+
+    def _hear(self, incoming: Incoming) -> None:
+        self._speaker = incoming.person.name
+        self._referee.hear(incoming)
+        self._catch_up()
+        self._service.stir()
+
+    async def _watch(self, session: PromptSession[str]) -> None:
+        """Shows what clocks and computer players do while the prompt waits."""
+        while True:
+            self._catch_up()
+            session.app.invalidate()
+            await self._service.stirred()
+
+    def _catch_up(self) -> None:
+        for message in local.replies(self._referee):
+            self._deliver(message)
+        sitting = self._sitting()
+        if sitting is None or not sitting.prompts:
+            return
+        match = sitting.match
+        people = [prompt for prompt in sitting.prompts if prompt.seat in match.humans()]
+        waiting = (match.vote and match.vote.waiting) or [prompt.seat for prompt in people]
+        if waiting and match.seat_of(local.person(self._speaker)) not in waiting:
+            self._speaker = match.players[waiting[0]].person.name
+        if people and not people[0].preparing:
+            self._show_sheet_once_a_turn(sitting, people[0])
+
+    def _show_sheet_once_a_turn(self, sitting: Sitting, prompt: Prompt) -> None:
+        turn = sitting.match.entries if prompt.turn is None else prompt.turn
+        moment = (sitting.match.id, prompt.seat, turn)
+        if moment != self._sheet_shown:
+            self._sheet_shown = moment
+            self._show(["", *sheet_of(sitting), ""])
+
+    def _deliver(self, message: Outgoing) -> None:
+        """With others at the keyboard, a secret waits until its owner asks for something."""
+        owner = message.to.target
+        seatings = self._referee.desk.seatings(local.person(owner).key, local.ROOM)
+        match = self._referee.desk.store.match(seatings[0].match) if seatings else None
+        if not message.to.private or match is None or len(match.humans()) < 2:
+            self._show(message.document)
+        elif message.asked:
+            unseen = self._held.pop(owner, [])
+            self._show([*(b for b in unseen if b not in message.document), *message.document])
+        else:
+            self._held[owner] = message.document
+            name = message.about[1] if message.about else owner
+            self._show([Line([f"{name}: when the others look away, type ", Code("!hand")])])
+
+    def _show(self, document: Document) -> None:
+        for part in screen.render(document):
+            self._console.print(part)
+
+    def _sitting(self) -> Sitting | None:
+        """The speaker's open match."""
+        desk = self._referee.desk
+        for seating in desk.seatings(local.person(self._speaker).key, local.ROOM):
+            with suppress(Refusal):
+                return desk.load(seating.match)
+        return None
+
+    def is_secret(self, line: str) -> bool:
+        incoming = self._incoming(line)
+        games = self._referee.desk.games.values()
+        return incoming.room is None or any(is_about_decks(game, incoming.text) for game in games)
+
+    def get_completions(
+        self, document: Typed, complete_event: CompleteEvent
+    ) -> Iterator[Completion]:
+        found = dict.fromkeys(self._completions(document.text_before_cursor))
+        return (Completion(text, -replaced) for text, replaced in found)
+
+    def _completions(self, text: str) -> Iterator[tuple[str, int]]:
+        desk, sitting = self._referee.desk, self._sitting()
+        prefix = desk.settings.prefix
+        seat = sitting.match.seat_of(local.person(self._speaker)) if sitting else None
+        if text.startswith(prefix) or sitting is None or seat is None:
+            cards = [card.name for game in desk.games.values() for card in game.cards]
+            command, space, rest = text.removeprefix(prefix).partition(" ")
+            names = [f"{prefix}{each.name}" for each in desk.commands]
+            if space:
+                names, text = cards if command == "card" else list(desk.games), rest
+            yield from ((n, len(text)) for n in names if n.lower().startswith(text.lower()))
+        elif prompt := sitting.prompt_for(seat):
+            for kind in prompt.moves:
+                form = sitting.grammar.forms[kind]
+                yield from completions(form, sitting.scope(seat), text.rpartition(";")[2])
+
+
+class _History(FileHistory):
+    """The up arrow is shared, so it never brings back a deck or a private line."""
+
+    def __init__(self, keyboard: Keyboard, file: Path) -> None:
+        super().__init__(file)
+        self._keyboard = keyboard
+
+    def append_string(self, string: str) -> None:
+        if not self._keyboard.is_secret(string):
+            super().append_string(string)
+
+
+async def _one_key(choices: list[str]) -> str:
+    """Waits for one of these keys. Enter is the first."""
+    bindings = KeyBindings()
+
+    @bindings.add("<any>")
+    @bindings.add("enter")
+    def press(event: KeyPressEvent) -> None:
+        key = choices[0] if event.data in "\r\n" else event.data.lower()
+        if key in choices:
+            event.app.exit(result=key)
+
+    if not choices:
+        return ""
+    session = PromptSession[str](f"Your choice (Enter for {choices[0]}): ", erase_when_done=True)
+    return await session.prompt_async(key_bindings=bindings)
+
+
+def _login_name() -> str:
+    with suppress(OSError, KeyError):
+        return safe_name(getpass.getuser()).replace(" ", "-") or "player"
+    return "player"
