@@ -9,7 +9,6 @@ from sccg import effects, health
 from sccg.board import Board
 from sccg.damage import Hit, covers, divide, reckon
 from sccg.kinds import BASIC_ATTACK, Action
-from sccg.passives import Steadfast, Thorns
 from sccg.state import Fighter
 from sccg.terms import amounts
 
@@ -54,16 +53,14 @@ def _strike(
     elif hit.is_blocked:
         turn.say(f"{title} blocks it.")
     if target.hp and worn_out:
-        turn.say(f"{listing(worn_out)} wears off.")
+        turn.say(f"That ends {listing(worn_out)}.")
     if target.hp and not hit.is_blocked:
         for effect in action.effects:
             if result := _harm(board, effect, target, hit):
                 turn.say(f"{title} {result}.")
-    if action is BASIC_ATTACK:
-        thorns = sum(passive.amount for passive in hit.passives if isinstance(passive, Thorns))
-        if thorns:
-            left = health.wound(board, attacker, thorns)
-            turn.say(f"{attacker.name} takes {thorns} from thorns: {left}.")
+    if action is BASIC_ATTACK and (thorns := hit.traits.thorns):
+        left = health.wound(board, attacker, thorns)
+        turn.say(f"{attacker.name} takes {thorns} from thorns: {left}.")
 
 
 def _count_hit(target: Fighter, action: Action) -> list[str]:
@@ -82,13 +79,13 @@ def _harm(board: Board, effect: effects.Effect, target: Fighter, hit: Hit) -> st
     """Applies an effect other than damage, and gives the words for what the target does."""
     match effect:
         case effects.Paralyse():
-            if any(isinstance(passive, Steadfast) for passive in hit.passives):
+            if hit.traits.is_steadfast:
                 return "is immune to paralysis"
             target.paralysis = max(target.paralysis, effect.turns)
             return f"is paralysed for {plural(target.paralysis, 'turn')}"
         case effects.Drain():
             mp, sp = min(effect.mp, target.mp), min(effect.sp, target.sp)
-            ap = min(effect.ap, board.ap(target, hit.passives))
+            ap = min(effect.ap, board.ap(target))
             target.mp -= mp
             target.sp -= sp
             target.ap_change -= ap

@@ -1,16 +1,13 @@
 """A state read together with its cards and teams: who is where, and what their stats come to."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import lru_cache
 
 from referee import Cards, Seat, Table
 from sccg.kinds import Action, Character, Equipment, Form, Item, Power, Spell, Super
-from sccg.passives import Bonus, Passive
 from sccg.state import Fighter, FighterId, Options, State
 from sccg.terms import Restriction
-
-Aura = tuple[Fighter, str, Passive]
-"""A passive that reaches allies, with who has it and from which card."""
+from sccg.traits import Traits, traits_of
 
 
 class Pool:
@@ -91,61 +88,22 @@ class Board:
         return caster.spells_cast
 
     def fits(self, fighter: Fighter, restriction: Restriction | None) -> bool:
-        if restriction is None:
-            return True
-        card = self.card(fighter)
-        return (
-            restriction.name in (None, fighter.name, fighter.character)
-            and restriction.alliance in (None, card.alliance)
-            and restriction.class_ in (None, card.class_)
-            and restriction.element in (None, *(power.element for power in card.powers))
-        )
+        return self.card(fighter).fits(restriction, fighter.character)
 
-    def auras(self, seat: Seat) -> list[Aura]:
-        """What the living on the seat's side give to their allies."""
-        return [
-            (ally, card.name, passive)
-            for ally in self.allies(seat)
-            if ally.hp
-            for card in self._cards_on(ally)
-            for passive in card.passives
-            if passive.to == "allies"
-        ]
+    def with_traits(self, side: Sequence[Fighter]) -> Iterator[tuple[Fighter, Traits]]:
+        """Pairs all the fighters of one side with what their passives come to."""
+        line_up = tuple([(f.name, f.character, f.hp > 0, tuple(f.equipment)) for f in side])
+        return zip(side, traits_of(self.table.cards, line_up), strict=True)
 
-    def passives(self, fighter: Fighter, auras: Iterable[Aura] | None = None) -> list[Passive]:
-        """All that works on the fighter now. `auras` saves finding its side's over again."""
-        found = [
-            passive
-            for card in self._cards_on(fighter)
-            for passive in card.passives
-            if passive.to == "self" and self._holds(passive, fighter, fighter)
-        ]
-        received = []
-        for holder, source, passive in self.auras(fighter.seat) if auras is None else auras:
-            is_copy = (source, passive) in received
-            if holder is not fighter and not is_copy and self._holds(passive, holder, fighter):
-                received.append((source, passive))
-                found.append(passive)
-        return found
-
-    def _cards_on(self, fighter: Fighter) -> list[Form | Equipment]:
-        pool = self.pool
-        return [pool.forms[fighter.name], *map(pool.equipment.__getitem__, fighter.equipment)]
-
-    def _holds(self, passive: Passive, holder: Fighter, receiver: Fighter) -> bool:
-        return self.fits(receiver, passive.only) and (
-            passive.while_ally is None or self.has_ally(holder, passive.while_ally)
-        )
+    def traits(self, fighter: Fighter) -> Traits:
+        side = self.with_traits(self.allies(fighter.seat))
+        return next(traits for ally, traits in side if ally is fighter)
 
     def max_hp(self, fighter: Fighter) -> int:
         return self.card(fighter).hp + fighter.bonus_hp
 
-    def ap(self, fighter: Fighter, passives: Iterable[Passive] | None = None) -> int:
-        ap = self.card(fighter).ap + fighter.ap_change
-        for passive in self.passives(fighter) if passives is None else passives:
-            if isinstance(passive, Bonus):
-                ap += passive.ap
-        return max(0, ap)
+    def ap(self, fighter: Fighter) -> int:
+        return max(0, self.traits(fighter).ap + fighter.ap_change)
 
     def slots_used(self, fighter: Fighter) -> int:
         return sum(self.pool.equipment[name].slots for name in fighter.equipment)

@@ -1,5 +1,6 @@
 """What can be wrong with a card whose keys and values are all well formed."""
 
+import re
 from collections.abc import Iterator, Sequence
 
 from referee import Card, CardFault, Cards
@@ -10,6 +11,7 @@ from sccg.terms import EXCLUSIVE_CLASSES, Restriction
 Faults = Iterator[tuple[str, str]]
 """Pairs of a field and what to do about it."""
 
+_POWER_NAME = re.compile(r"[^\W_][\w .'\u2019&!-]{0,39}")
 _NO_SPEED = "Speed never comes back, except by going Super or by a revival. Remove sp."
 
 
@@ -45,14 +47,20 @@ def _form_faults(form: Form, cards: Cards) -> Faults:
     if (excess := stats + powers - budget.limit(form)) > 0:
         total = f"Stats ({stats}) and powers ({powers}) total {stats + powers} points"
         yield "points", f"{total}, and the limit is {budget.limit(form)}. Take off {excess}."
-    taken = {name.casefold() for name in cards.of(Action)}
+    taken = {_letters(name) for name in cards.of(Action)}
     for power in form.powers:
-        if power.name.casefold() in taken:
+        if not _POWER_NAME.fullmatch(power.name):
+            yield "powers", "A power's name is up to 40 letters, digits, spaces and . ' & ! or -."
+        elif _letters(power.name) in taken:
             yield "powers", f"{power.name} is also another power, an item or a spell. Rename it."
-        taken.add(power.name.casefold())
+        taken.add(_letters(power.name))
         for field, message in _action_faults(power, cards):
             yield f"powers.{power.name}.{field}", message
     yield from _passive_faults(form.passives, cards)
+
+
+def _letters(name: str) -> str:
+    return "".join(filter(str.isalnum, name.casefold()))
 
 
 def _super_faults(character: Character, name: str, cards: Cards) -> Faults:

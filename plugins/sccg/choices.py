@@ -24,10 +24,12 @@ def characters(table: SccgTable) -> list[Option]:
     return options
 
 
-def _names(board: Board, fighter: Fighter) -> Sequence[str]:
-    """A Super still answers to the name of its character."""
+def _names(board: Board, fighter: Fighter, among: Sequence[Fighter]) -> Sequence[str]:
+    """A Super still answers to the name of its character, unless another one does."""
     aliases = board.card(fighter).aliases
-    return aliases if fighter.name == fighter.character else (fighter.character, *aliases)
+    if fighter.name == fighter.character or any(one.name == fighter.character for one in among):
+        return aliases
+    return (fighter.character, *aliases)
 
 
 def _my_fighters(
@@ -36,7 +38,7 @@ def _my_fighters(
     def options(view: State, seat: Seat, table: SccgTable) -> list[Option]:
         board, player = Board(view, table), view.players[seat]
         fielded = [
-            Option(one.character, one.name, refusal(board, one), seat, _names(board, one))
+            Option(one.character, one.name, refusal(board, one), seat, _names(board, one, ()))
             for one in player.field
         ]
         return fielded + [
@@ -107,16 +109,17 @@ def card_targets(view: State, seat: Seat, table: SccgTable, who: str, card: str)
 def _targets(board: Board, user: Fighter, action: Action) -> list[Option]:
     """The side that the action is for comes first, so that its reasons are the ones given."""
     allies, enemies = board.allies(user.seat), board.enemies(user.seat)
+    aimed_at, others = (enemies, allies) if action.is_attack else (allies, enemies)
     return [
         Option(
             target.id,
             target.name,
             refusals.of_target(board, user, action, target),
             target.seat,
-            _names(board, target),
+            _names(board, target, aimed_at),
             implied=target is user,
         )
-        for target in (enemies + allies if action.is_attack else allies + enemies)
+        for target in aimed_at + others
     ]
 
 

@@ -5,8 +5,8 @@ import msgspec
 from sccg.board import Board
 from sccg.effects import Damage, Shield
 from sccg.kinds import Action
-from sccg.passives import Armour, Passive, Resist, Weakness
 from sccg.state import Fighter
+from sccg.traits import Traits
 
 
 class Hit(msgspec.Struct):
@@ -14,22 +14,22 @@ class Hit(msgspec.Struct):
     working: str
     is_blocked: bool
     """A shield or a resistance stopped all of it, and so its other effects too."""
-    passives: list[Passive]
+    traits: Traits
     """The target's, as they were before anyone fell to the same attack."""
 
 
 def reckon(board: Board, attacker: Fighter, action: Action, boost: int, target: Fighter) -> Hit:
     """Adds, then subtracts, then takes percentages, and rounds once at the end."""
-    passives = board.passives(target)
-    percentages = _percentages(action, target, passives)
+    traits = board.traits(target)
+    percentages = _percentages(action, target, traits)
     is_blocked = any(change == -100 for change, _ in percentages)
     damage = action.damage
     if damage is None:
-        return Hit(0, "", is_blocked, passives)
+        return Hit(0, "", is_blocked, traits)
 
     hundredths, working = _base(board, attacker, action, damage, target)
-    armour = sum(passive.amount for passive in passives if isinstance(passive, Armour))
-    for change, cause in ((boost, "boost"), (-target.defence, "defence"), (-armour, "armour")):
+    additions = (boost, "boost"), (-target.defence, "defence"), (-traits.armour, "armour")
+    for change, cause in additions:
         if change:
             hundredths += 100 * change
             working += f" {'+' if change > 0 else '-'} {abs(change)} {cause}"
@@ -40,7 +40,7 @@ def reckon(board: Board, attacker: Fighter, action: Action, boost: int, target: 
         working += f", {change:+}% {cause}"
     if numerator % denominator:
         working += ", rounded up" if damage.round_up else ", rounded down"
-    return Hit(divide(numerator, denominator, damage.round_up), working, is_blocked, passives)
+    return Hit(divide(numerator, denominator, damage.round_up), working, is_blocked, traits)
 
 
 def divide(numerator: int, denominator: int, round_up: bool = False) -> int:
@@ -57,7 +57,7 @@ def _base(
     """The damage in hundredths of a point before any modifier, and where it comes from."""
     hundredths, terms = 100 * damage.amount, []
     if damage.amount:
-        terms.append(f"{damage.amount} {action.element or 'damage'}")
+        terms.append(f"{damage.amount} {action.element or 'base'}")
     if damage.ap_percent:
         ap = board.ap(attacker)
         hundredths += damage.ap_percent * ap
@@ -68,13 +68,14 @@ def _base(
     return hundredths, " + ".join(terms)
 
 
-def _percentages(action: Action, target: Fighter, passives: list[Passive]) -> list[tuple[int, str]]:
+def _percentages(action: Action, target: Fighter, traits: Traits) -> list[tuple[int, str]]:
     changes = []
-    for passive in passives:
-        if isinstance(passive, Weakness) and passive.element == action.element:
-            changes.append((passive.percent, "weakness"))
-        elif isinstance(passive, Resist) and passive.element == action.element:
-            changes.append((-passive.percent, "resistance"))
+    for weakness in traits.weaknesses:
+        if weakness.element == action.element:
+            changes.append((weakness.percent, "weakness"))
+    for resistance in traits.resistances:
+        if resistance.element == action.element:
+            changes.append((-resistance.percent, "resistance"))
     for shield in target.shields.values():
         if covers(shield, action):
             changes.append((-shield.percent, "shield"))

@@ -1,10 +1,12 @@
 """How well a side stands, for computer players. Everything is valued in points of damage."""
 
+from collections import defaultdict
+
 from referee import Seat
-from sccg import passives
 from sccg.board import Board
-from sccg.kinds import Form
-from sccg.state import Fighter
+from sccg.state import Fighter, Player
+from sccg.traits import Traits
+from sccg.turns import MOVES_IN_A_TURN
 
 VICTORY = 10_000.0
 MOVE = 12.0
@@ -15,76 +17,89 @@ SP = 0.8
 AP = 1.0
 BEST_AP = 1.5
 THREAT = 0.4
+BURST = 0.0
+FRAIL = 0.5
+STURDY_HP = 40.0
+BENCH = 12.0
+PARALYSIS = 3.0
+SHIELD = 9.0
+ARMOUR = 3.0
+REGEN = 2.0
+CHARGE = 0.8
+SUPER = 0.0
+KILL = 0.0
 
 
 def evaluate(board: Board, seat: Seat) -> float:
     state, sides = board.state, board.table.sides
+    ours = sides[seat]
     if state.over:
-        winners = {side for side, player in zip(sides, state.players, strict=True) if player.is_in}
-        return VICTORY if winners == {sides[seat]} else -VICTORY
-    score = 0.0
+        left = {side for side, player in zip(sides, state.players, strict=True) if player.is_in}
+        return VICTORY if left == {ours} else -VICTORY
+
+    score = MOVE * state.moves_left if state.seat == seat else 0.0
+    fielded: dict[str, list[Fighter]] = defaultdict(list)
+    for side, player in zip(sides, state.players, strict=True):
+        fielded[side] += player.field
+        worth = _held_back(board, player)
+        score += worth if side == ours else -worth
+
     attackers = []
-    auras = {}
-    for owner, player in enumerate(state.players):
-        side = sides[owner]
-        if side not in auras:
-            auras[side] = board.auras(owner)
-        worth = ITEM_POINT * player.item_points
-        best_ap = 0
-        for fighter in player.field:
+    for side, fighters in fielded.items():
+        worth, best_ap = 0.0, 0
+        for fighter, traits in board.with_traits(fighters):
             if fighter.hp:
-                active = board.passives(fighter, auras[side])
-                ap = board.ap(fighter, active)
+                ap = traits.ap + fighter.ap_change
                 best_ap = max(best_ap, ap)
-                worth += _fighter_worth(board, fighter, ap, active)
-                if side != sides[seat] and not fighter.paralysis:
+                worth += _fighter_worth(board, fighter, traits)
+                if side != ours and not fighter.paralysis:
                     attackers.append((ap, fighter.sp))
-        for name in player.reserves:
-            worth += _reserve_worth(board.pool.forms[name])
         worth += BEST_AP * best_ap
-        score += worth if side == sides[seat] else -worth
-    if state.seat == seat:
-        score += MOVE * state.moves_left
+        score += worth if side == ours else -worth
     return score - THREAT * _threat(state.players[seat].field, attackers)
 
 
-def _fighter_worth(
-    board: Board, fighter: Fighter, ap: int, active: list[passives.Passive]
-) -> float:
-    assets = MP * fighter.mp + SP * fighter.sp + AP * ap + sum(map(_passive_worth, active))
-    worth = LIFE + fighter.hp + assets * min(1.0, 0.5 + fighter.hp / 80) - 3 * fighter.paralysis
-    for shield in fighter.shields.values():
-        hits = min(shield.hits or 9, 1.5 * shield.turns or 9)
-        worth += hits * (2 if shield.element else 9) * shield.percent / 100
-    for charge in fighter.charges:
-        damage = board.action(fighter, charge.action).damage
-        target = charge.target and board.find(charge.target)
-        if damage and target:
-            worth += 0.8 * min(damage.amount + charge.boost, target.hp)
+def _held_back(board: Board, player: Player) -> float:
+    worth = ITEM_POINT * player.item_points
+    for name in player.reserves:
+        card = board.pool.forms[name]
+        worth += LIFE + card.hp + MP * card.mp + SP * card.sp + AP * card.ap - BENCH
     return worth
 
 
-def _reserve_worth(card: Form) -> float:
-    return LIFE + card.hp + MP * card.mp + SP * card.sp + AP * card.ap - MOVE
-
-
-def _passive_worth(passive: passives.Passive) -> float:
-    match passive:
-        case passives.Armour() | passives.Thorns():
-            return 3 * passive.amount
-        case passives.Regenerate():
-            return 2 * (passive.hp + MP * passive.mp)
-        case passives.Resist():
-            return passive.percent / 30
-        case passives.Steadfast():
-            return 3
-    return 0
+def _fighter_worth(board: Board, fighter: Fighter, traits: Traits) -> float:
+    assets = (
+        MP * fighter.mp
+        + SP * fighter.sp
+        + AP * (traits.ap + fighter.ap_change)
+        + ARMOUR * (traits.armour + traits.thorns + traits.is_steadfast + len(traits.resistances))
+        + REGEN * (traits.hp_each_turn + MP * traits.mp_each_turn)
+    )
+    if SUPER and board.super_of(fighter):
+        assets += SUPER
+    share = min(1.0, FRAIL + (1 - FRAIL) * fighter.hp / STURDY_HP)
+    worth = LIFE + fighter.hp + assets * share - PARALYSIS * fighter.paralysis
+    for shield in fighter.shields.values():
+        hits = min(shield.hits or 9, 1.5 * shield.turns or 9)
+        worth += SHIELD * hits * (0.25 if shield.element else 1) * shield.percent / 100
+    for charge in fighter.charges:
+        action = board.action(fighter, charge.action)
+        target = charge.target and board.find(charge.target)
+        if action.damage and target:
+            worth += CHARGE * min(action.damage.amount + charge.boost, target.hp)
+        elif action.damage and action.is_area:
+            worth += CHARGE * action.damage.amount * 2.5
+    return worth
 
 
 def _threat(field: list[Fighter], attackers: list[tuple[int, int]]) -> float:
-    worst = 0
+    worst = 0.0
     for fighter in field:
         if fighter.hp:
-            reach = [ap for ap, sp in attackers if not fighter.defence or sp > fighter.defence]
-            worst = max(worst, 3 * (max(reach, default=0) - fighter.defence))
+            for ap, sp in attackers:
+                if sp > fighter.defence or not fighter.defence:
+                    damage = MOVES_IN_A_TURN * (ap - fighter.defence) + BURST * sp
+                    if damage >= fighter.hp:
+                        damage += KILL
+                    worst = max(worst, damage)
     return worst

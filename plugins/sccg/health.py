@@ -2,7 +2,6 @@
 
 from referee import Seat, Turn
 from sccg.board import Board
-from sccg.passives import Bonus, Passive
 from sccg.state import Fighter
 
 
@@ -38,23 +37,14 @@ def begin_life(board: Board, fighter: Fighter, hp: int) -> None:
     fighter.hp = fighter.lowest_hp = min(hp, board.max_hp(fighter))
 
 
-def hp_bonus(passives: list[Passive]) -> int:
-    return sum(passive.hp for passive in passives if isinstance(passive, Bonus))
-
-
 def settle_bonuses(board: Board, seat: Seat, turn: Turn) -> None:
     """On the seat's side, a new bonus to maximum HP raises HP, and a lost one only caps it."""
-    auras = board.auras(seat)
-    for fighter in board.allies(seat):
-        change = hp_bonus(board.passives(fighter, auras)) - fighter.bonus_hp
+    for fighter, traits in board.with_traits(board.allies(seat)):
+        change = traits.bonus_hp - fighter.bonus_hp
         fighter.bonus_hp += change
-        if not (change and fighter.hp):
-            continue
-        if change > 0:
+        if change > 0 and fighter.hp:
             fighter.hp += change
-            turn.say(
-                f"{board.title(fighter)} gains a bonus of {change} HP: {board.health(fighter)}."
-            )
-        else:
+            turn.say(f"{board.title(fighter)} gains {change} bonus HP: {board.health(fighter)}.")
+        elif change < 0 and fighter.hp:
             left = wound(board, fighter, max(0, fighter.hp - board.max_hp(fighter)))
-            turn.say(f"{board.title(fighter)} loses a bonus of {-change} HP: {left}.")
+            turn.say(f"{board.title(fighter)} loses {-change} bonus HP: {left}.")

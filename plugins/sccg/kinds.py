@@ -135,6 +135,15 @@ class Form(Card, kw_only=True):
     powers: tuple[Power, ...] = ()
     passives: tuple[Passive, ...] = ()
 
+    def fits(self, restriction: Restriction | None, character: str) -> bool:
+        """`character` is who this was picked as: a Super counts as the one it came from."""
+        return restriction is None or (
+            restriction.name in (None, self.name, character)
+            and restriction.alliance in (None, self.alliance)
+            and restriction.class_ in (None, self.class_)
+            and restriction.element in [None, *[power.element for power in self.powers]]
+        )
+
     def rules_text(self) -> str:
         sentences = [
             f"{self.alliance}, {self.class_} class",

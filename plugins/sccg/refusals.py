@@ -1,8 +1,8 @@
 """What the rules forbid. Each function gives the reason against something, or "" if it is legal."""
 
-from referee import plural
+from referee import listing, plural
 from sccg.board import Board
-from sccg.kinds import Action, Equipment, Power, Spell
+from sccg.kinds import Action, Equipment, Power
 from sccg.state import Fighter
 
 SUPER_MOVES = 2
@@ -24,47 +24,45 @@ def of_defending(board: Board, fighter: Fighter) -> str:
 
 def of_action(board: Board, user: Fighter, action: Action) -> str:
     """Why the user cannot use a power, spell or item, on whatever target."""
-    is_defensive_power = isinstance(action, Power) and action.element == "defensive"
-    if board.state.round == 1 and not is_defensive_power:
+    if board.state.round == 1 and not (isinstance(action, Power) and action.element == "defensive"):
         return f"Round 1 is for defensive moves, and {action.name} is not a Defensive power"
     if user.paralysis and action.is_attack:
         return of_attacking(board, user)
     if action.user_must_be and not board.fits(user, action.user_must_be):
         return f"{action.name} is only for {action.user_must_be.describe()}"
-    if refusal := _of_repeating(board, user, action) or _of_paying(board, user, action):
-        return refusal
-    if action.is_area and not area_targets(board, user, action):
-        reasons = (of_target(board, user, action, one) for one in aimed_at(board, user, action))
-        return f"{action.name} would affect nobody: {next(reasons, 'the field is empty')}"
-    return ""
-
-
-def _of_repeating(board: Board, user: Fighter, action: Action) -> str:
-    if action.name in board.state.players[user.seat].used:
+    player = board.state.players[user.seat]
+    if action.name in player.used:
         return f"You have already used {action.name}, and it works once per player"
-    if isinstance(action, Spell) and action.name in user.spells_cast:
+    if action.name in user.spells_cast:
         return f"{user.name} has already cast {action.name}, and it works once per character"
-    return ""
-
-
-def _of_paying(board: Board, user: Fighter, action: Action) -> str:
     if action.mp > user.mp:
         return f"{action.name} costs {action.mp} MP, and {user.name} has {user.mp}"
     if action.sp > user.sp:
         return f"{action.name} costs {action.sp} SP, and {user.name} has {user.sp}"
-    if action.item_points > (points := board.state.players[user.seat].item_points):
+    if action.item_points > player.item_points:
         price = plural(action.item_points, "item point")
-        return f"{action.name} costs {price}, and you have {points}"
-    return ""
+        return f"{action.name} costs {price}, and you have {player.item_points}"
+    return _of_area(board, user, action) if action.is_area else ""
 
 
-def aimed_at(board: Board, user: Fighter, action: Action) -> list[Fighter]:
+def _of_area(board: Board, user: Fighter, action: Action) -> str:
+    reasons = []
+    for target in _aimed_at(board, user, action):
+        if not (reason := of_target(board, user, action, target)):
+            return ""
+        reasons.append(reason)
+    return f"{action.name} would affect nobody: {listing(dict.fromkeys(reasons), most=2)}"
+
+
+def _aimed_at(board: Board, user: Fighter, action: Action) -> list[Fighter]:
     """The side of the field that the action is meant for."""
     return board.enemies(user.seat) if action.is_attack else board.allies(user.seat)
 
 
 def area_targets(board: Board, user: Fighter, action: Action) -> list[Fighter]:
-    return [one for one in aimed_at(board, user, action) if not of_target(board, user, action, one)]
+    return [
+        one for one in _aimed_at(board, user, action) if not of_target(board, user, action, one)
+    ]
 
 
 def reaches(attacker: Fighter, target: Fighter) -> bool:

@@ -142,7 +142,7 @@ def _go_super(board: Board, fighter: Fighter, turn: Turn) -> None:
     assert form is not None
     fighter.name, fighter.mp, fighter.sp = form.name, form.mp, form.sp
     fighter.clear_statuses()
-    fighter.bonus_hp = health.hp_bonus(board.passives(fighter))
+    fighter.bonus_hp = board.traits(fighter).bonus_hp
     health.begin_life(board, fighter, board.max_hp(fighter))
     turn.tally(turn.seat, "super", form.name)
     turn.say(f"{fighter.character} becomes {form.name}: {_stats(board, fighter)}.")

@@ -25,7 +25,7 @@ def _side(board: Board, seat: Seat) -> Side:
     player, name, team = board.state.players[seat], board.table.names[seat], board.table.sides[seat]
     summary = [f"items {player.item_points}"]
     if team != name:
-        summary.append(f"team {team}")
+        summary.append(team)
     if not player.is_in:
         summary.append("resigned" if player.resigned else "out")
     notes = ["yet to pick"] if player.is_picking else []

@@ -4,7 +4,7 @@ from typing import Annotated, Literal
 
 import msgspec
 
-from referee import CardName, Record
+from referee import CardName, Record, listing
 
 Alliance = Literal["Covenant of Light", "Dark Collective", "Yin-Yang"]
 Class = Literal[
@@ -26,7 +26,7 @@ Percent = Annotated[int, msgspec.Meta(ge=0, le=100)]
 PositivePercent = Annotated[int, msgspec.Meta(ge=1, le=100)]
 
 
-class Restriction(Record, rename="kebab"):
+class Restriction(Record):
     """Which characters something is for. A character must fit every part that is given."""
 
     name: CardName | None = None
@@ -47,4 +47,4 @@ class Restriction(Record, rename="kebab"):
 
 def amounts(sign: str = "", **by_stat: int) -> str:
     """`5 HP and 3 MP`, leaving out what is zero."""
-    return " and ".join(f"{sign}{amount} {stat}" for stat, amount in by_stat.items() if amount)
+    return listing([f"{sign}{amount} {stat}" for stat, amount in by_stat.items() if amount])

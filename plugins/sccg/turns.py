@@ -3,8 +3,8 @@
 from referee import Outcome, Seat, Turn
 from sccg import actions, health, refusals
 from sccg.board import Board
-from sccg.passives import Passive, Regenerate
 from sccg.state import Charge, Fighter
+from sccg.traits import Traits
 
 MOVES_IN_A_TURN = 3
 
@@ -12,6 +12,8 @@ MOVES_IN_A_TURN = 3
 def carry_on(board: Board, turn: Turn) -> None:
     """After a move or a resignation, goes on to the next decision or to the end."""
     state = board.state
+    if state.moves_left and all(player.is_in for player in state.players):
+        return  # The usual case, spared the rest for speed.
     while _is_contested(board) and not any(player.is_picking for player in state.players):
         if state.moves_left and state.players[state.seat].is_in:
             return
@@ -73,15 +75,13 @@ def _end_turn(board: Board) -> None:
 
 
 def _start_turn(board: Board, turn: Turn) -> None:
-    field = board.state.players[board.state.seat].field
-    auras = board.auras(board.state.seat)
-    for fighter in field:
-        fighter.defence = 0
-        if fighter.shields:
+    seat = board.state.seat
+    for fighter, traits in board.with_traits(board.allies(seat)):
+        if fighter.seat == seat and fighter.hp:
+            fighter.defence = 0
             _age_shields(board, fighter, turn)
-        if fighter.hp:
-            _regenerate(board, fighter, board.passives(fighter, auras), turn)
-    for fighter in field:
+            _regenerate(board, fighter, traits, turn)
+    for fighter in board.state.players[seat].field:
         while fighter.charges:
             _fire(board, fighter, fighter.charges.pop(0), turn)
 
@@ -95,12 +95,9 @@ def _age_shields(board: Board, fighter: Fighter, turn: Turn) -> None:
                 turn.say(f"{source} wears off {board.title(fighter)}.")
 
 
-def _regenerate(board: Board, fighter: Fighter, passives: list[Passive], turn: Turn) -> None:
-    hp = mp = 0
-    for passive in passives:
-        if isinstance(passive, Regenerate):
-            hp += passive.hp if fighter.hp < board.max_hp(fighter) else 0
-            mp += passive.mp if fighter.mp < board.card(fighter).mp else 0
+def _regenerate(board: Board, fighter: Fighter, traits: Traits, turn: Turn) -> None:
+    hp = min(traits.hp_each_turn, board.max_hp(fighter) - fighter.hp)
+    mp = min(traits.mp_each_turn, board.card(fighter).mp - fighter.mp)
     if hp or mp:
         turn.say(f"{board.title(fighter)} regains {health.restore(board, fighter, hp, mp)}.")
 
