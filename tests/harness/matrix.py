@@ -127,19 +127,22 @@ class Account:
         defaults = {"homeserver": self.url, "user": self.id, "invited_by": ["@*:hs.test"]}
         if "token_env" not in keys:
             defaults["password_env"] = "MATRIX_PASSWORD"
-        lines = (f"{key} = {json.dumps(value)}\n" for key, value in (defaults | keys).items())
-        return "[matrix.home]\n" + "".join(lines)
+        return _table("matrix.home", defaults | keys)
+
+
+def _table(name, keys):
+    return f"[{name}]\n" + "".join(f"{key} = {json.dumps(value)}\n" for key, value in keys.items())
 
 
 class MatrixReferee(ServedReferee):
     """`referee serve` on one account. `top` and `tables` go before and after its section."""
 
-    def __init__(self, folder, account, *, top="", tables="", env=None, **keys):
-        config = (
-            f'data = "data"\n{top}\n{account.section(**keys)}\n{tables}\n'
-            "[limits]\ncommands_per_minute = 0\n"
-        )
-        super().__init__(folder, config, {"MATRIX_PASSWORD": PASSWORD} | (env or {}))
+    def __init__(self, folder, account, *, top="", tables="", limits=None, env=None, **keys):
+        limits = _table("limits", {"commands_per_minute": 0} | (limits or {}))
+        config = "\n".join(['data = "data"', top, account.section(**keys), tables, limits])
+        # It starts hundreds of times, and without bytecode each start compiles it afresh.
+        usual = {"MATRIX_PASSWORD": PASSWORD, "PYTHONDONTWRITEBYTECODE": ""}
+        super().__init__(folder, config, usual | (env or {}))
         self.account = account
         self.id = account.id
         self.data = self.folder / "data"
@@ -187,9 +190,11 @@ class Player:
         self.client.restore_login(account.id, account.device, account.token)
         self._read = {}
         self._news = asyncio.Event()
-        self._syncing = None
+        self._filter = self._syncing = None
 
     async def __aenter__(self):
+        everything = {"timeline": {"limit": 1000}, "ephemeral": {"not_types": ["*"]}}
+        self._filter = (await self.client.upload_filter(room=everything)).filter_id
         await self._sync()
         self._syncing = asyncio.create_task(self._keep_syncing())
         return self
@@ -224,13 +229,15 @@ class Player:
         return await self.send(room, {"msgtype": "m.text", "body": text} | content)
 
     async def send(self, room, content, kind="m.room.message"):
-        if self.client.olm:
-            self.client.olm.add_changed_users({self.referee_id} - self.client.olm.tracked_users)
-            if self.client.should_query_keys:
-                await self.client.keys_query()
-        answer = await self.client.room_send(room, kind, content, uuid.uuid4().hex, True)
-        assert isinstance(answer, nio.RoomSendResponse), answer
-        return answer.event_id
+        transaction = uuid.uuid4().hex
+        while True:
+            # The server may be killed in the middle of an answer.
+            with contextlib.suppress(aiohttp.ClientPayloadError):
+                if self.client.should_query_keys:
+                    await self.client.keys_query()
+                answer = await self.client.room_send(room, kind, content, transaction, True)
+                assert isinstance(answer, nio.RoomSendResponse), answer
+                return answer.event_id
 
     async def ask(self, room, text, pattern="", **content):
         """Say something, and return the first reply there after it that matches."""
@@ -285,14 +292,11 @@ class Player:
 
     async def _keep_syncing(self):
         while True:
-            try:
+            with contextlib.suppress(aiohttp.ClientPayloadError):
                 await self._sync()
-            except aiohttp.ClientError:
-                await asyncio.sleep(0.1)  # The server was killed in the middle of an answer.
 
     async def _sync(self):
-        everything = {"room": {"timeline": {"limit": 1000}}}
-        news = await self.client.sync(10_000 if self.client.next_batch else 0, everything)
+        news = await self.client.sync(10_000 if self.client.next_batch else 0, self._filter)
         if not isinstance(news, nio.SyncResponse):
             await asyncio.sleep(0.1)
             return

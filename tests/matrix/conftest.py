@@ -25,17 +25,20 @@ async def account(synapse):
 
 @pytest.fixture
 def serve(account, cleanup, tmp_path):
-    """Start the referee with these keys in its section. It must never log a traceback."""
+    """Start the referee with these keys in its section, and leave it to connect meanwhile.
+
+    It must never log a traceback.
+    """
 
     async def finish(referee):
         await referee.kill()
         print(referee.log)
         assert "Traceback" not in referee.log
 
-    async def start(*, connects=True, **keys):
+    async def start(**keys):
         referee = MatrixReferee(tmp_path, account, **keys)
         cleanup.push_async_callback(finish, referee)
-        await (referee.connect() if connects else referee.start())
+        await referee.start()
         return referee
 
     return start

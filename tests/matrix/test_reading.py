@@ -37,7 +37,7 @@ def test_a_name_at_the_start_addresses_the_referee(body):
 
 
 @pytest.mark.parametrize(
-    "body", ["referees are fair", "ask the referee: ping", "@referee:other.test ping"]
+    "body", ["referee is slow", "ask the referee: ping", "@referee:other.test ping"]
 )
 def test_a_name_elsewhere_or_another_name_does_not(body):
     assert said(body) == Said(body)
@@ -73,9 +73,26 @@ texts = st.text(st.characters()) | st.sampled_from(
     ["m.text", "m.image", "m.replace", "org.matrix.custom.html", "referee: x", PILL, "> x\n\ny"]
 )
 keys = st.text(max_size=3) | st.sampled_from(
-    "msgtype body format formatted_body m.relates_to m.new_content m.in_reply_to rel_type url "
-    "algorithm ciphertext sender_key session_id device_id membership displayname predecessor "
-    "replacement_room".split()
+    [
+        "msgtype",
+        "body",
+        "format",
+        "formatted_body",
+        "m.relates_to",
+        "m.new_content",
+        "m.in_reply_to",
+        "rel_type",
+        "url",
+        "algorithm",
+        "ciphertext",
+        "sender_key",
+        "session_id",
+        "device_id",
+        "membership",
+        "displayname",
+        "predecessor",
+        "replacement_room",
+    ]
 )
 values = st.recursive(
     st.none() | st.booleans() | st.integers() | texts,

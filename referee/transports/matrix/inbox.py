@@ -2,8 +2,10 @@
 
 A message waits while the outbox is full where it would be answered, or briefly for its key.
 Whatever waits is saved together with the sync token, so moving the token loses nothing.
+A crash before that repeats a sync, and the core ignores the ids that it has seen.
 """
 
+import json
 import time
 from collections.abc import Iterable
 from typing import Any
@@ -18,6 +20,7 @@ from referee.transports.matrix.client import Client
 from referee.transports.matrix.encryption import decrypt
 from referee.transports.matrix.reading import Said, read
 from referee.transports.matrix.rooms import Rooms
+from referee.transports.matrix.sending import Courier
 from referee.transports.matrix.settings import MatrixSettings
 from referee.transports.matrix.sync import RoomEvent
 
@@ -39,8 +42,8 @@ class Letter(Record):
     sender: str
     at: float
     fetched: float
-    sealed: dict[str, Any] | None = None
-    """The encrypted event, until its key comes."""
+    sealed: str | None = None
+    """The encrypted event as JSON, until its key comes."""
     said: Said | None = None
     overtaken: bool = False
 
@@ -53,24 +56,20 @@ class Position(Record):
 
 
 class Inbox:
-    def __init__(self, client: Client, rooms: Rooms, settings: MatrixSettings, link: Link) -> None:
+    def __init__(
+        self, client: Client, rooms: Rooms, courier: Courier, settings: MatrixSettings, link: Link
+    ) -> None:
         self._client = client
         self._rooms = rooms
+        self._courier = courier
         self._settings = settings
         self._link = link
-        self._position_key = f"{settings.user}/position"
-        self._progress_key = f"{settings.user}/progress"
-        self._position = link.recall(self._position_key, Position) or Position()
-        # The last letter heard in each room since the position was saved. The core knows the ids
-        # that it acted on, but chatter heard again after a crash might by then read as a move.
-        self._progress = link.recall(self._progress_key, dict[str, str]) or {}
+        self._key = f"{settings.user}/position"
+        self._position = link.recall(self._key, Position) or Position()
 
     @property
     def token(self) -> str | None:
         return self._position.token
-
-    def awaits_a_key(self) -> bool:
-        return any(letter.sealed for letter in self._position.waiting)
 
     def rooms_behind(self) -> set[str]:
         return {self._rooms.first_id(letter.room_id) for letter in self._position.waiting}
@@ -82,7 +81,8 @@ class Inbox:
             for letter in (*position.set_aside, *position.waiting):
                 self._unseal(letter)
         opened = [letter for letter in position.set_aside if not letter.sealed]
-        letters = self._unheard([*opened, *position.waiting, *map(self._letter, events)])
+        arrivals = [*opened, *position.waiting, *map(self._letter, events)]
+        letters = [letter for letter in arrivals if letter.sealed or letter.said]
         if letters or token != position.token:
             position.set_aside = [letter for letter in position.set_aside if letter.sealed]
             position.token, position.waiting = token, letters
@@ -101,7 +101,7 @@ class Inbox:
         at = source["origin_server_ts"] / 1000
         letter = Letter(source["event_id"], event.room_id, source["sender"], at, time.time())
         if source["type"] == "m.room.encrypted" and source.get("content"):
-            letter.sealed = source
+            letter.sealed = json.dumps(source)
             self._unseal(letter)
         else:
             letter.said = self._read(letter, source)
@@ -110,7 +110,7 @@ class Inbox:
     def _unseal(self, letter: Letter) -> None:
         if letter.sealed is None:
             return
-        source = decrypt(self._client, letter.room_id, letter.sealed)
+        source = decrypt(self._client, letter.room_id, json.loads(letter.sealed))
         if source is not None:
             letter.sealed, letter.said = None, self._read(letter, source)
 
@@ -118,25 +118,13 @@ class Inbox:
         own_id = self._settings.user
         return read(source, own_id, self._rooms.name_of(own_id, letter.room_id))
 
-    def _unheard(self, letters: list[Letter]) -> list[Letter]:
-        unheard, finished = [], set()
-        for letter in reversed(letters):
-            if self._progress.get(letter.room_id) == letter.id:
-                finished.add(letter.room_id)
-            if letter.sealed or (letter.said and letter.room_id not in finished):
-                unheard.append(letter)
-        return unheard[::-1]
-
     def _hear_what_can_be(self) -> None:
-        letters, held = self._position.waiting, _Held(self._rooms)
-        for letter in letters:
+        held = _Held(self._rooms)
+        for letter in self._position.waiting:
             if held.blocks(letter) or self._must_wait(letter):
                 held.add(letter)
             elif letter.said:
                 self._hear(letter, letter.said)
-                if len(letters) > 1:
-                    self._progress[letter.room_id] = letter.id
-                    self._link.remember(self._progress_key, self._progress)
             else:
                 self._set_aside(letter)
         self._position.waiting = held.letters
@@ -144,24 +132,26 @@ class Inbox:
     def _must_wait(self, letter: Letter) -> bool:
         if letter.sealed:
             return 0 <= time.time() - letter.fetched < KEY_PATIENCE
-        network = self._link.name
-        if not self._rooms.is_direct(letter.room_id):
-            return self._link.is_full(Address(network, self._rooms.first_id(letter.room_id)))
-        return self._link.is_full(Address(network, letter.sender, private=True))
+        origin = self._origin(letter)
+        # Waiting for an outbox that is not emptying would hold others up for ever.
+        return self._link.is_full(origin) and not self._courier.is_stuck(origin)
+
+    def _origin(self, letter: Letter) -> Address:
+        if self._rooms.is_direct(letter.room_id):
+            return Address(self._link.name, letter.sender, private=True)
+        return Address(self._link.name, self._rooms.first_id(letter.room_id))
 
     def _hear(self, letter: Letter, said: Said) -> None:
         for earlier in self._position.set_aside:
             if earlier.room_id == letter.room_id or earlier.sender == letter.sender:
                 earlier.overtaken |= earlier.fetched <= letter.fetched
 
-        network, sender = self._link.name, letter.sender
-        room: Address | None = Address(network, self._rooms.first_id(letter.room_id))
-        if self._rooms.is_direct(letter.room_id):
+        origin, sender = self._origin(letter), letter.sender
+        if origin.private:
             self._rooms.prefer(letter.room_id)
-            room = None
         incoming = Incoming(
-            Person(network, sender, self._rooms.name_of(sender, letter.room_id)),
-            room,
+            Person(origin.network, sender, self._rooms.name_of(sender, letter.room_id)),
+            None if origin.private else origin,
             said.text,
             addressed=said.addressed,
             id=letter.id,
@@ -185,10 +175,7 @@ class Inbox:
         aside[:] = [*aside, letter][-MOST_SET_ASIDE:]
 
     def _save(self) -> None:
-        self._link.remember(self._position_key, self._position)
-        if self._progress:
-            self._progress = {}
-            self._link.remember(self._progress_key, None)
+        self._link.remember(self._key, self._position)
 
 
 def _sealed_alike(one: Letter, other: Letter) -> bool:

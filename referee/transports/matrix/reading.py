@@ -2,7 +2,6 @@
 
 import html
 import re
-from collections.abc import Iterable
 from itertools import dropwhile
 from typing import Any, Literal
 from urllib.parse import unquote
@@ -56,8 +55,9 @@ def read(source: object, own_id: str, own_name: str | None) -> Said | None:
         text = _without_quotation(text)
     text = text.strip()
 
-    names = [own_id, own_name, localpart(own_id), _pill_label(content, own_id)]
-    rest = _after_name(text, filter(None, names))
+    names = [own_name, localpart(own_id)]
+    mentions = [own_id, _pill_label(content, own_id), *(f"@{name}" for name in names if name)]
+    rest = _after_name(text, names, mentions)
     return Said(text if rest is None else rest, addressed=rest is not None, edited=edited)
 
 
@@ -76,9 +76,15 @@ def _pill_label(content: _Content, own_id: str) -> str | None:
     return html.unescape(pill[2]).strip() if pill and unquote(pill[1]) == own_id else None
 
 
-def _after_name(text: str, names: Iterable[str]) -> str | None:
-    name = "|".join(map(re.escape, sorted(names, key=len, reverse=True)))
-    # Some clients spell a mention in Markdown. `@referee:other.org` is somebody else.
-    mention = rf"\[(?:{name})\]\(https://matrix\.to/\S+?\)|@(?:{name})(?!:\S)|{name}"
-    found = re.match(rf"(?:{mention})(?:\s*[:,]\s*|\s+|$)", text, re.IGNORECASE)
-    return text[found.end() :] if found else None
+def _after_name(text: str, names: list[str | None], mentions: list[str | None]) -> str | None:
+    """What follows `name:` or a mention. A bare `name is slow` is conversation."""
+    name, mention = _any_of(names), _any_of(mentions)
+    markdown = rf"\[(?:{name}|{mention})\]\(https://matrix\.to/\S+?\)"
+    # `@referee:other.org` is somebody else.
+    pattern = rf"(?:{markdown}|{mention})(?!:\S)(?:\s*[:,]|\s|$)|(?:{name})\s*[:,]"
+    found = re.match(pattern, text, re.IGNORECASE)
+    return text[found.end() :].lstrip() if found else None
+
+
+def _any_of(words: list[str | None]) -> str:
+    return "|".join(map(re.escape, sorted(filter(None, words), key=len, reverse=True)))

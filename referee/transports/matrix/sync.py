@@ -26,7 +26,7 @@ _FILTER = {
         "account_data": _NOTHING,
     },
 }
-_PAGE = 100
+_PAGE = 50
 
 
 class RoomEvent(NamedTuple):
@@ -34,11 +34,18 @@ class RoomEvent(NamedTuple):
     source: dict[str, Any]
 
 
-async def sync(client: Client, since: str | None, patience: float) -> nio.SyncResponse:
+async def upload_filter(client: Client) -> str:
+    """Sent with each sync instead, it would be validated each time."""
+    return str((await client.upload_filter(**_FILTER)).filter_id)
+
+
+async def sync(
+    client: Client, filter_id: str, since: str | None, patience: float
+) -> nio.SyncResponse:
     """What is new, waiting up to `patience` seconds for there to be something."""
     if not client.next_batch:  # A new client knows no rooms.
-        return await client.sync(0, _FILTER, since, full_state=True)
-    return await client.sync(int(patience * 1000), _FILTER, since)
+        return await client.sync(0, filter_id, since, full_state=True)
+    return await client.sync(int(patience * 1000), filter_id, since)
 
 
 async def messages(client: Client, news: nio.SyncResponse, since: str | None) -> list[RoomEvent]:

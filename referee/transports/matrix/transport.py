@@ -19,7 +19,7 @@ from referee.transports.matrix.settings import MatrixSettings
 log = structlog.get_logger()
 
 LONG_POLL = 30.0
-POLL_FOR_A_KEY = 1.0
+POLL_WHILE_BEHIND = 1.0
 
 
 class MatrixTransport(Transport):
@@ -70,29 +70,31 @@ class Connection:
         self._link = link
         self._chores = Chores()
         self._rooms = Rooms(client, self._chores, settings, link)
-        self._inbox = Inbox(client, self._rooms, settings, link)
         direct = DirectRooms(client, self._rooms, settings, link)
         self._courier = Courier(client, self._chores, self._rooms, direct, link)
+        self._inbox = Inbox(client, self._rooms, self._courier, settings, link)
+        self._filter_id = ""
         self._tables: set[str] = set()
         self._entered: set[str] = set()
 
     async def catch_up(self) -> None:
         if self._client.should_upload_keys:
             await self._client.keys_upload()  # before joining anything, or nobody could write to us
+        self._filter_id = await sync.upload_filter(self._client)
         await self.keep_up()
         self._chores.start("watching", "the outbox", self._watch_outbox)
 
     async def keep_up(self) -> None:
         """Wait for one sync, and act on it."""
         client, since = self._client, self._inbox.token
-        patience = POLL_FOR_A_KEY if self._inbox.awaits_a_key() else LONG_POLL
-        news = await sync.sync(client, since, patience)
+        patience = POLL_WHILE_BEHIND if self._inbox.rooms_behind() else LONG_POLL
+        news = await sync.sync(client, self._filter_id, since, patience)
         if rooms_changed := self._rooms.update(news):
             self._tables = self._rooms.tables()
+        self._courier.dispatch(rooms_changed=rooms_changed or bool(news.device_list.changed))
         events = await sync.messages(client, news, since)
         self._inbox.receive(events, news.next_batch, new_keys=bool(news.to_device_events))
         self._report_presence()
-        self._courier.dispatch(rooms_changed=rooms_changed or bool(news.device_list.changed))
         self._chores.start("tending", "keys", partial(tend_keys, client))
 
     def is_present(self, room: str, person: str) -> bool:

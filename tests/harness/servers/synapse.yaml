@@ -13,7 +13,12 @@ macaroon_secret_key: test-only
 enable_registration: true
 enable_registration_without_verification: true
 bcrypt_rounds: 4
+# Work that no test needs, and that slows every one.
 presence: {enabled: false}
+push: {enabled: false}
+stats: {enabled: false}
+enable_search: false
+gc_thresholds: [100000, 100, 100]
 # Otherwise a restarted client is given a two-minute-old answer to a sync that it repeats.
 caches: {sync_response_cache_duration: 0}
 rc_registration: &fast {per_second: 1000, burst_count: 1000}

@@ -1,0 +1,115 @@
+"""Secrets go to a room that is encrypted and holds nobody else, or they wait."""
+
+import pytest
+
+from tests.harness.matrix import open_table
+
+HAND = "Minotaur"
+
+
+async def deal(room, first, second):
+    """Start a match in which `first` holds nothing but Minotaurs."""
+    await first.ask(room, "!new smite2 first=creator")
+    await second.ask(room, "!join")
+    await first.ask(room, "!start")
+    await first.say(room, "deck 40 The Minotaur")
+    await second.say(room, "deck 40 Nu Wa")
+
+
+def rooms_made_for(player, referee):
+    made = (entry for entry in referee.events if entry["event"] == "made a direct room")
+    return sum(entry["user"] == player.id for entry in made)
+
+
+async def test_a_hand_waits_until_its_player_accepts(referee, bob, player):
+    carol = await player("carol", accepts=False)
+    room = await open_table(referee, carol, bob)
+    await deal(room, carol, bob)
+    await carol.hears(room, "carol: I cannot reach you in private. Accept my invitation")
+    await referee.crash_and_return()
+    await carol.say(room, "!hand")
+    await carol.ask(room, "!ping", "pong")
+
+    chat = await carol.direct_room()
+    await carol.join(chat)
+    assert (await carol.hears(chat, HAND)).encrypted
+    assert rooms_made_for(carol, referee) == 1
+    assert sum("carol: I cannot reach you" in line for line in carol.lines(room)) == 1
+
+
+async def test_a_direct_room_is_reused_after_a_kill_and_after_leaving(referee, room, alice, bob):
+    await deal(room, alice, bob)
+    chat = await alice.direct_room()
+    await alice.hears(chat, HAND)
+    await referee.kill()
+    await alice.leave(chat)
+    await referee.connect()
+    await alice.say(room, "!hand")
+    assert await alice.direct_room(2) == chat
+    await alice.hears(chat, HAND)
+    assert rooms_made_for(alice, referee) == 1
+
+
+async def test_someone_who_declines_is_invited_again_only_on_asking(referee, bob, player):
+    carol = await player("carol", accepts=False)
+    room = await open_table(referee, carol, bob)
+    await deal(room, carol, bob)
+    await carol.leave(await carol.direct_room())
+    await carol.say(room, "end")
+    await bob.say(room, "end")  # which deals carol another card
+    await carol.ask(room, "!ping", "pong")
+    assert len(carol.invitations) == 1
+    await carol.say(room, "!hand")
+    await carol.direct_room(2)
+
+
+@pytest.mark.parametrize("encrypted", [True, False])
+async def test_a_players_own_direct_room_is_used_and_encrypted(referee, alice, bob, encrypted):
+    room = await open_table(referee, alice, bob)
+    chat = await open_table(
+        referee, alice, is_direct=True, encrypted=encrypted, preset="trusted_private_chat"
+    )
+    await deal(room, alice, bob)
+    assert (await alice.hears(chat, HAND)).encrypted
+    await alice.say(chat, "end")
+    await bob.hears(room, "bob")
+    assert (await alice.ask(chat, "ping", "pong")).encrypted
+    assert rooms_made_for(alice, referee) == 0
+
+
+async def test_a_room_that_cannot_be_encrypted_gets_no_secrets(referee, room, alice, bob):
+    plain = await open_table(referee, alice, is_direct=True, preset="private_chat")
+    await deal(room, alice, bob)
+    assert (await alice.hears(await alice.direct_room(), HAND)).encrypted
+    assert len(alice.replies(plain)) == 1
+
+
+async def test_a_direct_room_with_a_third_person_gets_no_secrets(referee, room, alice, bob):
+    chat = await open_table(referee, alice, is_direct=True, encrypted=True)
+    await alice.invite(bob.id, chat)
+    await deal(room, alice, bob)
+    await alice.hears(await alice.direct_room(), HAND)
+    assert len(alice.replies(chat)) == 1
+
+
+async def test_without_keys_a_player_is_told_why_nothing_comes(serve, bob, player):
+    referee = await serve(limits={"outbox_per_room": 8})
+    carol = await player("carol", keys=False)
+    room = await open_table(referee, carol, bob)
+    chat = await open_table(referee, carol, is_direct=True, preset="trusted_private_chat")
+    await deal(room, carol, bob)
+    await carol.hears(room, "carol: I cannot reach you in private.*encryption")
+    await carol.hears(chat, "only encrypted")
+
+    for _ in range(10):  # past the limit of an outbox that cannot empty
+        await carol.say(chat, "ping")
+    await carol.ask(room, "!ping", "pong")
+    assert not any(HAND in line for line in carol.lines(chat))
+
+
+async def test_an_operator_can_allow_plain_direct_rooms_for_those_without_keys(serve, bob, player):
+    carol = await player("carol", keys=False)
+    room = await open_table(await serve(require_encryption=False), carol, bob)
+    await deal(room, carol, bob)
+    assert not (await carol.hears(await carol.direct_room(), HAND)).encrypted
+    assert (await bob.hears(await bob.direct_room(), "Nu Wa")).encrypted

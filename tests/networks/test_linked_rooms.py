@@ -1,0 +1,80 @@
+"""One table made of an IRC channel and an encrypted Matrix room."""
+
+import contextlib
+
+import pytest
+
+from tests.harness.irc import Client, NgIrcd, irc_config
+from tests.harness.matrix import MatrixReferee, Player, Synapse
+
+
+@pytest.fixture
+def synapse(tmp_path):
+    with Synapse(tmp_path / "synapse").running() as server:
+        yield server
+
+
+@pytest.fixture
+async def table(synapse, tmp_path):
+    """alice is on IRC, and bob is in `room` on Matrix."""
+    async with contextlib.AsyncExitStack() as stack:
+        ircd = await stack.enter_async_context(NgIrcd())
+        alice = await stack.enter_async_context(Client(ircd.port, "alice"))
+        await alice.join()
+        account = await synapse.register("referee")
+        bob = await stack.enter_async_context(Player(await synapse.register("bob"), account.id))
+        room = await bob.create_room(account.id, encrypted=True)
+
+        link = f'links = [["irc.test/#cards", "matrix.home/{room}"]]'
+        referee = MatrixReferee(tmp_path, account, top=link, tables=irc_config(ircd.url))
+        await stack.enter_async_context(referee)
+        await alice.expect("JOIN", nick="referee")
+        await bob.hears(room)
+        yield alice, bob, room
+
+
+async def test_a_smite2_match_between_irc_and_matrix(table):
+    alice, bob, room = table
+
+    async def on_irc(text):
+        return "\n".join(await alice.ask(text))
+
+    async def on_matrix(text):
+        await bob.say(room, text)
+        await bob.ask(room, "referee: done", '"done"')
+
+    await on_irc("!new smite2 first=creator")
+    await on_matrix("!join")
+    await on_irc("!start")
+    await alice.ask("deck 40 The Minotaur", to="referee")
+    chat = await bob.create_room(bob.referee_id, encrypted=True, is_direct=True)
+    await bob.hears(chat)
+    await bob.ask(chat, "deck 20 The Minotaur, 20 Nu Wa")
+    for _ in range(5):
+        await on_irc("end")
+        await on_matrix("end")
+
+    # Nothing has been played yet, so any card's name would be a secret.
+    assert "Minotaur" in "".join(alice.heard("alice"))
+    assert "Nu Wa" not in "".join(alice.heard())
+    assert "Minotaur" not in "".join(alice.heard("#cards") + bob.lines(room))
+    assert "Nu Wa" in "".join(bob.lines(chat))
+
+    await on_irc("play Minotaur; end")
+    await on_matrix("play Minotaur; end")
+    assert "block" in await on_irc("Minotaur attack tower")
+    await on_matrix("block Minotaur")
+    for _ in range(20):
+        await on_irc("end")
+        await on_matrix("end")
+        await on_irc("play Minotaur")
+        await on_irc("all attack tower")
+        await on_matrix("no block")
+        if any("is over" in line for line in bob.lines(room)):
+            break
+
+    await on_irc("!turn")
+    for seen in ("\n".join(alice.heard("#cards")), "\n".join(bob.lines(room))):
+        assert "alice wins" in seen
+        assert "alice plays The Minotaur" in seen and "bob plays The Minotaur" in seen
+    assert all(message.encrypted for message in bob.messages)
