@@ -79,9 +79,12 @@ class Session:
             self._sender.flush(just_seen=user)
 
     async def _watch_outbox(self) -> None:
-        while True:
-            await self._link.changed()
-            self._sender.flush()
+        try:
+            while True:
+                await self._link.changed()
+                self._sender.flush()
+        except Exception as error:
+            self.wire.end(error)
 
     async def _say_goodbye(self) -> None:
         """Have the last replies confirmed, so that they are not said again at the next start."""

@@ -23,12 +23,8 @@ class IrcTransport(Transport):
         self.session: Session | None = None
 
     async def run(self) -> None:
-        with structlog.contextvars.bound_contextvars(network=self._link.name):
-            if self._credentials.password is not None and self._credentials.tls is None:
-                log.warning("irc password travels unencrypted", advice="use an ircs:// url")
-            await self._stay_connected()
-
-    async def _stay_connected(self) -> None:
+        if self._credentials.password is not None and self._credentials.tls is None:
+            log.warning("irc password travels unencrypted", advice="use an ircs:// url")
         backoff = Backoff(0.5, 120)
         has_worked = False
         while True:

@@ -1,0 +1,74 @@
+"""What the IRC tests have in common: a served referee, players, and a match with secrets in it."""
+
+import asyncio
+import json
+from contextlib import AsyncExitStack
+from pathlib import Path
+
+from tests.harness.irc import Client, irc_config
+from tests.harness.processes import ServedReferee
+
+ALICES_CARD, BOBS_CARD = "Amber Imp", "Basalt Ogre"
+
+
+class Stage(AsyncExitStack):
+    """Everything that is started here ends with the test."""
+
+    def __init__(self, folder):
+        super().__init__()
+        self.folder = folder
+        self.cards = Path(__file__).with_name("cards.toml")
+        self.referees = []
+
+    async def start(self, thing):
+        if isinstance(thing, ServedReferee):
+            self.referees.append(thing)
+        return await self.enter_async_context(thing)
+
+    async def launch(self, url, env=None, **keys):
+        """Start a referee with these `[irc.test]` keys."""
+        config = (
+            f'data = "data"\ncards = [{json.dumps(str(self.cards))}]\n'
+            f"{irc_config(url, **keys)}[limits]\ncommands_per_minute = 0\n"
+        )
+        return await self.start(ServedReferee(self.folder, config, env))
+
+    async def serve(self, url, env=None, **keys):
+        """Start a referee, and wait until it is in its channels."""
+        referee = await self.launch(url, env, **keys)
+        await referee.logged("irc joined", count=len(keys.get("channels", ["#cards"])))
+        return referee
+
+    async def player(self, server, nick, **options):
+        client = await self.start(Client(server.port, nick, **options))
+        await client.join()
+        return client
+
+    async def players(self, server, *nicks):
+        return await asyncio.gather(*(self.player(server, nick) for nick in nicks))
+
+
+async def restart(referee):
+    await referee.kill()
+    await referee.start()
+    await referee.logged("irc joined")
+
+
+async def begin_duel(alice, bob):
+    """A Smite 2 match on alice's first turn, each holding only cards of their own."""
+    await alice.ask('!new smite2 first=creator location="Mid Lane"')
+    await bob.ask("!join")
+    await alice.ask("!start")
+    await alice.ask(f"deck 40 {ALICES_CARD}", to="referee")
+    await bob.ask(f"deck 40 {BOBS_CARD}", to="referee")
+    await alice.hear("has 1 to spend", where=alice.room)
+    await alice.ask("")
+
+
+async def holds(client, card):
+    """Whether the referee takes this client for the player with that hand."""
+    return any(card in line for line in await client.ask("!hand", to=client.referee))
+
+
+def saw(client, card):
+    return any(card in line for line in client.heard())
