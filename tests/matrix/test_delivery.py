@@ -2,6 +2,7 @@
 
 import re
 import signal
+from contextlib import closing
 
 from referee.core.messages import Address, Outgoing
 from referee.core.store import Store
@@ -14,10 +15,13 @@ def echoes(player, room):
 
 
 def queue_reply(referee, room, id, document):
-    store = Store(referee.data)
-    with store.transaction():
+    with closing(Store(referee.data)) as store, store.transaction():
         store.add_outgoing(Outgoing(id, Address("matrix.home", room), document))
-    store.close()
+
+
+def clocks_running(referee):
+    with closing(Store(referee.data, read_only=True)) as store:
+        return store.db.execute("SELECT count(*) FROM rooms WHERE away_since IS NULL").fetchone()[0]
 
 
 async def test_a_long_backlog_is_answered_once_each_and_in_order(referee, alice):
@@ -94,7 +98,9 @@ async def test_the_referee_outlasts_its_homeserver(synapse, referee, encrypted_r
     referee.signal(signal.SIGCONT)
     try:
         await referee.logged("will try again", doing="connecting")
+        assert clocks_running(referee) == 0
     finally:
         await synapse.start()
     await alice.ask(room, "!ping", "pong")
     assert echoes(alice, room) == [1, 2]
+    assert clocks_running(referee) == 1

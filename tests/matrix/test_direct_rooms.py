@@ -26,15 +26,20 @@ async def test_a_hand_waits_until_its_player_accepts(referee, bob, player):
     room = await open_table(referee, carol, bob)
     await deal(room, carol, bob)
     await carol.hears(room, "carol: I cannot reach you in private. Accept my invitation")
+
+    async def times_told():
+        await carol.ask(room, "!ping", "pong")
+        return sum("carol: I cannot reach you" in line for line in carol.lines(room))
+
+    told = await times_told()
     await referee.crash_and_return()
-    await carol.say(room, "!hand")
-    await carol.ask(room, "!ping", "pong")
+    assert await times_told() == told
+    await carol.ask(room, "!hand", "carol: I cannot reach you")
 
     chat = await carol.direct_room()
     await carol.join(chat)
     assert (await carol.hears(chat, HAND)).encrypted
     assert rooms_made_for(carol, referee) == 1
-    assert sum("carol: I cannot reach you" in line for line in carol.lines(room)) == 1
 
 
 async def test_a_direct_room_is_reused_after_a_kill_and_after_leaving(referee, room, alice, bob):

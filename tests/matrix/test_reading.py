@@ -5,9 +5,11 @@ import copy
 import msgspec
 import nio
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from referee.plugins import Plugins
+from referee.testing import ChatTable
 from referee.transports.matrix.reading import Said, read
 
 OWN_ID = "@referee:hs.test"
@@ -72,28 +74,10 @@ def test_only_text_is_read(msgtype):
 texts = st.text(st.characters()) | st.sampled_from(
     ["m.text", "m.image", "m.replace", "org.matrix.custom.html", "referee: x", PILL, "> x\n\ny"]
 )
-keys = st.text(max_size=3) | st.sampled_from(
-    [
-        "msgtype",
-        "body",
-        "format",
-        "formatted_body",
-        "m.relates_to",
-        "m.new_content",
-        "m.in_reply_to",
-        "rel_type",
-        "url",
-        "algorithm",
-        "ciphertext",
-        "sender_key",
-        "session_id",
-        "device_id",
-        "membership",
-        "displayname",
-        "predecessor",
-        "replacement_room",
-    ]
-)
+KNOWN_KEYS = """msgtype body format formatted_body m.relates_to m.new_content m.in_reply_to rel_type
+url algorithm ciphertext sender_key session_id device_id membership displayname predecessor
+replacement_room"""
+keys = st.text(max_size=3) | st.sampled_from(KNOWN_KEYS.split())
 values = st.recursive(
     st.none() | st.booleans() | st.integers() | texts,
     lambda inner: st.lists(inner, max_size=3) | st.dictionaries(keys, inner, max_size=5),
@@ -123,3 +107,21 @@ def test_no_event_that_a_sync_lets_through_breaks_the_parser(kind, content, stat
     envelope = {"event_id": "$1", "sender": "@bob:hs.test", "origin_server_ts": 1}
     event = nio.Event.parse_event(envelope | state | {"type": f"m.room.{kind}", "content": content})
     read(event.source, OWN_ID, None)
+
+
+def test_nothing_that_is_read_from_a_player_out_of_turn_changes_the_match():
+    table = ChatTable(Plugins.installed().games()["sccg"].game)
+    table.start("alice", "bob", options="field=1 reserves=0")
+    table.play("alice", "pick Sonic")
+    table.play("bob", "pick Knuckles")
+    before = table.state
+
+    @settings(deadline=None)
+    @given(contents, st.sampled_from(["", "Knuckles speed-defend ", "Sonic attack ", "end;"]))
+    def hear(content, start):
+        said = read({"type": "m.room.message", "content": content}, OWN_ID, None)
+        if said and "!" not in said.text:  # `!resign` is allowed at any time
+            table.say("bob", start + said.text)
+            assert table.state == before
+
+    hear()

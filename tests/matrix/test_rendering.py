@@ -54,7 +54,7 @@ def test_a_side_is_a_table_that_says_all_that_the_plain_text_does():
 )
 def test_a_bar_is_full_only_when_whole_and_empty_only_at_nothing(health, filled):
     text = Page(html([Side(0, "bob", pieces=[fighter("Amy", health)])])).text
-    assert "█" * filled + "░" * (8 - filled) + " HP" in text
+    assert "■" * filled + "□" * (8 - filled) + " HP" in text
 
 
 def test_a_name_is_only_ever_text():

@@ -129,9 +129,12 @@ class Client(nio.AsyncClient):  # type: ignore[misc]
 
 
 def state_changes(info: nio.RoomInfo) -> list[nio.Event]:
-    """The state events in one room's part of a sync, oldest first."""
+    """The state events in one room's part of a sync, oldest first.
+
+    That includes some that nio calls bad, such as the creation of an upgraded room of version 12.
+    """
     events = [*info.state, *info.timeline.events]
-    return [e for e in events if isinstance(e, nio.Event) and _is_state(e.source)]
+    return [e for e in events if isinstance(e, nio.Event | nio.BadEvent) and _is_state(e.source)]
 
 
 def _is_state(source: dict[str, Any]) -> bool:

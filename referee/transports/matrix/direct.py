@@ -1,10 +1,11 @@
 """Finding, or making, a room where one person's secrets are safe."""
 
+from collections.abc import Sequence
+
 import nio
 import structlog
 
 from referee.core.messages import Address, Outgoing
-from referee.core.records import Record
 from referee.transports.base import Link
 from referee.transports.matrix.client import Client
 from referee.transports.matrix.encryption import SWITCH_ON, has_keys
@@ -17,15 +18,6 @@ log = structlog.get_logger()
 ACCEPT = "accept my invitation to a direct chat, or start one with me"
 ENCRYPT = "sign in with a Matrix client that has end-to-end encryption"
 ONLY_ENCRYPTED = f"I send private messages only encrypted. To read them, {ENCRYPT}."
-
-
-class Stalled(Record):
-    """What has been tried for someone whom no message has reached since."""
-
-    advice: str = ""
-    invited: bool = False
-    request: str = ""
-    """The id of the latest answer that they had asked for, when they were last invited."""
 
 
 class DirectRooms:
@@ -76,8 +68,8 @@ class DirectRooms:
         self._unusable.add(room.room_id)
 
     def reached(self, user: str) -> None:
-        if self._stalled(user) != Stalled():
-            self._note(user, None)
+        if self._steps_taken(user):
+            self._link.remember(self._key(user), None)
 
     def _own_rooms(self, user: str) -> list[nio.MatrixRoom]:
         rooms = filter(None, map(self._rooms.current, self._rooms.direct_with(user)))
@@ -97,15 +89,14 @@ class DirectRooms:
 
     async def _invite(self, to: Address, encrypt: bool) -> None:
         """Invite them once, and again only if they have asked for something since."""
-        user, stalled = to.target, self._stalled(to.target)
-        request = next((m.id for m in reversed(self._queue(to)) if m.asked), stalled.request)
-        if stalled.invited and request == stalled.request:
+        user, occasion = to.target, _latest_request(self._queue(to))
+        if self._steps_taken(user).get("invited") == occasion:
             return
         rooms = [room for room in self._own_rooms(user) if encrypt or not room.encrypted]
         unseen = any(not self._rooms.current(room) for room in self._rooms.direct_with(user))
         if not unseen and not any(user in room.users for room in rooms):
             await self._open(rooms, user, encrypt)
-        self._note(user, Stalled(stalled.advice, invited=True, request=request))
+        self._take_step(user, "invited", occasion)
 
     async def _open(self, vacant: list[nio.MatrixRoom], user: str, encrypt: bool) -> None:
         """Use a room that they have left, if possible: making rooms is tightly limited."""
@@ -132,25 +123,34 @@ class DirectRooms:
             self._rooms.add_direct(created.room_id, user)
 
     def _advise(self, to: Address, advice: str) -> None:
-        """Say how to mend it, once for each cause."""
-        stalled, queue = self._stalled(to.target), self._queue(to)
-        if stalled.advice == advice:
-            return
-        about_a_room = [message for message in queue if message.about]
-        plain = [room for room in self._own_rooms(to.target) if not room.encrypted]
-        explain_there = plain if advice == ENCRYPT else []
-        if about_a_room or explain_there:
-            self._note(to.target, Stalled(advice, stalled.invited, stalled.request))
-        if about_a_room:
-            self._link.undeliverable(about_a_room[-1], advice)
-        if explain_there:
+        """Say how to mend it: once, and again when they ask for something else in vain."""
+        user, queue = to.target, self._queue(to)
+        if for_rooms := [message for message in queue if message.about]:
+            occasion = f"{advice} {for_rooms[-1].about} {_latest_request(for_rooms)}"
+            if self._take_step(user, "told the room", occasion):
+                self._link.undeliverable(for_rooms[-1], advice)
+        plain = [room for room in self._own_rooms(user) if not room.encrypted]
+        if plain and advice == ENCRYPT and self._take_step(user, "told", _latest_request(queue)):
             self._link.announce(self._rooms.first_id(plain[0].room_id), ONLY_ENCRYPTED)
 
-    def _queue(self, to: Address) -> list[Outgoing]:
-        return list(self._link.queues().get(to, ()))
+    def _queue(self, to: Address) -> Sequence[Outgoing]:
+        return self._link.queues().get(to, ())
 
-    def _stalled(self, user: str) -> Stalled:
-        return self._link.recall(f"{self._settings.user}/stalled/{user}", Stalled) or Stalled()
+    def _steps_taken(self, user: str) -> dict[str, str]:
+        """What has been tried since a message last reached them, and on which occasion."""
+        return self._link.recall(self._key(user), dict[str, str]) or {}
 
-    def _note(self, user: str, stalled: Stalled | None) -> None:
-        self._link.remember(f"{self._settings.user}/stalled/{user}", stalled)
+    def _take_step(self, user: str, step: str, occasion: str) -> bool:
+        """False if it has been taken on this occasion already, even before a restart."""
+        taken = self._steps_taken(user)
+        if taken.get(step) == occasion:
+            return False
+        self._link.remember(self._key(user), taken | {step: occasion})
+        return True
+
+    def _key(self, user: str) -> str:
+        return f"{self._settings.user}/unreached/{user}"
+
+
+def _latest_request(queue: Sequence[Outgoing]) -> str:
+    return next((message.id for message in reversed(queue) if message.asked), "")

@@ -12,9 +12,9 @@ from typing import Any
 
 import structlog
 
+from referee.core.match import safe_name
 from referee.core.messages import Address, Incoming, Person
 from referee.core.records import Record
-from referee.core.words import clean
 from referee.transports.base import Link
 from referee.transports.matrix.client import Client
 from referee.transports.matrix.encryption import decrypt
@@ -29,6 +29,7 @@ log = structlog.get_logger()
 KEY_PATIENCE = 5.0
 """Seconds for which a room waits for a missing key before it goes on."""
 MOST_SET_ASIDE = 50
+COMPLAINT_LASTS = 3600
 
 EDITED = "Edits are never played. Send it as a new message."
 TOO_LATE = "That was decrypted too late to be played in its order. Send it again if you mean it."
@@ -167,7 +168,7 @@ class Inbox:
         log.warning("no key for a message", room=letter.room_id, sender=letter.sender)
         aside = self._position.set_aside
         if not any(_sealed_alike(letter, other) for other in aside):
-            name = clean(self._rooms.name_of(letter.sender, letter.room_id))
+            name = safe_name(self._rooms.name_of(letter.sender, letter.room_id)) or "someone"
             self._link.announce(
                 self._rooms.first_id(letter.room_id),
                 f"I cannot decrypt a message from {name}. If it was for me, send it again.",
@@ -181,7 +182,7 @@ class Inbox:
 def _sealed_alike(one: Letter, other: Letter) -> bool:
     """Whether a complaint about one covers the other."""
     same_place = (one.room_id, one.sender) == (other.room_id, other.sender)
-    return same_place and abs(one.fetched - other.fetched) < 3600
+    return same_place and abs(one.fetched - other.fetched) < COMPLAINT_LASTS
 
 
 class _Held:
@@ -204,6 +205,8 @@ class _Held:
             self._private_senders.add(letter.sender)
 
     def blocks(self, letter: Letter) -> bool:
+        if letter.room_id in self._room_ids:
+            return True
         if self._rooms.is_direct(letter.room_id):
             return any(self._rooms.has_joined(letter.sender, held) for held in self._room_ids)
-        return letter.room_id in self._room_ids or letter.sender in self._private_senders
+        return letter.sender in self._private_senders

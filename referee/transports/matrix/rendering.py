@@ -119,7 +119,8 @@ def _row(piece: Piece, labels: list[str], has_notes: bool) -> str:
     if has_notes:
         notes = _text(", ".join(piece.notes))
         cells.append(notes and f"<em>{notes}</em>")
-    return f"<tr>{''.join(f'<td>{cell} </td>' for cell in cells)}</tr>"
+    # Few clients pad cells, and no style may be sent.
+    return "<tr>" + "".join(f"<td>{cell}\N{EN SPACE}</td>" for cell in cells) + "</tr>"
 
 
 def _stat(stat: Stat) -> str:
@@ -135,7 +136,7 @@ def _bar(share: float) -> str:
     if not 0 < share < 1:
         filled = BAR_CELLS if share >= 1 else 0
     colour = _GREEN if share > 0.5 else _AMBER if share > 0.25 else _RED
-    return _coloured("█" * filled, colour) + _coloured("░" * (BAR_CELLS - filled), _GREY)
+    return _coloured("■" * filled, colour) + _coloured("□" * (BAR_CELLS - filled), _GREY)
 
 
 def _coloured(markup: str, colour: str) -> str:

@@ -213,6 +213,7 @@ def _is_direct_invitation(event: object) -> bool:
 
 def _predecessor(events: list[nio.Event]) -> str | None:
     for event in events:
-        if event.source["type"] == "m.room.create":
-            return str(event.source["content"].get("predecessor", {}).get("room_id"))
+        match event.source:
+            case {"type": "m.room.create", "content": {"predecessor": {"room_id": str(room_id)}}}:
+                return room_id
     return None
