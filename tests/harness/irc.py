@@ -105,7 +105,8 @@ class InspIrcd(_Ircd):
         self.certificate = self.folder / "cert.pem"
         request = (
             "req -x509 -newkey ec -pkeyopt ec_paramgen_curve:prime256v1 -nodes -days 2 "
-            f"-subj /CN=insp.test -addext subjectAltName=IP:{LOOPBACK} -keyout key.pem -out cert.pem"
+            f"-subj /CN=insp.test -addext subjectAltName=IP:{LOOPBACK} "
+            "-keyout key.pem -out cert.pem"
         )
         subprocess.run(
             [openssl, *request.split()], cwd=self.folder, check=True, capture_output=True

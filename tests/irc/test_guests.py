@@ -1,5 +1,7 @@
 """Who holds a seat on a network without accounts."""
 
+import signal
+
 from tests.harness.irc import NgIrcd
 from tests.irc.stage import ALICES_CARD, BOBS_CARD, begin_duel, holds, restart, saw
 
@@ -61,6 +63,19 @@ async def test_a_hand_waits_for_its_owner_and_not_for_their_nick(stage, ngircd):
     await bob.hear(f"Your hand.*{BOBS_CARD}", where="bob")
     assert not saw(thief, BOBS_CARD)
     assert not saw(alice, BOBS_CARD)
+
+
+async def test_a_nick_that_changes_hands_while_the_referee_lags_gets_no_secret(stage, ngircd):
+    referee, alice, bob = await duel(stage, ngircd)
+    referee.signal(signal.SIGSTOP)
+    await alice.do("PRIVMSG #cards :end")
+    await bob.quit()
+    thief = await stage.player(ngircd, "bob", user="thief")
+    referee.signal(signal.SIGCONT)
+
+    await alice.hear("bob has")
+    await thief.ask("", to="referee")
+    assert not saw(thief, BOBS_CARD)
 
 
 async def test_a_player_outside_the_channel_is_checked_before_each_secret(stage, ngircd):

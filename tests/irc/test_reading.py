@@ -11,6 +11,7 @@ from structlog.testing import capture_logs
 from referee.core.referee import Referee
 from referee.core.settings import Limits, Settings
 from referee.core.store import Store
+from referee.core.words import split
 from referee.plugins import Plugins
 from referee.service import NetworkLink, Service
 from referee.transports.irc.settings import IrcSettings
@@ -30,8 +31,10 @@ async def test_only_messages_meant_for_the_referee_are_answered(stage, ngircd):
         b"PRIVMSG #cards :caf\xe9",
     ):
         alice.send(line)
-    assert await alice.ask("\x02referee\x02: games") == await alice.ask("@Referee games") != []
-    assert len(alice.heard()) == 2 * len(await alice.ask("!games")) + 4
+    games = await alice.ask("!games")
+    assert alice.heard() == ["pong", *games, "pong"]
+    for form in ("\x02referee\x02: games", "@Referee games", "referee games"):
+        assert await alice.ask(form) == games
 
     alice.send(b"PRIVMSG referee :caf\xe9")
     await alice.hear("café")
@@ -78,10 +81,18 @@ def feed(tmp_path_factory):
             runner.run(stack.aclose())
 
 
-@settings(deadline=None, max_examples=200)
-@given(
-    st.sampled_from([b"#cards", b"referee"]), st.binary(max_size=400) | st.text().map(str.encode)
+_VERBS = {"pick"} | {
+    name.split()[0]
+    for each in Plugins.installed().commands()
+    for name in (each.name, *each.aliases)
+}
+_junk = (st.binary(max_size=400) | st.text().map(str.encode)).filter(
+    lambda text: _VERBS.isdisjoint(split(text.decode("latin-1")))
 )
+
+
+@settings(deadline=None, max_examples=200)
+@given(st.sampled_from([b"#cards", b"referee"]), _junk)
 @example(b"#cards", b"pick \xff\xfe\x00")
 @example(b"referee", b"\x01")
 def test_any_bytes_from_a_player_are_read_and_change_nothing(feed, target, text):

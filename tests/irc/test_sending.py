@@ -71,7 +71,8 @@ async def test_a_listing_holds_up_neither_a_match_nor_another_room(stage, ngircd
 
 async def test_long_lines_arrive_whole_and_between_characters(stage, ngircd):
     names = [f"{'語' * 12}{first}{second}" for first in "一二三四五" for second in "六七八九"]
-    card = '[[minion]]\nname = "{}"\norigin = "house-made"\ntribe = "Wide"\ncost = 1\natk = 1\nhp = 1\n'
+    card = '[[minion]]\nname = "{}"\norigin = "house-made"\n'
+    card += 'tribe = "Wide"\ncost = 1\natk = 1\nhp = 1\n'
     stage.cards = stage.folder / "wide.toml"
     stage.cards.write_text('game = "smite2"\n' + "".join(map(card.format, names)), "utf-8")
     await stage.serve(ngircd.url)

@@ -1,5 +1,7 @@
 """From a PRIVMSG to what the core hears."""
 
+import re
+
 from referee.core.messages import Address, Incoming, Person
 from referee.core.words import clean
 from referee.transports.irc.names import Folding, listed
@@ -9,6 +11,7 @@ from referee.transports.irc.settings import IrcSettings
 BRIDGE = "bridge:"
 """How the id of everyone who speaks through a bridge begins."""
 
+_ADDRESS = re.compile(r" *(?P<at>@)?(?P<name>[^ :,]+)(?P<mark>[:, ])(?P<rest>.*)")
 _NO_ACCOUNT = "Log in to your account with NickServ first: I only referee logged-in players here."
 
 
@@ -43,12 +46,12 @@ class Reader:
         return listed(entries, user.mask, user.account, self._fold)
 
     def _after_name(self, text: str, nick: str) -> str | None:
-        """What follows `nick:`, `nick,` or `@nick`. A bare `nick is slow` is conversation."""
-        text = text.lstrip()
-        mentioned = text.startswith("@")
-        text = text.removeprefix("@")
-        name, rest = text[: len(nick)], text[len(nick) :]
-        marks = (":", ",", " ") if mentioned else (":", ",")
-        if self._fold(name) == self._fold(nick) and rest.startswith(marks):
-            return rest[1:].strip()
-        return None
+        """What follows `nick:`, `nick,` or `@nick`.
+
+        After a bare nick it must be one word: `referee help`, but not `referee is slow`.
+        """
+        found = _ADDRESS.fullmatch(text)
+        if found is None or self._fold(found["name"]) != self._fold(nick):
+            return None
+        rest = found["rest"].strip()
+        return rest if found["at"] or found["mark"] != " " or len(rest.split()) == 1 else None

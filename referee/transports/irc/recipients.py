@@ -68,27 +68,27 @@ class Recipients:
         self._tracker = tracker
         self._absentees = absentees
         self._held: set[Address] = set()
-        self.on_found: Callable[[Address, User], None] = lambda address, user: None
+        self.on_found: Callable[[Address, str], None] = lambda address, nick: None
         self.on_release: Callable[[], None] = lambda: None
 
-    def target(self, address: Address, just_seen: User | None) -> str | None:
+    def target(self, address: Address) -> str | None:
         """The channel or nick to write to, if that is certain.
 
         A nick is certain while its holder shares a channel with us, because then we hear at once
-        if they give it up. Anyone else's is certain only in the instant that we see them.
+        if they give it up. Anyone else must be looked for each time.
         """
         if not address.private:
             channel = self._channels.of(address.target)
             return channel.name if channel is not None and channel.joined else None
         user = self._roster.find(address.target)
-        return user.nick if user is not None and (user.rooms or user is just_seen) else None
+        return user.nick if user is not None and user.rooms else None
 
-    def is_worth_trying(self, address: Address, just_seen: User | None) -> bool:
+    def is_worth_trying(self, address: Address) -> bool:
         """Whether there is a target, or it is time to `look_for` one."""
         if address in self._held:
             return False
         can_look = address.private and self._channels.settled
-        return can_look or self.target(address, just_seen) is not None
+        return can_look or self.target(address) is not None
 
     def look_for(self, address: Address) -> None:
         """Ask the server whether a person whom we cannot see is where we last knew them."""
@@ -106,7 +106,7 @@ class Recipients:
             self._miss(address, _COME_BACK)
         elif user is holder or user.rooms:
             self._held.discard(address)
-            self.on_found(address, user)
+            self.on_found(address, user.nick)
         else:
             self._roster.forget(user)
             self._looked(address, holder)

@@ -105,7 +105,11 @@ class Roster:
 
     def split_off(self, user: User) -> None:
         if self._identities.is_seated(user.person):
-            self._split_at[user.person] = monotonic()
+            now = monotonic()
+            self._split_at = {
+                p: at for p, at in self._split_at.items() if now < at + _LONGEST_SPLIT
+            }
+            self._split_at[user.person] = now
         self.forget(user)
 
     def forget(self, user: User) -> None:

@@ -12,7 +12,6 @@ from referee.transports.base import Link
 from referee.transports.irc.names import Folding
 from referee.transports.irc.pacing import BURST
 from referee.transports.irc.recipients import Recipients
-from referee.transports.irc.roster import User
 from referee.transports.irc.splitting import cut, room_for_text
 from referee.transports.irc.wire import Line, Wire
 
@@ -46,6 +45,7 @@ class Sender:
         self._begun: dict[str, _Delivery] = {}
         self._unconfirmed: list[_Delivery] = []
         self._refusals: Counter[Address] = Counter()
+        self._is_behind = False
         self._lines_sent = 0
         self._last_served: dict[Address, int] = {}
 
@@ -54,24 +54,39 @@ class Sender:
         recipients.on_found = self._found
         recipients.on_release = self.flush_soon
 
-    def flush(self, just_seen: User | None = None) -> None:
-        """Send all that the allowance permits, and plan when to go on."""
+    def flush(self, *, up_to_date: bool = False) -> None:
+        """Send all that the allowance permits, and plan when to go on.
+
+        A private line waits until we are `up_to_date` with the socket, since a nick may have
+        changed hands while we were busy.
+        """
         self._wire.send_commands()
-        while self._wire.is_open and (message := self._choose(just_seen)):
+        while self._wire.is_open and (message := self._choose()):
             if wait := self._wire.allowance.wait():
-                self._wire.after(wait, self.flush)
+                self._is_behind = True
+                self._wire.after(wait, self._resume)
+                return
+            if message.to.private and not up_to_date:
+                self.flush_soon()
                 return
             if len(self._unconfirmed) >= _MOST_UNCONFIRMED:
                 self.confirm()
+            elif target := self._recipients.target(message.to):
+                self._send_line(message, target)
             else:
-                self._advance(message, just_seen)
+                self._take_turn(message.to)
+                self._recipients.look_for(message.to)
+        self._is_behind = False
         if self._unconfirmed:
             # The PING waits until it leaves enough of the allowance for the next reply.
             self._wire.after(max(_QUIET, self._wire.allowance.wait(BURST - 1)), self.confirm)
 
     def flush_soon(self) -> None:
-        """Flush after the lines that have already arrived, which may change who is who."""
-        self._wire.after(0, self.flush)
+        self._wire.after(0, self._resume)
+
+    def _resume(self) -> None:
+        # The event loop reads its sockets before it runs its timers.
+        self.flush(up_to_date=True)
 
     def confirm(self, then: Callable[[], object] = lambda: None) -> None:
         """Ask for a PONG. The server answers in order, so any refusal will have come before it."""
@@ -88,11 +103,11 @@ class Sender:
 
         self._wire.ping(answered)
 
-    def _choose(self, just_seen: User | None) -> Outgoing | None:
+    def _choose(self) -> Outgoing | None:
         heads = [
             head
             for address, queue in list(self._link.queues().items())
-            if (head := self._head(queue)) and self._recipients.is_worth_trying(address, just_seen)
+            if (head := self._head(queue)) and self._recipients.is_worth_trying(address)
         ]
         by_turns = self._lines_sent % _FAIR_SHARE == _FAIR_SHARE - 1
         return min(
@@ -102,17 +117,18 @@ class Sender:
         )
 
     def _head(self, queue: Sequence[Outgoing]) -> Outgoing | None:
-        """The oldest urgent message that has lines left, or else the oldest of any kind."""
+        """The oldest message that has lines left. Urgent ones overtake only in a backlog."""
         waiting = (m for m in queue if m.id not in self._begun or self._begun[m.id].unsent)
-        return min(waiting, key=lambda message: not message.urgent, default=None)
+        return min(
+            waiting, key=lambda message: self._is_behind and not message.urgent, default=None
+        )
 
-    def _advance(self, message: Outgoing, just_seen: User | None) -> None:
+    def _take_turn(self, address: Address) -> None:
         self._lines_sent += 1
-        self._last_served[message.to] = self._lines_sent
-        target = self._recipients.target(message.to, just_seen)
-        if target is None:
-            self._recipients.look_for(message.to)
-            return
+        self._last_served[address] = self._lines_sent
+
+    def _send_line(self, message: Outgoing, target: str) -> None:
+        self._take_turn(message.to)
         if message.id not in self._begun:
             lines = deque(filter(str.strip, plain(message.document)))
             self._begun[message.id] = _Delivery(message, lines)
@@ -126,11 +142,12 @@ class Sender:
         if not delivery.unsent:
             self._unconfirmed.append(delivery)
 
-    def _found(self, address: Address, user: User) -> None:
-        # What the server has just told us would be stale by the time the allowance came round.
-        if message := self._head(self._link.queues().get(address, ())):
-            self._advance(message, user)
-        self.flush(user)
+    def _found(self, address: Address, nick: str) -> None:
+        # One line cannot wait for the allowance, or what the server told us would be stale.
+        while message := self._head(self._link.queues().get(address, ())):
+            self._send_line(message, nick)
+            if self._wire.allowance.wait():
+                break
 
     def _take_back(self, line: Line) -> list[Outgoing]:
         """Start again on whatever was on its way to the target that this error names."""
@@ -138,7 +155,6 @@ class Sender:
         messages = [each.message for each in self._begun.values() if each.target == target]
         for message in messages:
             del self._begun[message.id]
-        self.flush_soon()
         return messages
 
     def _refused(self, line: Line) -> None:

@@ -40,6 +40,8 @@ class Session:
         login.on_done = channels.join_all
         channels.on_change = self._sender.flush_soon
         roster.on_arrival = self._recipients.seen
+        # Not after each message: the very next line may say that a nick has changed hands.
+        wire.on_caught_up = self._sender.flush
         wire.on("pubmsg privmsg", self._hear)
 
     async def run(self) -> None:
@@ -76,7 +78,6 @@ class Session:
         if incoming := self._reader.incoming(user, room, text, self.wire.nick):
             self._link.hear(incoming)
             self._roster.keep(user)
-            self._sender.flush(just_seen=user)
 
     async def _watch_outbox(self) -> None:
         try:

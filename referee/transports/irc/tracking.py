@@ -25,6 +25,7 @@ class Tracker:
         wire.on("part", lambda line: self._left(line.nick, line.parameters[0], "parted"))
         wire.on("kick", self._kicked)
         wire.on("quit", self._quit)
+        wire.on("nosuchnick", self._missing)
         wire.on("nick", self._renamed)
         wire.on("account", self._logged_in)
         wire.on("chghost", self._rehosted)
@@ -81,6 +82,10 @@ class Tracker:
         if user is not None and _NETSPLIT.fullmatch(line.parameters[0]):
             self._roster.split_off(user)
         elif user is not None:
+            self._roster.forget(user)
+
+    def _missing(self, line: Line) -> None:
+        if user := self._roster.called(line.parameters[1]):
             self._roster.forget(user)
 
     def _renamed(self, line: Line) -> None:

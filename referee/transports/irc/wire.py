@@ -48,8 +48,13 @@ class _Connection(AioConnection):  # type: ignore[misc]
     buffer_class = LenientDecodingLineBuffer
     heard_at = 0.0
 
+    def __init__(self, reactor: AioReactor, caught_up: Callable[[], None]) -> None:
+        super().__init__(reactor)
+        self._caught_up = caught_up
+
     def process_data(self, new_data: bytes) -> None:
         super().process_data(new_data)
+        self._caught_up()
         # A server that uses Nagle's algorithm holds its next line until this one is acknowledged.
         # With no reply for the acknowledgement to ride on, that would be 40 ms from now.
         if _QUICKACK is not None and self.connected:
@@ -71,7 +76,7 @@ class Wire:
         self._settings = settings
         self._loop = asyncio.get_running_loop()
         self._reactor = AioReactor(on_connect=self._connected, loop=self._loop)
-        self._connection = _Connection(self._reactor)
+        self._connection = _Connection(self._reactor, lambda: self.on_caught_up())
         self._commands: deque[str] = deque()
         self._pings: dict[str, Callable[[], object]] = {}
         self._tokens = map(str, itertools.count(1))
@@ -79,6 +84,8 @@ class Wire:
         self._closed = asyncio.Event()
         self._ending: Exception | None = None
         self.allowance = Allowance(settings.line_interval)
+        self.on_caught_up: Callable[[], None] = lambda: None
+        """Called when every line that has been read is handled."""
         self.on("pong", self._ponged)
         self.on("disconnect", lambda _: self.end(ConnectionError("The server hung up.")))
 
