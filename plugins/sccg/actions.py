@@ -1,5 +1,6 @@
 """What happens when an attack, a power, an item or a spell lands."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 
 import msgspec
@@ -22,10 +23,7 @@ def land(
         for target, hit in zip(targets, hits, strict=True):
             _strike(board, user, action, target, hit, turn)
     else:
-        for target in targets:
-            for effect in action.effects:
-                result = _help(board, action, effect, target)
-                turn.say(f"{board.target_title(user, target)} {result}.")
+        _support(board, user, action, targets, turn)
     if action.recoil:
         left = health.wound(board, user, action.recoil)
         turn.say(f"{user.name} takes {action.recoil} recoil: {left}.")
@@ -95,6 +93,18 @@ def _harm(board: Board, effect: effects.Effect, target: Fighter, hit: Hit) -> st
     return ""
 
 
+def _support(
+    board: Board, user: Fighter, action: Action, allies: Sequence[Fighter], turn: Turn
+) -> None:
+    """Allies who fare alike share a sentence, to keep the reply to one line."""
+    alike: dict[str, list[str]] = defaultdict(list)
+    for effect in action.effects:
+        for ally in allies:
+            alike[_help(board, action, effect, ally)].append(board.target_title(user, ally))
+    for result, titles in alike.items():
+        turn.say(f"{'Each of ' if len(titles) > 1 else ''}{listing(titles)} {result}.")
+
+
 def _help(board: Board, action: Action, effect: effects.Effect, target: Fighter) -> str:
     """Applies an effect to an ally, and gives the words for what the ally does."""
     match effect:
@@ -109,7 +119,7 @@ def _help(board: Board, action: Action, effect: effects.Effect, target: Fighter)
             return f"is revived: {board.health(target)}, MP {target.mp}, SP {target.sp}"
         case effects.Shield():
             target.shields[action.name] = msgspec.structs.replace(effect)
-            return effect.describe()
+            return f"now {effect.describe()}"
         case effects.Strengthen():
             target.ap_change += effect.ap
             return f"gains {effect.ap} AP (AP {board.ap(target)})"

@@ -3,103 +3,110 @@
 from collections import defaultdict
 
 from referee import Seat
+from sccg import refusals
 from sccg.board import Board
-from sccg.state import Fighter, Player
+from sccg.damage import reckon
+from sccg.effects import Shield
+from sccg.state import Charge, Fighter, Player
 from sccg.traits import Traits
 from sccg.turns import MOVES_IN_A_TURN
 
-VICTORY = 10_000.0
 MOVE = 12.0
+"""About one basic attack. It makes going Super cost twice, and ending a turn early a loss."""
 LIFE = 12.0
 ITEM_POINT = 2.0
 MP = 0.6
-SP = 0.8
+SP = 1.05
+"""A little over what it buys as a boost, so that the healthy keep it for a kill."""
 AP = 1.0
-BEST_AP = 1.5
+BEST_AP = 2.6
+"""On top of `AP`, for the one who will make most of a side's attacks."""
+PROTECTION = 3.0
+"""For a point of armour or thorns, a resistance or an immunity."""
+KEY_TO_A_SUPER = 10.0
+PARALYSED_TURN = 3.0
+TURNS_TO_LIVE = 2.0
+HEALTHY_HP = 40
+CHANCE_TO_FIRE = 0.8
 THREAT = 0.4
-BURST = 0.0
-FRAIL = 0.5
-STURDY_HP = 40.0
-BENCH = 12.0
-PARALYSIS = 3.0
-SHIELD = 9.0
-ARMOUR = 3.0
-REGEN = 2.0
-CHARGE = 0.8
-SUPER = 0.0
-KILL = 0.0
 
 
 def evaluate(board: Board, seat: Seat) -> float:
     state, sides = board.state, board.table.sides
     ours = sides[seat]
-    if state.over:
-        left = {side for side, player in zip(sides, state.players, strict=True) if player.is_in}
-        return VICTORY if left == {ours} else -VICTORY
-
-    score = MOVE * state.moves_left if state.seat == seat else 0.0
+    worth: dict[str, float] = defaultdict(float)
     fielded: dict[str, list[Fighter]] = defaultdict(list)
     for side, player in zip(sides, state.players, strict=True):
+        worth[side] += _held_back(board, player)
         fielded[side] += player.field
-        worth = _held_back(board, player)
-        score += worth if side == ours else -worth
 
     attackers = []
     for side, fighters in fielded.items():
-        worth, best_ap = 0.0, 0
+        best_ap = 0
         for fighter, traits in board.with_traits(fighters):
             if fighter.hp:
                 ap = traits.ap + fighter.ap_change
                 best_ap = max(best_ap, ap)
-                worth += _fighter_worth(board, fighter, traits)
+                worth[side] += _fighter_worth(board, fighter, traits)
                 if side != ours and not fighter.paralysis:
-                    attackers.append((ap, fighter.sp))
-        worth += BEST_AP * best_ap
-        score += worth if side == ours else -worth
-    return score - THREAT * _threat(state.players[seat].field, attackers)
+                    attackers.append((fighter, ap))
+        worth[side] += BEST_AP * best_ap
+
+    lead = worth.pop(ours) - sum(worth.values())
+    initiative = MOVE * state.moves_left if state.seat == seat else 0
+    return lead + initiative - THREAT * _threat(state.players[seat], attackers)
 
 
 def _held_back(board: Board, player: Player) -> float:
     worth = ITEM_POINT * player.item_points
     for name in player.reserves:
         card = board.pool.forms[name]
-        worth += LIFE + card.hp + MP * card.mp + SP * card.sp + AP * card.ap - BENCH
+        worth += LIFE + card.hp + MP * card.mp + SP * card.sp + AP * card.ap - MOVE
     return worth
 
 
 def _fighter_worth(board: Board, fighter: Fighter, traits: Traits) -> float:
+    immunities = traits.is_steadfast + len(traits.resistances) - len(traits.weaknesses)
     assets = (
         MP * fighter.mp
         + SP * fighter.sp
         + AP * (traits.ap + fighter.ap_change)
-        + ARMOUR * (traits.armour + traits.thorns + traits.is_steadfast + len(traits.resistances))
-        + REGEN * (traits.hp_each_turn + MP * traits.mp_each_turn)
+        + PROTECTION * (traits.armour + traits.thorns + immunities)
+        + TURNS_TO_LIVE * (traits.hp_each_turn + MP * traits.mp_each_turn)
     )
-    if SUPER and board.super_of(fighter):
-        assets += SUPER
-    share = min(1.0, FRAIL + (1 - FRAIL) * fighter.hp / STURDY_HP)
-    worth = LIFE + fighter.hp + assets * share - PARALYSIS * fighter.paralysis
+    if fighter.equipment and (form := board.super_of(fighter)):
+        assets += KEY_TO_A_SUPER * (form.requires.equipment in fighter.equipment)
+    # The wounded may not live to use what they have, so they spend it, and are finished off.
+    prospects = min(1.0, 0.5 + 0.5 * fighter.hp / HEALTHY_HP)
+    worth = LIFE + fighter.hp + prospects * assets - PARALYSED_TURN * fighter.paralysis
     for shield in fighter.shields.values():
-        hits = min(shield.hits or 9, 1.5 * shield.turns or 9)
-        worth += SHIELD * hits * (0.25 if shield.element else 1) * shield.percent / 100
+        worth += _shield_worth(shield)
     for charge in fighter.charges:
-        action = board.action(fighter, charge.action)
-        target = charge.target and board.find(charge.target)
-        if action.damage and target:
-            worth += CHARGE * min(action.damage.amount + charge.boost, target.hp)
-        elif action.damage and action.is_area:
-            worth += CHARGE * action.damage.amount * 2.5
+        worth += CHANCE_TO_FIRE * _charge_damage(board, fighter, charge)
     return worth
 
 
-def _threat(field: list[Fighter], attackers: list[tuple[int, int]]) -> float:
-    worst = 0.0
-    for fighter in field:
+def _shield_worth(shield: Shield) -> float:
+    hits = min(filter(None, [shield.hits, 2 * shield.turns]))
+    chance_to_matter = 0.06 if shield.element else 0.75
+    return MOVE * hits * chance_to_matter * shield.percent / 100
+
+
+def _charge_damage(board: Board, caster: Fighter, charge: Charge) -> int:
+    action = board.action(caster, charge.action)
+    return sum(
+        min(target.hp, reckon(board, caster, action, charge.boost, target).damage)
+        for target in refusals.area_targets(board, caster, action)
+        if charge.target in (None, target.id) and not caster.paralysis
+    )
+
+
+def _threat(player: Player, attackers: list[tuple[Fighter, int]]) -> int:
+    """The most that one turn of basic attacks could do to one of the player's characters."""
+    worst = 0
+    for fighter in player.field:
         if fighter.hp:
-            for ap, sp in attackers:
-                if sp > fighter.defence or not fighter.defence:
-                    damage = MOVES_IN_A_TURN * (ap - fighter.defence) + BURST * sp
-                    if damage >= fighter.hp:
-                        damage += KILL
-                    worst = max(worst, damage)
-    return worst
+            for attacker, ap in attackers:
+                if ap - fighter.defence > worst and refusals.reaches(attacker, fighter):
+                    worst = ap - fighter.defence
+    return MOVES_IN_A_TURN * worst

@@ -140,5 +140,5 @@ class End(Move):
 
 
 PICKS = (PickRandom, Pick)
-OPENINGS = (SpeedDefend, Equip, Cast)
+OPENINGS = (Equip, SpeedDefend, Cast)
 PLAYS = (Attack, Cast, Use, SpeedDefend, Equip, Unequip, GoSuper, Replace, Recover, Pass, End)

@@ -1,6 +1,8 @@
 """What a character's notes or a piece of equipment do all the time, as a card file says it."""
 
-from typing import Literal
+from typing import Annotated, Literal
+
+from msgspec import Meta
 
 from referee import CardName, Record
 from sccg.terms import Amount, Element, Positive, PositivePercent, Restriction, amounts
@@ -27,7 +29,7 @@ class Bonus(_Passive):
     """`sp` is here so that a card which raises speed is told why it cannot."""
 
     hp: Amount = 0
-    ap: Amount = 0
+    ap: Annotated[int, Meta(ge=-999, le=999)] = 0
     sp: Amount = 0
 
     def benefit(self) -> str:

@@ -137,5 +137,5 @@ def of_replacing(board: Board, fighter: Fighter) -> str:
 def of_recovering(board: Board, fighter: Fighter) -> str:
     for enemy in board.enemies(fighter.seat):
         if enemy.hp:
-            return f"You can recover only while no enemy is on the field, and {enemy.name} is"
+            return f"You can recover only while no enemy is on the field, and {enemy.name} lives"
     return of_acting(board, fighter)

@@ -46,5 +46,5 @@ class Restriction(Record):
 
 
 def amounts(sign: str = "", **by_stat: int) -> str:
-    """`5 HP and 3 MP`, leaving out what is zero."""
-    return listing([f"{sign}{amount} {stat}" for stat, amount in by_stat.items() if amount])
+    """`5 HP and 3 MP`, leaving out what is zero. A `sign` of "+" gives `+5 HP and -3 AP`."""
+    return listing([f"{amount:{sign}} {stat}" for stat, amount in by_stat.items() if amount])
