@@ -88,8 +88,8 @@ def test_a_new_bonus_raises_current_hp():
     rig(table, "alice", "Runner", hp=20)
     rig(table, "alice", "Wall", hp=0)
     assert "HP 25/35" in table.play("alice", "replace Wall with Buddy")
-    assert "HP 35/45" in table.play("alice", "Runner equip Belt")
-    assert "HP 35/35" in table.play("alice", "Runner unequip Belt")
+    assert "HP 35/45" in table.play("alice", "Runner equip Girdle")
+    assert "HP 35/35" in table.play("alice", "Runner unequip Girdle")
 
 
 def test_copies_of_a_bonus_do_not_stack_and_it_reaches_only_team_mates():

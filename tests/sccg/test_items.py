@@ -91,9 +91,9 @@ def test_equipment_stays_on_the_dead():
 
 def test_rewind_removes_all_the_equipment_of_one_character():
     table = round_two()
-    table.play("alice", "Wall equip Belt; Wall equip Plate; Runner equip Sword")
+    table.play("alice", "Wall equip Girdle; Wall equip Plate; Runner equip Sword")
     table.play("bob", "end")
-    assert "loses Belt and Plate" in table.play("alice", "Runner use Rewind on Wall")
+    assert "loses Girdle and Plate" in table.play("alice", "Runner use Rewind on Wall")
     wall = fighter(table, "alice", "Wall")
     assert (wall.equipment, wall.hp, player(table, "alice").item_points) == ([], 50, 9)
     assert fighter(table, "alice", "Runner").equipment == ["Sword"]
@@ -123,7 +123,7 @@ def test_going_super_loses_a_charge():
 
 def test_equipment_carries_over_even_beyond_the_new_eq():
     table = singles("Runner", "Wall")
-    table.play("alice", "Runner equip Sword; Runner equip Belt; end")
+    table.play("alice", "Runner equip Sword; Runner equip Girdle; end")
     table.play("bob", "end")
     table.play("alice", "Runner super")
     assert "HP 60/60 MP 12/12 AP 21 SP 30 EQ 2/1" in table.say("alice", "!sheet")
