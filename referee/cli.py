@@ -132,7 +132,7 @@ def serve(
     chosen = chosen or configuration.from_urls(urls or [], plugins)
     if not chosen.networks:
         raise Refusal(f"{config}: there is no network to serve. Add [irc.NAME] or [matrix.NAME].")
-    data = data or chosen.data or default_data("served")
+    data = data or chosen.served_data()
     with _opened(plugins, chosen, data) as referee:
         if not asyncio.run(service.serve(referee, chosen, data)):
             raise typer.Exit(1)
@@ -244,7 +244,7 @@ def backup(file: Path, data: Data = None, config: File = None) -> None:
 
 def _read_only(data: Path | None, config: Path | None, plugins: Plugins) -> Store:
     if data is None and config:
-        data = configuration.load(config, plugins).data or default_data("served")
+        data = configuration.load(config, plugins).served_data()
     if data is None:
         usual = [default_data("served"), default_data("terminal")]
         data = next((folder for folder in usual if (folder / FILE_NAME).exists()), usual[0])

@@ -41,6 +41,9 @@ class Config:
     folder: Path = field(default_factory=Path.cwd)
     """What its paths are relative to."""
 
+    def served_data(self) -> Path:
+        return self.data or self.folder / "referee-data"
+
 
 def default_data(purpose: str) -> Path:
     """Serving and the terminal keep their matches apart, so that both can run at once."""
@@ -70,7 +73,7 @@ def from_urls(urls: Sequence[str], plugins: Plugins) -> Config:
         if joined is None:
             raise Refusal(f"{quoted(url, 80)} is a second way to one server. Use a configuration.")
         networks[name] = joined
-    return Config(plugins.games(), networks=networks)
+    return Config(plugins.games(), networks=networks, data=default_data("served"))
 
 
 def load(path: Path, plugins: Plugins) -> Config:

@@ -46,8 +46,12 @@ class SelfPlay:
         self.game = rulebook.game(table)
         self.rng = Random(f"game {seed}")
         self.choices = Random(f"players {seed}")
+        self.deal()
+
+    def deal(self) -> None:
+        """Begin another match, with the chance that is left."""
         self.moves = 0
-        self.opening = self.turn(table.creator)
+        self.opening = self.turn(self.game.table.creator)
         self.state = self.game.setup(self.opening)
         self.outcome = Outcome()
 

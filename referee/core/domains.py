@@ -340,7 +340,7 @@ class Between(Domain):
         bounds = f"be {low} to {high}" if low < high else f"only be {low}"
         rule = f"{field} can {bounds}, not {number}." if low <= high else "no amount would do."
         why = self._why(scope)
-        return Fit(str(number), refusal=f"{why}, so {rule}" if why else f"The {rule}")
+        return Fit(str(number), refusal=f"{why}, so {rule}" if why else rule.capitalize())
 
     def recognise(self, words: Words, naming: Naming) -> Fit | None:
         if words[0] == "+":

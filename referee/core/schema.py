@@ -4,7 +4,8 @@ Letter case, hyphens and underscores make no difference in keys, or in values fr
 """
 
 import math
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from functools import lru_cache
 from typing import Any, NamedTuple, TypeVar
 
 import msgspec
@@ -19,6 +20,7 @@ Path = tuple[str | int, ...]
 _SWITCH = {"on": True, "yes": True, "true": True, "off": False, "no": False, "false": False}
 _SEQUENCES = (types.ListType, types.VarTupleType, types.SetType, types.FrozenSetType)
 _LARGEST = 10**9
+_type_info: Callable[[Any], types.Type] = lru_cache(maxsize=64)(types.type_info)
 
 
 class Fault(NamedTuple):
@@ -36,7 +38,7 @@ def conform(
 ) -> tuple[T | None, list[Fault]]:
     """The data as a `kind`, or all that stands in the way. `card_names` are by their keys."""
     fitter = _Fitter(card_names or {})
-    fitted = fitter.fit(data, types.type_info(kind), ())
+    fitted = fitter.fit(data, _type_info(kind), ())
     if fitter.faults:
         return None, fitter.faults
     try:

@@ -82,7 +82,7 @@ def test_moves_lists_the_choices_for_one_verb():
     assert "WHO: Sonic, Tails or Amy | TARGET: Knuckles, Tails or Shadow" in reply
 
 
-@pytest.mark.parametrize("typed", ["knuckles", "KNU", "Knukles", "sccg knuckels"])
+@pytest.mark.parametrize("typed", ["knuckles", "KNU", "Knukles", "sccg knuckels", "drill claw"])
 def test_card_forgives_typos_and_says_where_a_card_is_from(typed):
     reply = Hall().say("alice", f"!card {typed}")
     assert reply.startswith("Knuckles: ")

@@ -41,6 +41,11 @@ def card(call: TableCall) -> None:
     everything = [(card, cards) for cards in pools for card in cards]
     found = matching(key(call.text), everything, lambda pair: (pair[0].name, *pair[0].aliases))
     found = found or [pair for pair in everything if key(call.text) in split(pair[0].name)]
+    # A part of a card, such as one of its powers, finds the card.
+    wanted = f" {' '.join(split(call.text))} "
+    found = found or [
+        (c, p) for c, p in everything if wanted in f" {' '.join(split(c.describe(p)))} "
+    ]
     if not found:
         meant = closest(call.text, (card.name for card, _ in everything))
         found = [pair for pair in everything if pair[0].name == meant]

@@ -78,4 +78,4 @@ def _bar(stat: Stat) -> Text:
     share = min(max(stat.value / stat.maximum, 0), 1)
     full = max(round(share * _BAR_CELLS), share > 0)
     colour = "green" if share > 0.5 else "yellow" if share > 0.25 else "red"
-    return Text.assemble(" ", ("\u2588" * full, colour), ("\u2591" * (_BAR_CELLS - full), "dim"))
+    return Text.assemble(" ", ("\u25a0" * full, colour), ("\u00b7" * (_BAR_CELLS - full), "dim"))

@@ -1,0 +1,37 @@
+"""Runs the measures, and prints each beside its target."""
+
+import os
+import platform
+import tempfile
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from benchmarks import core, network, play
+from referee import logs
+
+MEASURES = {
+    "round-trip": network.round_trip,
+    "random-play": play.random_play,
+    "conversation": core.conversation,
+    "many-matches": network.many_matches,
+    "long-match": core.long_match,
+    "lines": core.lines,
+    "idle": network.idle,
+}
+
+
+def main(
+    names: Annotated[list[str] | None, typer.Argument(help=", ".join(MEASURES))] = None,
+) -> None:
+    logs.configure("error")
+    print(f"{platform.platform()}, {os.cpu_count()} cores, Python {platform.python_version()}")
+    for name in names or MEASURES:
+        # Beside the checkout, because the usual temporary folder may be in memory.
+        with tempfile.TemporaryDirectory(prefix=".bench-", dir=Path.cwd()) as folder:
+            for figure in MEASURES[name](Path(folder)):
+                print(figure, flush=True)
+
+
+typer.run(main)

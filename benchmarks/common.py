@@ -1,0 +1,89 @@
+"""What the measures share."""
+
+import time
+from collections.abc import Iterator
+from pathlib import Path
+from random import Random
+from typing import NamedTuple
+
+from referee.core.messages import Address, Incoming, Outgoing, Person
+from referee.core.referee import Referee
+from referee.core.settings import Limits, Settings
+from referee.core.sitting import Sitting
+from referee.core.store import Store
+from referee.plugins import Plugins
+
+PEERS = Path(".venv-peers/bin").resolve()
+GAMES = ("sccg", "smite2")
+ROOM = Address("irc.test", "#cards")
+
+
+class Figure(NamedTuple):
+    what: str
+    value: float
+    unit: str
+    detail: str = ""
+    at_most: float | None = None
+    at_least: float | None = None
+
+    def __str__(self) -> str:
+        target, met = "", True
+        if self.at_most is not None:
+            target, met = f"at most {self.at_most:g}", self.value <= self.at_most
+        if self.at_least is not None:
+            target, met = f"at least {self.at_least:g}", self.value >= self.at_least
+        verdict = f"{target}: {'met' if met else 'MISSED'}" if target else ""
+        return f"{self.what:52} {self.value:7.2f} {self.unit:6} {verdict:22} {self.detail}"
+
+
+def random_line(sitting: Sitting, rng: Random) -> tuple[str, str]:
+    """Who could type which legal move."""
+    prompt = sitting.prompts[0]
+    scope = sitting.scope(prompt.seat)
+    move = sitting.grammar.draw(prompt.moves, scope, rng)
+    return sitting.match.players[prompt.seat].name, sitting.grammar.write(move, scope)
+
+
+class Core:
+    """The real core on a real disk, with no network."""
+
+    def __init__(self, folder: Path) -> None:
+        plugins = Plugins.installed()
+        limits = Limits(commands_per_minute=0, matches_per_room=0)
+        settings = Settings(limits=limits, seed=0)
+        self.referee = Referee(Store(folder), plugins.games(), plugins.commands(), settings)
+        self.rng = Random(0)
+
+    def hear(self, name: str, text: str, room: Address = ROOM) -> float:
+        """The seconds that it takes."""
+        incoming = Incoming(Person(room.network, name, name), room, text)
+        start = time.perf_counter()
+        self.referee.hear(incoming)
+        return time.perf_counter() - start
+
+    def replies(self) -> list[Outgoing]:
+        queues = self.referee.outbox.queues(ROOM.network)
+        messages = [message for queue in queues.values() for message in queue]
+        for message in messages:
+            self.referee.outbox.remove(message)
+        return messages
+
+    def start(
+        self, game: str, players: tuple[str, str] = ("alice", "bob"), room: Address = ROOM
+    ) -> int:
+        self.hear(players[0], f"!new {game}", room)
+        (seating,) = self.referee.desk.seatings(f"{room.network}/{players[0]}", room)
+        self.hear(players[1], f"!join {seating.match}", room)
+        self.hear(players[0], "!start", room)
+        self.replies()
+        return seating.match
+
+    def moments(self, match: int) -> Iterator[Sitting]:
+        """The match before each move, until it ends."""
+        while (sitting := self.referee.desk.load(match)).match.is_open:
+            yield sitting
+
+    def move(self, sitting: Sitting) -> float:
+        seconds = self.hear(*random_line(sitting, self.rng), sitting.match.room)
+        self.replies()
+        return seconds

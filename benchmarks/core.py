@@ -1,0 +1,113 @@
+"""Measures of the core alone."""
+
+from collections.abc import Iterator
+from pathlib import Path
+from statistics import mean, median
+
+from benchmarks.common import GAMES, ROOM, Core, Figure
+from referee import computer
+from referee.core.documents import plain
+from referee.core.messages import Outgoing
+from referee.core.prompting import example
+from referee.core.referee import Question
+from referee.transports.irc.splitting import cut, room_for_text
+from referee.transports.matrix.rendering import notices
+
+CHAT = [
+    "Sonic is overrated",
+    "I'll pass on that",
+    "play nice",
+    "lol",
+    "brb, making tea",
+    "did anyone see the new trailer yesterday?",
+    "that was a good move, I should have blocked",
+    "gg so far",
+    "my internet is terrible today, sorry if I drop out for a bit",
+    "how much health does he have left",
+    "the end is near",
+    "https://example.org/some/page",
+]
+
+
+def conversation(folder: Path) -> Iterator[Figure]:
+    """The player on turn chats before every move: the dearest conversation that there is."""
+    core = Core(folder)
+    for game in GAMES:
+        moves, chat = [], []
+        while len(moves) < 1000:
+            for sitting in core.moments(core.start(game)):
+                on_turn = sitting.match.players[sitting.prompts[0].seat].name
+                chat += [core.hear(on_turn, line) for line in CHAT]
+                assert not core.replies()
+                moves.append(core.move(sitting))
+        detail = f"{mean(chat) * 1e6:.0f} us against {mean(moves) * 1e6:.0f} us (means)"
+        yield Figure(f"{game}: conversation / move", mean(chat) / mean(moves), "x", detail, 0.1)
+
+
+def long_match(folder: Path) -> Iterator[Figure]:
+    """The same move in a young match and an old one, timed in alternation."""
+    core = Core(folder)
+
+    def pass_in(match: int) -> float:
+        sitting = core.referee.desk.load(match)
+        if sitting.prompts[0].preparing or "defensive" in sitting.prompts[0].text:
+            return core.move(sitting)
+        prompt = sitting.prompts[0]
+        # A hit now and then keeps the stalemate rule from ending the match.
+        hit = sitting.match.entries % 400 == 399
+        text = example(sitting, prompt, private=False) if hit else "pass"
+        seconds = core.hear(sitting.match.players[prompt.seat].name, text)
+        core.replies()
+        return seconds
+
+    def match_at(move: int, players: tuple[str, str]) -> int:
+        match = core.start("sccg stalemate=100", players)
+        for _ in range(move - 3):
+            pass_in(match)
+        return match
+
+    young, old = [], []
+    for n in range(8):
+        pair = match_at(10, (f"a{n}", f"b{n}")), match_at(1000, (f"c{n}", f"d{n}"))
+        for _ in range(6):
+            young.append(pass_in(pair[0]))
+            old.append(pass_in(pair[1]))
+    detail = f"{median(old) * 1e6:.0f} us against {median(young) * 1e6:.0f} us"
+    yield Figure("move 1,000 / move 10", median(old) / median(young), "x", detail, 1.2)
+
+
+def lines(folder: Path) -> Iterator[Figure]:
+    """People are played by the normal computer player, whose moves do more than random ones."""
+    core = Core(folder)
+    for game in GAMES:
+        room, private, events, sheets = [], [], [], []
+        for _ in range(20):
+            for sitting in core.moments(core.start(game)):
+                prompt, scope = sitting.prompts[0], sitting.scope(sitting.prompts[0].seat)
+                ask = Question(
+                    0, 0, sitting.rulebook, sitting.game, scope["view"], prompt, "normal", core.rng
+                )
+                name = sitting.match.players[prompt.seat].name
+                core.hear(name, sitting.grammar.write(computer.choose(ask), scope))
+                replies = core.replies()
+                room.append(sum(_irc_lines(m) for m in replies if m.to == ROOM))
+                private.append(sum(_irc_lines(m) for m in replies if m.to != ROOM))
+                events.append(sum(len(notices(m.document)) for m in replies if m.to == ROOM))
+                core.hear(name, "!sheet")
+                sheets.append(_irc_lines(*core.replies()))
+        detail = f"{len(room)} moves; and {mean(private):.2f} in private"
+        yield Figure(f"{game}: IRC lines a move", mean(room), "lines", detail, 1.3)
+        yield Figure(f"{game}: most Matrix events for a move", max(events), "events", "", 1)
+        short = (
+            f"{mean(size <= 4 for size in sheets):.1%} take at most 4; the longest {max(sheets)}"
+        )
+        yield Figure(f"{game}: median two-player sheet", median(sheets), "lines", short, 4)
+
+
+def _irc_lines(message: Outgoing) -> int:
+    count = 0
+    for line in plain(message.document):
+        while line:
+            line = cut(line, room_for_text("referee", ROOM.target))[1]
+            count += 1
+    return count
