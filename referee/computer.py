@@ -12,7 +12,7 @@ from referee.core.records import Refusal, Seat
 from referee.core.referee import Question
 
 THINKING_TIME = 1.5
-"""Seconds. The search is bounded by counts, so this only bites on a slow machine or a huge table."""
+"""Seconds. Counts bound the search, so this only bites on a slow machine or a huge table."""
 
 _WIN = 1e9
 _MOST_CANDIDATES = 120

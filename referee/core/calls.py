@@ -50,7 +50,7 @@ class Call:
         return self._desk.store.recall(notes_of(self._incoming.person), key, kind)
 
     def remember(self, key: str, value: object) -> None:
-        """Keep a little data for the caller; `None` forgets it. Begin keys with your game's name."""
+        """Keep a little data for the caller; `None` forgets it. Begin keys with a game's name."""
         self._desk.store.remember(notes_of(self._incoming.person), key, value)
 
 

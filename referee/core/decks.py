@@ -1,4 +1,4 @@
-"""People's own decks: lists typed over several messages, the latest one, and those saved by name."""
+"""People's own decks: lists typed over several messages, the latest, and those saved by name."""
 
 from referee.core.calls import TableCall, notes_of
 from referee.core.contract import Move

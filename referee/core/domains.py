@@ -129,6 +129,7 @@ class _Named(Domain):
             card = naming.misspelt_card(words)
             return (Fit(card, typo=True, foreign=True), None) if card else None
         allowed = distinct([option for option in named if not option.refusal])
+        allowed = [option for option in allowed if naming.is_name_of(words, option)] or allowed
         if len(allowed) == 1:
             text = label(allowed[0], among, scope["table"])
             return Fit(text, allowed[0].value, allowed=True, typo=typo, short=short), allowed[0]

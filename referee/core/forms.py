@@ -1,4 +1,4 @@
-"""A declared move, taken apart once: its syntax and its fields. From here it is written and drawn."""
+"""A declared move, taken apart once into syntax and fields, by which it is written and drawn."""
 
 import inspect
 import re

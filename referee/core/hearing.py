@@ -29,7 +29,7 @@ class Hearing:
 
     def concerns_us(self, incoming: Incoming) -> bool:
         """A cheap first look, which most conversation fails."""
-        if incoming.room is None or incoming.addressed:
+        if incoming.room is None or incoming.addressed or incoming.prefixed:
             return True
         text = incoming.text
         if not text.isprintable() or text.lstrip().startswith(self._prefix(incoming)):
@@ -79,14 +79,14 @@ class Hearing:
         text = text.removeprefix(self._prefix(incoming)).strip()
         call = TableCall(self._desk, incoming, text, match_id)
         for_us = incoming.addressed or incoming.room is None
-        if prefixed and self._command(call):
+        if prefixed and self._command(call, prefixed=True):
             return
         if not incoming.unplayable and self._may_collect(call, for_us or prefixed):
             rest = decks.collect(call, self._deck_verbs, text)
             if rest is None:
                 return
             call.text = rest
-        if self._move(call, for_us) or (for_us and self._command(call)):
+        if self._move(call, for_us) or ((for_us or incoming.prefixed) and self._command(call)):
             return
         if (for_us or prefixed) and split(text):
             self._puzzled(call, for_us)
@@ -97,11 +97,12 @@ class Hearing:
             return False
         return asked or bool(self._desk.seatings(call.person.key, call.here))
 
-    def _command(self, call: TableCall) -> bool:
+    def _command(self, call: TableCall, *, prefixed: bool = False) -> bool:
+        """Without its prefix a command must fit its usage: "leave me alone" resigns nothing."""
         words = call.text.split()
         for length in (2, 1):
-            command = self._commands.get(" ".join(words[:length]).lower().rstrip(".,:!?"))
-            if command:
+            command = self._commands.get(" ".join(words[:length]).lower().rstrip(".,:!"))
+            if command and (prefixed or command.usage != command.name or len(words) == length):
                 if self._throttle.admits(call.incoming):
                     if call.incoming.unplayable:
                         raise Refusal(call.incoming.unplayable)

@@ -60,6 +60,10 @@ class Incoming(msgspec.Struct):
     """Why it must not be acted on ("Edits are never played."). That is the reply, if the text is
     a move or a command."""
 
+    prefixed: bool = False
+    """It may or may not be meant for us ("referee new sccg", "referee is slow"): it is answered
+    only if it is a command or a move. `text` no longer holds our name."""
+
     @property
     def origin(self) -> Address:
         """Where an answer goes."""

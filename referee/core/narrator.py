@@ -40,9 +40,14 @@ def settle(desk: Desk, sitting: Sitting, *news: str, afresh: bool = False) -> No
         if _computer_goes_on(sitting) and not news:
             match.untold = said
         else:
-            prompt = Strong(sentence(situation(sitting)))
-            spans = [*_spaced(said), prompt, *suggestion(sitting, new)]
-            desk.announce(match, [Line(spans)])
+            spans = [
+                *_spaced(said),
+                Strong(sentence(situation(sitting))),
+                *suggestion(sitting, new),
+            ]
+            # A computer's pick or bid changes nothing for the people, who have just been asked.
+            repeats = said and not new and not news and _computer_moved(sitting)
+            desk.announce(match, [" ".join(said) if repeats else Line(spans)])
         _tell_secrets(desk, sitting)
         desk.save(sitting)
     sitting.turns, sitting.prompts_before = [], sitting.prompts
@@ -122,12 +127,11 @@ def _run_clocks(desk: Desk, sitting: Sitting, afresh: bool) -> None:
 
 def _computer_goes_on(sitting: Sitting) -> bool:
     """Whether a computer player has moved and must move again, so its turn is not yet told."""
-    mover = sitting.turns[-1].seat if sitting.turns else None
-    return (
-        mover is not None
-        and not sitting.match.players[mover].is_human
-        and sitting.prompt_for(mover) is not None
-    )
+    return _computer_moved(sitting) and sitting.prompt_for(sitting.turns[-1].seat) is not None
+
+
+def _computer_moved(sitting: Sitting) -> bool:
+    return bool(sitting.turns) and not sitting.match.players[sitting.turns[-1].seat].is_human
 
 
 def _spaced(said: Sequence[str]) -> list[Span]:

@@ -81,6 +81,10 @@ class Naming:
         keys = [key(name) for name in _names(option)]
         return any(name in keys for _, name, _ in self._readings(words))
 
+    def is_name_of(self, words: Words, option: Option) -> bool:
+        """Whether the words are the option's own name, which goes before another's alias."""
+        return any(name == key(option.name) for _, name, _ in self._readings(words))
+
     def card(self, words: Words, *, in_full: bool = False) -> str | None:
         """The card of the pool that the words name, in play or not."""
         keys = self._table.cards.keys

@@ -178,7 +178,8 @@ class Referee:
         """Tell the room that a secret did not arrive. What it was is never said."""
         if message.about:
             room, name = message.about
-            text = f"{safe_name(name)}: I cannot reach you in private. {sentence(advice[:1].upper() + advice[1:])}"
+            advice = sentence(advice[:1].upper() + advice[1:])
+            text = f"{safe_name(name)}: I cannot reach you in private. {advice}"
             with self._guard(None):
                 for each in self.desk.settings.linked(room):
                     self.desk.post(each, [text])

@@ -1,4 +1,4 @@
-"""What a finished match leaves behind: a result for plugins, and each person's record and rating."""
+"""What a finished match leaves behind: a result for plugins, and people's records and ratings."""
 
 from collections.abc import Sequence
 from typing import Literal

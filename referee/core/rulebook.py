@@ -1,4 +1,4 @@
-"""An installed game: its class, checked, with its grammar, its cards and its way of being stored."""
+"""An installed game: its class, checked, with its grammar, its cards and its encoding."""
 
 import re
 from collections.abc import Iterator

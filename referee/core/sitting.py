@@ -1,4 +1,4 @@
-"""A match brought to life: its game at its table, with its state. Nothing here is stored or said."""
+"""A match brought to life: its game at its table, with its state. It stores and says nothing."""
 
 import hashlib
 from collections.abc import Callable, Sequence

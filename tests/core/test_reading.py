@@ -114,6 +114,27 @@ def test_what_is_said_to_the_referee_is_always_answered(table):
     assert "never played" in table.refuse("alice", "referee: Sonic attack Knuckles?")
 
 
+@pytest.mark.parametrize("line", ["referee: leave me alone", "!resign?", "referee: resign?"])
+def test_talk_that_begins_with_a_commands_name_is_not_that_command(table, line):
+    table.refuse("alice", line)
+
+
+def test_a_line_that_begins_with_our_bare_name_is_answered_only_if_it_is_a_command():
+    hall = Hall()
+    assert hall.say("alice", "is slow", prefixed=True) == ""
+    assert "opens" in hall.say("alice", "new sccg", prefixed=True)
+
+
+def test_a_name_goes_before_another_cards_alias(tmp_path):
+    cards = tmp_path / "cards.toml"
+    passives = 'passives = [{ do = "steadfast" }]'
+    cards.write_text(
+        f'[[equipment]]\nname = "Sash"\n{passives}\n'
+        f'[[equipment]]\nname = "Red Sash"\naliases = ["Sash"]\n{passives}\n'
+    )
+    assert "Red" not in sccg_at_round_two(cards=[cards]).play("alice", "Sonic equip Sash")
+
+
 def test_a_move_with_a_part_missing_is_told_which(table):
     assert "Sonic speed-defend POINTS" in table.refuse("alice", "Sonic speed-defend")
 

@@ -12,7 +12,7 @@ commands = Commands()
 
 @commands.add("undo")
 def undo(call: TableCall) -> None:
-    """Takes back the latest move, if it is yours, the others agree, and it drew or showed nothing."""
+    """Asks to take back the latest move, if it is yours and it drew or showed nothing."""
     sitting, seat = call.playing()
     match = sitting.match
     if match.undo is None or match.undo.seat != seat:
@@ -67,7 +67,7 @@ def kick(call: TableCall) -> None:
 
 @commands.add("claim PLAYER")
 def claim(call: TableCall) -> None:
-    """Takes over the seat of a player who is gone, if the others agree. The match becomes unrated."""
+    """Asks for the seat of a player who is gone. The match becomes unrated."""
     sitting = _match_with(call)
     seat = _still_in(sitting, call.text, "!claim")
     player = sitting.match.players[seat]

@@ -42,10 +42,7 @@ def card(call: TableCall) -> None:
     found = matching(key(call.text), everything, lambda pair: (pair[0].name, *pair[0].aliases))
     found = found or [pair for pair in everything if key(call.text) in split(pair[0].name)]
     # A part of a card, such as one of its powers, finds the card.
-    wanted = f" {' '.join(split(call.text))} "
-    found = found or [
-        (c, p) for c, p in everything if wanted in f" {' '.join(split(c.describe(p)))} "
-    ]
+    found = found or [(c, p) for c, p in everything if _mentions(c.describe(p), call.text)]
     if not found:
         meant = closest(call.text, (card.name for card, _ in everything))
         found = [pair for pair in everything if pair[0].name == meant]
@@ -55,6 +52,10 @@ def card(call: TableCall) -> None:
     if len(names) > 1:
         raise Refusal(f"Which card: {listing(names, 'or', 10)}?")
     call.reply(card_line(*found[0]))
+
+
+def _mentions(text: str, phrase: str) -> bool:
+    return f" {' '.join(split(phrase))} " in f" {' '.join(split(text))} "
 
 
 @commands.add("cards [GAME] [FILTER]")
@@ -114,8 +115,8 @@ def list_decks(call: TableCall) -> None:
     verb = rulebook.deck_form.verb if rulebook.deck_form else ""
     lines: list[Block] = [Line([Strong(deck.name), f": {deck.about}"]) for deck in ready]
     lines.append(
-        f"Choose one with: {verb} NAME. Or send me a list in private, as {verb} 3 NAME, NAME x2, ... "
-        f"or between {verb} begin and {verb} done; then !deck save NAME keeps it."
+        f"Choose one with: {verb} NAME. Or send me a list in private, as {verb} 3 NAME, "
+        f"NAME x2, ... or between {verb} begin and {verb} done; then !deck save NAME keeps it."
     )
     call.reply(*lines)
     if saved:

@@ -37,21 +37,16 @@ class Reader:
         else:
             incoming.operator = self._listed(self._settings.operators, user) is not None
 
-        rest = self._after_name(incoming.text, our_nick)
-        if rest is not None:
-            incoming.text, incoming.addressed = rest, True
+        self._take_name(incoming, our_nick)
         return incoming
 
     def _listed(self, entries: list[str], user: User) -> str | None:
         return listed(entries, user.mask, user.account, self._fold)
 
-    def _after_name(self, text: str, nick: str) -> str | None:
-        """What follows `nick:`, `nick,` or `@nick`.
-
-        After a bare nick it must be one word: `referee help`, but not `referee is slow`.
-        """
-        found = _ADDRESS.fullmatch(text)
-        if found is None or self._fold(found["name"]) != self._fold(nick):
-            return None
-        rest = found["rest"].strip()
-        return rest if found["at"] or found["mark"] != " " or len(rest.split()) == 1 else None
+    def _take_name(self, incoming: Incoming, nick: str) -> None:
+        """`nick:`, `nick,` and `@nick` are said to us. A bare nick may only be about us."""
+        found = _ADDRESS.fullmatch(incoming.text)
+        if found and self._fold(found["name"]) == self._fold(nick):
+            incoming.text = found["rest"].strip()
+            incoming.addressed = bool(found["at"]) or found["mark"] != " "
+            incoming.prefixed = not incoming.addressed
