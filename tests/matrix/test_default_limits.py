@@ -11,6 +11,12 @@ def synapse(tmp_path_factory):
         yield server
 
 
+@pytest.fixture
+async def referee(serve, account):
+    """With a token, because the five logins are for all who share an address."""
+    return await serve(token_env="TOKEN", env={"TOKEN": account.token})
+
+
 async def test_replies_are_merged_during_a_wait_that_stops_no_intake(referee, alice, bob, player):
     carol = await player("carol")
     room = await open_table(referee, alice, bob, carol, preset="public_chat")
@@ -31,7 +37,8 @@ async def test_replies_are_merged_during_a_wait_that_stops_no_intake(referee, al
     assert len(alice.replies(room)) < len(people)
 
 
-async def test_a_restart_needs_no_login_when_none_are_left(referee):
+async def test_a_restart_needs_no_login_when_none_are_left(serve):
+    referee = await serve()
     await referee.logged("connected")
     for _ in range(4):
         await referee.account.another_device()
