@@ -6,7 +6,7 @@ from itertools import count
 from operator import attrgetter
 from typing import NamedTuple
 
-from referee import Seat, Table, Turn, listing, plural
+from referee import Seat, Table, Turn, plural
 from smite2.effects import Trigger, Triggered
 from smite2.kinds import MAX_LEVEL
 from smite2.naming import counted, tagged
@@ -47,11 +47,9 @@ class Action:
     def stats(self) -> dict[int, Stats]:
         return measure(self.pool, self.board)
 
-    def name(self, unit: Unit) -> str:
+    def name(self, unit: Unit, *, dead: bool = False) -> str:
         """The unit's name, with its owner and its tag where they are needed."""
-        return self.owned(unit, tagged(self.board, unit))
-
-    def owned(self, unit: Unit, name: str) -> str:
+        name = unit.card if dead else tagged(self.board, unit)
         for enemy in self.board.players[other(unit.owner)].units:
             if enemy.card == unit.card:
                 return f"{self.names[unit.owner]}'s {name}"
@@ -60,7 +58,10 @@ class Action:
     def health(self, units: Sequence[Unit]) -> str:
         """`Thor (HP 2/6) and Clay Soldier (HP 0/2) x3`."""
         stats = self.stats()
-        return counted(f"{self.name(u)} (HP {stats[u.id].hp}/{stats[u.id].max_hp})" for u in units)
+        return counted(
+            f"{self.name(unit, dead=not own.hp)} (HP {own.hp}/{own.max_hp})"
+            for unit, own in ((unit, stats[unit.id]) for unit in units)
+        )
 
     def trigger(
         self, when: Trigger, source: InPlay, seat: Seat, involved: Sequence[Unit] = ()
@@ -87,7 +88,7 @@ class Action:
     def draw_extra(self, seat: Seat, wanted: int = 1) -> str:
         """Draw outside the start of a turn. Returns the clause that tells the room."""
         if drawn := self.draw(seat, wanted):
-            self.turn.tell(seat, f"You draw {listing(drawn)}.")
+            self.turn.tell(seat, f"You draw {counted(drawn)}.")
             return f"{self.names[seat]} draws {plural(len(drawn), 'card')}"
         return f"{self.names[seat]} has no card to draw"
 
@@ -112,7 +113,8 @@ class Action:
             self.piles[old.owner].locations.append(old.card)
             self.turn.rng.shuffle(self.piles[old.owner].locations)
         self.turn.tally(seat, "location", card)
-        self.say(f"{self.names[seat]} turns over {card}. {self.pool.cards[card].text()}".strip())
+        text = self.pool.cards[card].text()
+        self.say(f"{self.names[seat]} turns over {card}, for both players. {text}".strip())
 
     def damage_structure(self, structure: Building, amount: int) -> None:
         structure.hp = max(0, structure.hp - amount)

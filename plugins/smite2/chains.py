@@ -16,7 +16,7 @@ from smite2.effects import (
 )
 from smite2.naming import counted, times
 from smite2.state import Unit, other
-from smite2.stats import is_among
+from smite2.stats import dead_units, members
 
 LONGEST_CHAIN = 100
 
@@ -36,17 +36,13 @@ def resolve(action: Action) -> None:
 
 def _bury_the_dead(action: Action) -> None:
     # A death can end an aura that kept another unit alive.
-    while wounded := [unit for unit in action.board.units() if unit.damage]:
-        stats = action.stats()
-        dead = [unit for unit in wounded if not stats[unit.id].hp]
-        if not dead:
-            return
+    while dead := dead_units(action.pool, action.board):
+        names = counted(action.name(unit, dead=True) for unit in dead)
+        action.say(f"{names} {'dies' if len(dead) == 1 else 'die'}.")
         _remove(action, dead)
 
 
 def _remove(action: Action, dead: list[Unit]) -> None:
-    names = counted(action.owned(unit, unit.card) for unit in dead)
-    action.say(f"{names} {'dies' if len(dead) == 1 else 'die'}.")
     for unit in dead:
         player = action.board.players[unit.owner]
         player.units.remove(unit)
@@ -80,12 +76,14 @@ def _perform(action: Action, queued: Queued) -> None:
 
 
 def _targets(action: Action, queued: Queued, effect: Aimed) -> list[Unit]:
-    units = [unit for unit in action.board.units() if action.pool.fits(unit.card, effect.only)]
+    units = action.pool.fitting(action.board.units(), effect.only)
     match effect.to:
         case "self":
             return [unit for unit in units if unit is queued.source]
         case "friends" | "other-friends" | "enemies" | "all-units" as group:
-            return [unit for unit in units if is_among(group, unit, queued.source, queued.seat)]
+            return action.pool.fitting(
+                members(group, action.board, queued.source, queued.seat), effect.only
+            )
         case "strongest-enemy" | "weakest-enemy":
             stats = action.stats()
             enemies = [unit for unit in units if unit.owner != queued.seat]
@@ -120,7 +118,7 @@ def _affect(action: Action, source: str, effect: Aimed, units: list[Unit]) -> No
                 unit.resting = "stunned"
             action.say(f"{source} stuns {counted(map(action.name, units))}.")
         case Destroy():
-            action.say(f"{source} strikes.")
+            action.say(f"{source} destroys {counted(map(action.name, units))}.")
             _remove(action, units)
 
 

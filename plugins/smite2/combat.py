@@ -27,7 +27,8 @@ def attack_unit(action: Action, attacker_id: int, target_id: int) -> None:
 def _strike(action: Action, striker: Unit, target: Unit, stats: dict[int, Stats]) -> str:
     atk, before = stats[striker.id].atk, stats[target.id]
     target.damage += atk
-    return f"{action.name(target)} for {atk}: HP {max(0, before.hp - atk)}/{before.max_hp}"
+    hp = max(0, before.hp - atk)
+    return f"{action.name(target, dead=not hp)} for {atk}: HP {hp}/{before.max_hp}"
 
 
 def attack_structure(action: Action, attacker_ids: Sequence[int]) -> None:
@@ -39,10 +40,10 @@ def attack_structure(action: Action, attacker_ids: Sequence[int]) -> None:
         return
     attackers, stats = board.attacker.units_by_id(board.attackers), action.stats()
     structure = board.defender.active_structure
-    action.say(
-        f"{_party(action, attackers, 'attack')} {action.structure_name(structure)} "
-        f"for {sum(stats[unit.id].atk for unit in attackers)}."
-    )
+    target = action.structure_name(structure)
+    health = f" (HP {structure.hp}/{structure.max_hp})" if structure.max_hp > 1 else ""
+    damage = sum(stats[unit.id].atk for unit in attackers)
+    action.say(f"{_party(action, attackers, 'attack')} {target}{health} with {damage} ATK.")
 
 
 def answer_attack(action: Action, blocker_ids: Sequence[int]) -> None:

@@ -1,8 +1,8 @@
 """The vocabulary that cards are written in, and the rules text for each word of it."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from itertools import groupby
-from typing import Annotated, Literal
+from typing import Annotated, Literal, get_args
 
 from msgspec import Meta
 
@@ -44,7 +44,7 @@ _TRIGGER_TEXT: dict[Trigger, str] = {
 _TARGET_TEXT: dict[Target, str] = {
     "friends": "your {units}",
     "other-friends": "your other {units}",
-    "enemies": "enemy {units}",
+    "enemies": "all enemy {units}",
     "all-units": "all {units}",
     "self": "itself",
     "chosen-enemy": "a chosen enemy {unit}",
@@ -129,7 +129,7 @@ class Summon(Triggered, kw_only=True, tag="summon"):
     amount: Count = 1
 
     def text(self) -> str:
-        return f"summon {plural(self.amount, f'{self.token} token')}"
+        return f"summon {self.token}" + (f" x{self.amount}" if self.amount > 1 else "")
 
 
 class Draw(Triggered, kw_only=True, tag="draw"):
@@ -204,11 +204,24 @@ def rules_text(effects: Iterable[Effect], *, shared: bool = False, at_once: bool
     """A sentence for each run of effects with one trigger. `at_once` omits "When played"."""
     sentences = []
     for moment, run in groupby(effects, lambda e: e.moment() if isinstance(e, Triggered) else ""):
-        text = listing(e.text() if isinstance(e, Triggered) else e.text(shared) for e in run)
+        text = listing(_clauses(run, shared))
         if moment and not (at_once and moment == _TRIGGER_TEXT["played"]):
             text = f"{moment}: {text}"
         sentences.append(f"{text[0].upper()}{text[1:]}.")
     return " ".join(sentences)
+
+
+def _clauses(effects: Iterable[Effect], shared: bool) -> Iterator[str]:
+    """Each effect in words. A target is "it" or "them" when the effect before had it too."""
+    named = ""
+    for effect in effects:
+        text = effect.text() if isinstance(effect, Triggered) else effect.text(shared)
+        if isinstance(effect, Aimed) and effect.whom() == named:
+            text = text.replace(named, "it" if effect.is_chosen else "them")
+        named = ""
+        if isinstance(effect, Aimed) and (effect.is_chosen or effect.to in get_args(Group)):
+            named = effect.whom()
+        yield text
 
 
 def stat_changes(atk: int, hp: int) -> str:

@@ -1,8 +1,8 @@
 """How well a seat stands, for computer players. One point is about one ATK on the board.
 
-A position in the middle of the seat's own turn is judged as it would stand if the turn ended
-there, plus what its ready units could still do. So `end` gains nothing that waiting would not,
-and forfeits the attacks that are left.
+Every position is judged at one horizon: as it would stand at the opponent's next Play Phase if
+nobody did anything more, plus what ready units could still do on the way. So `end` gains nothing
+that waiting would not, and forfeits the attacks that are left.
 """
 
 from functools import lru_cache
@@ -62,20 +62,26 @@ _BOARDS = msgspec.msgpack.Decoder(Board)
 
 
 def evaluate(table: Table[Options], view: View, seat: Seat) -> float:
-    if view.board.phase in ("decks", "mulligan"):
+    board = view.board
+    if board.phase in ("decks", "mulligan"):
         return 0.0
-    if view.board.on_turn != seat:
-        return _standing(_rehearsal(table, view, view.board), view, seat)
+    if board.on_turn != seat and board.phase != "combat":
+        return _standing(_rehearsal(table, view, board), view, seat)
+    action = _rehearsal(table, view, _BOARDS.decode(msgspec.msgpack.encode(board)))
+    threats = _finish_turn(action) if board.on_turn != seat else 0.0
+    prospects = _finish_turn(action)
+    return _standing(action, view, seat) + prospects - threats
 
-    action = _rehearsal(table, view, _BOARDS.decode(msgspec.msgpack.encode(view.board)))
+
+def _finish_turn(action: Action) -> float:
+    """End the turn as it stands. Returns the worth of the attacks that are left unmade."""
     if action.board.attackers:
         answer_attack(action, _likely_blockers(action))
     if action.is_over:
-        return _standing(action, view, seat)
-    prospects = _attacks_left(action)
+        return 0.0
+    attacks_left = _attacks_left(action)
     end_turn(action)
-    # A win that waits for the end of the turn must not look better than ending it.
-    return _standing(action, view, seat) + (-1.0 if action.is_over else prospects)
+    return attacks_left
 
 
 def _rehearsal(table: Table[Options], view: View, board: Board) -> Action:

@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 from msgspec import Meta, field
 
 from referee import Card, Cards, plural
-from smite2.effects import Count, Effect, rules_text
+from smite2.effects import Count, Effect, Summon, rules_text
 
 MAX_LEVEL = 20
 STRUCTURES = 4
@@ -27,7 +27,10 @@ class GameCard(Card, kw_only=True):
         return rules_text(self.effects)
 
     def describe(self, cards: Cards) -> str:
-        return f"{self.heading()}. {self.text()}".strip()
+        summoned = dict.fromkeys(e.token for e in self.effects if isinstance(e, Summon))
+        tokens = (cards.of(Token)[name] for name in summoned)
+        notes = (f"{token.name} is a {token.atk}/{token.hp} token." for token in tokens)
+        return " ".join(filter(None, [f"{self.heading()}.", self.text(), *notes]))
 
 
 class UnitCard(GameCard, kw_only=True):

@@ -52,7 +52,7 @@ def card_targets(view: View, seat: Seat, table: Table[Options], card: str) -> li
 def _choosable(pool: Pool, board: Board, seat: Seat, card: str) -> list[Unit]:
     choice = pool.choices[card]
     side = board.players[seat if choice.to == "chosen-friend" else other(seat)]
-    return [unit for unit in side.units if pool.fits(unit.card, choice.only)]
+    return pool.fitting(side.units, choice.only)
 
 
 def own_units(view: View, seat: Seat, table: Table[Options]) -> list[Option]:
@@ -75,12 +75,13 @@ def enemy_units(view: View, seat: Seat, table: Table[Options]) -> list[Option]:
 def enemy_structures(view: View, seat: Seat, table: Table[Options]) -> Iterator[Option]:
     enemy = view.board.players[other(seat)]
     active = enemy.active_structure
-    aliases = ("tower", "structure", *table.cards[active.card].aliases)
-    yield Option(active.card, active.card, owner=active.owner, aliases=aliases)
     for structure in enemy.structures:
-        if structure is not active:
+        name, aliases = structure.card, table.cards[structure.card].aliases
+        if structure is active:
+            yield Option(name, name, "", active.owner, ("tower", "structure", *aliases))
+        else:
             why = f"is safe while {active.card} stands" if structure.hp else "has already fallen"
-            yield Option(structure.card, structure.card, f"{structure.card} {why}", active.owner)
+            yield Option(name, name, f"{name} {why}", active.owner, aliases)
 
 
 def _option(pool: Pool, unit: Unit, refusal: str = "") -> Option:

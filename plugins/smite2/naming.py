@@ -1,6 +1,5 @@
 """How units are called, in the story of a move and on the sheet."""
 
-from collections import Counter
 from collections.abc import Iterable
 
 from referee import listing
@@ -21,7 +20,8 @@ def tagged(board: Board, unit: Unit) -> str:
 
 def counted(things: Iterable[str]) -> str:
     """`Thor and Clay Soldier x3`."""
-    return listing(times(thing, count) for thing, count in Counter(things).items())
+    things = list(things)
+    return listing([times(thing, things.count(thing)) for thing in dict.fromkeys(things)])
 
 
 def times(thing: str, count: int) -> str:

@@ -7,6 +7,7 @@ from typing import TypeVar
 from referee import Cards, Deck
 from smite2.effects import Aimed, Aura, Discount, Surcharge, Trigger, Triggered
 from smite2.kinds import GameCard, Location, Playable, Structure, UnitCard
+from smite2.state import Unit
 
 AnyEffect = TypeVar("AnyEffect")
 
@@ -41,6 +42,9 @@ class Pool:
     def fits(self, card: str, only: str) -> bool:
         """Whether an effect that is `only` for some kind, class or tribe reaches this card."""
         return not only or only.casefold() in self._labels[card]
+
+    def fitting(self, units: list[Unit], only: str) -> list[Unit]:
+        return [unit for unit in units if not only or self.fits(unit.card, only)]
 
     def _having(self, kind: type[AnyEffect]) -> dict[str, list[AnyEffect]]:
         found: dict[str, list[AnyEffect]] = {}

@@ -77,7 +77,7 @@ def _combat_phase(board: Board) -> Prompt:
     return Prompt(
         board.on_turn,
         (AttackStructure, AttackUnit, End),
-        f"{{player}} has {plural(ready, 'unit') if ready else 'no unit'} ready",
+        f"{{player}} has {plural(ready, 'unit')} ready" if ready else "{player} to end the turn",
         default=End(),
         closed="Your first attack ended your Play Phase: attack again, or say end.",
         turn=board.turn,
