@@ -45,7 +45,7 @@ def _strike(
         taken = min(hit.damage, target.hp)
         left = health.wound(board, target, hit.damage)
         subject = attacker.name if action is BASIC_ATTACK else "It"
-        turn.say(f"{subject} hits {title} for {hit.damage} ({hit.working}): {left}.")
+        turn.say(f"{subject} hits {title} for {hit.working}: {left}.")
         if leeched := divide(taken * damage.leech_percent, 100, damage.round_up):
             turn.say(f"{attacker.name} gains {health.restore(board, attacker, leeched)}.")
     elif hit.is_blocked:
@@ -100,7 +100,10 @@ def _support(
     alike: dict[str, list[str]] = defaultdict(list)
     for effect in action.effects:
         for ally in allies:
-            alike[_help(board, action, effect, ally)].append(board.target_title(user, ally))
+            if result := _help(board, action, effect, ally):
+                alike[result].append(board.target_title(user, ally))
+    if not alike:
+        turn.say("It changes nothing.")
     for result, titles in alike.items():
         turn.say(f"{'Each of ' if len(titles) > 1 else ''}{listing(titles)} {result}.")
 
@@ -126,7 +129,7 @@ def _help(board: Board, action: Action, effect: effects.Effect, target: Fighter)
         case effects.Cure():
             was_ailing = target.paralysis or target.ap_change < 0
             target.paralysis, target.ap_change = 0, max(0, target.ap_change)
-            return "is cured" if was_ailing else "has nothing to cure"
+            return "is cured" if was_ailing else ""
         case effects.Unequip():
             return _strip(target)
     raise ValueError(f"{action.name} harms its own side")
@@ -138,4 +141,4 @@ def _hp(board: Board, effect: effects.Heal | effects.Revive, target: Fighter) ->
 
 def _strip(target: Fighter) -> str:
     removed, target.equipment = target.equipment, []
-    return f"loses {listing(removed)}" if removed else "has no equipment to lose"
+    return f"loses {listing(removed)}" if removed else ""

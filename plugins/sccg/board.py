@@ -88,7 +88,7 @@ class Board:
         return caster.spells_cast
 
     def fits(self, fighter: Fighter, restriction: Restriction | None) -> bool:
-        return self.card(fighter).fits(restriction, fighter.character)
+        return self.pool.forms[fighter.name].fits(restriction, fighter.character)
 
     def with_traits(self, side: Sequence[Fighter]) -> Iterator[tuple[Fighter, Traits]]:
         """Pairs all the fighters of one side with what their passives come to."""
@@ -122,5 +122,5 @@ class Board:
         """As `title`, but an attack can only mean an enemy, and help only an ally."""
         if target is user:
             return user.name
-        friendly = self.are_allies(user, target)
-        return self.title(target, self.allies(user.seat) if friendly else self.enemies(user.seat))
+        side = self.allies(user.seat) if self.are_allies(user, target) else self.enemies(user.seat)
+        return self.title(target, [user, *side])

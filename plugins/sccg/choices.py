@@ -1,6 +1,6 @@
 """What each part of a move can name just now, with the reason against those that are not legal."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import lru_cache
 
 from referee import Option, Seat, Table
@@ -24,12 +24,10 @@ def characters(table: SccgTable) -> list[Option]:
     return options
 
 
-def _names(board: Board, fighter: Fighter, among: Sequence[Fighter]) -> Sequence[str]:
-    """A Super still answers to the name of its character, unless another one does."""
-    aliases = board.card(fighter).aliases
-    if fighter.name == fighter.character or any(one.name == fighter.character for one in among):
-        return aliases
-    return (fighter.character, *aliases)
+def _names(board: Board, fighter: Fighter) -> Sequence[str]:
+    """A Super still answers to the name of its character."""
+    aliases = board.pool.forms[fighter.name].aliases
+    return aliases if fighter.name == fighter.character else (fighter.character, *aliases)
 
 
 def _my_fighters(
@@ -38,7 +36,7 @@ def _my_fighters(
     def options(view: State, seat: Seat, table: SccgTable) -> list[Option]:
         board, player = Board(view, table), view.players[seat]
         fielded = [
-            Option(one.character, one.name, refusal(board, one), seat, _names(board, one, ()))
+            Option(one.character, one.name, refusal(board, one), seat, _names(board, one))
             for one in player.field
         ]
         return fielded + [
@@ -71,10 +69,10 @@ def powers_and_spells(view: State, seat: Seat, table: SccgTable, who: str) -> li
 
 def items(view: State, seat: Seat, table: SccgTable, who: str) -> list[Option]:
     board = Board(view, table)
-    return _actions(board, board.fighter(seat, who), list(board.pool.items.values()))
+    return _actions(board, board.fighter(seat, who), board.pool.items.values())
 
 
-def _actions(board: Board, user: Fighter, actions: Sequence[Action]) -> list[Option]:
+def _actions(board: Board, user: Fighter, actions: Iterable[Action]) -> list[Option]:
     return [
         Option(
             action.name, action.name, refusals.of_action(board, user, action), None, action.aliases
@@ -109,17 +107,16 @@ def card_targets(view: State, seat: Seat, table: SccgTable, who: str, card: str)
 def _targets(board: Board, user: Fighter, action: Action) -> list[Option]:
     """The side that the action is for comes first, so that its reasons are the ones given."""
     allies, enemies = board.allies(user.seat), board.enemies(user.seat)
-    aimed_at, others = (enemies, allies) if action.is_attack else (allies, enemies)
     return [
         Option(
             target.id,
             target.name,
             refusals.of_target(board, user, action, target),
             target.seat,
-            _names(board, target, aimed_at),
+            _names(board, target),
             implied=target is user,
         )
-        for target in aimed_at + others
+        for target in (enemies + allies if action.is_attack else allies + enemies)
     ]
 
 

@@ -12,6 +12,7 @@ from sccg.traits import Traits
 class Hit(msgspec.Struct):
     damage: int
     working: str
+    """The damage and how it came about: `4 (13 AP - 9 defence)`, or just `19 fire damage`."""
     is_blocked: bool
     """A shield or a resistance stopped all of it, and so its other effects too."""
     traits: Traits
@@ -40,7 +41,10 @@ def reckon(board: Board, attacker: Fighter, action: Action, boost: int, target: 
         working += f", {change:+}% {cause}"
     if numerator % denominator:
         working += ", rounded up" if damage.round_up else ", rounded down"
-    return Hit(divide(numerator, denominator, damage.round_up), working, is_blocked, traits)
+    total = divide(numerator, denominator, damage.round_up)
+    if working == _printed(action, damage):
+        return Hit(total, f"{working} damage" if action.element else str(total), is_blocked, traits)
+    return Hit(total, f"{total} ({working})", is_blocked, traits)
 
 
 def divide(numerator: int, denominator: int, round_up: bool = False) -> int:
@@ -57,7 +61,7 @@ def _base(
     """The damage in hundredths of a point before any modifier, and where it comes from."""
     hundredths, terms = 100 * damage.amount, []
     if damage.amount:
-        terms.append(f"{damage.amount} {action.element or 'base'}")
+        terms.append(_printed(action, damage))
     if damage.ap_percent:
         ap = board.ap(attacker)
         hundredths += damage.ap_percent * ap
@@ -66,6 +70,10 @@ def _base(
         hundredths += damage.hp_percent * target.hp
         terms.append(f"{damage.hp_percent}% of {target.hp} HP")
     return hundredths, " + ".join(terms)
+
+
+def _printed(action: Action, damage: Damage) -> str:
+    return f"{damage.amount} {action.element or 'base'}"
 
 
 def _percentages(action: Action, target: Fighter, traits: Traits) -> list[tuple[int, str]]:

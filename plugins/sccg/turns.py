@@ -79,8 +79,10 @@ def _start_turn(board: Board, turn: Turn) -> None:
     for fighter, traits in board.with_traits(board.allies(seat)):
         if fighter.seat == seat and fighter.hp:
             fighter.defence = 0
-            _age_shields(board, fighter, turn)
-            _regenerate(board, fighter, traits, turn)
+            if fighter.shields:
+                _age_shields(board, fighter, turn)
+            if traits.hp_each_turn or traits.mp_each_turn:
+                _regenerate(board, fighter, traits, turn)
     for fighter in board.state.players[seat].field:
         while fighter.charges:
             _fire(board, fighter, fighter.charges.pop(0), turn)

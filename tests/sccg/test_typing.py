@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.sccg.tables import fighter, round_two
+from tests.sccg.tables import fighter, round_two, singles
 
 ALICE = "Sonic, Tails, Shadow, Amy, Rouge"
 BOB = "Knuckles, Amy, Shadow, Sonic, Rouge"
@@ -62,6 +62,25 @@ def test_an_owner_is_named_when_two_enemies_are_namesakes():
     assert "bob's Knuckles or carol's Knuckles" in table.refuse("alice", "Sonic attack Knuckles")
     assert "hits carol's Knuckles" in table.play("alice", "Sonic attack carol's Knuckles")
     assert fighter(table, "bob", "Knuckles").hp > fighter(table, "carol", "Knuckles").hp
+
+
+def test_a_target_with_the_attackers_name_is_given_its_owner():
+    assert "Wall hits bob's Wall for 8 " in round_two().play("alice", "Wall attack Wall")
+
+
+def test_a_super_answers_to_its_character_unless_another_has_that_name():
+    table = singles("Runner", "Runner", "Wall")
+    table.play("alice", "Runner super; Runner attack Wall")
+    table.play("bob", "end")
+    assert "hits Runner for 8 " in table.play("carol", "Wall attack Runner")
+    assert "hits Super Runner for 8 " in table.play("carol", "Wall attack alice's Runner")
+
+
+def test_a_reply_says_each_thing_once():
+    table = round_two()
+    assert "It hits Medic for 5 fire damage:" in table.play("alice", "Wall cast Spark on Medic")
+    assert table.play("alice", "Wall use Grounding Rod").count("electrical") == 1
+    assert "It changes nothing" in table.play("alice", "Wall use Rewind")
 
 
 def test_the_sheet_shows_all_that_paper_would_need():
