@@ -125,6 +125,7 @@ class Action:
     def topple(self, structure: Building) -> None:
         """A structure has lost its last HP."""
         owner, destroyer = structure.owner, other(structure.owner)
+        self.turn.tally(destroyer, "structure destroyed", structure.card)
         if structure is self.board.players[owner].titan:
             self.board.phase, self.board.winner = "over", destroyer
             return
