@@ -8,6 +8,7 @@ values, but a function may be called at any point of a match, and for a seat tha
 import inspect
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Sequence
+from operator import itemgetter
 from random import Random
 from typing import Any, Generic, TypeVar
 
@@ -30,9 +31,14 @@ class Source(Generic[T]):
     def __init__(self, given: T | Callable[..., T]) -> None:
         self._function: Callable[..., T] = given if callable(given) else lambda: given
         self.needs = tuple(inspect.signature(self._function).parameters)
+        self._arguments: Callable[[Scope], Sequence[Any]] = (
+            itemgetter(*self.needs)
+            if len(self.needs) > 1
+            else lambda scope: [scope[name] for name in self.needs]
+        )
 
     def __call__(self, scope: Scope) -> T:
-        return self._function(*map(scope.__getitem__, self.needs))
+        return self._function(*self._arguments(scope))
 
 
 class Fit(msgspec.Struct):
@@ -89,6 +95,10 @@ class Domain(ABC):
     def sample(self, field: Field, scope: Scope, rng: Random | None) -> list[Any]:
         """Allowed values: all if they are few, else some. With no `rng`, good examples."""
 
+    def for_chance(self, field: Field, scope: Scope, rng: Random) -> list[Any]:
+        """Enough allowed values to draw one from."""
+        return self.sample(field, scope, rng)
+
     @abstractmethod
     def spellings(self, scope: Scope) -> list[str]:
         """What a player could type here, for completion."""
@@ -129,7 +139,8 @@ class _Named(Domain):
             card = naming.misspelt_card(words)
             return (Fit(card, typo=True, foreign=True), None) if card else None
         allowed = distinct([option for option in named if not option.refusal])
-        allowed = [option for option in allowed if naming.is_name_of(words, option)] or allowed
+        if len(allowed) > 1:
+            allowed = [option for option in allowed if naming.is_name_of(words, option)] or allowed
         if len(allowed) == 1:
             text = label(allowed[0], among, scope["table"])
             return Fit(text, allowed[0].value, allowed=True, typo=typo, short=short), allowed[0]
@@ -270,7 +281,7 @@ class SomeOf(_Named):
         if least <= count <= most:
             return ""
         wanted = f"at least {least}" if count < least else f"at most {most}"
-        return f"Name {least if least == most else wanted}, not {count}."
+        return f"Name {least if least == most else wanted} of them, not {count}."
 
     def recognise(self, words: Words, naming: Naming) -> Fit | None:
         fits = [_recognise(item, naming) for item in _items(words, lambda item: False, naming)]
@@ -294,14 +305,22 @@ class SomeOf(_Named):
         return ", ".join(labels)
 
     def sample(self, field: Field, scope: Scope, rng: Random | None) -> list[Any]:
-        values = [option.value for option in self.options(scope) if not option.refusal]
-        least, most = self._least(scope), min(self._most(scope), len(values))
+        values, least, most = self._allowed_values(scope)
         if least > most:
             return []
         if rng is None:
             return [tuple(values[: max(least, min(1, most))])]
         sizes = (most, least, least, rng.randint(least, most), rng.randint(least, most))
         return list(dict.fromkeys(tuple(rng.sample(values, size)) for size in sizes))
+
+    def for_chance(self, field: Field, scope: Scope, rng: Random) -> list[Any]:
+        values, least, most = self._allowed_values(scope)
+        return [tuple(rng.sample(values, rng.randint(least, most)))] if least <= most else []
+
+    def _allowed_values(self, scope: Scope) -> tuple[list[Any], int, int]:
+        """The values, and the fewest and the most of them that can be named."""
+        values = [option.value for option in self.options(scope) if not option.refusal]
+        return values, self._least(scope), min(self._most(scope), len(values))
 
 
 class Between(Domain):

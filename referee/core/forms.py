@@ -108,7 +108,7 @@ class Form:
         if at == len(self.fields):
             return self.build(scope)
         field = self.fields[at]
-        values = field.domain.sample(field, scope, rng)
+        values = field.domain.for_chance(field, scope, rng)
         while values:
             scope[field.name] = values.pop(int(rng.random() * len(values)))
             if (move := self.draw(scope, rng, at + 1)) is not None:

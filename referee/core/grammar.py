@@ -76,6 +76,7 @@ class Grammar:
             for form in self.forms.values()
             for pattern in form.patterns
         ]
+        self._last_scan: tuple[str, Line | None] = "", None
         self._by_initial: dict[str, dict[str, list[Keyword]]] = {}
         for keyword in sorted({word for _, _, words in self._patterns for word in words}):
             for key in keyword.keys:
@@ -83,6 +84,11 @@ class Grammar:
 
     def scan(self, text: str) -> Line | None:
         """The line, if it has the keywords of some move. This needs no match, and is cheap."""
+        if text != self._last_scan[0]:  # A move is scanned to be noticed, and again to be read.
+            self._last_scan = text, self._scan(text)
+        return self._last_scan[1]
+
+    def _scan(self, text: str) -> Line | None:
         if _QUOTED_OR_FOREIGN.match(text):
             return None
         words = split(text)
@@ -110,6 +116,8 @@ class Grammar:
                 return
             typed += word
             for key, keywords in keys.items():
+                if len(typed) > len(key) + 1:
+                    continue
                 if typed == key or _nearly(typed, key, line.letters):
                     for keyword in keywords:
                         sighting = _Sighting(start, end, typed != key)
@@ -167,7 +175,7 @@ class Grammar:
 
 
 def _nearly(typed: str, keyword: str, letters_in_line: int) -> bool:
-    if len(typed) > len(keyword) + 1 or len(typed) < SHORTEST_PREFIX:
+    if len(typed) < SHORTEST_PREFIX:
         return False
     # A verb that is cut short is never played, but in a long enough line it is worth a hint.
     cut_short = keyword.startswith(typed) and letters_in_line >= 10

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable
 
-from referee.core import decks, moving, votes
+from referee.core import decks, moving
 from referee.core.calls import Command, TableCall
 from referee.core.desk import Desk
 from referee.core.messages import Incoming
@@ -27,17 +27,14 @@ class Hearing:
         forms = (rulebook.deck_form for rulebook in desk.games.values())
         self._deck_verbs = {key(form.verb) for form in forms if form}
 
-    def concerns_us(self, incoming: Incoming) -> bool:
-        """A cheap first look, which most conversation fails."""
+    def concerns_us(self, incoming: Incoming, seatings: list[Seating]) -> bool:
+        """A cheap first look, which most conversation fails. `seatings` are the speaker's."""
         if incoming.room is None or incoming.addressed or incoming.prefixed:
             return True
         text = incoming.text
         if not text.isprintable() or text.lstrip().startswith(self._prefix(incoming)):
             return True
-        return any(
-            seating.challenged or self._may_be_move(seating, text)
-            for seating in self._desk.seatings(incoming.person.key, incoming.room)
-        )
+        return any(self._may_be_move(seating, text) for seating in seatings)
 
     def _may_be_move(self, seating: Seating, text: str) -> bool:
         rulebook = self._desk.games.get(seating.game)
@@ -95,7 +92,10 @@ class Hearing:
         """Whether the line may belong to a deck list. Its lines count against no rate limit."""
         if not self._deck_verbs or self._desk.is_full(call.person.address):
             return False
-        return asked or bool(self._desk.seatings(call.person.key, call.here))
+        if call.here.private:
+            return True
+        is_deck = not self._deck_verbs.isdisjoint(split(call.text)[:1])
+        return is_deck and (asked or bool(self._desk.seatings(call.person.key, call.here)))
 
     def _command(self, call: TableCall, *, prefixed: bool = False) -> bool:
         """Without its prefix a command must fit its usage: "leave me alone" resigns nothing."""
@@ -151,9 +151,3 @@ class Hearing:
             moving.Mover(call, *own).refuse(call.text, moving.not_a_move(call.text))
         else:
             call.reply(f"I do not know {quoted(call.text)}. !help says what I can do.")
-
-    def note_presence(self, incoming: Incoming) -> None:
-        """Anything that a player says stops a kick or a claim on their seat."""
-        for seating in self._desk.seatings(incoming.person.key, None):
-            if seating.challenged:
-                votes.veto(self._desk, self._desk.load(seating.match))

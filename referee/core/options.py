@@ -137,7 +137,11 @@ def _names(option: Option) -> Sequence[str]:
     return (option.name, *option.aliases)
 
 
-def _narrowed(among: Sequence[Option], owners: set[Seat] | None, tag: int | None) -> list[Option]:
+def _narrowed(
+    among: Sequence[Option], owners: set[Seat] | None, tag: int | None
+) -> Sequence[Option]:
+    if owners is None and tag is None:
+        return among
     return [
         option
         for option in among

@@ -9,7 +9,7 @@ from typing import Any
 
 import structlog
 
-from referee.core import clocks
+from referee.core import clocks, votes
 from referee.core.calls import Command
 from referee.core.contract import AnyGame, Move, Prompt
 from referee.core.desk import Desk
@@ -75,15 +75,18 @@ class Referee:
         id = incoming.id and f"{incoming.person.network}/{incoming.id}"
         if id and self._store.has_seen(id):
             return False
-        if not self._hearing.concerns_us(incoming):
-            self._store.mark_seen(id)
-            return False
-        with structlog.contextvars.bound_contextvars(room=str(incoming.room or "private")):
+        seatings = self._store.seatings(incoming.person.key)
+        # Anything that a player says stops a kick or a claim on their seat.
+        challenged = [seating.match for seating in seatings if seating.challenged]
+        for match in challenged:
             with self._guard(incoming.origin):
-                self._hearing.note_presence(incoming)
-            self._store.mark_seen(id)
-            with self._guard(incoming.origin):
-                self._hearing.hear(incoming)
+                votes.veto(self.desk, self.desk.load(match))
+        self._store.mark_seen(id)
+        if not self._hearing.concerns_us(incoming, seatings):
+            return bool(challenged)
+        room = str(incoming.room or "private")
+        with structlog.contextvars.bound_contextvars(room=room), self._guard(incoming.origin):
+            self._hearing.hear(incoming)
         return True
 
     @contextmanager

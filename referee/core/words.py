@@ -64,11 +64,15 @@ def abbreviates(typed: str, full: str) -> bool:
 def matching(typed: str, things: Iterable[T], names: Callable[[T], Iterable[str]]) -> list[T]:
     """The things that the key `typed` names in full, or failing that by a prefix."""
     whole, begun = [], []
+    bare = typed.removeprefix("the")
     for thing in things:
-        keys = [key(name) for name in names(thing)]
-        if typed in keys or (typed.startswith("the") and typed[3:] in keys):
-            whole.append(thing)
-        elif any(abbreviates(typed, full) for full in keys):
+        is_begun = False
+        for full in map(key, names(thing)):
+            if full in (typed, bare):
+                whole.append(thing)
+                break
+            is_begun = is_begun or (full.startswith(typed) and abbreviates(typed, full))
+        if is_begun:
             begun.append(thing)
     return whole or begun
 
