@@ -5,8 +5,9 @@ from referee.core.cards import Card, CardFault, CardFormat, CardName, Cards, Dec
 from referee.core.contract import Game, GameInfo, Move, OpenGame, Outcome, Prompt, Table, Turn
 from referee.core.decklists import DeckList
 from referee.core.documents import Code, Document, Grid, Line, Piece, Side, Stat, Strong
-from referee.core.domains import Between, OneOf, SomeOf
+from referee.core.domains import Between
 from referee.core.hooks import hookimpl
+from referee.core.named import OneOf, SomeOf
 from referee.core.options import Option
 from referee.core.records import Record, Refusal, Seat
 from referee.core.results import Result

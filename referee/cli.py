@@ -15,6 +15,7 @@ import typer
 
 from referee import config as configuration
 from referee import local, logs
+from referee.cardfiles import toml_files
 from referee.config import Config, default_data
 from referee.core.records import Refusal
 from referee.core.referee import Referee
@@ -144,7 +145,11 @@ def check(files: Annotated[list[Path] | None, typer.Argument(metavar="[FILE]..."
     plugins, faults, cards = Plugins.installed(), [], []
     for file in files or []:
         try:
-            if file.is_dir() or not configuration.is_configuration(read_toml(file), plugins):
+            if file.is_dir() and not any(toml_files([file])):
+                faults.append(f"{file}: holds no file whose name ends in .toml.")
+            elif file.is_file() and not read_toml(file):
+                faults.append(f"{file}: is empty.")
+            elif file.is_dir() or not configuration.is_configuration(read_toml(file), plugins):
                 cards.append(file)
             else:
                 configuration.load(file, plugins)
@@ -213,7 +218,9 @@ def simulate(
 
 
 @app.command()
-def replay(id: int, data: Data = None, config: File = None) -> None:
+def replay(
+    id: Annotated[int, typer.Argument(min=1, max=10**15)], data: Data = None, config: File = None
+) -> None:
     """Replay a finished match from its seed and its log, and verify both."""
     from referee.core.replay import ReplayError, replay
 

@@ -14,7 +14,7 @@ from referee.core.records import Record, Refusal
 from referee.core.rulebook import Rulebook
 from referee.core.schema import conform
 from referee.core.settings import Limits, RoomSettings, Settings
-from referee.core.words import did_you_mean, key, listing, quoted
+from referee.core.words import clean, did_you_mean, key, listing, quoted
 from referee.files import FileFaults, read_toml
 from referee.plugins import Plugins
 from referee.transports.base import NetworkSettings
@@ -58,7 +58,8 @@ def is_configuration(tables: dict[str, Any], plugins: Plugins) -> bool:
 
 
 def _is_cards(value: object) -> bool:
-    return isinstance(value, list) and any(isinstance(item, dict) for item in value)
+    tables = value if isinstance(value, list) else [value]
+    return any(isinstance(table, dict) and "name" in map(key, table) for table in tables)
 
 
 def from_urls(urls: Sequence[str], plugins: Plugins) -> Config:
@@ -93,7 +94,14 @@ class _Loader:
         sections = {kind.section: kind for kind in self._plugins.transports()}
         fields = [(name, dict[str, kind], {}) for name, kind in sections.items()]  # type: ignore[valid-type,var-annotated]
         shape = msgspec.defstruct("Configuration", fields, bases=(_Keys,))
-        keys, faults = conform(read_toml(self._path), shape)
+        tables = read_toml(self._path)
+        for name, table in tables.items():
+            inner = table.values() if isinstance(table, dict) and key(name) in sections else ()
+            if any(isinstance(value, str) for value in inner):
+                raise FileFaults(
+                    [f"{self._path}: {name}: needs a name of yours, as [{name}.home]."]
+                )
+        keys, faults = conform(tables, shape)
         if not isinstance(keys, _Keys):
             raise FileFaults(f"{self._path}: {f.place()}: {f.message}" for f in faults)
         for section in sections:
@@ -109,20 +117,26 @@ class _Loader:
             links=self._links(keys.links),
             clock=self._clock(keys.clock),
         )
+        data = None if keys.data is None else self._resolved(keys.data, "data")
         if self._faults:
             raise FileFaults(self._faults)
-        data = None if keys.data is None else self._resolved(keys.data)
         return Config(games, settings, self._networks, data, self._folder)
 
     def _fault(self, place: str, cause: str) -> None:
         self._faults.append(f"{self._path}: {place}: {cause}")
 
-    def _resolved(self, path: str) -> Path:
-        return self._folder / Path(path.strip()).expanduser()
+    def _resolved(self, path: str, place: str) -> Path:
+        if not path.isprintable():
+            self._fault(place, "has a control character, as \\t or \\n make. Write / for \\.")
+        try:
+            return self._folder / Path(clean(path).strip()).expanduser()
+        except RuntimeError:
+            self._fault(place, f"{quoted(path)} names the home of a user who does not exist.")
+            return self._folder
 
     def _games(self, card_paths: Sequence[str]) -> dict[str, Rulebook]:
         try:
-            return self._plugins.games(map(self._resolved, card_paths))
+            return self._plugins.games([self._resolved(path, "cards") for path in card_paths])
         except FileFaults as error:
             self._faults += error.faults
             return self._plugins.games()

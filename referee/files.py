@@ -87,6 +87,8 @@ def _parsed(text: str) -> dict[str, Any]:
 def _advice(line: str) -> str:
     if re.search("[\u2018\u2019\u201c\u201d]", line):
         return '. Use straight quotes ("), not curly ones'
+    if line.startswith("```"):
+        return ". Remove the lines of backticks"
     if "\u00a0" in line:
         return ". That line has a no-break space: type a plain one"
     if "\\" in line:

@@ -77,6 +77,9 @@ class Sccg(OpenGame[State]):
     def leave(self, state: State, turn: Turn) -> None:
         rules.resign(Board(state, self.table), turn)
 
+    def is_out(self, state: State, seat: Seat) -> bool:
+        return any(seat in group for group in state.fallen)
+
     def render(self, view: State) -> Document:
         return sheet.sheet(Board(view, self.table))
 

@@ -2,12 +2,14 @@
 
 from typing import Annotated
 
-from referee import Between, Move, OneOf, SomeOf
+from referee import Between, Move, OneOf, Option, SomeOf
 from sccg import choices
 from sccg.state import FighterId
 
 _NOT_YOURS = "{name} is not one of your characters"
 _NOT_FIELDED = "{name} is not on the field"
+
+_RECOVERABLE = (Option("hp", "hp", aliases=["health"]), Option("mp", "mp", aliases=["magic"]))
 
 _Actor = Annotated[str, OneOf(choices.actors, missing=_NOT_YOURS)]
 _CardTarget = Annotated[FighterId | None, OneOf(choices.card_targets, missing=_NOT_FIELDED)]
@@ -39,7 +41,10 @@ class PickRandom(Move):
 class Attack(Move):
     """Deal damage equal to AP. Each SP spent as a boost adds 1."""
 
-    syntax = "{who} attack|attacks|hit|hits {target} [boost|+ {boost}] [sp]"
+    syntax = (
+        "{who} attack|attacks|hit|hits {target} [boost|with-boost|+ {boost}] [sp]",
+        "attack {target} with {who} [boost|+ {boost}]",
+    )
     example = "Sonic attack Knuckles boost 5"
     who: Annotated[str, OneOf(choices.attackers, missing=_NOT_YOURS)]
     target: Annotated[FighterId, OneOf(choices.attack_targets, missing=_NOT_FIELDED)]
@@ -122,20 +127,20 @@ class Recover(Move):
     syntax = "{who} recover|recovers {stat}"
     example = "Sonic recover hp"
     who: Annotated[str, OneOf(choices.recoverers, missing=_NOT_YOURS)]
-    stat: Annotated[str, OneOf(("hp", "mp"))]
+    stat: Annotated[str, OneOf(_RECOVERABLE)]
 
 
 class Pass(Move):
     """Give up one move."""
 
-    syntax = "pass"
+    syntax = "pass [move]"
     example = "pass"
 
 
 class End(Move):
     """Give up the rest of your turn."""
 
-    syntax = "end [my] [turn]"
+    syntax = ("end [my] [turn]", "pass [my] turn")
     example = "end"
 
 

@@ -14,8 +14,6 @@ from referee.core.words import did_you_mean, key, listing, matching, quoted
 
 T = TypeVar("T")
 
-UNREAD = "unread"
-
 
 def notes_of(person: Person) -> str:
     """The scope, in the store, of what is kept for a person."""
@@ -89,6 +87,12 @@ class TableCall(Call):
         number = words[0].removeprefix("#") if words else ""
         if number.isdecimal() and len(number) < 10:
             self.match_id, self.text = int(number), " ".join(words[1:])
+
+    def take_only_match_id(self) -> None:
+        """For a command that ends a match: stray words mean that something else was meant."""
+        self.take_match_id()
+        if key(self.text):
+            raise Refusal(f"I did nothing: that command takes no {quoted(self.text)} after it.")
 
     def own(self) -> tuple[Sitting, Seat] | None:
         """The open match that the caller sits in, and their seat."""
@@ -186,12 +190,16 @@ class TableCall(Call):
         own = [seating.game for seating in self.desk.seatings(self.person.key, self.incoming.room)]
         return sorted(self.games(), key=lambda rulebook: rulebook.info.name not in own)
 
+    def unread(self) -> list[Block]:
+        """The rest of the caller's last long answer here."""
+        return self.recall(f"unread {self.here}", list[Block]) or []
+
     def reply_at_length(self, document: Document) -> None:
         """Answer with one page, and keep the rest for `!more`."""
         size = self.desk.settings.page_lines * (3 if self.here.private else 1)
         page, rest = _turn_page(list(document), size)
-        if rest or self.recall(UNREAD, list[Block]):
-            self.remember(UNREAD, rest or None)
+        if rest or self.unread():
+            self.remember(f"unread {self.here}", rest or None)
         if rest:
             page.append(f"({len(rest)} more: !more)")
         self.reply(*page)

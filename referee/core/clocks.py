@@ -19,7 +19,7 @@ def look_at(desk: Desk, sitting: Sitting) -> None:
     match = sitting.match
     now = desk.now(match) + _SLACK
     if match.expires is not None and match.expires <= now:
-        cancel(desk, sitting, "Nobody has started it.")
+        cancel(desk, sitting, f"Nobody has {'moved in' if match.snapshot else 'started'} it.")
     if match.vote and match.vote.expires <= now:
         votes.expire(desk, sitting)
     for seat, player in enumerate(match.players):

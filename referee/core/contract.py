@@ -185,6 +185,10 @@ class Game(ABC, Generic[State, View]):
         """Go on without `turn.seat`, at any point. Without this, the match ends with them last."""
         raise NotImplementedError
 
+    def is_out(self, state: State, seat: Seat) -> bool:
+        """Whether the seat has lost while others play on, and so has no vote and shares no draw."""
+        return False
+
     def imagine(self, view: View, rng: Random) -> State:
         """A state that gives this view, with what is hidden made up. It may share parts with the
         view: the referee copies it. Without this, computer players move at random."""

@@ -13,6 +13,7 @@ from referee.core.records import Refusal
 from referee.core.words import Words, did_you_mean, listing, matching, sentence, squash
 
 MOST_CARDS = 999
+MOST_ENTRIES = 100
 
 
 class DeckList(Domain):
@@ -38,11 +39,12 @@ class DeckList(Domain):
             return Fit("", refusal=f"Which deck: {listing((d.name for d in named), 'or')}?")
         if misspelt := naming.misspelt(words, decks):
             return Fit(misspelt[0].name, typo=True)
-        entries = [
-            _entry(list(part), scope) for comma, part in groupby(words, ",".__eq__) if not comma
-        ]
+        parts = [list(part) for comma, part in groupby(words, ",".__eq__) if not comma]
+        if len(parts) > MOST_ENTRIES:
+            return Fit("", refusal=f"A list can have at most {MOST_ENTRIES} entries.")
+        entries = [_entry(part, scope) for part in parts]
         cards = tuple(name for names, _ in entries for name in names)
-        if not cards and not any(word[-1].isdigit() for word in words):
+        if not cards and not any(map(_has_count_and_name, parts)):
             return None
         return self._checked("", cards, [fault for _, fault in entries if fault], scope)
 
@@ -108,6 +110,10 @@ def _entry(words: Words, scope: Scope) -> tuple[list[str], str]:
             return [], f"{count[:10]} is no number of copies of {found[0].name}"
     typed = " ".join(readings[-1][1])[:40]
     return [], f'There is no card "{typed}".{did_you_mean(typed, (c.name for c in pool))}'
+
+
+def _has_count_and_name(words: Words) -> bool:
+    return len({word[-1].isdigit() for word in words}) == 2
 
 
 def _counted(words: Words) -> list[tuple[str, Words]]:

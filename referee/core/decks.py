@@ -1,21 +1,35 @@
 """People's own decks: lists typed over several messages, the latest, and those saved by name."""
 
+import re
+from typing import NamedTuple
+
 from referee.core.calls import TableCall, notes_of
 from referee.core.contract import Move
+from referee.core.desk import Desk
 from referee.core.messages import Person
-from referee.core.records import Record, Refusal
+from referee.core.records import Record
 from referee.core.rulebook import Rulebook
-from referee.core.store import Store
-from referee.core.words import key, plural, split
+from referee.core.words import key, split
 
 _DRAFT = "deck draft"
 _LONGEST_DRAFT = 4000
+_DRAFT_LASTS = 3600
+_STEP_WORD = re.compile("begin|done|cancel", re.IGNORECASE)
 _LIST_MARKS = "-*\u2022\u2013 "
 
 
 class Draft(Record):
     verb: str
     lines: list[str]
+    expires: float = 0.0
+
+
+class Step(NamedTuple):
+    verb: str
+    lines: list[str]
+    begins: bool
+    ends: bool
+    cancels: bool
 
 
 def is_about_decks(rulebook: Rulebook, text: str) -> bool:
@@ -40,6 +54,7 @@ def note_choice(call: TableCall, rulebook: Rulebook, move: Move) -> None:
     form = rulebook.deck_form
     if form and isinstance(move, form.move):
         call.remember(f"{rulebook.info.name} latest deck", getattr(move, form.fields[0].name))
+        call.remember(_DRAFT, None)
 
 
 def read_away_from_table(call: TableCall, text: str) -> bool:
@@ -76,43 +91,65 @@ def _unmarked(line: str) -> str:
     return rest if not mark.strip(_LIST_MARKS) else line
 
 
-def collect(call: TableCall, verbs: set[str], line: str) -> str | None:
-    """Handles `deck begin`, the private lines after it, and `deck done`.
+def step_in(text: str, verbs: set[str]) -> Step | None:
+    """`deck begin`, `deck done` or `deck cancel`, with any lines that were pasted along."""
+    if not verbs or not _STEP_WORD.search(text):
+        return None
+    lines = [line for line in text.split(",") if split(line)]
+    first, last = split(lines[0]), split(lines[-1])
+    verb = next((words[0] for words in (first, last) if len(words) == 2 and words[0] in verbs), "")
+    step = Step(
+        verb, lines, first == [verb, "begin"], last == [verb, "done"], last == [verb, "cancel"]
+    )
+    if not (step.begins or step.ends or step.cancels):
+        return None
+    return step._replace(lines=lines[step.begins : len(lines) - (step.ends or step.cancels)])
 
-    Gives what is left to act on: the line itself, the whole list as one move, or nothing.
+
+def take_step(call: TableCall, step: Step) -> bool:
+    """True if the list is whole, and `call.text` is now its move.
+
+    The draft stays until a deck is accepted, so that a list that is short can be added to.
     """
-    words = [word for word in split(line) if word != ","]
-    verb, step = words if len(words) == 2 and words[0] in verbs else ("", "")
-    if step == "begin":
-        call.remember(_DRAFT, Draft(verb, []))
-        call.whisper(f"Send me your list here in private, a card or more a line, then: {verb} done")
-        return None
-    draft = call.recall(_DRAFT, Draft) if verb or call.here.private else None
+    verb = step.verb
+    draft = Draft(verb, []) if step.begins else _draft(call.desk, call.person)
     if draft is None:
-        if step == "done":
-            call.whisper(f"No list is begun. Start one with: {verb} begin")
-            return None
-        return line
-    if step == "done":
-        if not draft.lines:
-            call.whisper(f"Your list is empty. Send its lines here in private, then: {verb} done")
-            return None
+        call.whisper(f"No list is begun. Start one with: {verb} begin")
+    elif step.cancels:
         call.remember(_DRAFT, None)
-        return f"{verb} {as_one_line(draft.lines)}"
-    if words[:1] == [draft.verb]:  # Any other deck move takes the list's place.
-        call.remember(_DRAFT, None)
-        if step != "cancel":
-            return line
-        call.whisper(f"I have dropped your list of {plural(len(draft.lines), 'line')}.")
-        return None
-    draft.lines.append(line.replace(";", ","))
-    if sum(map(len, draft.lines)) > _LONGEST_DRAFT:
-        raise Refusal(
-            f"A list can have {_LONGEST_DRAFT} characters. End it with: {draft.verb} done"
-        )
-    call.remember(_DRAFT, draft)
-    return None
+        call.whisper("I have dropped your list.")
+    else:
+        _extend(call, draft, step.lines)
+        if step.ends and draft.lines:
+            call.text = f"{verb} {', '.join(draft.lines)}"
+            return True
+        call.whisper(f"Send me your list here in private, a card or more a line, then: {verb} done")
+    return False
 
 
-def has_draft(store: Store, person: Person) -> bool:
-    return store.recall(notes_of(person), _DRAFT, Draft) is not None
+def add_to_draft(call: TableCall) -> bool:
+    """Takes a private line into the list that is being typed, if there is one, in silence."""
+    draft = _draft(call.desk, call.person)
+    if draft is None or split(call.text)[:1] == [draft.verb]:
+        return False
+    _extend(call, draft, [_unmarked(call.text)])
+    return True
+
+
+def has_draft(desk: Desk, person: Person) -> bool:
+    return _draft(desk, person) is not None
+
+
+def _draft(desk: Desk, person: Person) -> Draft | None:
+    draft = desk.store.recall(notes_of(person), _DRAFT, Draft)
+    return draft if draft and draft.expires > desk.time.wall() else None
+
+
+def _extend(call: TableCall, draft: Draft, lines: list[str]) -> None:
+    draft.lines += [line.replace(";", ",") for line in lines]
+    draft.expires = call.desk.time.wall() + _DRAFT_LASTS
+    is_too_long = sum(map(len, draft.lines)) > _LONGEST_DRAFT
+    call.remember(_DRAFT, None if is_too_long else draft)
+    if is_too_long:
+        call.whisper(f"A list can have {_LONGEST_DRAFT} characters, so I have dropped this one.")
+        draft.lines = []

@@ -47,7 +47,7 @@ class Desk:
         self.finished: list[Result] = []
         self.in_hand: Match | None = None
         """The match that this transaction last took up: the one to blame if it fails."""
-        self._posts: dict[Address, Outgoing] = {}
+        self._posts: dict[tuple[Address, bool], Outgoing] = {}
         self._pinned: dict[str, Cards] = {}
 
     @contextmanager
@@ -141,11 +141,12 @@ class Desk:
         asked: bool = False,
         about: tuple[Address, str] | None = None,
     ) -> None:
-        """All that one transaction posts to one address is one message."""
+        """All that one transaction posts to a room is one message. A person's answer is kept
+        apart from what they did not ask for, which a shared screen must not show."""
         prefix = self.settings.prefix_in(to)
         if prefix != "!":
             document = [_with_prefix(block, prefix) for block in document]
-        message = self._posts.get(to) or self._posts.setdefault(to, Outgoing(new_id(), to, []))
+        message = self._posts.setdefault((to, to.private and asked), Outgoing(new_id(), to, []))
         message.document += document
         message.urgent |= urgent
         message.asked |= asked

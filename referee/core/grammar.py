@@ -17,7 +17,7 @@ from referee.core.words import SHORTEST_PREFIX, Words, is_slip, split
 
 _LONGEST_KEYWORD = 3  # In words: "speed-defend" is typed as one or two.
 _MOST_SHAPES = 12  # Per pattern, so that a line of nothing but verbs is read quickly too.
-_QUOTED_OR_FOREIGN = re.compile(r"\s*(?:[>/#@~$%&<]|[!.]\w)")
+_QUOTED_OR_FOREIGN = re.compile(r"\s*(?:[>/#@~$%&<]|[!.]+\w)")
 
 
 class Doubts(NamedTuple):
@@ -92,7 +92,7 @@ class Grammar:
         if _QUOTED_OR_FOREIGN.match(text):
             return None
         words = split(text)
-        while words and words[-1] == ",":
+        while words and words[-1] in (",", "please", "pls"):
             words.pop()
         line = Line(words, {})
         for start, word in enumerate(words):

@@ -14,6 +14,9 @@ from referee.core.throttle import Throttle
 from referee.core.words import clean, is_slip, key, quoted, split
 
 _FOR_MATCH = re.compile(r"match\s*#?(\d{1,9})\s*:\s*(.*)", re.IGNORECASE)
+_LONGEST_SCAN = 500
+_DEAR_TO_READ = 120
+"""Characters. A longer line with a verb in it counts against its writer, even as conversation."""
 
 
 class Hearing:
@@ -29,7 +32,7 @@ class Hearing:
 
     def concerns_us(self, incoming: Incoming, seatings: list[Seating]) -> bool:
         """A cheap first look, which most conversation fails. `seatings` are the speaker's."""
-        if incoming.room is None or incoming.addressed or incoming.prefixed:
+        if incoming.is_for_us or incoming.named:
             return True
         text = incoming.text
         if not text.isprintable() or text.lstrip().startswith(self._prefix(incoming)):
@@ -38,7 +41,8 @@ class Hearing:
 
     def _may_be_move(self, seating: Seating, text: str) -> bool:
         rulebook = self._desk.games.get(seating.game)
-        return rulebook is None or rulebook.grammar.scan(text[:500].partition(";")[0]) is not None
+        first = text[:_LONGEST_SCAN].partition(";")[0]
+        return rulebook is None or rulebook.grammar.scan(first) is not None
 
     def _prefix(self, incoming: Incoming) -> str:
         return self._desk.settings.prefix_in(incoming.room)
@@ -49,56 +53,36 @@ class Hearing:
         if over(len(incoming.text), limit):
             incoming.unplayable = f"A message can have at most {limit} characters."
             incoming.text = incoming.text[:limit]
-        lines = [text for line in incoming.text.splitlines() if (text := clean(line).strip())]
-        if not lines:
-            return
-        for line in lines[:1] if incoming.unplayable else self._as_meant(incoming, lines):
-            self._hear_line(incoming, line)
-
-    def _as_meant(self, incoming: Incoming, lines: list[str]) -> list[str]:
-        """Several lines in one message are a deck list, or else a chain of moves."""
-        if len(lines) == 1:
-            return lines
-        verb, *rest = split(lines[0]) or [""]
-        if verb in self._deck_verbs:
-            if rest == ["begin"] and split(lines[-1]) == [verb, "done"]:
-                return [f"{verb} {decks.as_one_line(lines[1:-1])}"]
-            return lines if rest == ["begin"] else [f"{lines[0]}, {decks.as_one_line(lines[1:])}"]
-        if incoming.room is None and decks.has_draft(self._desk.store, incoming.person):
-            return lines
-        return lines[:1] if lines[0].startswith(self._prefix(incoming)) else ["; ".join(lines)]
-
-    def _hear_line(self, incoming: Incoming, text: str) -> None:
-        match_id = None
+        text, match_id = self._as_one_line(incoming), None
         if found := _FOR_MATCH.fullmatch(text):
             match_id, text = int(found[1]), found[2]
         prefixed = text.startswith(self._prefix(incoming))
         text = text.removeprefix(self._prefix(incoming)).strip()
         call = TableCall(self._desk, incoming, text, match_id)
-        for_us = incoming.addressed or incoming.room is None
-        if prefixed and self._command(call, prefixed=True):
+        if not split(text) or (prefixed and self._command(call, prefixed=True)):
             return
-        if not incoming.unplayable and self._may_collect(call, for_us or prefixed):
-            rest = decks.collect(call, self._deck_verbs, text)
-            if rest is None:
-                return
-            call.text = rest
-        if self._move(call, for_us) or ((for_us or incoming.prefixed) and self._command(call)):
+        if self._list_step(call, prefixed) or self._move(call):
             return
-        if (for_us or prefixed) and split(text):
-            self._puzzled(call, for_us)
+        if (incoming.is_for_us or incoming.named) and self._command(call):
+            return
+        if incoming.room is None and not incoming.unplayable and decks.add_to_draft(call):
+            return
+        if (incoming.is_for_us or prefixed) and split(call.text):
+            self._puzzled(call)
 
-    def _may_collect(self, call: TableCall, asked: bool) -> bool:
-        """Whether the line may belong to a deck list. Its lines count against no rate limit."""
-        if not self._deck_verbs or self._desk.is_full(call.person.address):
-            return False
-        if call.here.private:
-            return True
-        is_deck = not self._deck_verbs.isdisjoint(split(call.text)[:1])
-        return is_deck and (asked or bool(self._desk.seatings(call.person.key, call.here)))
+    def _as_one_line(self, incoming: Incoming) -> str:
+        """Several lines in one message are a deck list, or else a chain of moves."""
+        lines = [text for line in incoming.text.splitlines() if (text := clean(line).strip())]
+        if len(lines) < 2 or lines[0].startswith(self._prefix(incoming)):
+            return "".join(lines[:1])
+        if not self._deck_verbs.isdisjoint(split(lines[0])[:1]) or (
+            incoming.room is None and decks.has_draft(self._desk, incoming.person)
+        ):
+            return decks.as_one_line(lines)
+        return "; ".join(lines)
 
     def _command(self, call: TableCall, *, prefixed: bool = False) -> bool:
-        """Without its prefix a command must fit its usage: "leave me alone" resigns nothing."""
+        """Without its prefix a command must fit its usage: "start over" starts nothing."""
         words = call.text.split()
         for length in (2, 1):
             command = self._commands.get(" ".join(words[:length]).lower().rstrip(".,:!"))
@@ -111,34 +95,48 @@ class Hearing:
                 return True
         return False
 
-    def _move(self, call: TableCall, for_us: bool) -> bool:
-        chain = moving.chain_of(call.text)
-        mover = self._mover(call, chain[0]) if chain else None
-        reading = mover and mover.read(chain[0])
-        if not mover or not reading:
+    def _list_step(self, call: TableCall, prefixed: bool) -> bool:
+        """`deck begin` and the like. After `deck done` the call holds the whole list, as a move."""
+        step = decks.step_in(call.text, self._deck_verbs)
+        if step is None or call.incoming.unplayable:
             return False
-        is_chat = moving.is_question(call.text) and not for_us
-        if not is_chat and self._throttle.admits(call.incoming):
+        if not (prefixed or call.incoming.is_for_us or self._seatings(call)):
+            return False
+        return not self._throttle.admits(call.incoming) or not decks.take_step(call, step)
+
+    def _seatings(self, call: TableCall) -> list[Seating]:
+        return self._desk.seatings(call.person.key, call.incoming.room)
+
+    def _move(self, call: TableCall) -> bool:
+        incoming, chain = call.incoming, moving.chain_of(call.text)
+        likely = [s for s in self._seatings(call) if chain and self._may_be_move(s, chain[0])]
+        if not likely:
+            return False
+        if len(likely) == 1 and call.match_id is None:
+            call.match_id = likely[0].match  # In private, the words can say which game is meant.
+        # Whatever is sure of an answer, or dear to read, is admitted before the work is done.
+        early = incoming.is_for_us or len(call.text) > _DEAR_TO_READ
+        if early and not self._throttle.admits(incoming):
+            return True
+        own = call.own()
+        mover = moving.Mover(call, *own) if own and own[0].match.snapshot else None
+        reading = mover.read(chain[0]) if mover else None
+        if mover is None or reading is None:
+            return False
+        if (incoming.is_for_us or not mover.is_talk(chain, reading)) and self._throttle.admits(
+            incoming
+        ):
             mover.play(chain, reading)
         return True
 
-    def _mover(self, call: TableCall, text: str) -> moving.Mover | None:
-        """The caller at their match. In private, the words say which game's match is meant."""
-        if call.here.private and call.match_id is None:
-            seatings = self._desk.seatings(call.person.key, None)
-            likely = [seating for seating in seatings if self._may_be_move(seating, text)]
-            if not likely:
-                return None
-            call.match_id = likely[0].match if len(likely) == 1 else None
-        own = call.own()
-        return moving.Mover(call, *own) if own and own[0].match.snapshot else None
-
-    def _puzzled(self, call: TableCall, for_us: bool) -> None:
+    def _puzzled(self, call: TableCall) -> None:
         """Answer what is neither command nor move, unless it could be meant for another bot."""
         word = call.text.split()[0].lower()
         near = [name for name in self._commands if name[0] == word[0] and is_slip(word, name, 8)]
         is_deck = split(call.text)[0] in self._deck_verbs
-        if not (near or for_us or is_deck) or not self._throttle.admits(call.incoming):
+        if not (near or is_deck or call.incoming.is_for_us):
+            return
+        if not self._throttle.admits(call.incoming):
             return
         if call.incoming.unplayable:
             call.reply(call.incoming.unplayable)

@@ -48,6 +48,12 @@ def read_options(rulebook: Rulebook, text: str) -> tuple[dict[str, Any], str | N
     return msgspec.to_builtins(options), clock
 
 
+def spell_option(value: object) -> str:
+    if isinstance(value, bool):
+        return "on" if value else "off"
+    return "..." if value in (None, "") else str(value)
+
+
 def open_match(desk: Desk, room: Address, rulebook: Rulebook, options_text: str) -> Sitting:
     options, clock_text = read_options(rulebook, options_text)
     clock = desk.settings.clock if clock_text is None else read_clock(clock_text)

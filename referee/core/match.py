@@ -9,10 +9,11 @@ from referee.core.records import Record, Refusal, Seat
 from referee.core.words import clean, did_you_mean, key, listing, matching, quoted
 
 LONGEST_NAME = 30
+IDLE_MATCH = 30 * 86400
 _TEAM = re.compile(r"^(team) ")  # A player on their own is a side, which must not be a team's.
 
 Level = Literal["easy", "normal", "hard"]
-Motion = Literal["undo", "draw", "pause", "resume", "cancel", "kick", "claim"]
+Motion = Literal["undo", "draw", "pause", "resume", "cancel", "kick", "claim", "handover"]
 
 
 class Player(Record, omit_defaults=True):
@@ -44,6 +45,8 @@ class Vote(Record):
     expires: float
     subject: Seat | None = None
     """The seat that a kick or a claim is about. Its holder can stop it by speaking."""
+    level: Level | None = None
+    """The computer player that a seat is to be handed to."""
     vouched: bool = False
     """Someone other than the proposer has a say."""
 
@@ -82,8 +85,10 @@ class Match(Record, omit_defaults=True):
     invited: list[Player] = []
     """The line-up of a rematch, which starts by itself once they are all seated."""
     expires: float | None = None
-    """When an idle lobby closes."""
+    """When an idle lobby closes, or an idle match that no clock would end."""
     rated: bool = True
+    recorded: bool = True
+    """It counts among wins and losses, as it does until a vote changes who is playing."""
     seed: bytes = b""
     commitment: str = ""
     """The hash of the seed, as it was published at the start."""
@@ -121,6 +126,8 @@ class Match(Record, omit_defaults=True):
         """A name that is safe to say, and that nobody in another seat answers to."""
         taken = {key(player.name) for s, player in enumerate(self.players) if s != seat}
         base = name = _TEAM.sub(r"\1-", safe_name(wanted)) or "player"
+        if key(name).isdecimal():  # It would be taken for the number of a match.
+            base = name = f"player{name}"
         number = 1
         while key(name) in taken:
             number += 1

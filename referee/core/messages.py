@@ -60,9 +60,14 @@ class Incoming(msgspec.Struct):
     """Why it must not be acted on ("Edits are never played."). That is the reply, if the text is
     a move or a command."""
 
-    prefixed: bool = False
+    named: bool = False
     """It may or may not be meant for us ("referee new sccg", "referee is slow"): it is answered
     only if it is a command or a move. `text` no longer holds our name."""
+
+    @property
+    def is_for_us(self) -> bool:
+        """Whether it is surely said to the referee, and so is always answered."""
+        return self.addressed or self.room is None
 
     @property
     def origin(self) -> Address:

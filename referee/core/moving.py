@@ -15,7 +15,7 @@ from referee.core.words import quoted, sentence, split
 
 log = structlog.get_logger()
 
-_QUESTION_MARKS = frozenset("?\uff1f\u00bf")
+_QUESTION_MARKS = frozenset("?\u00bf\u061f\u203d\u2047\u2048\u2049\u2753\u2754\ufe56\uff1f")
 
 
 def chain_of(text: str) -> list[str]:
@@ -40,6 +40,11 @@ class Mover:
             scope["saved_decks"] = decks.saved(self._call, sitting.rulebook)
         return sitting.grammar.read(line, scope, prompt.moves if prompt else ())
 
+    def is_talk(self, chain: list[str], first: Reading) -> bool:
+        """A question, or one word and then chatter: "pass ;) just kidding"."""
+        chatter = any(self._sitting.grammar.scan(text) is None for text in chain[1:])
+        return _is_question(self._call.text) or (chatter and not first.form.fields)
+
     def play(self, chain: list[str], first: Reading) -> None:
         """Play a chain, whose first move has been read, up to its first refusal."""
         if hindrance := self._hindrance(chain):
@@ -59,7 +64,7 @@ class Mover:
         limit = self._call.desk.settings.limits.moves_in_chain
         if self._call.incoming.unplayable:
             return self._call.incoming.unplayable
-        if is_question(self._call.text):
+        if _is_question(self._call.text):
             return "A question is never played. Leave out the question mark to play it."
         if over(len(chain), limit):
             return f"A line can chain at most {limit} moves, not {len(chain)}."
@@ -73,7 +78,8 @@ class Mover:
         if reading.move is None:
             raise Refusal(reading.refusal)
         self._sitting.play(self._seat, reading.move)
-        self._sitting.match.players[self._seat].timeouts = 0
+        player = self._sitting.match.players[self._seat]
+        player.timeouts, player.vacant = 0, False
         decks.note_choice(self._call, self._sitting.rulebook, reading.move)
 
     def refuse(self, text: str, reason: str, played: int = 0) -> None:
@@ -97,7 +103,7 @@ class Mover:
         return [sentence(reason), *own_suggestion(sitting, self._seat, private=private)]
 
 
-def is_question(text: str) -> bool:
+def _is_question(text: str) -> bool:
     return not _QUESTION_MARKS.isdisjoint(text)
 
 

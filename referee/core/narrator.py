@@ -7,7 +7,7 @@ import structlog
 from referee.core.contract import Outcome, Prompt
 from referee.core.desk import Desk
 from referee.core.documents import Block, Code, Document, Line, Span, Strong
-from referee.core.match import Match
+from referee.core.match import IDLE_MATCH, Match
 from referee.core.prompting import own_suggestion, situation, suggestion, verdict
 from referee.core.records import Seat
 from referee.core.results import Standings, result_of
@@ -57,7 +57,7 @@ def finish(desk: Desk, sitting: Sitting, outcome: Outcome, said: Sequence[str]) 
     match = sitting.match
     match.stage, match.outcome = "finished", outcome
     result = result_of(match, outcome, sitting.game.table.sides)
-    Standings(desk.store).add(result)
+    Standings(desk.store).add(result, counts=match.recorded)
     desk.finished.append(result)
     said = [*match.untold, *said, sentence(outcome.reason)]
     ending = Strong(f"{sitting.title} is over: {verdict(sitting, outcome)}.")
@@ -84,7 +84,7 @@ def _close(desk: Desk, sitting: Sitting, last_word: Line) -> None:
 def tell(desk: Desk, match: Match, seat: Seat, document: Document) -> None:
     """Send a player something that they did not ask for. It is never said in the room instead."""
     player = match.players[seat]
-    if player.is_human and not player.left and not player.vacant:
+    if player.is_human and not player.left and player.person.reachable:
         desk.post(player.person.address, document, urgent=True, about=(match.room, player.name))
 
 
@@ -116,6 +116,7 @@ def _is_new(sitting: Sitting, prompt: Prompt) -> bool:
 
 def _run_clocks(desk: Desk, sitting: Sitting, afresh: bool) -> None:
     match = sitting.match
+    match.expires = desk.now(match) + IDLE_MATCH if match.paused or not match.clock else None
     asked = {prompt.seat for prompt in sitting.prompts}
     moved = {turn.seat for turn in sitting.turns}
     for seat, player in enumerate(match.players):

@@ -77,6 +77,11 @@ class Naming:
                 return found
         return []
 
+    def owned(self, words: Words, among: Sequence[Option]) -> Sequence[Option]:
+        """The options of the player whom the words name."""
+        owners = {seat for seat, name in enumerate(self._table.names) if key(name) == squash(words)}
+        return _narrowed(among, owners, None)
+
     def is_in_full(self, words: Words, option: Option) -> bool:
         keys = [key(name) for name in _names(option)]
         return any(name in keys for _, name, _ in self._readings(words))
@@ -88,9 +93,9 @@ class Naming:
     def card(self, words: Words, *, in_full: bool = False) -> str | None:
         """The card of the pool that the words name, in play or not."""
         keys = self._table.cards.keys
-        for _, name, _ in self._readings(words):
+        for _, name, tag in self._readings(words):
             if name in keys:
-                return keys[name]
+                return keys[name] if tag is None else f"{keys[name]}#{tag}"
             if not in_full:
                 for full, card in keys.items():
                     if full.startswith(name) and abbreviates(name, full):
@@ -100,7 +105,7 @@ class Naming:
     def misspelt_card(self, words: Words) -> str | None:
         for _, name, _ in self._readings(words):
             for full, card in self._table.cards.keys.items():
-                if is_slip(name, full, self._letters):
+                if len(name) > 3 and is_slip(name, full, self._letters):
                     return card
         return None
 

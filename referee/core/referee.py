@@ -138,7 +138,7 @@ class Referee:
         due = self._store.next_due()
         if due is None:
             return None
-        return max(min(due[1], self.desk.time.alive + HEARTBEAT), self._not_before)
+        return max(min(due[1], self.desk.time.next_heartbeat(due[1])), self._not_before)
 
     def tick(self) -> None:
         """Do some of what is due. If more is left, `next_tick` says so."""
@@ -151,7 +151,8 @@ class Referee:
             with self._guard(None), structlog.contextvars.bound_contextvars(match=due[0]):
                 sitting = self.desk.load(due[0])
                 if self.desk.time.is_running(sitting.match.room):
-                    clocks.look_at(self.desk, sitting)
+                    with _refusal_as_fault():
+                        clocks.look_at(self.desk, sitting)
                 else:
                     self._store.set_due(due[0], NEVER)
         self._store.flush()
@@ -209,11 +210,18 @@ class Referee:
             sitting = self.desk.load(question.match)
             match = sitting.match
             if match.is_open and not match.paused and match.entries == question.entries:
-                try:
+                with _refusal_as_fault():
                     sitting.play(question.prompt.seat, choice())
-                except Refusal as refusal:
-                    raise RuntimeError("a move that the game offered was refused") from refusal
                 settle(self.desk, sitting)
+
+
+@contextmanager
+def _refusal_as_fault() -> Iterator[None]:
+    """Where nobody typed the move, nobody can take no for an answer and try another."""
+    try:
+        yield
+    except Refusal as refusal:
+        raise RuntimeError("the game refused a move that it had offered") from refusal
 
 
 def _question(sitting: Sitting) -> Question | None:

@@ -74,14 +74,14 @@ class Standings:
     def __init__(self, store: Store) -> None:
         self._db = store.db
 
-    def add(self, result: Result) -> None:
+    def add(self, result: Result, *, counts: bool) -> None:
         people = [placing for placing in result.placings if placing.person]
         standings = [self._before(placing, result.game) for placing in people]
         if result.rated and len({placing.side for placing in people}) > 1:
             _rate(people, standings)
         for placing, standing in zip(people, standings, strict=True):
             standing.name = placing.name
-            setattr(standing, placing.result, getattr(standing, placing.result) + 1)
+            setattr(standing, placing.result, getattr(standing, placing.result) + counts)
             self._db.execute(
                 "INSERT OR REPLACE INTO standings VALUES (?, ?, ?, ?, ?, ?)",
                 (

@@ -4,6 +4,7 @@ Letter case, hyphens and underscores make no difference in keys, or in values fr
 """
 
 import math
+import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import lru_cache
 from typing import Any, NamedTuple, TypeVar
@@ -97,6 +98,8 @@ class _Fitter:
 
     def _mismatch(self, value: Any, kind: types.Type, path: Path) -> None:
         shown = "a table" if isinstance(value, dict) else quoted(str(value))
+        if isinstance(kind, types.StrType) and isinstance(value, int | float):
+            shown = f"{value} without quotes"
         choices = map(str, _choices(kind))
         hint = did_you_mean(value, choices) if isinstance(value, str) else ""
         self._fault(path, f"should be {wanted(kind)}, not {shown}.{hint}")
@@ -209,6 +212,8 @@ def _scalar(value: Any, kind: types.Type) -> Any:
 
 
 def _number(value: Any, kind: types.IntType | types.FloatType) -> float | None:
+    if isinstance(value, str) and re.search(r"\.\d{3}\b", value):
+        return None  # One, or a thousand?
     try:
         number = float(str(value))
     except ValueError:

@@ -65,6 +65,11 @@ class Sitting:
     def prompt_for(self, seat: Seat) -> Prompt | None:
         return next((prompt for prompt in self.prompts if prompt.seat == seat), None)
 
+    def contenders(self) -> list[Seat]:
+        """The seats that have neither left nor lost."""
+        seats = (seat for seat, player in enumerate(self.match.players) if not player.left)
+        return [seat for seat in seats if not self.game.is_out(self.state, seat)]
+
     def scope(self, seat: Seat) -> Scope:
         return scope_of(self.game, self.state, seat)
 

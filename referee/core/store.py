@@ -136,7 +136,7 @@ class Store:
 
     def backup(self, file: Path) -> None:
         """Copy the store as of one instant, even while another process writes to it."""
-        draft = file.with_name(f"{file.name}.partial")
+        draft = Path(f"{file}.partial")
         try:
             if Path(self.db.execute("PRAGMA database_list").fetchone()[2]) == file.resolve():
                 raise StoreError("that is the store itself")

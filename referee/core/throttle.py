@@ -17,10 +17,15 @@ class Throttle:
         self._recent: dict[str, deque[float]] = {}
         self._warned: dict[str, float] = {}
         self._full: set[Address] = set()
+        self._latest: Incoming | None = None
+        self._admitted = False
 
     def admits(self, incoming: Incoming) -> bool:
-        """Count a command or a move, and say whether to act on it."""
-        return self._has_room(incoming.origin) and self._is_within_rate(incoming)
+        """Count a message, once however often it is asked about, and say whether to act on it."""
+        if incoming is not self._latest:
+            self._latest = incoming
+            self._admitted = self._has_room(incoming.origin) and self._is_within_rate(incoming)
+        return self._admitted
 
     def _has_room(self, origin: Address) -> bool:
         if not self._desk.is_full(origin):

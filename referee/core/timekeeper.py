@@ -10,8 +10,6 @@ from referee.core.settings import Settings
 from referee.core.store import Store, room_key
 
 HEARTBEAT = 60.0
-"""While a clock runs we note this often that we are alive: after a crash, players get back at
-most this much more time than they lost."""
 
 
 class Timekeeper:
@@ -51,6 +49,11 @@ class Timekeeper:
             for member in self._settings.linked(room) if self.is_running(room) else ():
                 self._set(member, self._room(member)[0], self.wall())
             self._present.discard(room)
+
+    def next_heartbeat(self, due: float) -> float:
+        """While something is due we note that we are alive, since a crash leaves no time of death.
+        Players then get back what they lost, and at most a minute or 1% of their time more."""
+        return self.alive + max(HEARTBEAT, (due - self.alive) / 100)
 
     def note_alive(self, *, unless_within: float = 0) -> None:
         if self.wall() - self.alive >= unless_within:

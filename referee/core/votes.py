@@ -6,7 +6,8 @@ from typing import NamedTuple
 from referee.core.contract import Outcome
 from referee.core.desk import Desk
 from referee.core.durations import spell_duration
-from referee.core.match import Match, Motion, Player, Vote
+from referee.core.lobby import computer_player
+from referee.core.match import Level, Match, Motion, Player, Vote
 from referee.core.messages import Person
 from referee.core.narrator import cancel, finish, hand_of, settle, tell
 from referee.core.records import Refusal, Seat
@@ -21,33 +22,43 @@ class _Rule(NamedTuple):
     carry: Callable[[Desk, Sitting, Vote], None]
     needs_the_absent: bool = False
     """It could cost a player who has gone the match, so they are asked too."""
+    needs_a_yes: bool = False
+    """With nobody else to ask, the proposer confirms it."""
+    unstoppable: bool = False
+    """It displaces any other vote, and the others can only hasten it."""
 
 
 def propose(
-    desk: Desk, sitting: Sitting, motion: Motion, proposer: Person, subject: Seat | None = None
+    desk: Desk,
+    sitting: Sitting,
+    motion: Motion,
+    proposer: Person,
+    subject: Seat | None = None,
+    level: Level | None = None,
 ) -> None:
-    match = sitting.match
+    match, rule = sitting.match, _RULES[motion]
     seat = match.seat_of(proposer)
     if vote := match.vote:
         if (vote.motion, vote.subject) == (motion, subject) and seat in vote.waiting:
             return agree(desk, sitting, seat)
-        raise Refusal(f"One vote at a time: {describe(desk, sitting, vote)}")
-    rule = _RULES[motion]
+        if vote.motion == motion or not rule.unstoppable:
+            raise Refusal(f"One vote at a time: {describe(desk, sitting, vote)}")
     voters = [
         other
-        for other in match.humans()
+        for other in sitting.contenders()
         if other not in (seat, subject)
-        and not match.players[other].vacant
+        and match.players[other].is_human
         and (rule.needs_the_absent or not desk.is_gone(match, match.players[other]))
     ]
+    if not voters and rule.needs_a_yes and seat is not None:
+        voters = [seat]
     window = min(max(_SHORTEST, (match.clock or 0) / 2), _LONGEST)
-    vote = match.vote = Vote(motion, proposer, voters, desk.now(match) + window, subject)
-    vote.vouched = bool(voters)
+    expires = desk.now(match) + window
+    vote = match.vote = Vote(motion, proposer, voters, expires, subject, level, bool(voters))
     if _is_carried(match, vote):
         return _carry(desk, sitting, vote)
     desk.announce(match, [describe(desk, sitting, vote)])
-    desk.save(sitting)
-    return None
+    return desk.save(sitting)
 
 
 def describe(desk: Desk, sitting: Sitting, vote: Vote) -> str:
@@ -80,7 +91,10 @@ def agree(desk: Desk, sitting: Sitting, seat: Seat) -> None:
 
 def decline(desk: Desk, sitting: Sitting, seat: Seat) -> None:
     match, vote = sitting.match, _open_vote(sitting)
-    if vote.motion == "resume" and seat != match.seat_of(vote.proposer):
+    is_own = seat == match.seat_of(vote.proposer)
+    if not is_own and seat not in sitting.contenders():
+        raise Refusal("You are out of the match, so you have no vote.")
+    if _RULES[vote.motion].unstoppable and not is_own:
         left = spell_duration(vote.expires - desk.now(match))
         raise Refusal(
             f"Nobody can keep a match paused: it resumes in {left}, or when all say !yes."
@@ -97,7 +111,7 @@ def veto(desk: Desk, sitting: Sitting) -> None:
 
 def expire(desk: Desk, sitting: Sitting) -> None:
     vote = _open_vote(sitting)
-    if vote.waiting and vote.motion != "resume":
+    if vote.waiting and not _RULES[vote.motion].unstoppable:
         who = _names(sitting.match, vote.waiting)
         _drop(desk, sitting, f"{who} did not answer, so there is no {vote.motion}.")
     else:
@@ -150,8 +164,7 @@ def _undo(desk: Desk, sitting: Sitting, vote: Vote) -> None:
 
 
 def _draw(desk: Desk, sitting: Sitting, vote: Vote) -> None:
-    staying = [seat for seat, player in enumerate(sitting.match.players) if not player.left]
-    finish(desk, sitting, Outcome([staying], "The players agree to a draw"), [])
+    finish(desk, sitting, Outcome([sitting.contenders()], "The players agree to a draw"), [])
 
 
 def _pause(desk: Desk, sitting: Sitting, vote: Vote) -> None:
@@ -170,7 +183,7 @@ def _cancel(desk: Desk, sitting: Sitting, vote: Vote) -> None:
 
 def _kick(desk: Desk, sitting: Sitting, vote: Vote) -> None:
     assert vote.subject is not None
-    sitting.match.rated = False  # So that no rating is ever won by a vote.
+    sitting.match.rated = sitting.match.recorded = False  # Nothing is ever won by a vote.
     name = sitting.match.players[vote.subject].name
     remove_player(desk, sitting, vote.subject, f"{name} is kicked, and the match is unrated.")
 
@@ -180,14 +193,21 @@ def _claim(desk: Desk, sitting: Sitting, vote: Vote) -> None:
     if desk.seatings(vote.proposer.key, sitting.match.room):
         _drop(desk, sitting, "The claim is dropped: its maker has sat down in another match.")
     else:
-        hand_over(desk, sitting, vote.subject, Player(vote.proposer, vote.proposer.name))
+        _replace(desk, sitting, vote.subject, Player(vote.proposer, vote.proposer.name))
 
 
-def hand_over(desk: Desk, sitting: Sitting, seat: Seat, successor: Player) -> None:
+def _handover(desk: Desk, sitting: Sitting, vote: Vote) -> None:
+    seat = sitting.match.seat_of(vote.proposer)
+    assert seat is not None and vote.level is not None
+    _replace(desk, sitting, seat, computer_player(sitting.match, vote.level))
+
+
+def _replace(desk: Desk, sitting: Sitting, seat: Seat, successor: Player) -> None:
     match = sitting.match
     former = match.players[seat]
     successor.name, successor.team = match.name_for(successor.name, seat), former.team
-    match.players[seat], match.rated, match.undo, match.vote = successor, False, None, None
+    match.players[seat], match.undo = successor, None
+    match.rated = match.recorded = False
     sitting.lay_table()
     sitting.status = sitting.game.status(sitting.state)
     sitting.prompts_before = ()
@@ -198,10 +218,11 @@ def hand_over(desk: Desk, sitting: Sitting, seat: Seat, successor: Player) -> No
 
 _RULES: dict[Motion, _Rule] = {
     "undo": _Rule("asks to undo their last move", _undo, needs_the_absent=True),
-    "draw": _Rule("offers a draw", _draw, needs_the_absent=True),
+    "draw": _Rule("offers a draw", _draw, needs_the_absent=True, needs_a_yes=True),
     "cancel": _Rule("asks to cancel the match", _cancel, needs_the_absent=True),
     "pause": _Rule("asks to pause", _pause),
-    "resume": _Rule("asks to resume", _resume, needs_the_absent=True),
+    "resume": _Rule("asks to resume", _resume, needs_the_absent=True, unstoppable=True),
     "kick": _Rule("asks to kick {subject}", _kick),
     "claim": _Rule("claims {subject}'s seat", _claim),
+    "handover": _Rule("asks to hand their seat to a computer", _handover, needs_the_absent=True),
 }

@@ -19,8 +19,8 @@ _STYLING = re.compile(
     r"|\x04(?:[0-9a-fA-F]{6}(?:,[0-9a-fA-F]{6})?)?"  # IRC hex colour
     r"|\x1b\[[0-9;?]*[a-zA-Z]"  # terminal escape
 )
-_DASHES = dict.fromkeys([*range(0x2010, 0x2016), 0x2212], "-") | {0x2BC: "'"}
-_WORD = re.compile(r"[^\W\d_]+|(?:-\s*)?(?:\d+(?:\.\d+)?|(?<!\S)\.\d+)|[,+]")
+_DASHES = dict.fromkeys([*range(0x2010, 0x2016), 0x2212, 0x2796], "-") | {0x2BC: "'"}
+_WORD = re.compile(r"[^\W\d_]+|(?:-\s*)?(?:\d+(?:\.\d+)?|\.\d+)|[,+]")
 _NOT_ALPHANUMERIC = re.compile(r"[\W_]+")
 
 

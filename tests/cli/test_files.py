@@ -101,6 +101,7 @@ def test_brackets_in_text_and_comments_are_not_nesting(write):
         ("eq =", "eq = 1\nalias =", "alias: is not known. Did you mean aliases?"),
         ("hp = 30", "hp = 30\nHP = 31", "HP: is also given as hp"),
         ("hp = 30", "hp = 30.5", "hp: should be a whole number"),
+        ("hp = 30", 'hp = "1.000"', "hp: should be a whole number"),
         ("hp = 30", "hp = true", "hp: should be a whole number"),
         ("hp = 30", "", "hp: is missing"),
         ("hp = 30", "hp = 70", "101"),
@@ -148,6 +149,10 @@ def test_a_configuration_is_read_relative_to_its_file(write, tmp_path):
     [
         ('dta = "x"', "dta: is not known. Did you mean data?"),
         ('prefix = "go"', "prefix: should be a sign"),
+        ('data = "C:\\temp"', "data: has a control character"),
+        ('data = "~nobody-at-all/x"', "data: "),
+        ("clock = 600", "not 600 without quotes"),
+        ('[irc]\nurl = "irc://127.0.0.1"', "as [irc.home]"),
         ('clock = "soon"', "clock: should be off or"),
         ('cards = ["nowhere.toml"]', "nowhere.toml: cannot be read"),
         ('links = [["irc.libera/#cards"]]', "two rooms or more"),

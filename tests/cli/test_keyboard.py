@@ -66,7 +66,7 @@ def test_at_a_shared_keyboard_a_hand_is_shown_only_when_its_owner_asks(launch):
     enter(child, "40 Nu Wa")
     enter(child, "deck done", "alice has chosen", "bob>")
     enter(child, "deck 40 mino", "bob has chosen")
-    enter(child, "!ping", "pong")
+    enter(child, "!deck forget x", "You have no deck")
     assert "when the others look away" in child.before
     assert not re.search("Nu Wa|Minotaur", child.before)
     enter(child, "!hand", "Nu Wa")

@@ -42,6 +42,12 @@ def smite2_scene(options="", **settings):
     return Scene(table, "play Minotaur")
 
 
+def hand_to_computer(table, level="normal"):
+    """bob's seat goes to a computer player."""
+    table.say("bob", f"!handover bot {level}")
+    return table.say("alice", "!yes")
+
+
 class Count(Record):
     total: int = 0
     on_turn: int = 0

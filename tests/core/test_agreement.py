@@ -5,7 +5,7 @@ import pytest
 from referee import Outcome
 from referee.testing import ChatTable
 from sccg import Sccg
-from tests.core.games import Race, smite2_scene
+from tests.core.games import Race, hand_to_computer, smite2_scene
 from tests.core.hall import OTHER
 
 
@@ -56,7 +56,7 @@ def test_a_move_that_ended_the_match_cannot_be_undone():
 
 def test_a_computer_always_agrees_to_an_undo(scene):
     table, move = scene()
-    table.say("bob", "!handover bot")
+    hand_to_computer(table)
     before = table.state
     table.play("alice", move)
     assert "undone" in table.say("alice", "!undo")
@@ -121,7 +121,7 @@ def test_a_kick_waits_for_its_veto_and_never_wins_a_rating(scene):
     table.say("bob", "!kick alice")
     assert table.wait(119) == ""
     assert "bob wins" in table.wait(1)
-    assert "unrated" in table.say("bob", "!record")
+    assert "0 won, 0 drawn, 0 lost, unrated" in table.say("bob", "!record")
 
 
 def test_a_match_of_three_goes_on_without_its_creator_during_the_picks():
@@ -151,7 +151,7 @@ def test_either_player_can_resign_during_a_block(leaver, winner):
 
 def test_a_computer_that_is_handed_a_block_answers_it():
     table = blocking()
-    table.say("bob", "!handover bot")
+    hand_to_computer(table)
     table.play("alice", "end")
 
 
@@ -173,7 +173,7 @@ def test_a_seat_is_claimed_only_from_someone_who_is_gone(scene):
     assert table.say("alice", move).everything() == ""
     table.play("carol", move)
     table.say("bob", "!resign")
-    assert "unrated" in table.say("carol", "!record")
+    assert "0 won, 0 drawn, 0 lost, unrated" in table.say("carol", "!record")
 
 
 def test_a_claim_that_nobody_can_vouch_for_waits_for_the_holders_veto():
@@ -204,3 +204,64 @@ def test_an_operator_frees_a_seat_and_cancels_from_anywhere(hall):
     assert "carol fields" in hall.say("carol", "pick random")
     assert "cancelled" in hall.say("dave", "!cancel 1", OTHER, operator=True)
     assert hall.store.match(1).stage == "cancelled"
+
+
+def test_with_no_clock_a_day_without_a_move_frees_those_who_wait(scene):
+    table = scene("clock=off", seed=None).table
+    table.wait(86400)
+    assert "bob: !yes or !no" in table.say("alice", "!cancel")
+    assert "cancelled" in table.say("bob", "!no") + table.say("bob", "!cancel")
+    assert "not finished a match" in table.say("bob", "!record")
+
+
+def test_other_votes_cannot_keep_a_match_paused(scene):
+    table = scene().table
+    for player, line in [("alice", "!pause"), ("bob", "!yes"), ("alice", "!draw")]:
+        table.say(player, line)
+    table.say("bob", "!resume")
+    assert "One vote at a time" in table.refuse("alice", "!cancel")
+    assert "goes on" in table.wait(300)
+
+
+def test_a_loss_cannot_be_handed_to_a_computer_without_agreement(scene):
+    table = scene(seed=None).table
+    table.say("bob", "!handover bot")
+    table.say("alice", "!no")
+    table.say("bob", "!resign")
+    assert "1 lost, rating" in table.say("bob", "!record")
+
+
+def test_a_seat_on_offer_keeps_its_vote_and_is_taken_back_by_a_move(scene):
+    table, move = scene()
+    table.say("alice", "!handover")
+    assert "alice: !yes or !no" in table.say("bob", "!draw")
+    table.play("alice", move)
+    assert "still here" in table.say("carol", "!claim alice")
+
+
+def test_a_player_who_is_out_has_no_vote_and_shares_no_draw():
+    class Knockout(Race):
+        def is_out(self, state, seat):
+            return seat == 2
+
+    table = ChatTable(Knockout)
+    table.start("alice", "bob", "carol")
+    table.say("alice", "!draw")
+    assert "no vote" in table.refuse("carol", "!no")
+    table.say("bob", "!yes")
+    assert "1 lost" in table.say("carol", "!record")
+
+
+@pytest.mark.parametrize("line", ["!draw a card", "referee: cancel that", "!resign 2", "!leave it"])
+def test_stray_words_never_end_a_match(scene, line):
+    table = scene().table
+    hand_to_computer(table)
+    table.refuse("alice", line)
+
+
+def test_a_draw_with_a_computer_is_confirmed_first(scene):
+    table = scene().table
+    hand_to_computer(table)
+    table.whisper("alice", "draw")
+    assert table.outcome is None
+    assert "is over: a draw" in table.say("alice", "!yes")

@@ -90,9 +90,13 @@ def test_a_prompt_with_no_default_times_out_with_a_legal_move():
     assert table.state.total in (1, 2, 3)
 
 
-def test_with_the_clock_off_nothing_is_ever_due(hall):
+def test_with_the_clock_off_a_match_closes_only_after_thirty_idle_days(hall):
     hall.start("sccg clock=off")
-    assert hall.referee.next_tick() is None
+    assert hall.referee.next_tick() > hall.now + 3600
+    assert hall.wait(29 * 86400) == ""
+    hall.say("alice", "pick random")
+    assert hall.wait(29 * 86400) == ""
+    assert "cancelled" in hall.wait(86400)
 
 
 def test_the_default_clock_is_ten_minutes(hall):

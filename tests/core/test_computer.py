@@ -9,14 +9,14 @@ from referee.selfplay import SelfPlay, lay_table
 from referee.testing import ChatTable
 from sccg import Sccg
 from smite2 import Smite2
-from tests.core.games import Count, Race
+from tests.core.games import Count, Race, hand_to_computer
 from tests.core.hall import IRC, Hall
 
 
 @pytest.mark.parametrize("level", ["easy", "normal", "hard"])
 def test_a_computers_turn_is_told_in_one_line(scene, level):
     table = scene().table
-    table.say("bob", f"!handover bot {level}")
+    hand_to_computer(table, level)
     table.restart()
     own, computers = table.play("alice", "end").splitlines()
     assert "Robo has" in own
@@ -71,7 +71,7 @@ def test_a_computers_choice_does_not_depend_on_what_it_cannot_see(level):
         table.whisper("bob", "deck 20 Nu Wa, 20 The Minotaur")
         for player in ("alice", "bob") * 6:
             table.play(player, "end")
-        table.say("bob", f"!handover bot {level}")
+        hand_to_computer(table, level)
         return str(table.play("alice", "end"))
 
     assert choice("Nu Wa") == choice("The Minotaur")

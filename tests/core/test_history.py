@@ -10,7 +10,7 @@ from referee import hookimpl
 from referee.core.replay import ReplayError, replay
 from referee.core.results import Standings
 from referee.core.rulebook import Rulebook
-from tests.core.games import Race, smite2_scene
+from tests.core.games import Race, hand_to_computer, smite2_scene
 from tests.core.hall import Hall
 
 
@@ -99,7 +99,7 @@ def test_a_match_with_an_undo_a_timeout_and_a_computer_replays_exactly(scene):
     table.say("alice", "!undo")
     table.say("bob", "!yes")
     table.wait(60)
-    table.say("bob", "!handover bot")
+    hand_to_computer(table)
     table.say("alice", "!resign")
     assert replayed(table)[-1].startswith("alice resigns.")
 

@@ -2,7 +2,7 @@ import pytest
 
 from referee.core.settings import RoomSettings
 from referee.testing import ChatTable
-from tests.core.games import Race
+from tests.core.games import Race, hand_to_computer
 from tests.core.hall import IRC, OTHER, Hall, private
 
 
@@ -153,6 +153,14 @@ def test_a_rematch_keeps_the_options_and_waits_for_everyone(hall):
 
 def test_a_rematch_with_the_computer_starts_at_once(scene):
     table = scene().table
-    table.say("bob", "!handover bot easy")
+    hand_to_computer(table, "easy")
     table.say("alice", "!resign")
     assert "match 2 begins" in table.say("alice", "!rematch")
+
+
+def test_unusual_terms_are_shown_and_the_creator_can_remove_a_stranger(hall):
+    assert "(field=1 clock=5s)" in hall.say("alice", "!new sccg clock=5s field=1 reserves=2")
+    assert "(field=1 clock=5s)" in hall.say("bob", "!matches")
+    hall.say("bob", "!join")
+    assert "cannot be kicked" in hall.say("bob", "!kick alice")
+    assert "bob is removed" in hall.say("alice", "!kick bob")

@@ -28,6 +28,8 @@ def table():
         "\x02Sonic\x02 \x0304,12attack\x03 Knuckles\x0f",
         "Sonic, attack Knuckles",
         "!Sonic attack Knuckles",
+        "attack Knuckles with Sonic",
+        "Sonic attack Knuckles, please",
         "referee: Sonic attack Knuckles",
         "Ｓｏｎｉｃ attack Knuck\u200bles",
         "match 1: Sonic attack Knuckles",
@@ -42,12 +44,14 @@ def test_a_verb_can_be_spaced_or_hyphenated(table, words):
     assert "defence 3" in table.play("alice", f"Sonic {words}")
 
 
-@pytest.mark.parametrize("boost", ["boost 5", "+5", "+ 5", "boost +5", ", boost 5"])
+@pytest.mark.parametrize("boost", ["boost 5", "+5", "+ 5", "boost +5", "with boost 5", ", boost 5"])
 def test_a_boost_has_natural_forms(table, boost):
     assert "for 9 " in table.play("alice", f"Sonic attack Knuckles {boost}")
 
 
-@pytest.mark.parametrize("number", ["-9", "−9", "- 9", "2.5", "2,5", ".5", "1/2", "0", "23"])
+@pytest.mark.parametrize(
+    "number", ["-9", "−9", "- 9", "2.5", "2,5", ".5", "1/2", "0", "23", "-.5", "➖9"]
+)
 def test_a_number_keeps_its_sign_and_fraction(table, number):
     assert "1 to 22" in table.refuse("alice", f"Sonic speed-defend {number}")
 
@@ -64,6 +68,7 @@ def test_a_number_has_a_limit_of_digits(table):
         ("Sonic atack Knuckles", "Sonic attack Knuckles"),
         ("Sonic att Knuckles", "Sonic attack Knuckles"),
         ("psas", "pass"),
+        ("pick Sonic Tials Amy Shadow Rouge", "pick Sonic, Tails, Amy, Shadow, Rouge"),
     ],
 )
 def test_a_typo_is_suggested_and_never_played(table, line, meant):
@@ -77,6 +82,11 @@ def test_a_typo_is_suggested_and_never_played(table, line, meant):
         "I'll pass on that",
         "Sonic attack Knuckles?",
         "pass; end?",
+        "Sonic attack Knuckles❓",
+        "pass ;) just kidding",
+        "...end",
+        "Sonic hits 2",
+        "pick Sonic and Amy if you want to lose",
         "Sonic attacks are overrated",
         "and",
         "past",
@@ -121,8 +131,8 @@ def test_talk_that_begins_with_a_commands_name_is_not_that_command(table, line):
 
 def test_a_line_that_begins_with_our_bare_name_is_answered_only_if_it_is_a_command():
     hall = Hall()
-    assert hall.say("alice", "is slow", prefixed=True) == ""
-    assert "opens" in hall.say("alice", "new sccg", prefixed=True)
+    assert hall.say("alice", "is slow", named=True) == ""
+    assert "opens" in hall.say("alice", "new sccg", named=True)
 
 
 def test_a_name_goes_before_another_cards_alias(tmp_path):
@@ -133,6 +143,10 @@ def test_a_name_goes_before_another_cards_alias(tmp_path):
         f'[[equipment]]\nname = "Red Sash"\naliases = ["Sash"]\n{passives}\n'
     )
     assert "Red" not in sccg_at_round_two(cards=[cards]).play("alice", "Sonic equip Sash")
+
+
+def test_a_players_name_alone_gets_their_choices(table):
+    assert "Knuckles, Tails or Shadow" in table.refuse("alice", "Sonic attack bob")
 
 
 def test_a_move_with_a_part_missing_is_told_which(table):

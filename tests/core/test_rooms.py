@@ -1,5 +1,7 @@
 """Linked rooms, bridges, limits, and what transports report."""
 
+import pytest
+
 from referee.core.messages import Incoming, Person
 from referee.core.settings import Limits
 from tests.core.hall import IRC, MATRIX, OTHER, Hall, private
@@ -105,3 +107,28 @@ def test_limits_on_open_matches():
     hall.say("alice", "!new sccg")
     assert "limit of 1 open match" in hall.say("bob", "!new sccg")
     assert "limit of 1 open match" in hall.say("alice", "!new sccg", OTHER)
+
+
+@pytest.mark.parametrize(
+    ("line", "in_private"), [("!deck done", False), ("deck begin\n" * 99, True), ("pass", True)]
+)
+def test_nothing_that_is_answered_dodges_the_rate_limit(line, in_private):
+    hall = Hall(limits=Limits(commands_per_minute=6))
+    hall.start()
+    hall.start(room=OTHER)
+    hall.wait(60)
+    for _ in range(20):
+        hall.hear("alice", line, private=in_private)
+    assert sum(len(text.splitlines()) for text in hall.drain().values()) == 7
+
+
+def test_long_lines_count_even_if_they_are_not_answered():
+    hall = Hall(limits=Limits(commands_per_minute=4))
+    hall.start()
+    replies = [hall.say("alice", "pick " + "son " * 199 + "?") for _ in range(3)]
+    assert "over 4 commands" in replies[2]
+
+
+def test_the_rest_of_a_long_answer_stays_where_it_was_asked(hall):
+    hall.say("alice", "!help all", OTHER)
+    assert hall.say("alice", "!more") == "There is no more."

@@ -8,7 +8,7 @@ from dataclasses import replace
 import pytest
 from structlog.testing import capture_logs
 
-from referee import Record
+from referee import Record, Refusal
 from referee.core import store as store_module
 from referee.core.rulebook import Rulebook
 from referee.core.store import Store, StoreError
@@ -204,3 +204,11 @@ def test_a_backup_taken_while_serving_plays_on(tmp_path):
     (tmp_path / "copy").mkdir()
     Store(tmp_path / "live", read_only=True).backup(tmp_path / "copy" / "referee.db")
     assert "total is 3" in Hall(tmp_path / "copy", hall.games).say("bob", "add 1")
+
+
+def test_a_timeout_that_the_game_refuses_pauses_the_match_too(tmp_path):
+    class Fussy(Race):
+        def apply(self, state, move, turn):
+            raise Refusal("No.")
+
+    assert "paused" in race(tmp_path, Fussy).wait(600)

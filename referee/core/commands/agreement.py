@@ -26,6 +26,7 @@ def undo(call: TableCall) -> None:
 @commands.add("draw")
 def draw(call: TableCall) -> None:
     """Offers a draw."""
+    call.take_only_match_id()
     votes.propose(call.desk, call.playing()[0], "draw", call.person)
 
 
@@ -57,7 +58,7 @@ def kick(call: TableCall) -> None:
     if seat == own:
         raise Refusal("To go yourself, type !leave.")
     gone = call.desk.is_gone(match, player)
-    if match.stage == "lobby" and (gone or not player.is_human):
+    if match.stage == "lobby" and (gone or not player.is_human or own == match.creator):
         unseat(call, sitting, seat, f"{player.name} is removed from {sitting.title}.")
     elif gone or player.timeouts:
         votes.propose(call.desk, sitting, "kick", call.person, seat)
@@ -81,12 +82,11 @@ def claim(call: TableCall) -> None:
 
 @commands.add("handover [bot [easy|normal|hard]]")
 def handover(call: TableCall) -> None:
-    """Offers your seat to whoever claims it, or gives it to a computer player."""
+    """Offers your seat to whoever claims it, or asks to give it to a computer player."""
     sitting, seat = call.playing()
     who, _, level = call.text.partition(" ")
     if key(who) in ("bot", "computer"):
-        successor = lobby.computer_player(sitting.match, read_level(level))
-        votes.hand_over(call.desk, sitting, seat, successor)
+        votes.propose(call.desk, sitting, "handover", call.person, level=read_level(level))
     elif who:
         raise Refusal("Type !handover, and let your successor !claim the seat; or !handover bot.")
     else:
@@ -107,7 +107,8 @@ def free(call: TableCall) -> None:
         raise Refusal(f"{player.name} is a computer player.")
     else:
         player.person.id += " (freed)"  # No transport gives such an id, so nobody holds the seat.
-        sitting.match.rated, sitting.match.vote = False, None
+        player.person.reachable = sitting.match.rated = False
+        sitting.match.vote = None
         _vacate(call, sitting, seat)
     if call.here not in call.desk.settings.linked(sitting.match.room):
         call.reply(f"{player.name}'s seat is free.")

@@ -3,10 +3,11 @@
 import msgspec
 
 from referee.core import rulestext
-from referee.core.calls import UNREAD, Commands, TableCall
+from referee.core.calls import Commands, TableCall
 from referee.core.documents import Block, Code, Line
 from referee.core.durations import spell_duration
 from referee.core.forms import Form
+from referee.core.lobby import spell_option
 from referee.core.records import Refusal
 from referee.core.rulebook import Rulebook
 from referee.core.schema import wanted
@@ -68,12 +69,7 @@ def _game_help(call: TableCall, rulebook: Rulebook) -> list[Block]:
     for field in kind.fields if isinstance(kind, msgspec.inspect.StructType) else ():
         schema = getattr(field.type, "extra_json_schema", None) or {}
         about = schema.get("description", wanted(field.type)).rstrip(".")
-        default = field.default
-        if isinstance(default, bool):
-            default = "on" if default else "off"
-        options.append(
-            f"{field.encode_name}={'...' if default in (None, '') else default} ({about})"
-        )
+        options.append(f"{field.encode_name}={spell_option(field.default)} ({about})")
     examples = (form.move.example for form in rulebook.grammar.forms.values())
     return [
         f"{rulebook.summary()} !rules {info.name} has the rules.",
@@ -116,7 +112,7 @@ def _contents(rulebook: Rulebook) -> list[str]:
 @commands.add("more")
 def more(call: TableCall) -> None:
     """Goes on with a long answer."""
-    rest = call.recall(UNREAD, list[Block])
+    rest = call.unread()
     if not rest:
         raise Refusal("There is no more.")
     call.reply_at_length(rest)

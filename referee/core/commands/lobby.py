@@ -8,7 +8,8 @@ import msgspec
 from referee.core import lobby, votes
 from referee.core.calls import Commands, TableCall
 from referee.core.documents import Code, Line, Span
-from referee.core.match import Level, Player
+from referee.core.durations import spell_duration
+from referee.core.match import IDLE_MATCH, Level, Player
 from referee.core.narrator import cancel
 from referee.core.prompting import line_up, situation
 from referee.core.records import Refusal, Seat
@@ -18,6 +19,7 @@ from referee.core.words import did_you_mean, key, listing, quoted
 
 commands = Commands()
 
+_STALLED = 86400
 _TEAM = re.compile(r"(?:^|\s)team(?:\s*=\s*|\s+|$)(.*)", re.IGNORECASE)
 
 
@@ -32,7 +34,17 @@ def new(call: TableCall) -> None:
         raise Refusal(f"Which game? {listing((f'!new {g.info.name}' for g in games), 'or')}")
     sitting = lobby.open_match(call.desk, call.here, call.game(name), options)
     player = lobby.seat_person(call.desk, sitting, call.person)
-    _carry_on(call, sitting, f"{player.name} opens {sitting.title}.")
+    _carry_on(call, sitting, f"{player.name} opens {sitting.title}{_terms(call, sitting)}.")
+
+
+def _terms(call: TableCall, sitting: Sitting) -> str:
+    """Whatever is not as usual, so that nobody joins a five-second clock unawares."""
+    match, usual = sitting.match, msgspec.to_builtins(sitting.rulebook.info.options())
+    terms = {name: value for name, value in match.options.items() if value != usual[name]}
+    if match.clock != call.desk.settings.clock and not match.room.private:
+        terms["clock"] = spell_duration(match.clock) if match.clock else "off"
+    spelt = (f"{name}={lobby.spell_option(value)}" for name, value in terms.items())
+    return f" ({' '.join(spelt)})" if terms else ""
 
 
 @commands.add("join [MATCH] [team NAME]")
@@ -132,6 +144,7 @@ def start(call: TableCall) -> None:
 @commands.add("leave", "resign", "concede", "forfeit", "surrender")
 def leave(call: TableCall) -> None:
     """Leaves your match. Once it has started, that is resigning; the others play on."""
+    call.take_only_match_id()
     sitting, seat = call.seated()
     name = sitting.match.players[seat].name
     if sitting.match.stage == "lobby":
@@ -157,7 +170,7 @@ def unseat(call: TableCall, sitting: Sitting, seat: Seat, announcement: str) -> 
 def cancel_match(call: TableCall) -> None:
     """Calls a match off with no result: by whoever opened it before the start, by agreement after.
     An operator can cancel any match by its number."""
-    call.take_match_id()
+    call.take_only_match_id()
     if call.incoming.operator and (call.match_id is not None or call.own() is None):
         sitting = call.watched()
         if not sitting.match.is_open:
@@ -168,13 +181,24 @@ def cancel_match(call: TableCall) -> None:
         return
     sitting, seat = call.seated()
     match = sitting.match
-    if match.stage == "playing":
+    if match.stage == "playing" and _is_stalled(call, sitting, seat):
+        cancel(call.desk, sitting, "Nobody has moved for a day.")
+    elif match.stage == "playing":
         votes.propose(call.desk, sitting, "cancel", call.person)
     elif seat == match.creator:
         cancel(call.desk, sitting)
     else:
         creator = match.players[match.creator].name
         raise Refusal(f"Only {creator}, who opened it, can cancel it. You can !leave.")
+
+
+def _is_stalled(call: TableCall, sitting: Sitting, seat: Seat) -> bool:
+    """With no clock, someone who will neither move nor agree must not keep the others for ever."""
+    match = sitting.match
+    if match.expires is None or match.paused or sitting.prompt_for(seat):
+        return False
+    idle = call.desk.now(match) - (match.expires - IDLE_MATCH)
+    return idle >= _STALLED and seat in sitting.contenders()
 
 
 @commands.add("rematch", "again")
@@ -197,6 +221,8 @@ def rematch(call: TableCall) -> None:
             match.players.append(msgspec.structs.replace(player))
             match.rated = False
     match.creator = len(match.players)
+    if any(player.vacant for player in old.players):
+        match.invited = []  # There is nobody to wait for, so anyone can join.
     return enter(call, sitting)
 
 
@@ -217,7 +243,8 @@ def matches(call: TableCall) -> None:
     else:
         sittings = call.desk.open_in(call.here)
     lines = [
-        f"{s.title}: {situation(s)}" + ("" if s.match.stage == "lobby" else f" ({line_up(s)})")
+        f"{s.title}{_terms(call, s)}: {situation(s)}"
+        + ("" if s.match.stage == "lobby" else f" ({line_up(s)})")
         for s in sittings
     ]
     call.reply_at_length(lines or ["There is no open match. !new opens one."])

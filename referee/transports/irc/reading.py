@@ -49,4 +49,4 @@ class Reader:
         if found and self._fold(found["name"]) == self._fold(nick):
             incoming.text = found["rest"].strip()
             incoming.addressed = bool(found["at"]) or found["mark"] != " "
-            incoming.prefixed = not incoming.addressed
+            incoming.named = not incoming.addressed

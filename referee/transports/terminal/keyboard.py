@@ -26,6 +26,7 @@ from referee.core.prompting import situation
 from referee.core.records import Refusal
 from referee.core.referee import Referee
 from referee.core.sitting import Sitting
+from referee.core.words import key
 from referee.service import Service
 from referee.transports.terminal import pipe, screen
 
@@ -49,6 +50,7 @@ class Keyboard(Completer):
         self._speaker = _login_name()
         self._held: dict[str, list[Block]] = {}
         self._sheet_shown: object = None
+        self._asked_for_hand = False
 
     async def run(self, welcome: bool) -> None:
         if welcome:
@@ -76,7 +78,7 @@ class Keyboard(Completer):
         games, unfinished = list(self._referee.desk.games.values())[:9], self._sitting()
         keys = {str(number): game for number, game in enumerate(games, 1)}
         menu: list[Block] = [Line([Strong("Referee."), " Press a key to play the computer:"])]
-        menu += [Line([Code(f"  {key}"), f"  {game.summary()}"]) for key, game in keys.items()]
+        menu += [Line([Code(f"  {n}"), f"  {game.summary()}"]) for n, game in keys.items()]
         if unfinished:
             resume = f"  Resume {unfinished.title}: {situation(unfinished)}. A new match ends it."
             menu.append(Line([Code("  r"), resume]))
@@ -98,12 +100,13 @@ class Keyboard(Completer):
         if incoming is None or " " in incoming.person.name or incoming.person.id == "referee":
             incoming = local.said(self._speaker, line)
         incoming.addressed = True  # Nobody chats here, so nothing goes unanswered.
-        if has_draft(self._referee.desk.store, incoming.person):
+        if has_draft(self._referee.desk, incoming.person):
             incoming.room = None
         return incoming
 
     def _hear(self, incoming: Incoming) -> None:
         self._speaker = incoming.person.name
+        self._asked_for_hand = key(incoming.text) == "hand"
         self._referee.hear(incoming)
         self._catch_up()
         self._service.stir()
@@ -137,14 +140,14 @@ class Keyboard(Completer):
             self._show(["", *sheet_of(sitting), ""])
 
     def _deliver(self, message: Outgoing) -> None:
-        """With others at the keyboard, a secret waits until its owner asks for something."""
+        """With others at the keyboard, a secret waits until its owner asks for their hand."""
         owner = message.to.target
         seatings = self._referee.desk.seatings(local.person(owner).key, local.ROOM)
         match = self._referee.desk.store.match(seatings[0].match) if seatings else None
         if not message.to.private or match is None or len(match.humans()) < 2:
             self._show(message.document)
         elif message.asked:
-            unseen = self._held.pop(owner, [])
+            unseen = self._held.pop(owner, []) if self._asked_for_hand else []
             self._show([*(b for b in unseen if b not in message.document), *message.document])
         else:
             self._held[owner] = message.document
@@ -210,9 +213,9 @@ async def _one_key(choices: list[str]) -> str:
     @bindings.add("<any>")
     @bindings.add("enter")
     def press(event: KeyPressEvent) -> None:
-        key = choices[0] if event.data in "\r\n" else event.data.lower()
-        if key in choices:
-            event.app.exit(result=key)
+        choice = choices[0] if event.data in "\r\n" else event.data.lower()
+        if choice in choices:
+            event.app.exit(result=choice)
 
     if not choices:
         return ""

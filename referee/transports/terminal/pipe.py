@@ -1,6 +1,5 @@
 """The piped table: `alice: text` lines in, and only the replies out."""
 
-import re
 from collections.abc import Iterable
 from typing import TextIO
 
@@ -14,14 +13,16 @@ from referee.core.words import clean
 
 log = structlog.get_logger()
 
-_SPEAKER = re.compile(r"\s*([^:]+?)\s*(\(private\))?\s*:\s?(.*)", re.IGNORECASE | re.DOTALL)
+_PRIVATE = "(private)"
 
 
 def read_line(line: str) -> Incoming | None:
     """`alice: text`, or `alice (private): text`."""
-    found = _SPEAKER.fullmatch(line.rstrip("\r\n"))
-    name = clean(found[1]).strip() if found else ""
-    return local.said(name, found[3], private=bool(found[2])) if found and name else None
+    speaker, colon, text = line.rstrip("\r\n").partition(":")
+    name = clean(speaker).strip()
+    private = name.lower().endswith(_PRIVATE)
+    name = name[: -len(_PRIVATE)].strip() if private else name
+    return local.said(name, text.lstrip(), private=private) if colon and name else None
 
 
 def run(referee: Referee, lines: Iterable[str], out: TextIO) -> None:
