@@ -97,8 +97,8 @@ async def test_a_direct_room_with_a_third_person_gets_no_secrets(referee, room, 
     assert len(alice.replies(chat)) == 1
 
 
-async def test_without_keys_a_player_is_told_why_nothing_comes(serve, bob, player):
-    referee = await serve(limits={"outbox_per_room": 8})
+async def test_where_encryption_is_required_a_player_without_keys_is_told_so(serve, bob, player):
+    referee = await serve(limits={"outbox_per_room": 8}, require_encryption=True)
     carol = await player("carol", keys=False)
     room = await open_table(referee, carol, bob)
     chat = await open_table(referee, carol, is_direct=True, preset="trusted_private_chat")
@@ -112,9 +112,9 @@ async def test_without_keys_a_player_is_told_why_nothing_comes(serve, bob, playe
     assert not any(HAND in line for line in carol.lines(chat))
 
 
-async def test_an_operator_can_allow_plain_direct_rooms_for_those_without_keys(serve, bob, player):
+async def test_only_a_player_without_keys_gets_a_plain_direct_room(serve, bob, player):
     carol = await player("carol", keys=False)
-    room = await open_table(await serve(require_encryption=False), carol, bob)
+    room = await open_table(await serve(), carol, bob)
     await deal(room, carol, bob)
     assert not (await carol.hears(await carol.direct_room(), HAND)).encrypted
     assert (await bob.hears(await bob.direct_room(), "Nu Wa")).encrypted

@@ -28,7 +28,7 @@ class MatrixSettings(NetworkSettings):
     operators: list[str] = []
     bridges: list[str] = []
     """Bots whose `<name> text` lines count as that person's."""
-    require_encryption: bool = True
+    require_encryption: bool = False
     """Whether a player with no encryption keys goes without private messages."""
 
     def faults(self, folder: Path) -> Iterator[tuple[str, str]]:
