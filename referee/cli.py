@@ -17,9 +17,10 @@ from referee import config as configuration
 from referee import local, logs
 from referee.cardfiles import toml_files
 from referee.config import Config, default_data
+from referee.core.database import FILE_NAME, StoreError
 from referee.core.records import Refusal
 from referee.core.referee import Referee
-from referee.core.store import FILE_NAME, Store, StoreError
+from referee.core.store import Store
 from referee.core.words import did_you_mean, listing, plural, quoted
 from referee.files import FileFaults, read_toml
 from referee.plugins import Plugins

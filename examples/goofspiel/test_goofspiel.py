@@ -1,14 +1,12 @@
 import pytest
 from goofspiel import Goofspiel
 
-from referee.testing import ChatTable, check_game
+from referee.testing import check_game
 
 
 @pytest.fixture
-def table():
-    table = ChatTable(Goofspiel)
-    table.start("alice", "bob", options="cards=2")
-    return table
+def table(chat_table):
+    return chat_table(Goofspiel, "alice", "bob", options="cards=2")
 
 
 def test_the_higher_bid_wins_the_prize(table):
@@ -24,10 +22,9 @@ def test_tied_bids_win_nothing(table):
     assert "a draw" in reply
 
 
-def test_the_room_hears_the_same_whatever_is_bid():
+def test_the_room_hears_the_same_whatever_is_bid(chat_table):
     def heard(card):
-        table = ChatTable(Goofspiel)
-        table.start("alice", "bob")
+        table = chat_table(Goofspiel, "alice", "bob")
         return [table.whisper("alice", f"bid {card}"), table.say("bob", "!sheet")]
 
     assert heard(1) == heard(7)

@@ -89,6 +89,7 @@ def _option(pool: Pool, unit: Unit, refusal: str = "") -> Option:
     return Option(unit.id, unit.card, refusal, unit.owner, aliases, unit.tag, unit.likeness())
 
 
+_NO_UNITS = "You have no units in play"
 _NOT_YOURS = "You have no {name} in play"
 
 
@@ -138,7 +139,7 @@ class Play(Move):
 class AttackUnit(Move):
     """Attack an enemy unit, which cannot be blocked. After any attack you play no more cards."""
 
-    syntax = ("{attacker} attack|attacks {unit}", "attack {unit} with {attacker}")
+    syntax = ("{attacker} attack|attacks|hit|hits {unit}", "attack {unit} with {attacker}")
     example = "Nu Wa attack The Minotaur"
     attacker: Annotated[int, OneOf(ready_units, missing=_NOT_YOURS)]
     unit: Annotated[int, OneOf(enemy_units, missing="The enemy has no {name} in play")]
@@ -147,9 +148,14 @@ class AttackUnit(Move):
 class AttackStructure(Move):
     """Attack the enemy's active structure with one unit, several or `all`. It may be blocked."""
 
-    syntax = ("{attackers} attack|attacks {structure}", "attack {structure} with {attackers}")
+    syntax = (
+        "{attackers} attack|attacks|hit|hits {structure}",
+        "attack {structure} with {attackers}",
+    )
     example = "Nu Wa, Clay Soldier attack tower"
-    attackers: Annotated[tuple[int, ...], SomeOf(ready_units, everything="all", missing=_NOT_YOURS)]
+    attackers: Annotated[
+        tuple[int, ...], SomeOf(ready_units, everything="all", empty=_NO_UNITS, missing=_NOT_YOURS)
+    ]
     structure: Annotated[str, OneOf(enemy_structures, missing="The enemy has no {name} in play")]
 
 
@@ -158,7 +164,9 @@ class Block(Move):
 
     syntax = ("block [with] {blockers}", "{blockers} block|blocks")
     example = "block The Minotaur, Clay Soldier"
-    blockers: Annotated[tuple[int, ...], SomeOf(own_units, everything="all", missing=_NOT_YOURS)]
+    blockers: Annotated[
+        tuple[int, ...], SomeOf(own_units, everything="all", empty=_NO_UNITS, missing=_NOT_YOURS)
+    ]
 
 
 class NoBlock(Move):
@@ -171,7 +179,7 @@ class NoBlock(Move):
 class End(Move):
     """End your turn."""
 
-    syntax = "end|pass [turn]"
+    syntax = "end|pass [my] [turn]"
     example = "end"
 
 

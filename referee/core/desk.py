@@ -7,7 +7,6 @@ from typing import TYPE_CHECKING
 
 import structlog
 
-from referee.core.cards import Cards
 from referee.core.documents import Block, Code, Document, Line
 from referee.core.match import Match, Player
 from referee.core.messages import Address, Outgoing
@@ -48,7 +47,6 @@ class Desk:
         self.in_hand: Match | None = None
         """The match that this transaction last took up: the one to blame if it fails."""
         self._posts: dict[tuple[Address, bool], Outgoing] = {}
-        self._pinned: dict[str, Cards] = {}
 
     @contextmanager
     def transaction(self) -> Iterator[None]:
@@ -85,11 +83,7 @@ class Desk:
         if match.game not in self.games:
             raise LookupError(f"the game {match.game} is not installed")
         rulebook = self.games[match.game]
-        if match.cards == rulebook.cards.digest or rulebook.info.cards is None:
-            return Sitting(match, rulebook, rulebook.cards)
-        if match.cards not in self._pinned:
-            self._pinned[match.cards] = rulebook.info.cards.decode(self.store.cards(match.cards))
-        return Sitting(match, rulebook, self._pinned[match.cards])
+        return Sitting(match, rulebook, rulebook.pinned(match.cards, self.store.cards))
 
     def save(self, sitting: Sitting) -> None:
         match = sitting.match

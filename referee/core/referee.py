@@ -12,6 +12,7 @@ import structlog
 from referee.core import clocks, votes
 from referee.core.calls import Command
 from referee.core.contract import AnyGame, Move, Prompt
+from referee.core.database import StoreError
 from referee.core.desk import Desk
 from referee.core.documents import Line
 from referee.core.hearing import Hearing
@@ -23,7 +24,7 @@ from referee.core.records import Refusal
 from referee.core.rulebook import Rulebook
 from referee.core.settings import Settings
 from referee.core.sitting import Sitting
-from referee.core.store import NEVER, Store, StoreError
+from referee.core.store import NEVER, Store
 from referee.core.timekeeper import HEARTBEAT
 from referee.core.words import sentence
 

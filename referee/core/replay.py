@@ -22,12 +22,10 @@ def replay(store: Store, games: Mapping[str, Rulebook], match: Match) -> Iterato
         raise ReplayError(f"the game {match.game} is not installed")
     if commitment(match.seed) != match.commitment:
         raise ReplayError("the seed does not have the hash that was published")
-    form = rulebook.info.cards
-    cards = form.decode(store.cards(match.cards)) if form else rulebook.cards
     players = [msgspec.structs.replace(player, left=False) for player in match.players]
     again = Match(match.id, match.game, match.room, players, match.options, match.cards)
     again.creator = match.creator
-    sitting = Sitting(again, rulebook, cards)
+    sitting = Sitting(again, rulebook, rulebook.pinned(match.cards, store.cards))
     for number, entry in enumerate(store.log(match.id)):
         try:
             _repeat(sitting, entry, match.seed)

@@ -1,7 +1,7 @@
 """An installed game: its class, checked, with its grammar, its cards and its encoding."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from inspect import isabstract
 from typing import Any, Union
 
@@ -27,6 +27,7 @@ class Rulebook:
         self.info = game.info
         self.cards = cards or Cards({})
         self.custom = custom
+        self._earlier_cards: dict[str, Cards] = {}
         self.grammar = Grammar(self.info.moves)
         self.has_secrets = not issubclass(game, OpenGame)
         self.deck_form = next(filter(_is_deck, self.grammar.forms.values()), None)
@@ -40,6 +41,14 @@ class Rulebook:
         players = f"{least} to {most} players" if least < most else plural(least, "player")
         about = f"{info.title} ({players}{', teams too' if info.teams else ''})"
         return sentence(f"{about}: {info.summary}" if info.summary else about)
+
+    def pinned(self, digest: str, stored: Callable[[str], bytes]) -> Cards:
+        """The cards that a match began with, which may no longer be today's."""
+        if self.info.cards is None or digest == self.cards.digest:
+            return self.cards
+        if digest not in self._earlier_cards:
+            self._earlier_cards[digest] = self.info.cards.decode(stored(digest))
+        return self._earlier_cards[digest]
 
     def decode_state(self, snapshot: bytes, version: int) -> Any:
         if version == self.info.version:

@@ -64,7 +64,7 @@ class ChatTable:
         self._plugins = Plugins(*plugins)
         self._settings = Settings(limits=Limits(commands_per_minute=0), page_lines=0, seed=seed)
         self._folder = Path(tempfile.mkdtemp(prefix="referee-"))
-        weakref.finalize(self, shutil.rmtree, self._folder, ignore_errors=True)
+        self._tidy_up = weakref.finalize(self, shutil.rmtree, self._folder, ignore_errors=True)
         self._now = 1_000_000.0
         self._absent: set[str] = set()
         self._open()
@@ -130,6 +130,11 @@ class ChatTable:
         self._referee.close()
         self._now += down_for
         self._open()
+
+    def close(self) -> None:
+        """Stop the referee and remove its data now, rather than when the table is dropped."""
+        self._referee.close()
+        self._tidy_up()
 
     def disconnect(self, player: str) -> None:
         """Take a player out of the room, until they next speak."""

@@ -9,9 +9,10 @@ import pytest
 from structlog.testing import capture_logs
 
 from referee import Record, Refusal
-from referee.core import store as store_module
+from referee.core import database
+from referee.core.database import StoreError
 from referee.core.rulebook import Rulebook
-from referee.core.store import Store, StoreError
+from referee.core.store import Store
 from referee.plugins import Plugins
 from tests.core.games import Buggy, Race
 from tests.core.hall import IRC, OTHER, Hall
@@ -187,11 +188,11 @@ def test_a_store_is_migrated_whole_or_not_at_all(tmp_path, monkeypatch):
         add_table(db)
         db.execute("not SQL")
 
-    migrations = list(store_module.MIGRATIONS)
-    monkeypatch.setattr(store_module, "MIGRATIONS", [*migrations, fail_half_way])
+    migrations = list(database.MIGRATIONS)
+    monkeypatch.setattr(database, "MIGRATIONS", [*migrations, fail_half_way])
     with pytest.raises(StoreError):
         Store(tmp_path)
-    monkeypatch.setattr(store_module, "MIGRATIONS", [*migrations, add_table])
+    monkeypatch.setattr(database, "MIGRATIONS", [*migrations, add_table])
     hall.open()
     hall.restart()
     assert hall.store.db.execute("SELECT * FROM later").fetchall() == []

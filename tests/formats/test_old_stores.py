@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from referee.core import store
+from referee.core import database
 from referee.core.replay import replay
 from tests.core.hall import IRC, Hall, private
 from tests.formats.make import BLOCKING, CHARGING, LOBBY
@@ -14,13 +14,13 @@ STORES = sorted(Path(__file__).parent.glob("version-*.db"))
 
 
 def test_there_is_a_store_of_every_version():
-    versions = range(1, len(store.MIGRATIONS) + 2)
+    versions = range(1, len(database.MIGRATIONS) + 2)
     assert {file.name for file in STORES} >= {f"version-{version}.db" for version in versions}
 
 
 @pytest.fixture(params=STORES, ids=lambda file: file.stem)
 def hall(request, tmp_path):
-    shutil.copy(request.param, tmp_path / store.FILE_NAME)
+    shutil.copy(request.param, tmp_path / database.FILE_NAME)
     return Hall(tmp_path)
 
 

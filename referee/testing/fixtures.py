@@ -1,0 +1,33 @@
+"""The pytest plugin, which pytest finds wherever Referee is installed."""
+
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import ExitStack, closing
+from typing import Any
+
+import pytest
+
+from referee.core.contract import AnyGame
+from referee.testing.table import ChatTable
+
+
+@pytest.fixture
+def chat_table() -> Iterator[Callable[..., ChatTable]]:
+    """`chat_table(game, "alice", "bob")` is a `ChatTable` with their match started.
+
+    `options` and `teams` are as for `ChatTable.start`, and other arguments as for `ChatTable`.
+    """
+    with ExitStack() as tables:
+
+        def lay(
+            game: type[AnyGame],
+            *players: str,
+            options: str = "",
+            teams: Mapping[str, str] = {},
+            **settings: Any,
+        ) -> ChatTable:
+            table = tables.enter_context(closing(ChatTable(game, **settings)))
+            if players:
+                table.start(*players, options=options, teams=teams)
+            return table
+
+        yield lay
