@@ -57,7 +57,7 @@ class _Shape(NamedTuple):
     typo: bool
 
 
-class Line:
+class Scan:
     """A line cut into words, with the places where it has the game's keywords."""
 
     def __init__(self, words: Words, sightings: dict[Keyword, list[_Sighting]]) -> None:
@@ -76,25 +76,25 @@ class Grammar:
             for form in self.forms.values()
             for pattern in form.patterns
         ]
-        self._last_scan: tuple[str, Line | None] = "", None
+        self._last_scan: tuple[str, Scan | None] = "", None
         self._by_initial: dict[str, dict[str, list[Keyword]]] = {}
         for keyword in sorted({word for _, _, words in self._patterns for word in words}):
             for key in keyword.keys:
                 self._by_initial.setdefault(key[0], {}).setdefault(key, []).append(keyword)
 
-    def scan(self, text: str) -> Line | None:
+    def scan(self, text: str) -> Scan | None:
         """The line, if it has the keywords of some move. This needs no match, and is cheap."""
         if text != self._last_scan[0]:  # A move is scanned to be noticed, and again to be read.
             self._last_scan = text, self._scan(text)
         return self._last_scan[1]
 
-    def _scan(self, text: str) -> Line | None:
+    def _scan(self, text: str) -> Scan | None:
         if _QUOTED_OR_FOREIGN.match(text):
             return None
         words = split(text)
         while words and words[-1] in (",", "please", "pls"):
             words.pop()
-        line = Line(words, {})
+        line = Scan(words, {})
         for start, word in enumerate(words):
             if keys := self._by_initial.get(word[0]):
                 self._sight(line, start, keys)
@@ -109,7 +109,7 @@ class Grammar:
         )
 
     @staticmethod
-    def _sight(line: Line, start: int, keys: dict[str, list[Keyword]]) -> None:
+    def _sight(line: Scan, start: int, keys: dict[str, list[Keyword]]) -> None:
         typed = ""
         for end, word in enumerate(line.words[start : start + _LONGEST_KEYWORD], start + 1):
             if word == ",":
@@ -123,7 +123,7 @@ class Grammar:
                         sighting = _Sighting(start, end, typed != key)
                         line.sightings.setdefault(keyword, []).append(sighting)
 
-    def read(self, line: Line, scope: Scope, open_moves: Collection[type[Move]]) -> Reading | None:
+    def read(self, line: Scan, scope: Scope, open_moves: Collection[type[Move]]) -> Reading | None:
         """The best reading of a line; `None` if it is conversation."""
         naming = Naming(scope["table"], scope["seat"], line.letters)
         readings = []
@@ -138,7 +138,7 @@ class Grammar:
                     readings.append(reading)
         return self._best(readings, scope) if readings else None
 
-    def shapes(self, form: Form, line: Line) -> Iterator[_Shape]:
+    def shapes(self, form: Form, line: Scan) -> Iterator[_Shape]:
         """The ways in which a line has the form's keywords and something in every slot."""
         for other, pattern, needed in self._patterns:
             if other is form and line.sightings.keys() >= needed:
@@ -182,7 +182,7 @@ def _nearly(typed: str, keyword: str, letters_in_line: int) -> bool:
     return cut_short or is_slip(typed, keyword, letters_in_line)
 
 
-def _shapes(form: Form, pattern: Sequence[Part], line: Line, at: int) -> Iterator[_Shape]:
+def _shapes(form: Form, pattern: Sequence[Part], line: Scan, at: int) -> Iterator[_Shape]:
     """Each way that the words from `at` on can fill the pattern. A slot may be left empty."""
     if not pattern:
         if at == len(line.words):
