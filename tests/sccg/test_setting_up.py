@@ -109,7 +109,7 @@ def test_players_pick_in_any_order_and_may_pick_alike():
         ("Runner, Runner, Medic, Spare, Buddy", "Runner is named more often"),
         ("Super Runner, Wall, Medic, Spare, Buddy", "Super Runner is a Super"),
         ("Pebble, Wall, Medic, Spare, Buddy", "Pebble is not a character"),
-        ("Runner, Wall, Medic", "5, not 3"),
+        ("Runner, Wall, Medic", "5 of them, not 3"),
     ],
 )
 def test_a_roster_is_five_different_characters(roster, reason):
