@@ -8,6 +8,7 @@ import msgspec
 
 from referee import computer
 from referee.core.contract import Move, Outcome, Prompt, Table, Turn
+from referee.core.grammar import scope_of
 from referee.core.lobby import read_options
 from referee.core.match import Level
 from referee.core.records import Refusal
@@ -68,8 +69,7 @@ class SelfPlay:
         self.outcome = status
 
     def random_move(self, prompt: Prompt) -> Move | None:
-        seat, game = prompt.seat, self.game
-        scope = {"view": game.observe(self.state, seat), "seat": seat, "table": game.table}
+        scope = scope_of(self.game, self.state, prompt.seat)
         return self.rulebook.grammar.draw(prompt.moves, scope, self.choices)
 
     def apply(self, prompt: Prompt, move: Move | None) -> Turn:
