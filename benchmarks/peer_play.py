@@ -1,4 +1,4 @@
-"""Run in the peers' environment: prints the moves a second of random play in one peer."""
+"""Run in the peers' environment: plays for each number of seconds read, and prints its rate."""
 
 import random
 import sys
@@ -39,7 +39,8 @@ def uno() -> Callable[[], int]:
 
 random.seed(0)
 match = {"openspiel": openspiel, "uno": uno}[sys.argv[1]]()
-moves, start = 0, time.process_time()
-while (spent := time.process_time() - start) < float(sys.argv[2]):
-    moves += match()
-print(moves / spent)
+for seconds in map(float, sys.stdin):
+    moves, start = 0, time.process_time()
+    while (spent := time.process_time() - start) < seconds:
+        moves += match()
+    print(moves / spent, flush=True)

@@ -1,10 +1,10 @@
 """Random play, against the usual libraries for it."""
 
-import subprocess
 import time
 from collections.abc import Iterator
 from pathlib import Path
 from statistics import median
+from subprocess import PIPE, Popen
 
 from tictactoe import TicTacToe
 
@@ -13,29 +13,28 @@ from referee.core.rulebook import Rulebook
 from referee.plugins import Plugins
 from referee.selfplay import SelfPlay, lay_table
 
-SECONDS = 1.5
-ROUNDS = 5
+SECONDS = 0.2
+ROUNDS = 50
+"""Many short ones, so that a machine whose speed drifts treats both sides alike."""
 
 
 def random_play(folder: Path) -> Iterator[Figure]:
     games = Plugins.installed().games()
     contests = [(Rulebook(TicTacToe), "openspiel", 2), *((games[g], "uno", 0.5) for g in GAMES)]
     for rulebook, peer, target in contests:
-        rounds = [(_ours(rulebook), _theirs(peer)) for _ in range(ROUNDS)]
+        play = SelfPlay(rulebook, lay_table(rulebook, 2, 0, ""), 0)
+        command = [PEERS / "python", Path(__file__).with_name("peer_play.py"), peer]
+        with Popen(command, stdin=PIPE, stdout=PIPE, text=True) as process:
+            rounds = [(_ours(play), _theirs(process)) for _ in range(ROUNDS)]
+        ratio = median(ours / theirs for ours, theirs in rounds)
         ours, theirs = map(median, zip(*rounds, strict=True))
+        what = f"{rulebook.info.name}: random play / {peer}"
         detail = f"{ours:,.0f} against {theirs:,.0f} moves a second"
-        yield Figure(
-            f"{rulebook.info.name}: random play / {peer}",
-            ours / theirs,
-            "x",
-            detail,
-            at_least=target,
-        )
+        yield Figure(what, ratio, "x", detail, at_least=target)
 
 
-def _ours(rulebook: Rulebook) -> float:
+def _ours(play: SelfPlay) -> float:
     """Each move takes a status, a view, a draw from the domains and an apply, with its words."""
-    play = SelfPlay(rulebook, lay_table(rulebook, 2, 0, ""), 0)
     moves, start = 0, time.process_time()
     while (spent := time.process_time() - start) < SECONDS:
         for prompt in play.prompts():
@@ -45,6 +44,6 @@ def _ours(rulebook: Rulebook) -> float:
     return moves / spent
 
 
-def _theirs(peer: str) -> float:
-    command = [PEERS / "python", Path(__file__).with_name("peer_play.py"), peer, str(SECONDS)]
-    return float(subprocess.run(command, capture_output=True, check=True).stdout)
+def _theirs(peer: Popen[str]) -> float:
+    print(SECONDS, file=peer.stdin, flush=True)
+    return float(peer.stdout.readline())

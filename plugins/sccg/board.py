@@ -1,31 +1,13 @@
 """A state read together with its cards and teams: who is where, and what their stats come to."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from functools import lru_cache
+from collections.abc import Iterable, Iterator, Sequence
 
-from referee import Cards, Seat, Table
-from sccg.kinds import Action, Character, Equipment, Form, Item, Power, Spell, Super
+from referee import Seat, Table
+from sccg.kinds import Action, Character, Form, Super
+from sccg.pool import pool_of
 from sccg.state import Fighter, FighterId, Options, State
 from sccg.terms import Restriction
 from sccg.traits import Traits, traits_of
-
-
-class Pool:
-    """One set of cards, by kind and name."""
-
-    def __init__(self, cards: Cards) -> None:
-        self.forms = cards.of(Form)
-        self.characters = cards.of(Character)
-        self.supers = cards.of(Super)
-        self.items = cards.of(Item)
-        self.spells = cards.of(Spell)
-        self.equipment = cards.of(Equipment)
-        self.powers: Mapping[str, Mapping[str, Power]] = {
-            name: {power.name: power for power in form.powers} for name, form in self.forms.items()
-        }
-
-
-pool_of = lru_cache(maxsize=16)(Pool)
 
 
 class Board:
@@ -52,13 +34,19 @@ class Board:
     def allies(self, seat: Seat) -> list[Fighter]:
         """The fighters on the seat's side, living or dead, its own among them."""
         sides = self.table.sides
-        side = sides[seat]
-        return [f for player in self.state.players for f in player.field if sides[f.seat] == side]
+        side, found = sides[seat], []
+        for other, player in enumerate(self.state.players):
+            if sides[other] == side:
+                found += player.field
+        return found
 
     def enemies(self, seat: Seat) -> list[Fighter]:
         sides = self.table.sides
-        side = sides[seat]
-        return [f for player in self.state.players for f in player.field if sides[f.seat] != side]
+        side, found = sides[seat], []
+        for other, player in enumerate(self.state.players):
+            if sides[other] != side:
+                found += player.field
+        return found
 
     def are_allies(self, one: Fighter, other: Fighter) -> bool:
         return self.table.sides[one.seat] == self.table.sides[other.seat]
@@ -96,8 +84,10 @@ class Board:
         return zip(side, traits_of(self.table.cards, line_up), strict=True)
 
     def traits(self, fighter: Fighter) -> Traits:
-        side = self.with_traits(self.allies(fighter.seat))
-        return next(traits for ally, traits in side if ally is fighter)
+        for ally, traits in self.with_traits(self.allies(fighter.seat)):
+            if ally is fighter:
+                return traits
+        raise KeyError(fighter.name)
 
     def max_hp(self, fighter: Fighter) -> int:
         return self.card(fighter).hp + fighter.bonus_hp

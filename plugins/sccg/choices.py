@@ -1,12 +1,13 @@
 """What each part of a move can name just now, with the reason against those that are not legal."""
 
-from collections.abc import Callable, Iterable, Sequence
-from functools import lru_cache
+from collections.abc import Callable
 
 from referee import Option, Seat, Table
-from sccg import refusals
-from sccg.board import Board, Pool, pool_of
+from sccg import refusals, shelves
+from sccg.board import Board
 from sccg.kinds import BASIC_ATTACK, Action
+from sccg.pool import Pool, pool_of
+from sccg.shelves import Shelf
 from sccg.state import Fighter, Options, State
 
 SccgTable = Table[Options]
@@ -24,24 +25,17 @@ def characters(table: SccgTable) -> list[Option]:
     return options
 
 
-def _names(board: Board, fighter: Fighter) -> Sequence[str]:
-    """A Super still answers to the name of its character."""
-    aliases = board.pool.forms[fighter.name].aliases
-    return aliases if fighter.name == fighter.character else (fighter.character, *aliases)
-
-
 def _my_fighters(
     refusal: Callable[[Board, Fighter], str],
 ) -> Callable[[State, Seat, SccgTable], list[Option]]:
     def options(view: State, seat: Seat, table: SccgTable) -> list[Option]:
         board, player = Board(view, table), view.players[seat]
-        fielded = [
-            Option(one.character, one.name, refusal(board, one), seat, _names(board, one))
-            for one in player.field
-        ]
-        return fielded + [
-            Option(name, name, f"{name} is in reserve", seat) for name in player.reserves
-        ]
+        aliases, found = board.pool.aliases, []
+        for f in player.field:
+            found.append(Option(f.character, f.name, refusal(board, f), seat, aliases[f.name]))
+        for name in player.reserves:
+            found.append(Option(name, name, f"{name} is in reserve", seat))
+        return found
 
     return options
 
@@ -61,35 +55,22 @@ def reserves(view: State, seat: Seat, table: SccgTable) -> list[Option]:
 
 
 def powers_and_spells(view: State, seat: Seat, table: SccgTable, who: str) -> list[Option]:
-    board = Board(view, table)
-    user = board.fighter(seat, who)
-    usable = _actions(board, user, [*board.card(user).powers, *board.pool.spells.values()])
-    return usable + _powers_of_others(board.pool, user.name)
+    return _actions(Board(view, table), seat, who, shelves.powers_and_spells)
 
 
 def items(view: State, seat: Seat, table: SccgTable, who: str) -> list[Option]:
-    board = Board(view, table)
-    return _actions(board, board.fighter(seat, who), board.pool.items.values())
+    return _actions(Board(view, table), seat, who, shelves.items)
 
 
-def _actions(board: Board, user: Fighter, actions: Iterable[Action]) -> list[Option]:
+def _actions(
+    board: Board, seat: Seat, who: str, shelf: Callable[[Pool, str, str, int], Shelf[Action]]
+) -> list[Option]:
+    user = board.fighter(seat, who)
+    cards, refused = shelf(board.pool, user.name, who, board.state.players[seat].item_points)
     return [
-        Option(
-            action.name, action.name, refusals.of_action(board, user, action), None, action.aliases
-        )
-        for action in actions
-    ]
-
-
-@lru_cache(maxsize=1024)
-def _powers_of_others(pool: Pool, form: str) -> list[Option]:
-    """Powers are not cards, so the referee would take someone else's for conversation."""
-    return [
-        Option(name, name, f"{name} is a power of {owner}, not of {form}")
-        for owner, powers in pool.powers.items()
-        for name in powers
-        if name not in pool.powers[form]
-    ]
+        Option(card.name, card.name, refusals.of_action(board, user, card), None, card.aliases)
+        for card in cards
+    ] + refused
 
 
 def attack_targets(view: State, seat: Seat, table: SccgTable, who: str) -> list[Option]:
@@ -113,7 +94,7 @@ def _targets(board: Board, user: Fighter, action: Action) -> list[Option]:
             target.name,
             refusals.of_target(board, user, action, target),
             target.seat,
-            _names(board, target),
+            board.pool.aliases[target.name],
             implied=target is user,
         )
         for target in (enemies + allies if action.is_attack else allies + enemies)
@@ -123,13 +104,18 @@ def _targets(board: Board, user: Fighter, action: Action) -> list[Option]:
 def equipment(view: State, seat: Seat, table: SccgTable, who: str) -> list[Option]:
     board = Board(view, table)
     wearer = board.fighter(seat, who)
-    free_slots = board.card(wearer).eq - board.slots_used(wearer)
+    cards, refused = shelves.equipment(board.pool, wearer.name, who)
+    free = board.card(wearer).eq - board.slots_used(wearer)
     return [
         Option(
-            name, name, refusals.of_equipping(board, wearer, card, free_slots), None, card.aliases
+            card.name,
+            card.name,
+            refusals.of_equipping(board, wearer, card, free),
+            None,
+            card.aliases,
         )
-        for name, card in board.pool.equipment.items()
-    ]
+        for card in cards
+    ] + refused
 
 
 def worn(view: State, seat: Seat, table: SccgTable, who: str) -> list[Option]:

@@ -2,7 +2,7 @@
 
 from referee import listing, plural
 from sccg.board import Board
-from sccg.kinds import Action, Equipment, Power
+from sccg.kinds import Action, Equipment, Form, Power
 from sccg.state import Fighter
 
 SUPER_MOVES = 2
@@ -22,16 +22,29 @@ def of_defending(board: Board, fighter: Fighter) -> str:
     return of_acting(board, fighter) or ("" if fighter.sp else f"{fighter.name} has no SP left")
 
 
+def of_taking(action: Action, form: Form, character: str, item_points: int) -> str:
+    """Why a power, spell or item is beyond a character, whatever shape it is in."""
+    if reason := of_restriction(action, form, character):
+        return reason
+    if action.item_points > item_points:
+        price = plural(action.item_points, "item point")
+        return f"{action.name} costs {price}, and you have {item_points}"
+    return ""
+
+
+def of_restriction(card: Action | Equipment, form: Form, character: str) -> str:
+    if card.user_must_be and not form.fits(card.user_must_be, character):
+        return f"{card.name} is only for {card.user_must_be.describe()}"
+    return ""
+
+
 def of_action(board: Board, user: Fighter, action: Action) -> str:
-    """Why the user cannot use a power, spell or item, on whatever target."""
+    """Why the user cannot use just now, on whatever target, an action that it could take."""
     if board.state.round == 1 and not (isinstance(action, Power) and action.element == "defensive"):
         return f"Round 1 is for defensive moves, and {action.name} is not a Defensive power"
     if user.paralysis and action.is_attack:
         return of_attacking(board, user)
-    if action.user_must_be and not board.fits(user, action.user_must_be):
-        return f"{action.name} is only for {action.user_must_be.describe()}"
-    player = board.state.players[user.seat]
-    if action.name in player.used:
+    if action.name in board.state.players[user.seat].used:
         return f"You have already used {action.name}, and it works once per player"
     if action.name in user.spells_cast:
         return f"{user.name} has already cast {action.name}, and it works once per character"
@@ -39,9 +52,6 @@ def of_action(board: Board, user: Fighter, action: Action) -> str:
         return f"{action.name} costs {action.mp} MP, and {user.name} has {user.mp}"
     if action.sp > user.sp:
         return f"{action.name} costs {action.sp} SP, and {user.name} has {user.sp}"
-    if action.item_points > player.item_points:
-        price = plural(action.item_points, "item point")
-        return f"{action.name} costs {price}, and you have {player.item_points}"
     return _of_area(board, user, action) if action.is_area else ""
 
 
@@ -97,8 +107,6 @@ def of_target(board: Board, user: Fighter, action: Action, target: Fighter) -> s
 def of_equipping(board: Board, wearer: Fighter, equipment: Equipment, free_slots: int) -> str:
     if equipment.name in board.state.players[wearer.seat].used:
         return f"You have already used {equipment.name}, and it works once per player"
-    if equipment.user_must_be and not board.fits(wearer, equipment.user_must_be):
-        return f"{equipment.name} is only for {equipment.user_must_be.describe()}"
     if equipment.slots > free_slots:
         slots = plural(equipment.slots, "slot")
         return f"{equipment.name} takes {slots}, and {wearer.name} has {max(0, free_slots)} free"

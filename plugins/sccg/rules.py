@@ -127,14 +127,16 @@ def _equip(board: Board, wearer: Fighter, name: str, turn: Turn) -> None:
     wearer.equipment.append(name)
     board.state.players[turn.seat].used.append(name)
     turn.tally(turn.seat, "equipment", name)
-    turn.say(f"{wearer.name} equips {name}: {board.pool.equipment[name].rules_text()}.")
-    health.settle_bonuses(board, turn.seat, turn)
+    turn.say(f"{wearer.name} equips {name}: {board.pool.equipment_texts[name]}.")
+    if name in board.pool.equipment_giving_hp:
+        health.settle_bonuses(board, turn.seat, turn)
 
 
 def _unequip(board: Board, wearer: Fighter, name: str, turn: Turn) -> None:
     wearer.equipment.remove(name)
     turn.say(f"{wearer.name} discards {name}.")
-    health.settle_bonuses(board, turn.seat, turn)
+    if name in board.pool.equipment_giving_hp:
+        health.settle_bonuses(board, turn.seat, turn)
 
 
 def _go_super(board: Board, fighter: Fighter, turn: Turn) -> None:

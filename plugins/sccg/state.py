@@ -1,5 +1,6 @@
 """All that is stored of a match. Cards are referred to by name."""
 
+from operator import attrgetter
 from typing import Annotated, Literal
 
 from msgspec import Meta
@@ -9,6 +10,8 @@ from sccg.effects import Shield
 
 FighterId = tuple[Seat, str]
 """An owner and the character as picked, which no roster has twice."""
+
+_hp = attrgetter("hp")
 
 
 class Options(Record, rename="kebab"):
@@ -78,7 +81,7 @@ class Player(Record, omit_defaults=True):
 
     @property
     def has_living(self) -> bool:
-        return any(fighter.hp for fighter in self.field)
+        return any(map(_hp, self.field))
 
     @property
     def is_in(self) -> bool:

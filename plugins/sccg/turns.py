@@ -1,5 +1,7 @@
 """The passing of turns and rounds, what happens as they start and end, and the end of the match."""
 
+from itertools import compress
+
 from referee import Outcome, Seat, Turn
 from sccg import actions, health, refusals
 from sccg.board import Board
@@ -12,9 +14,9 @@ MOVES_IN_A_TURN = 3
 def carry_on(board: Board, turn: Turn) -> None:
     """After a move or a resignation, goes on to the next decision or to the end."""
     state = board.state
-    if state.moves_left and all(player.is_in for player in state.players):
-        return  # The usual case, spared the rest for speed.
-    while _is_contested(board) and not any(player.is_picking for player in state.players):
+    while _is_contested(board):
+        if not state.round and any(player.is_picking for player in state.players):
+            return
         if state.moves_left and state.players[state.seat].is_in:
             return
         _end_turn(board)
@@ -48,7 +50,10 @@ def _standing(board: Board) -> list[Seat]:
 def _is_contested(board: Board) -> bool:
     """Notes the sides that have just gone out, and ends the match unless two or more are left."""
     state, sides = board.state, board.table.sides
-    sides_in = {side for side, player in zip(sides, state.players, strict=True) if player.is_in}
+    are_in = [player.is_in for player in state.players]
+    if all(are_in):
+        return True
+    sides_in = set(compress(sides, are_in))
     out = [seat for seat, side in enumerate(sides) if side not in sides_in]
     if len(out) > sum(map(len, state.fallen)):
         state.fallen.append([seat for seat in _standing(board) if seat in out])

@@ -1,7 +1,7 @@
 """One move being carried out: the basic things that can happen in it, each told as it happens."""
 
 from collections import deque
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from itertools import count
 from operator import attrgetter
 from typing import NamedTuple
@@ -44,8 +44,8 @@ class Action:
     def is_over(self) -> bool:
         return self.board.phase == "over"
 
-    def stats(self) -> dict[int, Stats]:
-        return measure(self.pool, self.board)
+    def stats(self, units: Iterable[Unit]) -> dict[int, Stats]:
+        return measure(self.pool, self.board, units)
 
     def name(self, unit: Unit, *, dead: bool = False) -> str:
         """The unit's name, with its owner and its tag where they are needed."""
@@ -57,7 +57,7 @@ class Action:
 
     def health(self, units: Sequence[Unit]) -> str:
         """`Thor (HP 2/6) and Clay Soldier (HP 0/2) x3`."""
-        stats = self.stats()
+        stats = self.stats(units)
         return counted(
             f"{self.name(unit, dead=not own.hp)} (HP {own.hp}/{own.max_hp})"
             for unit, own in ((unit, stats[unit.id]) for unit in units)
@@ -113,7 +113,7 @@ class Action:
             self.piles[old.owner].locations.append(old.card)
             self.turn.rng.shuffle(self.piles[old.owner].locations)
         self.turn.tally(seat, "location", card)
-        text = self.pool.cards[card].text()
+        text = self.pool.texts[card]
         self.say(f"{self.names[seat]} turns over {card}, for both players. {text}".strip())
 
     def damage_structure(self, structure: Building, amount: int) -> None:

@@ -16,7 +16,7 @@ from smite2.effects import (
 )
 from smite2.naming import counted, times
 from smite2.state import Unit, other
-from smite2.stats import dead_units, members
+from smite2.stats import dead_units, is_among
 
 LONGEST_CHAIN = 100
 
@@ -81,12 +81,10 @@ def _targets(action: Action, queued: Queued, effect: Aimed) -> list[Unit]:
         case "self":
             return [unit for unit in units if unit is queued.source]
         case "friends" | "other-friends" | "enemies" | "all-units" as group:
-            return action.pool.fitting(
-                members(group, action.board, queued.source, queued.seat), effect.only
-            )
+            return [unit for unit in units if is_among(unit, group, queued.source, queued.seat)]
         case "strongest-enemy" | "weakest-enemy":
-            stats = action.stats()
             enemies = [unit for unit in units if unit.owner != queued.seat]
+            stats = action.stats(enemies)
             if effect.to == "strongest-enemy":
                 return sorted(enemies, key=lambda unit: -stats[unit.id].atk)[:1]
             return sorted(enemies, key=lambda unit: stats[unit.id].hp)[:1]

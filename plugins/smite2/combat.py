@@ -10,9 +10,10 @@ from smite2.stats import Stats
 
 
 def attack_unit(action: Action, attacker_id: int, target_id: int) -> None:
-    board, stats = action.board, action.stats()
+    board = action.board
     [attacker] = board.attacker.units_by_id([attacker_id])
     [target] = board.defender.units_by_id([target_id])
+    stats = action.stats([attacker, target])
     board.phase = "combat"
     name = tagged(board, attacker)
     attacker.resting = "attacked"
@@ -38,28 +39,30 @@ def attack_structure(action: Action, attacker_ids: Sequence[int]) -> None:
     if not board.defender.units:
         answer_attack(action, ())
         return
-    attackers, stats = board.attacker.units_by_id(board.attackers), action.stats()
+    attackers = board.attacker.units_by_id(board.attackers)
     structure = board.defender.active_structure
     target = action.structure_name(structure)
     health = f" (HP {structure.hp}/{structure.max_hp})" if structure.max_hp > 1 else ""
-    damage = sum(stats[unit.id].atk for unit in attackers)
+    damage = sum(stats.atk for stats in action.stats(attackers).values())
     action.say(f"{_party(action, attackers, 'attack')} {target}{health} with {damage} ATK.")
 
 
 def answer_attack(action: Action, blocker_ids: Sequence[int]) -> None:
     """Settle the waiting attack on a structure, with these blockers or with none."""
-    board, stats = action.board, action.stats()
+    board = action.board
     structure = board.defender.active_structure
+    attackers = board.attacker.units_by_id(board.attackers)
     blockers = board.defender.units_by_id(blocker_ids)
+    stats = action.stats(attackers + blockers)
     shield = sum(stats[unit.id].hp for unit in blockers)
 
     strikers: list[Unit] = []
     damage = 0
-    for attacker in board.attacker.units_by_id(board.attackers):
+    for attacker in attackers:
         if damage < shield + structure.hp:
             strikers.append(attacker)
             damage += stats[attacker.id].atk
-    unused = board.attacker.units_by_id(board.attackers[len(strikers) :])
+    unused = attackers[len(strikers) :]
     board.attackers = []
 
     blocked = _absorb(action, blockers, damage, stats)

@@ -104,7 +104,7 @@ def _attacks_left(action: Action) -> float:
     ready = board.attacker.ready_units()
     if not ready:
         return 0.0
-    stats = action.stats()
+    stats = action.stats(board.units())
     strengths = [stats[unit.id].atk for unit in ready]
     worth = 0.9 * min(HP, *STRUCTURE_HP) * sum(strengths)
     if board.phase == "play":
@@ -128,7 +128,7 @@ def _standing(action: Action, view: View, seat: Seat) -> float:
     board = action.board
     if action.is_over:
         return 0.0 if board.winner is None else WIN if board.winner == seat else -WIN
-    stats = action.stats()
+    stats = action.stats(board.units())
     cards = action.pool.playable
     kept = sum(cards[name].cost for name in view.own.hand if isinstance(cards[name], Item))
     return _side(action, seat, stats) - _side(action, other(seat), stats) + ITEM_KEPT * kept

@@ -8,7 +8,7 @@ from smite2.kinds import Item, Playable
 from smite2.moves import cards_in_hand
 from smite2.naming import counted, needs_tag, tagged, times
 from smite2.options import Options
-from smite2.pool import pool_of
+from smite2.pool import Pool, pool_of
 from smite2.state import SEATS, Board, Building, LastingItem, Unit, round_of
 from smite2.stats import Stats, costs, measure
 from smite2.view import View
@@ -17,7 +17,7 @@ _REMINDER_LENGTH = 330
 
 
 def sheet(table: Table[Options], view: View) -> Document:
-    stats = measure(pool_of(table.cards), view.board)
+    stats = measure(pool_of(table.cards), view.board, view.board.units())
     sides = [_side(table, view, seat, stats) for seat in SEATS]
     remarks = " ".join(_remarks(table, view, stats))
     return [*sides, remarks] if remarks else sides
@@ -69,7 +69,7 @@ def _item(item: LastingItem) -> str:
 def _remarks(table: Table[Options], view: View, stats: dict[int, Stats]) -> list[str]:
     board, remarks = view.board, []
     if location := board.location:
-        text = pool_of(table.cards).cards[location.card].text()
+        text = pool_of(table.cards).texts[location.card]
         remarks.append(
             f"Location: {location.card} ({table.names[location.owner]}'s). {text}".strip()
         )
@@ -98,7 +98,7 @@ def hand(table: Table[Options], view: View, seat: Seat) -> Document:
         for card in cards
     ]
     key = f" ({board.attacker.budget} to spend, * can be played)" if may_play else ""
-    reminder = _reminder([card for card in reversed(cards) if card.name in playable])
+    reminder = _reminder(pool, [card for card in reversed(cards) if card.name in playable])
     return [f"Your hand{key}: {' | '.join(entries)}", *filter(None, [reminder])]
 
 
@@ -107,11 +107,11 @@ def _entry(card: Playable, cost: int) -> str:
     return f"{card.name} (cost {cost}{body})"
 
 
-def _reminder(cards: list[Playable]) -> str:
+def _reminder(pool: Pool, cards: list[Playable]) -> str:
     """As many of the cards' texts as fit on one line of chat."""
     line = ""
     for card in cards:
-        longer = f"{line} | {card.name} - {card.text()}".removeprefix(" | ")
+        longer = f"{line} | {card.name} - {pool.texts[card.name]}".removeprefix(" | ")
         if card.effects and len(longer) <= _REMINDER_LENGTH:
             line = longer
     return line

@@ -16,24 +16,25 @@ class Stats(Struct, gc=False):
     max_hp: int
 
 
-def measure(pool: Pool, board: Board) -> dict[int, Stats]:
-    """Every unit's stats, by its id."""
+def measure(pool: Pool, board: Board, units: Iterable[Unit]) -> dict[int, Stats]:
+    """The stats of these units, by their ids."""
+    auras = [
+        (aura, source, seat)
+        for seat in SEATS
+        for source in board.working_for(seat)
+        if source.card in pool.auras
+        for aura in pool.auras[source.card]
+    ]
     stats = {}
-    for unit in board.units():
+    for unit in units:
         card = pool.units[unit.card]
-        max_hp = card.hp + unit.extra_hp
-        stats[unit.id] = Stats(card.atk + unit.extra_atk, max_hp - unit.damage, max_hp)
-    for seat in SEATS:
-        for source in board.working_for(seat):
-            for aura in pool.auras.get(source.card, ()):
-                for unit in pool.fitting(members(aura.to, board, source, seat), aura.only):
-                    own = stats[unit.id]
-                    own.atk += aura.atk
-                    own.hp += aura.hp
-                    own.max_hp += aura.hp
-    for own in stats.values():
-        if own.atk < 0 or own.hp < 0:
-            own.atk, own.hp = max(0, own.atk), max(0, own.hp)
+        atk, max_hp = card.atk + unit.extra_atk, card.hp + unit.extra_hp
+        for aura, source, seat in auras:
+            if is_among(unit, aura.to, source, seat) and pool.fits(unit.card, aura.only):
+                atk += aura.atk
+                max_hp += aura.hp
+        hp = max_hp - unit.damage
+        stats[unit.id] = Stats(atk if atk > 0 else 0, hp if hp > 0 else 0, max_hp)
     return stats
 
 
@@ -42,21 +43,21 @@ def dead_units(pool: Pool, board: Board) -> list[Unit]:
     dying = [u for u in board.units() if u.damage >= pool.units[u.card].hp + u.extra_hp]
     if not dying:
         return []
-    stats = measure(pool, board)
+    stats = measure(pool, board, dying)
     return [unit for unit in dying if not stats[unit.id].hp]
 
 
-def members(group: Group, board: Board, source: InPlay, seat: Seat) -> list[Unit]:
-    """The units in a group, as seen from a card that works for `seat`."""
+def is_among(unit: Unit, group: Group, source: InPlay, seat: Seat) -> bool:
+    """Whether a unit is in a group, as seen from a card that works for `seat`."""
     match group:
         case "friends":
-            return board.players[seat].units
+            return unit.owner == seat
         case "other-friends":
-            return [unit for unit in board.players[seat].units if unit is not source]
+            return unit.owner == seat and unit is not source
         case "enemies":
-            return board.players[other(seat)].units
+            return unit.owner != seat
         case "all-units":
-            return board.units()
+            return True
 
 
 def costs(pool: Pool, board: Board, seat: Seat, cards: Iterable[str]) -> dict[str, int]:

@@ -1,10 +1,13 @@
 """A turn's start, its Play Phase and its end."""
 
+from functools import lru_cache
+
 from referee import Seat
 from smite2.action import Action, by_age
 from smite2.chains import resolve
 from smite2.effects import Trigger, Triggered, rules_text
-from smite2.kinds import Item, Playable
+from smite2.kinds import Item
+from smite2.pool import Pool
 from smite2.state import InPlay, LastingItem, other, round_of
 from smite2.stats import costs
 
@@ -33,7 +36,7 @@ def play_card(action: Action, seat: Seat, name: str, target: int | None) -> None
     action.piles[seat].hand.remove(name)
     board.players[seat].spent += cost
     action.turn.tally(seat, "card", name)
-    action.say(f"{action.names[seat]} plays {_introduction(card, cost)}")
+    action.say(f"{action.names[seat]} plays {_introduction(action.pool, name, cost)}")
     if isinstance(card, Item):
         item = LastingItem(name, seat, board.new_id())
         action.trigger("played", item, seat, chosen)
@@ -54,8 +57,10 @@ def _put_away(action: Action, item: LastingItem, card: Item) -> None:
         player.discards.append(item.card)
 
 
-def _introduction(card: Playable, cost: int) -> str:
+@lru_cache(maxsize=1024)
+def _introduction(pool: Pool, name: str, cost: int) -> str:
     """The card, its price, and the powers that will not show themselves at once."""
+    card = pool.playable[name]
     price = f"{cost}" if cost == card.cost else f"{cost} ({card.cost} {_change(cost - card.cost)})"
     if isinstance(card, Item):
         return f"{card.name} for {price}. {card.text() if card.stays else ''}".strip()

@@ -1,14 +1,13 @@
 """What a seat may know of a match, and a guess at the rest."""
 
 from random import Random
-from typing import NamedTuple
 
 from referee import Record, Seat
 from smite2.pool import Pool
 from smite2.state import SEATS, Board, Piles, State
 
 
-class Sizes(NamedTuple):
+class Sizes(Record):
     hand: int
     deck: int
     locations: int

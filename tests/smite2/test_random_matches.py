@@ -40,7 +40,12 @@ class Auditor:
             assert cards == owned(before, seat, tokens)
             assert 0 <= player.spent <= player.level <= 20
             assert len(player.units) <= game.table.options.board
-        assert all(unit.hp for unit in measure(pool_of(game.table.cards), after.board).values())
+        assert all(
+            unit.hp
+            for unit in measure(
+                pool_of(game.table.cards), after.board, after.board.units()
+            ).values()
+        )
         if isinstance(move, Play):
             self.seen[move.card] += 1
         if after.board.location:
