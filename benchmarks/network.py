@@ -144,10 +144,9 @@ async def round_trip(folder: Path) -> AsyncIterator[Figure]:
     async with NgIrcd() as server, _served(folder, server), _sopel(server):
         await _until_present(server.port, "#peer", "sopel", "!echo here")
         await _until_present(server.port, ROOM.target, "referee", "!ping")
-        players, asker = (
-            Players(server.port, folder / "data"),
-            Stopwatch(server.port, "carol", "#peer"),
-        )
+        players = Players(server.port, folder / "data")
+        # Two people in each room, so that the server has as much to pass on.
+        asker, _onlooker = (Stopwatch(server.port, nick, "#peer") for nick in ("carol", "dave"))
         for game in GAMES:
             ours, theirs = [], []
             for number in range(SAMPLES):
@@ -180,7 +179,7 @@ def _fill(data: Path, matches: int) -> None:
         room = Address(ROOM.network, f"#room{number // 10}")
         match = core.start(f"{GAMES[number % 2]} clock=3d", (f"a{number}", f"b{number}"), room)
         for _ in range(2):
-            core.move(core.referee.desk.load(match))
+            core.move(core.referee.desk.peek(match))
     core.referee.close()
 
 

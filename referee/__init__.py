@@ -4,10 +4,11 @@ from referee.core.calls import Call, Command
 from referee.core.cards import Card, CardFault, CardFormat, CardName, Cards, Deck
 from referee.core.contract import Game, GameInfo, Move, OpenGame, Outcome, Prompt, Table, Turn
 from referee.core.decklists import DeckList
-from referee.core.documents import Code, Document, Grid, Line, Piece, Side, Stat, Strong
+from referee.core.documents import Document, Grid, Piece, Side, Stat
 from referee.core.domains import Between
 from referee.core.hooks import hookimpl
-from referee.core.named import OneOf, SomeOf
+from referee.core.named import OneOf
+from referee.core.namelists import SomeOf
 from referee.core.options import Option
 from referee.core.records import Record, Refusal, Seat
 from referee.core.results import Result
@@ -21,7 +22,6 @@ __all__ = [
     "CardFormat",
     "CardName",
     "Cards",
-    "Code",
     "Command",
     "Deck",
     "DeckList",
@@ -29,7 +29,6 @@ __all__ = [
     "Game",
     "GameInfo",
     "Grid",
-    "Line",
     "Move",
     "OneOf",
     "OpenGame",
@@ -44,7 +43,6 @@ __all__ = [
     "Side",
     "SomeOf",
     "Stat",
-    "Strong",
     "Table",
     "Turn",
     "hookimpl",

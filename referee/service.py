@@ -87,7 +87,7 @@ class NetworkLink:
 
     def hear(self, incoming: Incoming) -> None:
         if self._referee.hear(incoming):
-            self._service.stir()
+            asyncio.get_running_loop().call_soon(self._service.stir)  # The reply goes first.
 
     def entered(self, rooms: Iterable[str], *, recap: bool) -> None:
         self._referee.entered([Address(self.name, room) for room in rooms], recap=recap)
@@ -139,6 +139,7 @@ async def serve(referee: Referee, config: Config, data: Path) -> bool:
     Raises `NetworkError` if a network cannot even be set up.
     """
     service = Service(referee)
+    referee.desk.when_idle = asyncio.get_running_loop().call_soon
     transports: dict[str, Transport] = {}
     for name, settings in config.networks.items():
         try:
@@ -174,10 +175,11 @@ async def _keep_up(name: str, transport: Transport) -> None:
     structlog.contextvars.bind_contextvars(network=name)
     while True:
         try:
-            return await transport.run()
+            await transport.run()
+            return
         except NetworkError as error:
             log.error("network stopped", cause=str(error))
-            return None
+            return
         except Exception:
             log.exception("network failed", restart_in=_RESTART_AFTER)
             await asyncio.sleep(_RESTART_AFTER)

@@ -107,14 +107,8 @@ def equipment(view: State, seat: Seat, table: SccgTable, who: str) -> list[Optio
     cards, refused = shelves.equipment(board.pool, wearer.name, who)
     free = board.card(wearer).eq - board.slots_used(wearer)
     return [
-        Option(
-            card.name,
-            card.name,
-            refusals.of_equipping(board, wearer, card, free),
-            None,
-            card.aliases,
-        )
-        for card in cards
+        Option(it.name, it.name, refusals.of_equipping(board, wearer, it, free), None, it.aliases)
+        for it in cards
     ] + refused
 
 

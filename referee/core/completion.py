@@ -22,7 +22,7 @@ def completions(form: Form, scope: Scope, text: str) -> Iterator[tuple[str, int]
 
 class _Completer:
     def __init__(self, form: Form, parts: Sequence[Part], skips: dict[int, int]) -> None:
-        self._fields = {field.name: field for field in form.fields}
+        self._fields = form.field_named
         self._parts = parts
         self._skips = skips
 

@@ -79,6 +79,8 @@ class Database:
         db = sqlite3.connect(file)
         db.execute("PRAGMA journal_mode = WAL")
         db.execute("PRAGMA synchronous = FULL")
+        # A short log is soon overwritten in place, which syncs faster than one that grows.
+        db.execute("PRAGMA wal_autocheckpoint = 250")
         return db
 
     def _upgrade(self, read_only: bool) -> None:
@@ -134,10 +136,10 @@ class Database:
             if self.db.in_transaction:
                 self._commit()
         except sqlite3.OperationalError as error:
-            self.db.rollback()
+            self._roll_back()
             raise StoreError(str(error)) from error
         except BaseException:
-            self.db.rollback()
+            self._roll_back()
             raise
 
     def _commit(self) -> None:
@@ -145,6 +147,9 @@ class Database:
             self.db.execute(statement, values)
         self.db.commit()
         self._later.clear()
+
+    def _roll_back(self) -> None:
+        self.db.rollback()
 
     def write_later(self, statement: str, *values: Any) -> None:
         """A write that rides with the next commit, and that a full disk only delays."""

@@ -7,7 +7,7 @@ from random import Random
 from typing import Any
 
 from referee.core.cards import Card, Deck
-from referee.core.domains import Domain, Field, Fit, Scope, Source
+from referee.core.domains import Domain, Field, Fit, Scope
 from referee.core.options import Naming, Option
 from referee.core.records import Refusal
 from referee.core.words import Words, did_you_mean, listing, matching, sentence, squash
@@ -26,8 +26,8 @@ class DeckList(Domain):
     most_words = 1000
 
     def __init__(self, faults: Callable[..., Iterable[str]]) -> None:
-        self._faults: Source[Iterable[str]] = Source(faults)
-        super().__init__(self._faults)
+        super().__init__()
+        self._faults: Callable[[Scope], Iterable[str]] = self._from_scope(faults)
         self.needs.discard("cards")
 
     def read(self, words: Words, field: Field, scope: Scope, naming: Naming) -> Fit | None:
@@ -49,9 +49,10 @@ class DeckList(Domain):
         return self._checked("", cards, [fault for _, fault in entries if fault], scope)
 
     def _checked(self, text: str, cards: tuple[str, ...], faults: list[str], scope: Scope) -> Fit:
-        unknown = [name for name in dict.fromkeys(cards) if name not in _playable(scope)]
+        pool = _playable(scope)
+        unknown = [name for name in dict.fromkeys(cards) if name not in pool]
         faults += [f"{name} is not a card here." for name in unknown]
-        known = tuple(name for name in cards if name not in unknown)
+        known = tuple(name for name in cards if name in pool)
         faults += self._faults({**scope, "cards": known})
         refusal = " ".join(map(sentence, dict.fromkeys(faults)))
         return Fit(text or spell_list(cards), cards, allowed=not faults, refusal=refusal)

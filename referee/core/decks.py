@@ -3,12 +3,13 @@
 import re
 from typing import NamedTuple
 
-from referee.core.calls import TableCall, notes_of
+from referee.core.calls import notes_of
 from referee.core.contract import Move
 from referee.core.desk import Desk
 from referee.core.messages import Person
 from referee.core.records import Record
 from referee.core.rulebook import Rulebook
+from referee.core.tablecall import TableCall
 from referee.core.words import key, split
 
 _DRAFT = "deck draft"

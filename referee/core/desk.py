@@ -1,7 +1,7 @@
 """The referee's desk: matches come from it, and changes and replies leave it in one transaction."""
 
 import re
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from typing import TYPE_CHECKING
 
@@ -24,6 +24,7 @@ if TYPE_CHECKING:
 
 log = structlog.get_logger()
 
+_MOST_LOADED = 200
 _COMMAND = re.compile(r"(?<![\w!])!(?=[a-z]{2})")
 
 
@@ -43,27 +44,50 @@ class Desk:
         self.is_present: Callable[[Address, str], bool] = lambda room, person: True
         self.on_finished: Callable[[Result], None] = lambda result: None
         self.commands: list[Command] = []
-        self.finished: list[Result] = []
+        self.when_idle: Callable[[Callable[[], object]], object] = lambda chore: chore()
+        """Runs a chore. A service puts it off until the replies are on their way."""
         self.in_hand: Match | None = None
         """The match that this transaction last took up: the one to blame if it fails."""
         self._posts: dict[tuple[Address, bool], Outgoing] = {}
+        self._chores: list[Callable[[], object]] = []
+        self._moved_in: Sitting | None = None
+        self._loaded: dict[int, Sitting] = {}
+        """Matches that are just as a move left them, the oldest first."""
 
     @contextmanager
     def transaction(self) -> Iterator[None]:
         """What is saved and posted within is committed together, and only then can be sent."""
-        self._posts, self.finished, self.in_hand = {}, [], None
+        self._posts, self._chores, self.in_hand, self._moved_in = {}, [], None, None
         with self.store.transaction():
             yield
             for message in self._posts.values():
                 self.store.add_outgoing(message)
         self.outbox.add(list(self._posts.values()))
-        for result in self.finished:
-            self.on_finished(result)
+        if self._moved_in:
+            self._loaded[self._moved_in.match.id] = self._moved_in
+            if len(self._loaded) > _MOST_LOADED:
+                del self._loaded[next(iter(self._loaded))]
+        for chore in self._chores:
+            self.when_idle(chore)
+
+    def afterwards(self, chore: Callable[[], object]) -> None:
+        """Do this only if the transaction is committed, and without delaying its replies."""
+        self._chores.append(chore)
 
     # Matches
 
     def load(self, id: int) -> Sitting:
         """Raises `Refusal` if there is no such match, or if it cannot be loaded."""
+        sitting = self._loaded.pop(id, None) or self.peek(id)
+        self.in_hand = sitting.match
+        return sitting
+
+    def keep_loaded(self, sitting: Sitting) -> None:
+        """Spare the next `load` its work. The match is saved, and nothing will touch it now."""
+        self._moved_in = sitting
+
+    def peek(self, id: int) -> Sitting:
+        """As `load`, but always from the store."""
         try:
             match = self.store.match(id)
             sitting = self.seat(match) if match else None
@@ -76,7 +100,6 @@ class Desk:
             ) from error
         if sitting is None:
             raise Refusal(f"There is no match {id}.")
-        self.in_hand = sitting.match
         return sitting
 
     def seat(self, match: Match) -> Sitting:
@@ -87,6 +110,7 @@ class Desk:
 
     def save(self, sitting: Sitting) -> None:
         match = sitting.match
+        self._loaded.pop(match.id, None)
         due = self.time.on_the_wall(match.room, match.next_due() if match.is_open else None)
         self.store.save(match, sitting.new_entries, due)
         self.time.note_alive(unless_within=HEARTBEAT / 2)
@@ -109,7 +133,7 @@ class Desk:
         rooms = self.settings.linked(room)
         return sorted(id for each in rooms for id in self.store.match_ids(each, open=True))
 
-    def seatings(self, person: str, room: Address | None) -> list[Seating]:
+    def seatings(self, person: str, room: Address | None) -> Sequence[Seating]:
         """Where a person sits: at this room's table, or for `None` anywhere."""
         seatings = self.store.seatings(person)
         if room is None or not seatings:

@@ -7,10 +7,10 @@ values, but a function may be called at any point of a match, and for a seat tha
 
 import inspect
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from operator import itemgetter
 from random import Random
-from typing import Any, Generic, TypeVar
+from typing import Any, TypeVar
 
 import msgspec
 
@@ -22,22 +22,6 @@ T = TypeVar("T")
 Scope = dict[str, Any]
 
 MOST_DIGITS = 6
-
-
-class Source(Generic[T]):
-    """A constant, or a function that is called with the things that its parameters name."""
-
-    def __init__(self, given: T | Callable[..., T]) -> None:
-        self._function: Callable[..., T] = given if callable(given) else lambda: given
-        self.needs = tuple(inspect.signature(self._function).parameters)
-        self._arguments: Callable[[Scope], Sequence[Any]] = (
-            itemgetter(*self.needs)
-            if len(self.needs) > 1
-            else lambda scope: [scope[name] for name in self.needs]
-        )
-
-    def __call__(self, scope: Scope) -> T:
-        return self._function(*self._arguments(scope))
 
 
 class Fit(msgspec.Struct):
@@ -71,8 +55,20 @@ class Domain(ABC):
     is_single = False
     """Whether a value is one of `spellings`, rather than a set or an amount."""
 
-    def __init__(self, *sources: Source[Any]) -> None:
-        self.needs = {name for source in sources for name in source.needs}
+    def __init__(self) -> None:
+        self.needs: set[str] = set()
+        """The names that the domain's functions ask for."""
+
+    def _from_scope(self, given: T | Callable[..., T]) -> Callable[[Scope], T]:
+        """A constant, or a function that is to be called with what its parameters name."""
+        if not callable(given):
+            return lambda scope: given
+        names = tuple(inspect.signature(given).parameters)
+        self.needs.update(names)
+        if len(names) < 2:  # `itemgetter` would not give a tuple.
+            return lambda scope: given(*map(scope.__getitem__, names))
+        arguments = itemgetter(*names)
+        return lambda scope: given(*arguments(scope))
 
     @abstractmethod
     def read(self, words: Words, field: Field, scope: Scope, naming: Naming) -> Fit | None:
@@ -115,10 +111,10 @@ class Between(Domain):
         *,
         why: str | Callable[..., str] = "",
     ) -> None:
-        self._low: Source[int] = Source(low)
-        self._high: Source[int] = Source(high)
-        self._why: Source[str] = Source(why)
-        super().__init__(self._low, self._high, self._why)
+        super().__init__()
+        self._low = self._from_scope(low)
+        self._high = self._from_scope(high)
+        self._why = self._from_scope(why)
 
     def read(self, words: Words, field: Field, scope: Scope, naming: Naming) -> Fit | None:
         fit = self.recognise(words, naming)

@@ -30,6 +30,9 @@ class Keyword(NamedTuple):
 Part = Keyword | str
 """A keyword, or the name of a field."""
 
+Pattern = tuple[Part, ...]
+"""A syntax with one choice of its optional groups."""
+
 
 class Group(NamedTuple):
     parts: tuple[Part, ...]
@@ -54,6 +57,7 @@ class Form:
         # What is optional and holds no field is there to be understood, never to be written.
         self.groups = [group for group in orders[0] if group.slots() or not group.optional]
         self.fields = self._fields(orders)
+        self.field_named = {field.name: field for field in self.fields}
         self.patterns = sorted(chain(*map(_patterns, orders)), key=len, reverse=True)
         keywords = (part for group in self.groups for part in group.parts)
         self.verb = next((part.text for part in keywords if isinstance(part, Keyword)), "")
@@ -116,7 +120,7 @@ class Form:
         return None
 
     def build(self, scope: Scope) -> Move:
-        return self.move(**{name: scope[name] for name in self.move.__struct_fields__})
+        return self.move(**{name: scope[name] for name in self.field_named})
 
     def _groups(self, syntax: str) -> list[Group]:
         groups = []
@@ -174,7 +178,6 @@ class Form:
         return DeclarationError(f"The move {self.move.__name__} {what}")
 
 
-def _patterns(groups: Sequence[Group]) -> Iterator[tuple[Part, ...]]:
-    """The syntax with each choice of its optional groups."""
+def _patterns(groups: Sequence[Group]) -> Iterator[Pattern]:
     choices = [(group.parts, ()) if group.optional else (group.parts,) for group in groups]
     return (tuple(chain(*chosen)) for chosen in product(*choices))

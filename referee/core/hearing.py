@@ -1,15 +1,16 @@
 """Decides what a message is: a table command, a move, or conversation that is none of ours."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from referee.core import decks, moving
-from referee.core.calls import Command, TableCall
+from referee.core.calls import Command
 from referee.core.desk import Desk
 from referee.core.messages import Incoming
 from referee.core.records import Refusal
 from referee.core.settings import over
 from referee.core.store import Seating
+from referee.core.tablecall import TableCall
 from referee.core.throttle import Throttle
 from referee.core.words import clean, is_slip, key, quoted, split
 
@@ -30,7 +31,7 @@ class Hearing:
         forms = (rulebook.deck_form for rulebook in desk.games.values())
         self._deck_verbs = {key(form.verb) for form in forms if form}
 
-    def concerns_us(self, incoming: Incoming, seatings: list[Seating]) -> bool:
+    def concerns_us(self, incoming: Incoming, seatings: Sequence[Seating]) -> bool:
         """A cheap first look, which most conversation fails. `seatings` are the speaker's."""
         if incoming.is_for_us or incoming.named:
             return True
@@ -104,7 +105,7 @@ class Hearing:
             return False
         return not self._throttle.admits(call.incoming) or not decks.take_step(call, step)
 
-    def _seatings(self, call: TableCall) -> list[Seating]:
+    def _seatings(self, call: TableCall) -> Sequence[Seating]:
         return self._desk.seatings(call.person.key, call.incoming.room)
 
     def _move(self, call: TableCall) -> bool:

@@ -3,7 +3,6 @@
 import structlog
 
 from referee.core import decks
-from referee.core.calls import TableCall
 from referee.core.documents import Line, Span
 from referee.core.grammar import Reading
 from referee.core.narrator import settle
@@ -11,6 +10,7 @@ from referee.core.prompting import own_suggestion, situation
 from referee.core.records import Refusal, Seat
 from referee.core.settings import over
 from referee.core.sitting import Sitting
+from referee.core.tablecall import TableCall
 from referee.core.words import quoted, sentence, split
 
 log = structlog.get_logger()
@@ -58,7 +58,8 @@ class Mover:
                 if self._sitting.match.is_open:
                     self.refuse(text, str(refusal), played)
                 return None
-        return settle(self._call.desk, self._sitting)
+        settle(self._call.desk, self._sitting)
+        return self._call.desk.keep_loaded(self._sitting)
 
     def _hindrance(self, chain: list[str]) -> str:
         limit = self._call.desk.settings.limits.moves_in_chain

@@ -1,33 +1,27 @@
-"""Domains whose values are chosen by name: one of some options, or several."""
+"""Domains whose values are chosen by name, and the plainest of them: one of some options."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from itertools import islice
+from collections.abc import Callable, Iterable, Sequence
 from random import Random
 from typing import Any
 
-from referee.core.domains import Domain, Field, Fit, Scope, Source
+from referee.core.domains import Domain, Field, Fit, Scope
 from referee.core.options import Naming, Option, distinct, label
 from referee.core.records import Refusal
-from referee.core.words import Words, key, listing, sentence, squash
+from referee.core.words import Words, listing, sentence
 
+Options = Iterable[Any] | Callable[..., Iterable[Any]]
+
+NOT_A_CHOICE = "{name} is not a choice here"
 _MOST_LISTED = 6
-_LONGEST_NAME = 7  # In words, with an owner and a tag.
-_SLACK = 8
-"""How many names too many a list can have and still be taken for a move."""
 
 
-class _Named(Domain):
+class Named(Domain):
     """A domain whose values are chosen by name."""
 
-    def __init__(
-        self,
-        options: Iterable[Any] | Callable[..., Iterable[Any]],
-        missing: str,
-        *more: Source[Any],
-    ) -> None:
-        self._options: Source[Iterable[Any]] = Source(options)
+    def __init__(self, options: Options, *, missing: str = NOT_A_CHOICE) -> None:
+        super().__init__()
+        self._options: Callable[[Scope], Iterable[Any]] = self._from_scope(options)
         self._missing = missing
-        super().__init__(self._options, *more)
 
     def options(self, scope: Scope) -> list[Option]:
         return [o if type(o) is Option else Option(o, str(o)) for o in self._options(scope)]
@@ -66,7 +60,7 @@ class _Named(Domain):
         return Fit(named[0].name, refusal=refusal, typo=typo, short=short), None
 
 
-class OneOf(_Named):
+class OneOf(Named):
     """One of some options. Of namesakes that are all refused, the first one's reason is given.
 
     An optional field that is left out takes the `implied` option, or the only one allowed, or,
@@ -74,14 +68,6 @@ class OneOf(_Named):
     """
 
     is_single = True
-
-    def __init__(
-        self,
-        options: Iterable[Any] | Callable[..., Iterable[Any]],
-        *,
-        missing: str = "{name} is not a choice here",
-    ) -> None:
-        super().__init__(options, missing)
 
     def read(self, words: Words, field: Field, scope: Scope, naming: Naming) -> Fit | None:
         options = self.options(scope)
@@ -101,7 +87,7 @@ class OneOf(_Named):
         return None
 
     def recognise(self, words: Words, naming: Naming) -> Fit | None:
-        return _recognise(words, naming)
+        return recognised(words, naming)
 
     def left_out(self, field: Field, scope: Scope) -> Fit:
         options = self.options(scope)
@@ -118,12 +104,12 @@ class OneOf(_Named):
 
     def write(self, value: Any, scope: Scope) -> str:
         options = self.options(scope)
-        return label(_allowed(value, options), options, scope["table"])
+        return label(allowed_option(value, options), options, scope["table"])
 
     def sample(self, field: Field, scope: Scope, rng: Random | None) -> list[Any]:
-        values, seen, offered = [], set(), False
-        for option in self._options(scope):
-            offered = True
+        options = list(self._options(scope))
+        values, seen = [], set()
+        for option in options:
             if type(option) is not Option:
                 values.append(option)
             elif option.refusal:
@@ -133,132 +119,19 @@ class OneOf(_Named):
             elif (alike := (option.name, option.owner, option.likeness)) not in seen:
                 seen.add(alike)
                 values.append(option.value)
-        return values if offered or not field.optional else [field.default]
+        return values if options or not field.optional else [field.default]
+
+    for_chance = sample
 
 
-class SomeOf(_Named):
-    """A tuple of options in the order named, none twice.
-
-    `everything` is a word for all that are allowed, and `empty` is said if it finds nothing.
-    """
-
-    most_words = 200
-
-    def __init__(
-        self,
-        options: Iterable[Any] | Callable[..., Iterable[Any]],
-        *,
-        least: int | Callable[..., int] = 1,
-        most: int | Callable[..., int] = 1000,
-        everything: str = "",
-        empty: str = "You have none to choose from",
-        missing: str = "{name} is not a choice here",
-    ) -> None:
-        self._least: Source[int] = Source(least)
-        self._most: Source[int] = Source(most)
-        self._everything = everything
-        self._empty = empty
-        super().__init__(options, missing, self._least, self._most)
-
-    def read(self, words: Words, field: Field, scope: Scope, naming: Naming) -> Fit | None:
-        options = self.options(scope)
-        if self._everything and squash(words) == key(self._everything):
-            return self._read_everything(options, scope)
-        most = min(self._most(scope), len(options)) + _SLACK
-        cut = _items(words, lambda item: bool(naming.options(item, options)), naming)
-        items = list(islice(cut, most + 1))
-        if len(items) > most:
-            return None
-        fits: list[Fit] = []
-        left = list(options)
-        for item in items:
-            found = self._read_one(item, left, scope, naming)
-            if (found is None or not found[0].allowed) and _is_taken(item, options, left, naming):
-                name = naming.options(item, options)[0].name
-                found = Fit(name, refusal=f"{name} is named more often than it can be."), None
-            if found is None and len(item) > 2:
-                return None
-            if found is None:
-                # In a list that is otherwise sound, a stranger is a mistake, not conversation.
-                found = Fit("", refusal=f'I do not know "{" ".join(item)}".', foreign=True), None
-            fits.append(found[0])
-            left = [option for option in left if option is not found[1]]
-        if 2 * sum(not fit.text for fit in fits) >= len(fits):
-            return None
-        refusal = next((fit.refusal for fit in fits if fit.refusal), "")
-        refusal = refusal or self._miscount(len(fits), scope)
-        return Fit(
-            ", ".join(fit.text for fit in fits if fit.text),
-            tuple(fit.value for fit in fits),
-            allowed=not refusal and all(fit.allowed for fit in fits),
-            refusal=refusal,
-            typo=any(fit.typo for fit in fits),
-            foreign=any(fit.foreign for fit in fits),
-        )
-
-    def _read_everything(self, options: Sequence[Option], scope: Scope) -> Fit:
-        values = tuple(option.value for option in options if not option.refusal)
-        refusal = self._miscount(len(values), scope)
-        if not values:
-            refusal = sentence(options[0].refusal if options else self._empty)
-        return Fit(self._everything, values, allowed=not refusal, refusal=refusal)
-
-    def _miscount(self, count: int, scope: Scope) -> str:
-        least, most = self._least(scope), self._most(scope)
-        if least <= count <= most:
-            return ""
-        wanted = f"at least {least}" if count < least else f"at most {most}"
-        return f"Name {least if least == most else wanted} of them, not {count}."
-
-    def recognise(self, words: Words, naming: Naming) -> Fit | None:
-        items = islice(_items(words, lambda item: False, naming), 3 * _SLACK)
-        fits = [_recognise(item, naming) for item in items]
-        if not fits or None in fits:
-            return None
-        text = ", ".join(fit.text for fit in fits if fit)
-        return Fit(text, typo=any(fit.typo for fit in fits if fit))
-
-    def left_out(self, field: Field, scope: Scope) -> Fit:
-        refusal = self._miscount(0, scope)
-        return Fit("", field.default, allowed=not refusal, refusal=refusal)
-
-    def write(self, value: Any, scope: Scope) -> str:
-        if refusal := self._miscount(len(value), scope):
-            raise Refusal(refusal)
-        left, labels = self.options(scope), []
-        for item in value:
-            option = _allowed(item, left)
-            labels.append(label(option, left, scope["table"]))
-            left.remove(option)
-        return ", ".join(labels)
-
-    def sample(self, field: Field, scope: Scope, rng: Random | None) -> list[Any]:
-        values, least, most = self._allowed_values(scope)
-        if least > most:
-            return []
-        if rng is None:
-            return [tuple(values[: max(least, min(1, most))])]
-        sizes = (most, least, least, rng.randint(least, most), rng.randint(least, most))
-        return list(dict.fromkeys(tuple(rng.sample(values, size)) for size in sizes))
-
-    def for_chance(self, field: Field, scope: Scope, rng: Random) -> list[Any]:
-        values, least, most = self._allowed_values(scope)
-        return [tuple(rng.sample(values, rng.randint(least, most)))] if least <= most else []
-
-    def _allowed_values(self, scope: Scope) -> tuple[list[Any], int, int]:
-        """The values, and the fewest and the most of them that can be named."""
-        values = [option.value for option in self.options(scope) if not option.refusal]
-        return values, self._least(scope), min(self._most(scope), len(values))
-
-
-def _recognise(words: Words, naming: Naming) -> Fit | None:
+def recognised(words: Words, naming: Naming) -> Fit | None:
     if card := naming.card(words):
         return Fit(card)
     card = naming.misspelt_card(words)
     return Fit(card, typo=True) if card else None
 
 
-def _allowed(value: Any, options: Sequence[Option]) -> Option:
+def allowed_option(value: Any, options: Sequence[Option]) -> Option:
     for option in options:
         if option.value == value and not option.refusal:
             return option
@@ -273,31 +146,3 @@ def _labels(options: Sequence[Option], scope: Scope, among: Sequence[Option] = (
 def _with_choices(reason: str, options: Sequence[Option], scope: Scope) -> str:
     choices = listing(_labels(options, scope), "or", _MOST_LISTED)
     return f"{sentence(reason)} You can choose {choices}." if choices else sentence(reason)
-
-
-def _is_taken(
-    item: Words, options: Sequence[Option], left: Sequence[Option], naming: Naming
-) -> bool:
-    return any(option not in left for option in naming.options(item, options))
-
-
-def _items(words: Words, is_option: Callable[[Words], bool], naming: Naming) -> Iterator[Words]:
-    """Cuts a list at commas, at "and", and between names that follow one another."""
-
-    def end_of_name(start: int, stop: int) -> int | None:
-        for end in range(min(stop, start + _LONGEST_NAME), start, -1):
-            if is_option(words[start:end]) or naming.card(words[start:end]):
-                return end
-        return None
-
-    start = 0
-    while start < len(words):
-        if words[start] in (",", "+", "and"):
-            start += 1
-            continue
-        stop = next((at for at in range(start, len(words)) if words[at] == ","), len(words))
-        later = range(start + 1, min(stop, start + _LONGEST_NAME))
-        # What is no name, perhaps for a typo, runs up to the next one.
-        end = end_of_name(start, stop) or next((at for at in later if end_of_name(at, stop)), stop)
-        yield words[start:end]
-        start = end

@@ -10,8 +10,9 @@ from referee.core.documents import Block, Code, Document, Line, Span, Strong
 from referee.core.match import IDLE_MATCH, Match
 from referee.core.prompting import own_suggestion, situation, suggestion, verdict
 from referee.core.records import Seat
-from referee.core.results import Standings, result_of
+from referee.core.results import result_of
 from referee.core.sitting import Sitting
+from referee.core.standings import Standings
 from referee.core.words import sentence
 
 log = structlog.get_logger()
@@ -26,7 +27,7 @@ def settle(desk: Desk, sitting: Sitting, *news: str, afresh: bool = False) -> No
     said = [*match.untold, *news, *(text for turn in sitting.turns for text in turn.said)]
     match.untold = []
     for entry in sitting.new_entries:
-        log.info(entry.kind, match=match.id, seat=entry.seat)
+        _log(desk, match, entry.kind, seat=entry.seat)
     if sitting.new_entries and match.vote and match.vote.motion == "undo":
         match.vote = None
     if isinstance(sitting.status, Outcome):
@@ -58,7 +59,7 @@ def finish(desk: Desk, sitting: Sitting, outcome: Outcome, said: Sequence[str]) 
     match.stage, match.outcome = "finished", outcome
     result = result_of(match, outcome, sitting.game.table.sides)
     Standings(desk.store).add(result, counts=match.recorded)
-    desk.finished.append(result)
+    desk.afterwards(lambda: desk.on_finished(result))
     said = [*match.untold, *said, sentence(outcome.reason)]
     ending = Strong(f"{sitting.title} is over: {verdict(sitting, outcome)}.")
     again: list[Span] = [" Again? ", Code("!rematch")]
@@ -76,7 +77,7 @@ def _close(desk: Desk, sitting: Sitting, last_word: Line) -> None:
     document: list[Block] = [last_word]
     if sitting.rulebook.has_secrets and match.seed:
         document.append(Line(["Its seed was ", Code(match.seed.hex())]))
-    log.info(f"match {match.stage}", match=match.id)
+    _log(desk, match, f"match {match.stage}")
     desk.announce(match, document)
     desk.save(sitting)
 
@@ -86,6 +87,12 @@ def tell(desk: Desk, match: Match, seat: Seat, document: Document) -> None:
     player = match.players[seat]
     if player.is_human and not player.left and player.person.reachable:
         desk.post(player.person.address, document, urgent=True, about=(match.room, player.name))
+
+
+def sheet_of(sitting: Sitting) -> list[Block]:
+    view = sitting.game.observe(sitting.state, None)
+    title = ", ".join(filter(None, [sitting.title, sitting.game.stage(view)]))
+    return [Line([Strong(title), f": {situation(sitting)}"]), *sitting.game.render(view)]
 
 
 def hand_of(sitting: Sitting, seat: Seat) -> Document:
@@ -105,6 +112,10 @@ def _tell_secrets(desk: Desk, sitting: Sitting) -> None:
     for seat in dict.fromkeys(seat for turn in sitting.turns for seat in turn.hands):
         if sitting.match.players[seat].is_human and (hand := hand_of(sitting, seat)):
             tell(desk, sitting.match, seat, hand)
+
+
+def _log(desk: Desk, match: Match, event: str, **details: object) -> None:
+    desk.afterwards(lambda: log.info(event, match=match.id, room=str(match.room), **details))
 
 
 def _is_new(sitting: Sitting, prompt: Prompt) -> bool:

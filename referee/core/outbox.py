@@ -1,6 +1,6 @@
 """Replies that are waiting to be sent: on disk so that they survive, and in memory to be quick."""
 
-import secrets
+import os
 from collections.abc import Mapping, Sequence
 
 import msgspec
@@ -10,7 +10,7 @@ from referee.core.store import Store
 
 
 def new_id() -> str:
-    return secrets.token_hex(12)
+    return os.urandom(12).hex()
 
 
 class Outbox:

@@ -85,8 +85,7 @@ class Referee:
         self._store.mark_seen(id)
         if not self._hearing.concerns_us(incoming, seatings):
             return bool(challenged)
-        room = str(incoming.room or "private")
-        with structlog.contextvars.bound_contextvars(room=room), self._guard(incoming.origin):
+        with self._guard(incoming.origin):
             self._hearing.hear(incoming)
         return True
 
@@ -117,7 +116,7 @@ class Referee:
 
     def _report_fault(self, origin: Address | None) -> None:
         match = self.desk.in_hand
-        log.exception("internal error", match=match and match.id)
+        log.exception("internal error", match=match and match.id, room=origin and str(origin))
         text = "That hit a bug, so I undid it. My operator's log has the details."
         with self.desk.transaction():
             match = match and self._store.match(match.id)
@@ -149,7 +148,7 @@ class Referee:
             due = self._store.next_due()
             if due is None or due[1] > now or now < self._not_before:
                 break
-            with self._guard(None), structlog.contextvars.bound_contextvars(match=due[0]):
+            with self._guard(None):
                 sitting = self.desk.load(due[0])
                 if self.desk.time.is_running(sitting.match.room):
                     with _refusal_as_fault():
@@ -207,7 +206,7 @@ class Referee:
 
         `choice` is called in here, so that its failure is handled like any other.
         """
-        with self._guard(None), structlog.contextvars.bound_contextvars(match=question.match):
+        with self._guard(None):
             sitting = self.desk.load(question.match)
             match = sitting.match
             if match.is_open and not match.paused and match.entries == question.entries:

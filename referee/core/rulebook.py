@@ -74,7 +74,7 @@ class Rulebook:
     def _check_examples(self) -> None:
         for form in self.grammar.forms.values():
             line = self.grammar.scan(form.move.example)
-            if line is None or not any(self.grammar.shapes(form, line)):
+            if line is None or not line.fills(form):
                 raise DeclarationError(
                     f'The example of {form.move.__name__}, "{form.move.example}", '
                     f"does not fit its syntax, {form.usage()}"

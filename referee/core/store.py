@@ -1,6 +1,8 @@
 """What the referee keeps, and how it is looked up: msgspec records in the database."""
 
 from collections.abc import Sequence
+from functools import lru_cache
+from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
 
 import msgspec
@@ -13,6 +15,7 @@ T = TypeVar("T")
 
 NEVER = 1e18
 _REMEMBERED_MESSAGES = 50_000
+_REMEMBERED_SEATS = 4096
 _SEE = "INSERT OR IGNORE INTO seen (id) VALUES (?)"
 _NOTE = "INSERT OR REPLACE INTO notes VALUES (?, ?, ?)"
 
@@ -31,6 +34,17 @@ class Seating(NamedTuple):
 
 
 class Store(Database):
+    def __init__(self, folder: Path | None, *, read_only: bool = False) -> None:
+        # Every line that anyone says asks about seats, and they seldom change.
+        self.seatings = lru_cache(_REMEMBERED_SEATS)(self._seatings)
+        self._seats = lru_cache(_REMEMBERED_SEATS)(self._seats_in)
+        self._aside: set[int] = set()
+        super().__init__(folder, read_only=read_only)
+
+    def _roll_back(self) -> None:
+        super()._roll_back()
+        self._forget_seats()
+
     # Matches
 
     def new_match_id(self, room: Address) -> int:
@@ -57,19 +71,27 @@ class Store(Database):
         challenged = match.vote.subject if match.vote else None
         seats = match.humans() if match.is_open else []
         now = {(match.players[seat].person.key, seat == challenged) for seat in seats}
-        before = self.db.execute(
-            "SELECT person, challenged FROM seats WHERE match = ?", (match.id,)
-        )
-        if now != set(before):
+        if now != self._seats(match.id):
+            self._forget_seats()
             self.db.execute("DELETE FROM seats WHERE match = ?", (match.id,))
             self.db.executemany(
                 "INSERT INTO seats VALUES (?, ?, ?, ?, ?)",
                 [(person, match.id, room_key(match.room), match.game, c) for person, c in now],
             )
 
+    def _seats_in(self, match: int) -> set[tuple[str, bool]]:
+        query = "SELECT person, challenged FROM seats WHERE match = ?"
+        return set(self.db.execute(query, (match,)))
+
+    def _forget_seats(self) -> None:
+        self.seatings.cache_clear()
+        self._seats.cache_clear()
+
     def set_aside(self, id: int) -> None:
         """Keep a match that cannot be loaded out of the way until the next start."""
         self.write_later("UPDATE matches SET aside = 1 WHERE id = ?", id)
+        self._aside.add(id)
+        self._forget_seats()
 
     def log(self, id: int, start: int = 0) -> list[Entry]:
         rows = self.db.execute(
@@ -77,14 +99,13 @@ class Store(Database):
         )
         return [msgspec.msgpack.decode(entry, type=Entry) for (entry,) in rows]
 
-    def seatings(self, person: str) -> list[Seating]:
+    def _seatings(self, person: str) -> Sequence[Seating]:
         """The open matches that a person sits in, the newest first."""
         rows = self.db.execute(
-            "SELECT match, seats.room, game, challenged FROM seats JOIN matches ON id = match"
-            " WHERE person = ? AND NOT aside ORDER BY match DESC",
+            "SELECT match, room, game, challenged FROM seats WHERE person = ? ORDER BY match DESC",
             (person,),
         )
-        return list(map(Seating._make, rows))
+        return [Seating(*row) for row in rows if row[0] not in self._aside]
 
     def match_ids(self, room: Address, *, open: bool, most: int = -1) -> list[int]:
         """A room's matches, the newest first."""

@@ -40,7 +40,8 @@ def propose(
     seat = match.seat_of(proposer)
     if vote := match.vote:
         if (vote.motion, vote.subject) == (motion, subject) and seat in vote.waiting:
-            return agree(desk, sitting, seat)
+            agree(desk, sitting, seat)
+            return
         if vote.motion == motion or not rule.unstoppable:
             raise Refusal(f"One vote at a time: {describe(desk, sitting, vote)}")
     voters = [
@@ -56,9 +57,10 @@ def propose(
     expires = desk.now(match) + window
     vote = match.vote = Vote(motion, proposer, voters, expires, subject, level, bool(voters))
     if _is_carried(match, vote):
-        return _carry(desk, sitting, vote)
-    desk.announce(match, [describe(desk, sitting, vote)])
-    return desk.save(sitting)
+        _carry(desk, sitting, vote)
+    else:
+        desk.announce(match, [describe(desk, sitting, vote)])
+        desk.save(sitting)
 
 
 def describe(desk: Desk, sitting: Sitting, vote: Vote) -> str:

@@ -115,6 +115,7 @@ def listing(items: Iterable[str], last: str = "and", most: int | None = None) ->
     return f"{', '.join(shown[:-1])} {last} {shown[-1]}" if len(shown) > 1 else "".join(shown)
 
 
+@lru_cache(maxsize=1024)
 def plural(count: int, noun: str) -> str:
     """`1 move`, `2 moves`."""
     if count == 1:

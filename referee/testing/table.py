@@ -164,7 +164,7 @@ class ChatTable:
         ids = [id for open in (True, False) for id in desk.store.match_ids(local.ROOM, open=open)]
         if not ids:
             raise AssertionError("There is no match.")
-        return desk.load(max(ids))
+        return desk.peek(max(ids))
 
     def _hear(self, incoming: Incoming) -> Reply:
         self._absent.discard(incoming.person.id)

@@ -8,8 +8,8 @@ import pytest
 
 from referee import hookimpl
 from referee.core.replay import ReplayError, replay
-from referee.core.results import Standings
 from referee.core.rulebook import Rulebook
+from referee.core.standings import Standings
 from tests.core.games import Race, hand_to_computer, smite2_scene
 from tests.core.hall import Hall
 

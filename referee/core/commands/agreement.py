@@ -1,10 +1,10 @@
 """Commands that need the table's agreement, and those that pass a seat on."""
 
 from referee.core import lobby, votes
-from referee.core.calls import Commands, TableCall, started
 from referee.core.commands.lobby import enter, read_level, rematch_waiting, unseat
 from referee.core.records import Refusal, Seat
 from referee.core.sitting import Sitting
+from referee.core.tablecall import Commands, TableCall, started
 from referee.core.words import key, quoted
 
 commands = Commands()

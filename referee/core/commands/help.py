@@ -3,7 +3,7 @@
 import msgspec
 
 from referee.core import rulestext
-from referee.core.calls import Commands, TableCall
+from referee.core.commands.paging import reply_at_length, unread
 from referee.core.documents import Block, Code, Line
 from referee.core.durations import spell_duration
 from referee.core.forms import Form
@@ -11,6 +11,7 @@ from referee.core.lobby import spell_option
 from referee.core.records import Refusal
 from referee.core.rulebook import Rulebook
 from referee.core.schema import wanted
+from referee.core.tablecall import Commands, TableCall
 from referee.core.words import did_you_mean, key, listing, quoted, sentence
 
 commands = Commands()
@@ -20,7 +21,7 @@ commands = Commands()
 def help(call: TableCall) -> None:
     """Explains a command, a game or a move. !help commands lists every command."""
     topic = call.text.removeprefix(call.desk.settings.prefix_in(call.here)).removeprefix("!")
-    call.reply_at_length(_help_on(call, topic) if key(topic) else _welcome(call))
+    reply_at_length(call, _help_on(call, topic) if key(topic) else _welcome(call))
 
 
 def _welcome(call: TableCall) -> list[Block]:
@@ -82,7 +83,7 @@ def _game_help(call: TableCall, rulebook: Rulebook) -> list[Block]:
 def games(call: TableCall) -> None:
     """Lists the games that can be played here."""
     lines = [Line([Code(f"!new {game.info.name}"), f": {game.summary()}"]) for game in call.games()]
-    call.reply_at_length(lines or ["No game is installed."])
+    reply_at_length(call, lines or ["No game is installed."])
 
 
 @commands.add("rules [GAME] [TOPIC]", "rule")
@@ -93,10 +94,12 @@ def rules(call: TableCall) -> None:
         if len(rulebooks) > 1 and not call.own():
             choices = listing((f"!rules {rulebook.info.name}" for rulebook in rulebooks), "or")
             raise Refusal(f"Which game? {choices}")
-        return call.reply_at_length(_contents(rulebooks[0]) if rulebooks else [])
+        reply_at_length(call, _contents(rulebooks[0]) if rulebooks else [])
+        return
     for rulebook in rulebooks[: 1 if call.own() else None]:
         if found := rulestext.search(rulebook.info.rules, call.text):
-            return call.reply_at_length(found)
+            reply_at_length(call, found)
+            return
     raise Refusal(f"No rule speaks of {quoted(call.text)}. !rules lists the topics.")
 
 
@@ -112,10 +115,10 @@ def _contents(rulebook: Rulebook) -> list[str]:
 @commands.add("more")
 def more(call: TableCall) -> None:
     """Goes on with a long answer."""
-    rest = call.unread()
+    rest = unread(call)
     if not rest:
         raise Refusal("There is no more.")
-    call.reply_at_length(rest)
+    reply_at_length(call, rest)
 
 
 @commands.add("ping")

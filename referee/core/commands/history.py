@@ -1,8 +1,8 @@
 """Commands that show records and ratings."""
 
-from referee.core.calls import Commands, TableCall
 from referee.core.records import Refusal
-from referee.core.results import Standing, Standings
+from referee.core.standings import Standing, Standings
+from referee.core.tablecall import Commands, TableCall
 from referee.core.words import plural, quoted
 
 commands = Commands()

@@ -5,21 +5,21 @@ from typing import get_args
 
 import msgspec
 
-from referee.core import lobby, votes
-from referee.core.calls import Commands, TableCall
+from referee.core import lobby
+from referee.core.commands.paging import reply_at_length
 from referee.core.documents import Code, Line, Span
 from referee.core.durations import spell_duration
-from referee.core.match import IDLE_MATCH, Level, Player
+from referee.core.match import Level, Player
 from referee.core.narrator import cancel
 from referee.core.prompting import line_up, situation
 from referee.core.records import Refusal, Seat
-from referee.core.results import Standings
 from referee.core.sitting import Sitting
+from referee.core.standings import Standings
+from referee.core.tablecall import Commands, TableCall
 from referee.core.words import did_you_mean, key, listing, quoted
 
 commands = Commands()
 
-_STALLED = 86400
 _TEAM = re.compile(r"(?:^|\s)team(?:\s*=\s*|\s+|$)(.*)", re.IGNORECASE)
 
 
@@ -56,10 +56,11 @@ def join(call: TableCall) -> None:
     if own and team and own[0].match.stage == "lobby":
         sitting, player = own[0], own[0].match.players[own[1]]
         lobby.join_team(sitting, player, team)
-        return _carry_on(call, sitting, f"{player.name} is on team {player.team}.")
-    if own:
+        _carry_on(call, sitting, f"{player.name} is on team {player.team}.")
+    elif own:
         raise Refusal(f"You are already in {own[0].title}: {situation(own[0])}.")
-    return enter(call, _lobby_meant(call), team)
+    else:
+        enter(call, _lobby_meant(call), team)
 
 
 def enter(call: TableCall, sitting: Sitting, team: str = "") -> None:
@@ -141,71 +142,26 @@ def start(call: TableCall) -> None:
     lobby.start(call.desk, _in_lobby(call)[0])
 
 
-@commands.add("leave", "resign", "concede", "forfeit", "surrender")
-def leave(call: TableCall) -> None:
-    """Leaves your match. Once it has started, that is resigning; the others play on."""
-    call.take_only_match_id()
-    sitting, seat = call.seated()
-    name = sitting.match.players[seat].name
-    if sitting.match.stage == "lobby":
-        unseat(call, sitting, seat, f"{name} leaves {sitting.title}.")
-    else:
-        votes.remove_player(call.desk, sitting, seat, f"{name} resigns.")
-
-
 def unseat(call: TableCall, sitting: Sitting, seat: Seat, announcement: str) -> None:
     match = sitting.match
     creator = match.players[match.creator]
     del match.players[seat]
     match.invited = []
     if not match.humans():
-        return cancel(call.desk, sitting, announcement)
+        cancel(call.desk, sitting, announcement)
+        return
     match.creator = next(
         (s for s in match.humans() if match.players[s] is creator), match.humans()[0]
     )
-    return _carry_on(call, sitting, announcement)
-
-
-@commands.add("cancel [MATCH]", "abort")
-def cancel_match(call: TableCall) -> None:
-    """Calls a match off with no result: by whoever opened it before the start, by agreement after.
-    An operator can cancel any match by its number."""
-    call.take_only_match_id()
-    if call.incoming.operator and (call.match_id is not None or call.own() is None):
-        sitting = call.watched()
-        if not sitting.match.is_open:
-            raise Refusal(f"{sitting.title} has already ended.")
-        cancel(call.desk, sitting, "An operator steps in.")
-        if call.here not in call.desk.settings.linked(sitting.match.room):
-            call.reply(f"{sitting.title} is cancelled.")
-        return
-    sitting, seat = call.seated()
-    match = sitting.match
-    if match.stage == "playing" and _is_stalled(call, sitting, seat):
-        cancel(call.desk, sitting, "Nobody has moved for a day.")
-    elif match.stage == "playing":
-        votes.propose(call.desk, sitting, "cancel", call.person)
-    elif seat == match.creator:
-        cancel(call.desk, sitting)
-    else:
-        creator = match.players[match.creator].name
-        raise Refusal(f"Only {creator}, who opened it, can cancel it. You can !leave.")
-
-
-def _is_stalled(call: TableCall, sitting: Sitting, seat: Seat) -> bool:
-    """With no clock, someone who will neither move nor agree must not keep the others for ever."""
-    match = sitting.match
-    if match.expires is None or match.paused or sitting.prompt_for(seat):
-        return False
-    idle = call.desk.now(match) - (match.expires - IDLE_MATCH)
-    return idle >= _STALLED and seat in sitting.contenders()
+    _carry_on(call, sitting, announcement)
 
 
 @commands.add("rematch", "again")
 def rematch(call: TableCall) -> None:
     """Plays your last match again, with its options and teams, once everyone has asked to."""
     if waiting := rematch_waiting(call):
-        return enter(call, waiting)
+        enter(call, waiting)
+        return
     last = Standings(call.desk.store).last_match(call.person.key)
     old = call.desk.store.match(last) if last else None
     if old is None or call.here not in call.desk.settings.linked(old.room):
@@ -223,7 +179,7 @@ def rematch(call: TableCall) -> None:
     match.creator = len(match.players)
     if any(player.vacant for player in old.players):
         match.invited = []  # There is nobody to wait for, so anyone can join.
-    return enter(call, sitting)
+    enter(call, sitting)
 
 
 def rematch_waiting(call: TableCall) -> Sitting | None:
@@ -247,7 +203,7 @@ def matches(call: TableCall) -> None:
         + ("" if s.match.stage == "lobby" else f" ({line_up(s)})")
         for s in sittings
     ]
-    call.reply_at_length(lines or ["There is no open match. !new opens one."])
+    reply_at_length(call, lines or ["There is no open match. !new opens one."])
 
 
 def _in_lobby(call: TableCall) -> tuple[Sitting, Seat]:
@@ -279,7 +235,8 @@ def _carry_on(call: TableCall, sitting: Sitting, news: str) -> None:
         places = {player.person.key: place for place, player in enumerate(match.invited)}
         match.players.sort(key=lambda player: places.get(player.person.key, len(places)))
         match.creator, match.ordered = 0, True
-        return lobby.start(call.desk, sitting)
+        lobby.start(call.desk, sitting)
+        return
     next_step: list[Span]
     if match.invited:
         next_step = [
@@ -294,4 +251,4 @@ def _carry_on(call: TableCall, sitting: Sitting, news: str) -> None:
     else:
         next_step = ["Others can ", Code("!join"), ", or ", Code("!bot"), " seats a computer."]
     call.desk.announce(match, [Line([f"{news} ", *next_step])])
-    return lobby.keep_open(call.desk, sitting)
+    lobby.keep_open(call.desk, sitting)

@@ -1,14 +1,16 @@
 """Commands that show a match as it is now."""
 
 from referee.core import votes
-from referee.core.calls import Commands, TableCall, started
-from referee.core.documents import Block, Code, Line, Side, Span, Strong
+from referee.core.commands.paging import reply_at_length
+from referee.core.contract import Prompt
+from referee.core.documents import Code, Line, Side, Span
 from referee.core.durations import spell_duration
 from referee.core.forms import Form
-from referee.core.narrator import hand_of
+from referee.core.narrator import hand_of, sheet_of
 from referee.core.prompting import situation, suggestion
 from referee.core.records import Refusal, Seat
 from referee.core.sitting import Sitting
+from referee.core.tablecall import Commands, TableCall, started
 from referee.core.words import key, listing, quoted, sentence
 
 commands = Commands()
@@ -29,12 +31,6 @@ def sheet(call: TableCall) -> None:
         call.reply(*(b for b in document if not isinstance(b, Side) or b.seat == seat))
     else:
         call.reply(*document)
-
-
-def sheet_of(sitting: Sitting) -> list[Block]:
-    view = sitting.game.observe(sitting.state, None)
-    title = ", ".join(filter(None, [sitting.title, sitting.game.stage(view)]))
-    return [Line([Strong(title), f": {situation(sitting)}"]), *sitting.game.render(view)]
 
 
 @commands.add("turn [MATCH]", "whose")
@@ -61,18 +57,24 @@ def moves(call: TableCall) -> None:
     forms = sitting.grammar.forms.values()
     if prompt is None:
         usages = " | ".join(form.usage() for form in forms)
-        return call.reply(f"It is not your move: {situation(sitting)}. The moves are: {usages}")
+        call.reply(f"It is not your move: {situation(sitting)}. The moves are: {usages}")
+        return
     kinds = [kind for kind in prompt.moves if sitting.grammar.forms[kind].is_called(call.text)]
     if call.text and not kinds:
         verbs = listing(dict.fromkeys(sitting.grammar.forms[k].verb for k in prompt.moves), "or")
         raise Refusal(f"{quoted(call.text)} is not a move that is open now. Try {verbs}.")
     answer = call.whisper if any(kind.secret for kind in kinds or prompt.moves) else call.reply
     if call.text:
-        return answer(*(_choices(sitting, seat, sitting.grammar.forms[kind]) for kind in kinds))
+        answer(*(_choices(sitting, seat, sitting.grammar.forms[kind]) for kind in kinds))
+    else:
+        answer(_examples(sitting, prompt))
+
+
+def _examples(sitting: Sitting, prompt: Prompt) -> Line:
     spans: list[Span] = []
-    for _, text in sitting.grammar.examples(prompt.moves, sitting.scope(seat)):
+    for _, text in sitting.grammar.examples(prompt.moves, sitting.scope(prompt.seat)):
         spans += [" | " if spans else "For example: ", Code(text)]
-    return answer(Line(spans))
+    return Line(spans)
 
 
 def _choices(sitting: Sitting, seat: Seat, form: Form) -> str:
@@ -112,4 +114,4 @@ def log(call: TableCall) -> None:
     start = 0 if call.text else max(0, match.entries - _RECENT_ENTRIES)
     entries = enumerate(call.desk.store.log(match.id, start), start)
     lines = [f"{n}. {match.players[e.seat].name}: {e.said}" for n, e in entries if e.said]
-    call.reply_at_length(lines or ["Nothing has happened yet."])
+    reply_at_length(call, lines or ["Nothing has happened yet."])

@@ -15,13 +15,13 @@ from prompt_toolkit.patch_stdout import patch_stdout
 from rich.console import Console
 
 from referee import local
-from referee.core.commands.status import sheet_of
 from referee.core.completion import completions
 from referee.core.contract import Prompt
 from referee.core.decks import has_draft, is_about_decks
 from referee.core.documents import Block, Code, Document, Line, Strong
 from referee.core.match import safe_name
 from referee.core.messages import Incoming, Outgoing
+from referee.core.narrator import sheet_of
 from referee.core.prompting import situation
 from referee.core.records import Refusal
 from referee.core.referee import Referee
@@ -163,7 +163,7 @@ class Keyboard(Completer):
         desk = self._referee.desk
         for seating in desk.seatings(local.person(self._speaker).key, local.ROOM):
             with suppress(Refusal):
-                return desk.load(seating.match)
+                return desk.peek(seating.match)
         return None
 
     def is_secret(self, line: str) -> bool:
