@@ -9,7 +9,7 @@ from referee import computer
 from referee.core.documents import plain
 from referee.core.messages import Outgoing
 from referee.core.prompting import example
-from referee.core.referee import Question
+from referee.core.questions import Question
 from referee.transports.irc.splitting import cut, room_for_text
 from referee.transports.matrix.rendering import notices
 
@@ -84,9 +84,7 @@ def lines(folder: Path) -> Iterator[Figure]:
         for _ in range(20):
             for sitting in core.moments(core.start(game)):
                 prompt, scope = sitting.prompts[0], sitting.scope(sitting.prompts[0].seat)
-                ask = Question(
-                    0, 0, sitting.rulebook, sitting.game, scope["view"], prompt, "normal", core.rng
-                )
+                ask = Question(sitting.rulebook, sitting.game, scope, prompt, "normal", core.rng)
                 name = sitting.match.players[prompt.seat].name
                 core.hear(name, sitting.grammar.write(computer.choose(ask), scope))
                 replies = core.replies()

@@ -3,8 +3,7 @@
 import io
 import os
 import sys
-from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing
 from dataclasses import replace
 from enum import StrEnum
 from pathlib import Path
@@ -13,16 +12,15 @@ from typing import Annotated
 import msgspec
 import typer
 
+from referee import checking, local, logs
 from referee import config as configuration
-from referee import local, logs
-from referee.cardfiles import toml_files
 from referee.config import Config, default_data
 from referee.core.database import FILE_NAME, StoreError
 from referee.core.records import Refusal
 from referee.core.referee import Referee
 from referee.core.store import Store
 from referee.core.words import did_you_mean, listing, plural, quoted
-from referee.files import FileFaults, read_toml
+from referee.files import FileFaults
 from referee.plugins import Plugins
 from referee.transports.base import NetworkError
 
@@ -103,13 +101,9 @@ def _play(data: Path | None, seed: int | None, file: Path | None, *, welcome: bo
             pipe.run(referee, lines, io.TextIOWrapper(sys.stdout.buffer, "utf-8", "replace"))
 
 
-@contextmanager
-def _opened(plugins: Plugins, config: Config, data: Path | None) -> Iterator[Referee]:
-    with closing(
-        Referee(Store(data), config.games, plugins.commands(), config.settings)
-    ) as referee:
-        referee.desk.on_finished = plugins.match_finished
-        yield referee
+def _opened(plugins: Plugins, config: Config, data: Path | None) -> closing[Referee]:
+    store, commands, on_finished = Store(data), plugins.commands(), plugins.match_finished
+    return closing(Referee(store, config.games, commands, config.settings, on_finished=on_finished))
 
 
 @app.command()
@@ -143,27 +137,9 @@ def serve(
 @app.command()
 def check(files: Annotated[list[Path] | None, typer.Argument(metavar="[FILE]...")] = None) -> None:
     """Check configuration and card files; with none, the installed games."""
-    plugins, faults, cards = Plugins.installed(), [], []
-    for file in files or []:
-        try:
-            if file.is_dir() and not any(toml_files([file])):
-                faults.append(f"{file}: holds no file whose name ends in .toml.")
-            elif file.is_file() and not read_toml(file):
-                faults.append(f"{file}: is empty.")
-            elif file.is_dir() or not configuration.is_configuration(read_toml(file), plugins):
-                cards.append(file)
-            else:
-                configuration.load(file, plugins)
-        except FileFaults as error:
-            faults += error.faults
-    try:
-        plugins.games(cards)
-    except FileFaults as error:
-        faults += error.faults
-    if not files:
-        faults += [f"plugin {name}: {cause}" for name, cause in plugins.failures.items()]
+    faults = checking.faults_in(files or [], Plugins.installed())
     if faults:
-        typer.echo("\n".join(dict.fromkeys(faults)))
+        typer.echo("\n".join(faults))
         raise typer.Exit(1)
     typer.echo(f"No faults in {listing(map(str, files)) if files else 'the installed games'}.")
 

@@ -7,9 +7,10 @@ from random import Random
 from typing import Any
 
 from referee.core.contract import Move, Outcome, Turn, supplies, winners
+from referee.core.domains import Scope
 from referee.core.grammar import scope_of
+from referee.core.questions import Question
 from referee.core.records import Refusal, Seat
-from referee.core.referee import Question
 
 THINKING_TIME = 1.5
 """Seconds. Counts bound the search, so this only bites on a slow machine or a huge table."""
@@ -31,7 +32,7 @@ def choose(question: Question) -> Move:
     thinker = _Thinker(question)
     if question.level == "easy" or not supplies(game, "imagine"):
         return thinker.any_move()
-    moves = thinker.candidates(prompt.moves, thinker.scope)
+    moves = thinker.candidates(prompt.moves, question.scope)
     if len(moves) < 2:
         return moves[0] if moves else thinker.any_move()
     if not supplies(game, "evaluate"):
@@ -50,20 +51,19 @@ class _Thinker:
         self._rng = question.rng
         self._seat = question.prompt.seat
         self._stop = time.monotonic() + THINKING_TIME
-        self.scope = {"view": question.view, "seat": self._seat, "table": question.game.table}
 
     def any_move(self) -> Move:
-        prompt = self._question.prompt
-        move = self._grammar.draw(prompt.moves, self.scope, self._rng) or prompt.default
+        prompt, scope = self._question.prompt, self._question.scope
+        move = self._grammar.draw(prompt.moves, scope, self._rng) or prompt.default
         if move is None:
             raise RuntimeError(f"seat {self._seat} is asked for a move, but none is legal")
         return move
 
     def world(self) -> Any:
         """One way that things could be, given what the seat knows."""
-        return self._game.imagine(self._question.view, self._rng)
+        return self._game.imagine(self._question.scope["view"], self._rng)
 
-    def candidates(self, kinds: Sequence[type[Move]], scope: dict[str, Any]) -> list[Move]:
+    def candidates(self, kinds: Sequence[type[Move]], scope: Scope) -> list[Move]:
         """Legal moves in random order, so that ties fall fairly; a sample if they are many."""
         by_kind = [list(self._grammar.forms[kind].moves(scope, self._rng)) for kind in kinds]
         moves: list[Move] = []

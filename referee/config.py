@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any
 
 import msgspec
 import platformdirs
@@ -32,6 +31,9 @@ class _Keys(Record):
     limits: Limits = msgspec.field(default_factory=Limits)
 
 
+OWN_KEYS = _Keys.__struct_fields__
+
+
 @dataclass
 class Config:
     games: dict[str, Rulebook]
@@ -48,18 +50,6 @@ class Config:
 def default_data(purpose: str) -> Path:
     """Serving and the terminal keep their matches apart, so that both can run at once."""
     return platformdirs.user_data_path("referee") / purpose
-
-
-def is_configuration(tables: dict[str, Any], plugins: Plugins) -> bool:
-    """Whether a file is meant as a configuration, rather than as cards."""
-    ours = {*_Keys.__struct_fields__, *(kind.section for kind in plugins.transports())}
-    keys = set(map(key, tables))
-    return "game" not in keys and (bool(keys & ours) or not any(map(_is_cards, tables.values())))
-
-
-def _is_cards(value: object) -> bool:
-    tables = value if isinstance(value, list) else [value]
-    return any(isinstance(table, dict) and "name" in map(key, table) for table in tables)
 
 
 def from_urls(urls: Sequence[str], plugins: Plugins) -> Config:

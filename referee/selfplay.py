@@ -11,8 +11,8 @@ from referee.core.contract import Move, Outcome, Prompt, Table, Turn
 from referee.core.grammar import scope_of
 from referee.core.lobby import read_options
 from referee.core.match import Level
+from referee.core.questions import Question
 from referee.core.records import Refusal
-from referee.core.referee import Question
 from referee.core.rulebook import Rulebook
 from referee.core.words import plural
 
@@ -78,6 +78,6 @@ class SelfPlay:
         return turn
 
     def computer_move(self, prompt: Prompt, level: Level) -> Move:
-        view = self.game.observe(self.state, prompt.seat)
-        question = Question(0, 0, self.rulebook, self.game, view, prompt, level, self.choices)
+        scope = scope_of(self.game, self.state, prompt.seat)
+        question = Question(self.rulebook, self.game, scope, prompt, level, self.choices)
         return computer.choose(question)

@@ -12,6 +12,7 @@ from referee.core.match import Match, Player
 from referee.core.messages import Address, Outgoing
 from referee.core.outbox import Outbox, new_id
 from referee.core.records import Refusal
+from referee.core.results import Result
 from referee.core.rulebook import Rulebook
 from referee.core.settings import Settings, over
 from referee.core.sitting import Sitting
@@ -20,7 +21,6 @@ from referee.core.timekeeper import HEARTBEAT, Timekeeper
 
 if TYPE_CHECKING:
     from referee.core.calls import Command
-    from referee.core.results import Result
 
 log = structlog.get_logger()
 
@@ -33,17 +33,19 @@ class Desk:
         self,
         store: Store,
         games: Mapping[str, Rulebook],
+        commands: "Sequence[Command]",
         settings: Settings,
         clock: Callable[[], float],
+        on_finished: Callable[[Result], None],
     ) -> None:
         self.store = store
         self.games = games
+        self.commands = commands
         self.settings = settings
+        self.on_finished = on_finished
         self.time = Timekeeper(store, settings, clock)
         self.outbox = Outbox(store)
         self.is_present: Callable[[Address, str], bool] = lambda room, person: True
-        self.on_finished: Callable[[Result], None] = lambda result: None
-        self.commands: list[Command] = []
         self.when_idle: Callable[[Callable[[], object]], object] = lambda chore: chore()
         """Runs a chore. A service puts it off until the replies are on their way."""
         self.in_hand: Match | None = None

@@ -1,7 +1,7 @@
 """Decides what a message is: a table command, a move, or conversation that is none of ours."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 
 from referee.core import decks, moving
 from referee.core.calls import Command
@@ -21,11 +21,11 @@ _DEAR_TO_READ = 120
 
 
 class Hearing:
-    def __init__(self, desk: Desk, commands: Iterable[Command]) -> None:
+    def __init__(self, desk: Desk) -> None:
         self._desk = desk
         self._throttle = Throttle(desk)
         self._commands: dict[str, Command] = {}
-        for command in commands:
+        for command in desk.commands:
             for name in (command.name, *command.aliases):
                 self._commands.setdefault(name, command)
         forms = (rulebook.deck_form for rulebook in desk.games.values())
@@ -101,16 +101,13 @@ class Hearing:
         step = decks.step_in(call.text, self._deck_verbs)
         if step is None or call.incoming.unplayable:
             return False
-        if not (prefixed or call.incoming.is_for_us or self._seatings(call)):
+        if not (prefixed or call.incoming.is_for_us or call.seatings()):
             return False
         return not self._throttle.admits(call.incoming) or not decks.take_step(call, step)
 
-    def _seatings(self, call: TableCall) -> Sequence[Seating]:
-        return self._desk.seatings(call.person.key, call.incoming.room)
-
     def _move(self, call: TableCall) -> bool:
         incoming, chain = call.incoming, moving.chain_of(call.text)
-        likely = [s for s in self._seatings(call) if chain and self._may_be_move(s, chain[0])]
+        likely = [s for s in call.seatings() if chain and self._may_be_move(s, chain[0])]
         if not likely:
             return False
         if len(likely) == 1 and call.match_id is None:
@@ -119,16 +116,23 @@ class Hearing:
         early = incoming.is_for_us or len(call.text) > _DEAR_TO_READ
         if early and not self._throttle.admits(incoming):
             return True
-        own = call.own()
-        mover = moving.Mover(call, *own) if own and own[0].match.snapshot else None
-        reading = mover.read(chain[0]) if mover else None
-        if mover is None or reading is None:
+        mover = moving.mover_of(call)
+        if mover is None:
             return False
-        if (incoming.is_for_us or not mover.is_talk(chain, reading)) and self._throttle.admits(
-            incoming
-        ):
+        reading = mover.read(chain[0])
+        if reading is None:
+            return self._run_together(call, mover)
+        is_meant = incoming.is_for_us or not mover.is_talk(chain, reading)
+        if is_meant and self._throttle.admits(incoming):
             mover.play(chain, reading)
         return True
+
+    def _run_together(self, call: TableCall, mover: moving.Mover) -> bool:
+        """Moves that are joined by "then" or a comma are not played, but get a hint."""
+        moves = mover.told_apart(call.text)
+        if moves and self._throttle.admits(call.incoming):
+            mover.refuse(call.text, f"Put a semicolon between moves: {'; '.join(moves)}")
+        return bool(moves)
 
     def _puzzled(self, call: TableCall) -> None:
         """Answer what is neither command nor move, unless it could be meant for another bot."""
@@ -146,7 +150,7 @@ class Hearing:
                 call.whisper("That is neither a deck's name nor a list. !decks says how they go.")
         elif near:
             call.reply(f"Did you mean !{near[0]}?")
-        elif (own := call.own()) and own[0].match.snapshot:
-            moving.Mover(call, *own).refuse(call.text, moving.not_a_move(call.text))
+        elif mover := moving.mover_of(call):
+            mover.refuse(call.text, moving.not_a_move(call.text))
         else:
             call.reply(f"I do not know {quoted(call.text)}. !help says what I can do.")

@@ -1,5 +1,7 @@
 """A seated player's line, from text to moves played."""
 
+import re
+
 import structlog
 
 from referee.core import decks
@@ -16,10 +18,21 @@ from referee.core.words import quoted, sentence, split
 log = structlog.get_logger()
 
 _QUESTION_MARKS = frozenset("?\u00bf\u061f\u203d\u2047\u2048\u2049\u2753\u2754\ufe56\uff1f")
+_JOINTS = (
+    re.compile(r"[,.]? (?:and )?then ", re.IGNORECASE),
+    re.compile(r"[,.]? (?:and then|and|then) |[,.] ", re.IGNORECASE),
+)
+"""What people put between moves. The first cannot be mistaken for part of a list of names."""
 
 
 def chain_of(text: str) -> list[str]:
     return [part for part in text.split(";") if split(part)]
+
+
+def mover_of(call: TableCall) -> "Mover | None":
+    """`None` unless the caller sits in a match that has started."""
+    own = call.own()
+    return Mover(call, *own) if own and own[0].match.snapshot else None
 
 
 class Mover:
@@ -45,21 +58,32 @@ class Mover:
         chatter = any(self._sitting.grammar.scan(text) is None for text in chain[1:])
         return _is_question(self._call.text) or (chatter and not first.form.fields)
 
+    def told_apart(self, text: str) -> list[str]:
+        """The moves, if the line is nothing but moves that are joined as in a sentence."""
+        for joint in () if _is_question(text) else _JOINTS:
+            parts = joint.split(" ".join(text.split()))
+            readings = map(self.read, parts)
+            if len(parts) > 1 and all(each and each.doubts.is_well_formed for each in readings):
+                return parts
+        return []
+
     def play(self, chain: list[str], first: Reading) -> None:
         """Play a chain, whose first move has been read, up to its first refusal."""
+        desk, sitting = self._call.desk, self._sitting
         if hindrance := self._hindrance(chain):
-            return self.refuse(chain[0], hindrance)
+            self.refuse(chain[0], hindrance)
+            return
         for played, text in enumerate(chain):
             try:
                 self._play_one(text, self.read(text) if played else first)
             except Refusal as refusal:
                 if played:
-                    settle(self._call.desk, self._sitting)
-                if self._sitting.match.is_open:
+                    settle(desk, sitting)
+                if sitting.match.is_open:
                     self.refuse(text, str(refusal), played)
-                return None
-        settle(self._call.desk, self._sitting)
-        return self._call.desk.keep_loaded(self._sitting)
+                return
+        settle(desk, sitting)
+        desk.keep_loaded(sitting)
 
     def _hindrance(self, chain: list[str]) -> str:
         limit = self._call.desk.settings.limits.moves_in_chain

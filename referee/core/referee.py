@@ -3,27 +3,25 @@
 import time
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass
-from random import Random
-from typing import Any
 
 import structlog
 
 from referee.core import clocks, votes
 from referee.core.calls import Command
-from referee.core.contract import AnyGame, Move, Prompt
+from referee.core.contract import Move
 from referee.core.database import StoreError
 from referee.core.desk import Desk
 from referee.core.documents import Line
 from referee.core.hearing import Hearing
-from referee.core.match import Level, safe_name
+from referee.core.match import safe_name
 from referee.core.messages import Address, Incoming, Outgoing
 from referee.core.narrator import settle
 from referee.core.prompting import situation, suggestion
+from referee.core.questions import Question, question_in
 from referee.core.records import Refusal
+from referee.core.results import Result
 from referee.core.rulebook import Rulebook
 from referee.core.settings import Settings
-from referee.core.sitting import Sitting
 from referee.core.store import NEVER, Store
 from referee.core.timekeeper import HEARTBEAT
 from referee.core.words import sentence
@@ -31,20 +29,6 @@ from referee.core.words import sentence
 log = structlog.get_logger()
 
 _MATCHES_PER_TICK = 20
-
-
-@dataclass(frozen=True)
-class Question:
-    """All that a computer player is given: its seat's view, never the state."""
-
-    match: int
-    entries: int
-    rulebook: Rulebook
-    game: AnyGame
-    view: Any
-    prompt: Prompt
-    level: Level
-    rng: Random
 
 
 class Referee:
@@ -57,12 +41,12 @@ class Referee:
         commands: Iterable[Command],
         settings: Settings,
         clock: Callable[[], float] = time.time,
+        on_finished: Callable[[Result], None] = lambda result: None,
     ) -> None:
-        self.desk = Desk(store, games, settings, clock)
-        self.desk.commands = list(commands)
+        self.desk = Desk(store, games, list(commands), settings, clock, on_finished)
         self.outbox = self.desk.outbox
         self._store = store
-        self._hearing = Hearing(self.desk, self.desk.commands)
+        self._hearing = Hearing(self.desk)
         self._not_before = 0.0
         self.raises_faults = False
         """For tests: let a game's exception through instead of telling the room."""
@@ -197,7 +181,7 @@ class Referee:
         for id in self._store.computer_matches():
             question = None
             with self._guard(None):
-                question = _question(self.desk.load(id))
+                question = question_in(self.desk.load(id))
             if question:
                 yield question
 
@@ -222,14 +206,3 @@ def _refusal_as_fault() -> Iterator[None]:
         yield
     except Refusal as refusal:
         raise RuntimeError("the game refused a move that it had offered") from refusal
-
-
-def _question(sitting: Sitting) -> Question | None:
-    match, game = sitting.match, sitting.game
-    for prompt in sitting.prompts:
-        if level := match.players[prompt.seat].level:
-            view, rng = game.observe(sitting.state, prompt.seat), sitting.rng("computer")
-            return Question(
-                match.id, match.entries, sitting.rulebook, game, view, prompt, level, rng
-            )
-    return None

@@ -145,6 +145,22 @@ class Store(Database):
         (cards,) = self._column("SELECT cards FROM card_sets WHERE digest = ?", (digest,))
         return bytes(cards)
 
+    # Rooms' clocks: the time that each has lost, and since when it has stood still, if it does
+
+    def room_clock(self, room: Address, down_since: float) -> tuple[float, float] | None:
+        row: tuple[float, float] | None = self.db.execute(
+            "SELECT lost, coalesce(away_since, ?) FROM rooms WHERE room = ?",
+            (down_since, room_key(room)),
+        ).fetchone()
+        return row
+
+    def set_room_clock(self, room: Address, lost: float, away_since: float | None) -> None:
+        statement = "INSERT OR REPLACE INTO rooms VALUES (?, ?, ?)"
+        self.write_later(statement, room_key(room), lost, away_since)
+
+    def stop_room_clocks(self, at: float) -> None:
+        self.write_later("UPDATE rooms SET away_since = ? WHERE away_since IS NULL", at)
+
     # Messages in and out
 
     def has_seen(self, id: str) -> bool:

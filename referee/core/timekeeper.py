@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable
 
 from referee.core.messages import Address
 from referee.core.settings import Settings
-from referee.core.store import Store, room_key
+from referee.core.store import Store
 
 HEARTBEAT = 60.0
 
@@ -21,7 +21,7 @@ class Timekeeper:
         self._rooms: dict[Address, tuple[float, float | None]] = {}
         self.alive = store.recall("referee", "alive", float) or clock()
         self._down_since = self.alive
-        store.write_later("UPDATE rooms SET away_since = ? WHERE away_since IS NULL", self.alive)
+        store.stop_room_clocks(self.alive)
 
     def now(self, room: Address) -> float:
         lost, away_since = self._room(room)
@@ -62,15 +62,9 @@ class Timekeeper:
 
     def _room(self, room: Address) -> tuple[float, float | None]:
         if room not in self._rooms:
-            row = self._store.db.execute(
-                "SELECT lost, coalesce(away_since, ?) FROM rooms WHERE room = ?",
-                (self._down_since, room_key(room)),
-            ).fetchone()
-            self._rooms[room] = row or (0.0, None)
+            self._rooms[room] = self._store.room_clock(room, self._down_since) or (0.0, None)
         return self._rooms[room]
 
     def _set(self, room: Address, lost: float, away_since: float | None) -> None:
         self._rooms[room] = lost, away_since
-        self._store.write_later(
-            "INSERT OR REPLACE INTO rooms VALUES (?, ?, ?)", room_key(room), lost, away_since
-        )
+        self._store.set_room_clock(room, lost, away_since)

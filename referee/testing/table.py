@@ -71,9 +71,15 @@ class ChatTable:
 
     def _open(self) -> None:
         store, commands = Store(self._folder), self._plugins.commands()
-        self._referee = Referee(store, self._games, commands, self._settings, lambda: self._now)
+        self._referee = Referee(
+            store,
+            self._games,
+            commands,
+            self._settings,
+            lambda: self._now,
+            self._plugins.match_finished,
+        )
         self._referee.raises_faults = True
-        self._referee.desk.on_finished = self._plugins.match_finished
         self._referee.desk.is_present = lambda room, person: person not in self._absent
         self._referee.entered([local.ROOM])
 

@@ -1,5 +1,6 @@
 """What a network transport is, and what the service gives it to work with."""
 
+import os
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
@@ -14,6 +15,13 @@ T = TypeVar("T")
 class NetworkError(Exception):
     """Something that only the operator can mend, such as a wrong password. It stops this network,
     and its message is logged as one line. The other networks go on."""
+
+
+def secret_in(variable: str) -> str:
+    """The value of an environment variable that the configuration names."""
+    if secret := os.environ.get(variable):
+        return secret
+    raise NetworkError(f"The environment variable {variable} is not set.")
 
 
 class Link(Protocol):

@@ -31,8 +31,14 @@ class Hall:
     def open(self):
         self.store = Store(self.folder)
         commands = self.plugins.commands()
-        self.referee = Referee(self.store, self.games, commands, self.settings, lambda: self.now)
-        self.referee.desk.on_finished = self.plugins.match_finished
+        self.referee = Referee(
+            self.store,
+            self.games,
+            commands,
+            self.settings,
+            lambda: self.now,
+            self.plugins.match_finished,
+        )
         self.referee.entered([IRC, OTHER, MATRIX])
 
     def restart(self):

@@ -84,6 +84,9 @@ def test_a_typo_is_suggested_and_never_played(table, line, meant):
         "pass; end?",
         "Sonic attack Knuckles❓",
         "pass ;) just kidding",
+        "Sonic attack Knuckles then I win",
+        "Sonic attack Knuckles, then pass?",
+        "pass, and good luck",
         "...end",
         "Sonic hits 2",
         "pick Sonic and Amy if you want to lose",
@@ -104,6 +107,22 @@ def test_conversation_gets_no_answer_even_from_the_player_on_turn(table, line):
     before = table.state
     assert table.say("alice", line).everything() == ""
     assert table.state == before
+
+
+@pytest.mark.parametrize(
+    "joint", [" then ", ", then ", " and then ", " and ", ", ", ". ", " THEN "]
+)
+def test_moves_joined_as_in_a_sentence_get_a_line_that_would_play_them(table, joint):
+    moves = ["Sonic attack Knuckles", "Tails speed-defend 2", "pass"]
+    meant = "; ".join(moves)
+    assert table.refuse("alice", joint.join(moves)).endswith(f"semicolon between moves: {meant}")
+    assert "bob has 3 moves left" in table.play("alice", meant)
+
+
+def test_joined_moves_that_name_a_hidden_card_get_their_hint_in_private():
+    reply = smite2_scene().table.refuse("alice", "play Minotaur then end")
+    assert reply == ""
+    assert "play Minotaur; end" in reply.private["alice"]
 
 
 def test_play_nice_is_conversation():

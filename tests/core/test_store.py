@@ -3,7 +3,9 @@
 import resource
 import sqlite3
 import stat
+from contextlib import contextmanager
 from dataclasses import replace
+from random import Random
 
 import pytest
 from structlog.testing import capture_logs
@@ -12,6 +14,7 @@ from referee import Record, Refusal
 from referee.core import database
 from referee.core.database import StoreError
 from referee.core.rulebook import Rulebook
+from referee.core.settings import Limits
 from referee.core.store import Store
 from referee.plugins import Plugins
 from tests.core.games import Buggy, Race
@@ -52,6 +55,35 @@ def test_conversation_that_is_delivered_again_does_not_become_a_move(tmp_path):
     assert hall.say("alice", "add 2", event="$1") == ""
 
 
+@pytest.mark.parametrize("game", ["sccg", "smite2"])
+def test_a_referee_that_is_restarted_after_every_line_says_the_same(tmp_path, game):
+    """The one that runs on keeps its match loaded and its seats remembered."""
+    limits = Limits(commands_per_minute=0)
+    steady, restarted = (Hall(tmp_path / name, seed=1, clock=None, limits=limits) for name in "ab")
+    rng, interruptions = Random(0), ["!undo", "!yes", "!turn", "!sheet", "!hand", "end; nonsense"]
+
+    def say(name, text):
+        for hall in (steady, restarted):
+            hall.say(name, text)
+        restarted.restart()
+        assert steady.last == restarted.last
+
+    for line in [("alice", f"!new {game}"), ("bob", "!join"), ("alice", "!start")]:
+        say(*line)
+    for _ in range(60):
+        sitting = restarted.referee.desk.peek(1)
+        if not sitting.prompts:
+            break
+        prompt = sitting.prompts[0]
+        scope = sitting.scope(prompt.seat)
+        move = sitting.grammar.write(sitting.grammar.draw(prompt.moves, scope, rng), scope)
+        say(sitting.match.players[prompt.seat].name, move)
+        if rng.random() < 0.3:
+            say(rng.choice(["alice", "bob"]), rng.choice(interruptions))
+    assert sitting.match.entries >= 30
+    assert steady.store.match(1) == restarted.store.match(1)
+
+
 def test_commits_are_synced_and_conversation_writes_nothing(hall):
     hall.start()
     assert hall.store.db.execute("PRAGMA synchronous").fetchone() == (2,)
@@ -84,16 +116,45 @@ def test_a_bug_in_a_move_that_nobody_typed_pauses_the_match_instead_of_looping(t
     assert "cancelled" in hall.say("bob", "!yes")
 
 
+@contextmanager
+def full_disk(folder):
+    usual = resource.getrlimit(resource.RLIMIT_FSIZE)
+    full = (folder / "referee.db-wal").stat().st_size
+    resource.setrlimit(resource.RLIMIT_FSIZE, (full, usual[1]))
+    try:
+        yield
+    finally:
+        resource.setrlimit(resource.RLIMIT_FSIZE, usual)
+
+
+def test_what_could_not_be_saved_is_neither_remembered_nor_logged(tmp_path):
+    hall = race(tmp_path)
+    hall.say("alice", "add 1")
+    with full_disk(tmp_path), capture_logs() as logs:
+        assert "I cannot save" in hall.say("bob", "add 2")
+        assert "I cannot save" in hall.say("bob", "!resign")
+        assert "I cannot save" in hall.say("carol", "!new race")
+    assert {entry["event"] for entry in logs} == {"cannot save"}
+    assert "total is 4" in hall.say("bob", "add 3")
+    assert "opens Race match 2" in hall.say("carol", "!new race")
+
+
+def test_a_seat_that_is_given_up_in_a_failed_transaction_is_still_held(tmp_path):
+    store = race(tmp_path).store
+    match = store.match(1)
+    with pytest.raises(Refusal), store.transaction():
+        match.stage = "cancelled"
+        store.save(match, [], None)
+        assert not store.seatings("irc.test/alice")
+        raise Refusal
+    assert [seating.match for seating in store.seatings("irc.test/alice")] == [1]
+
+
 def test_a_full_disk_refuses_the_move_and_loses_nothing(tmp_path):
     hall = race(tmp_path)
     hall.say("alice", "add 1")
-    usual = resource.getrlimit(resource.RLIMIT_FSIZE)
-    full = (tmp_path / "referee.db-wal").stat().st_size
-    resource.setrlimit(resource.RLIMIT_FSIZE, (full, usual[1]))
-    try:
+    with full_disk(tmp_path):
         assert "I cannot save" in hall.say("bob", "add 2", event="$1")
-    finally:
-        resource.setrlimit(resource.RLIMIT_FSIZE, usual)
     assert "total 1" in hall.say("bob", "!sheet")
     hall.restart()
     assert hall.say("bob", "add 2", event="$1") == ""

@@ -8,10 +8,10 @@ from functools import partial
 import structlog
 
 from referee.core.words import clean
+from referee.transports.backoff import Backoff
 from referee.transports.base import Link
 from referee.transports.irc.login import Login
 from referee.transports.irc.names import ascii_lower
-from referee.transports.irc.pacing import Backoff
 from referee.transports.irc.settings import IrcSettings
 from referee.transports.irc.wire import Line, Wire
 

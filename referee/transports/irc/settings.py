@@ -1,6 +1,5 @@
 """One `[irc.NAME]` table of the configuration."""
 
-import os
 import ssl
 from collections.abc import Iterator
 from pathlib import Path
@@ -11,7 +10,7 @@ import msgspec
 
 from referee.core.records import Refusal
 from referee.core.words import quoted
-from referee.transports.base import Link, NetworkError, NetworkSettings, Transport
+from referee.transports.base import Link, NetworkError, NetworkSettings, Transport, secret_in
 from referee.transports.irc.names import ACCOUNT, CHANNEL, MASK, NICK, ascii_lower
 
 _DEFAULT_PORTS = {"irc": 6667, "ircs": 6697}
@@ -192,9 +191,7 @@ def _entry_fault(entry: str) -> str | None:
 def _password(variable: str | None) -> str | None:
     if variable is None:
         return None
-    password = os.environ.get(variable)
-    if not password:
-        raise NetworkError(f"The environment variable {variable} is not set.")
+    password = secret_in(variable)
     if not password.isprintable() or len(password.encode()) > 400:
         raise NetworkError(f"The password in {variable} is too long or has a control character.")
     return password

@@ -4,9 +4,9 @@ import asyncio
 
 import structlog
 
+from referee.transports.backoff import Backoff
 from referee.transports.base import Link, NetworkError, Transport
 from referee.transports.irc.login import Credentials
-from referee.transports.irc.pacing import Backoff
 from referee.transports.irc.recipients import Absentees
 from referee.transports.irc.session import Session
 from referee.transports.irc.settings import IrcSettings

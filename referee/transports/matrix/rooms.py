@@ -11,8 +11,9 @@ import structlog
 from referee.core.records import Record
 from referee.transports.base import Link
 from referee.transports.matrix.client import Client, state_changes
-from referee.transports.matrix.failures import Chores, Refused
+from referee.transports.matrix.failures import Refused
 from referee.transports.matrix.reading import localpart
+from referee.transports.matrix.retrying import Chores
 from referee.transports.matrix.settings import MatrixSettings
 
 log = structlog.get_logger()

@@ -12,8 +12,9 @@ from referee.transports.base import Link
 from referee.transports.matrix.client import Client
 from referee.transports.matrix.direct import DirectRooms
 from referee.transports.matrix.encryption import share_room_key
-from referee.transports.matrix.failures import Chores, Refused, Throttled
+from referee.transports.matrix.failures import Refused, Throttled
 from referee.transports.matrix.rendering import LARGEST, notices, size
+from referee.transports.matrix.retrying import Chores
 from referee.transports.matrix.rooms import Rooms
 
 log = structlog.get_logger()

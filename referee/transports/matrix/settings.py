@@ -1,6 +1,5 @@
 """A `[matrix.NAME]` table of the configuration."""
 
-import os
 import re
 from collections.abc import Iterable, Iterator
 from fnmatch import fnmatchcase
@@ -10,7 +9,7 @@ from urllib.parse import urlsplit
 
 from referee.core.records import Refusal
 from referee.core.words import quoted
-from referee.transports.base import Link, NetworkError, NetworkSettings, Transport
+from referee.transports.base import Link, NetworkSettings, Transport, secret_in
 
 _USER_ID = re.compile(r"@[^\s:]+:\S+")
 _ROOM_ID = re.compile(r"!\S+")
@@ -61,10 +60,7 @@ class MatrixSettings(NetworkSettings):
         return name
 
     def transport(self, link: Link, folder: Path) -> Transport:
-        variable = self.token_env or self.password_env or ""
-        secret = os.environ.get(variable)
-        if not secret:
-            raise NetworkError(f"The environment variable {variable} is not set.")
+        secret = secret_in(self.token_env or self.password_env or "")
 
         from referee.transports.matrix.transport import MatrixTransport
 

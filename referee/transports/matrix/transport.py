@@ -4,14 +4,16 @@ from functools import partial
 
 import structlog
 
+from referee.transports.backoff import Backoff
 from referee.transports.base import Link, NetworkError, Transport
 from referee.transports.matrix import sync
 from referee.transports.matrix.client import Client
 from referee.transports.matrix.direct import DirectRooms
 from referee.transports.matrix.encryption import tend_keys
-from referee.transports.matrix.failures import Backoff, Chores, LoggedOut
+from referee.transports.matrix.failures import LoggedOut
 from referee.transports.matrix.inbox import Inbox
 from referee.transports.matrix.login import Login
+from referee.transports.matrix.retrying import PAUSES, Chores, wait_after
 from referee.transports.matrix.rooms import Rooms
 from referee.transports.matrix.sending import Courier
 from referee.transports.matrix.settings import MatrixSettings
@@ -30,7 +32,7 @@ class MatrixTransport(Transport):
         self._connection: Connection | None = None
 
     async def run(self) -> None:
-        backoff = Backoff()
+        backoff = Backoff(*PAUSES)
         while True:
             try:
                 await self._serve(backoff)
@@ -39,7 +41,7 @@ class MatrixTransport(Transport):
             except Exception as error:
                 if isinstance(error, LoggedOut):
                     self._login.lost(error)
-                await backoff.after(error, "connecting")
+                await wait_after(error, "connecting", backoff)
 
     def is_present(self, room: str, person: str) -> bool:
         return self._connection is None or self._connection.is_present(room, person)

@@ -2,20 +2,14 @@
 
 import asyncio
 import getpass
-from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 
 from prompt_toolkit import PromptSession
-from prompt_toolkit.completion import CompleteEvent, Completer, Completion
-from prompt_toolkit.document import Document as Typed
-from prompt_toolkit.history import FileHistory
-from prompt_toolkit.key_binding import KeyBindings, KeyPressEvent
 from prompt_toolkit.patch_stdout import patch_stdout
 from rich.console import Console
 
 from referee import local
-from referee.core.completion import completions
 from referee.core.contract import Prompt
 from referee.core.decks import has_draft, is_about_decks
 from referee.core.documents import Block, Code, Document, Line, Strong
@@ -23,12 +17,13 @@ from referee.core.match import safe_name
 from referee.core.messages import Incoming, Outgoing
 from referee.core.narrator import sheet_of
 from referee.core.prompting import situation
-from referee.core.records import Refusal
+from referee.core.records import Refusal, Seat
 from referee.core.referee import Referee
 from referee.core.sitting import Sitting
 from referee.core.words import key
 from referee.service import Service
 from referee.transports.terminal import pipe, screen
+from referee.transports.terminal.prompt import History, Suggestions, one_key
 
 _HOW_TO = "Tab completes, !help explains, and Ctrl-D stops: the match will be here when you return."
 _HOW_TO_SHARE = "To speak as someone else, begin with their name, as in  bob: !join"
@@ -39,13 +34,13 @@ def run(referee: Referee, data: Path, *, welcome: bool) -> None:
         asyncio.run(Keyboard(referee, data).run(welcome))
 
 
-class Keyboard(Completer):
+class Keyboard:
     """A line is said by whoever the match is waiting for, unless it begins with another name."""
 
     def __init__(self, referee: Referee, data: Path) -> None:
         self._referee = referee
         self._service = Service(referee)
-        self._history = _History(self, data / "history")
+        self._history = History(data / "history", self._is_secret)
         self._console = Console(highlight=False)
         self._speaker = _login_name()
         self._held: dict[str, list[Block]] = {}
@@ -60,7 +55,7 @@ class Keyboard(Completer):
         session = PromptSession[str](
             lambda: f"{self._speaker}> ",
             history=self._history,
-            completer=self,
+            completer=Suggestions(self._referee.desk, self._seated),
             complete_while_typing=False,
             reserve_space_for_menu=4,
         )
@@ -83,7 +78,7 @@ class Keyboard(Completer):
             resume = f"  Resume {unfinished.title}: {situation(unfinished)}. A new match ends it."
             menu.append(Line([Code("  r"), resume]))
         self._show(menu)
-        choice = await _one_key([*(["r"] if unfinished else []), *keys])
+        choice = await one_key([*(["r"] if unfinished else []), *keys])
         self._show([_HOW_TO])
         if choice in keys:
             game = keys[choice]
@@ -166,61 +161,15 @@ class Keyboard(Completer):
                 return desk.peek(seating.match)
         return None
 
-    def is_secret(self, line: str) -> bool:
+    def _seated(self) -> tuple[Sitting, Seat] | None:
+        sitting = self._sitting()
+        seat = sitting.match.seat_of(local.person(self._speaker)) if sitting else None
+        return None if sitting is None or seat is None else (sitting, seat)
+
+    def _is_secret(self, line: str) -> bool:
         incoming = self._incoming(line)
         games = self._referee.desk.games.values()
         return incoming.room is None or any(is_about_decks(game, incoming.text) for game in games)
-
-    def get_completions(
-        self, document: Typed, complete_event: CompleteEvent
-    ) -> Iterator[Completion]:
-        found = dict.fromkeys(self._completions(document.text_before_cursor))
-        return (Completion(text, -replaced) for text, replaced in found)
-
-    def _completions(self, text: str) -> Iterator[tuple[str, int]]:
-        desk, sitting = self._referee.desk, self._sitting()
-        prefix = desk.settings.prefix
-        seat = sitting.match.seat_of(local.person(self._speaker)) if sitting else None
-        if text.startswith(prefix) or sitting is None or seat is None:
-            cards = [card.name for game in desk.games.values() for card in game.cards]
-            command, space, rest = text.removeprefix(prefix).partition(" ")
-            names = [f"{prefix}{each.name}" for each in desk.commands]
-            if space:
-                names, text = cards if command == "card" else list(desk.games), rest
-            yield from ((n, len(text)) for n in names if n.lower().startswith(text.lower()))
-        elif prompt := sitting.prompt_for(seat):
-            for kind in prompt.moves:
-                form = sitting.grammar.forms[kind]
-                yield from completions(form, sitting.scope(seat), text.rpartition(";")[2])
-
-
-class _History(FileHistory):
-    """The up arrow is shared, so it never brings back a deck or a private line."""
-
-    def __init__(self, keyboard: Keyboard, file: Path) -> None:
-        super().__init__(file)
-        self._keyboard = keyboard
-
-    def append_string(self, string: str) -> None:
-        if not self._keyboard.is_secret(string):
-            super().append_string(string)
-
-
-async def _one_key(choices: list[str]) -> str:
-    """Waits for one of these keys. Enter is the first."""
-    bindings = KeyBindings()
-
-    @bindings.add("<any>")
-    @bindings.add("enter")
-    def press(event: KeyPressEvent) -> None:
-        choice = choices[0] if event.data in "\r\n" else event.data.lower()
-        if choice in choices:
-            event.app.exit(result=choice)
-
-    if not choices:
-        return ""
-    session = PromptSession[str](f"Your choice (Enter for {choices[0]}): ", erase_when_done=True)
-    return await session.prompt_async(key_bindings=bindings)
 
 
 def _login_name() -> str:
