@@ -39,6 +39,15 @@ class Stage(AsyncExitStack):
         await referee.logged("irc joined", count=len(keys.get("channels", ["#cards"])))
         return referee
 
+    def hurried(self, module, constant, seconds):
+        """An environment in which one of the transport's long waits is this short."""
+        (self.folder / "sitecustomize.py").write_text(
+            f"from referee.transports.irc import {module}\n"
+            f"{module}.{constant}  # Fails if it has been renamed.\n"
+            f"{module}.{constant} = {seconds}\n"
+        )
+        return {"PYTHONPATH": str(self.folder)}
+
     async def player(self, server, nick, **options):
         client = await self.start(Client(server.port, nick, **options))
         await client.join()

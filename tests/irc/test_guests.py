@@ -95,6 +95,27 @@ async def test_a_player_outside_the_channel_is_checked_before_each_secret(stage,
     assert not saw(thief, BOBS_CARD)
 
 
+async def test_a_hand_stops_waiting_in_the_end_but_can_be_asked_for(stage, ngircd):
+    env = stage.hurried("recipients", "_LONGEST_ABSENCE", 0)
+    referee, alice, bob = await duel(stage, ngircd, env=env)
+    carol = await stage.player(ngircd, "carol")
+    await bob.quit()
+    alice.say("end")
+    await alice.hear("bob: I cannot reach you")
+
+    # What has waited too long is dropped when the next private message fails.
+    referee.signal(signal.SIGSTOP)
+    await alice.do("PRIVMSG #cards :!hand")
+    await alice.quit()
+    referee.signal(signal.SIGCONT)
+    await carol.hear("alice: I cannot reach you")
+
+    bob = await stage.player(ngircd, "bob")
+    await bob.ask("", to="referee")
+    assert not saw(bob, BOBS_CARD)
+    assert await holds(bob, BOBS_CARD)
+
+
 async def test_only_an_absent_players_seat_can_be_claimed(stage, ngircd):
     _, alice, bob = await duel(stage, ngircd)
     carol = await stage.player(ngircd, "carol")
@@ -127,12 +148,13 @@ async def test_nicks_that_the_server_takes_for_one_are_one_person(stage, inspirc
     assert await holds(again, ALICES_CARD)
 
 
-async def test_a_netsplit_neither_frees_a_seat_nor_loses_a_hand(stage):
+async def split_bob_off(stage, env=None):
+    """A duel, and carol, who has just cut the link to bob's server."""
     hub, leaf = NgIrcd(name="hub.test"), NgIrcd(name="leaf.test")
     hub.peer_with(leaf)
     await stage.start(hub)
     await stage.start(leaf)
-    await stage.serve(hub.url)
+    await stage.serve(hub.url, env)
     alice, carol = await stage.players(hub, "alice", "carol")
     bob = await stage.player(leaf, "bob")
     await carol.do("OPER admin admin")
@@ -143,6 +165,16 @@ async def test_a_netsplit_neither_frees_a_seat_nor_loses_a_hand(stage):
 
     carol.send("DISCONNECT leaf.test")
     await alice.expect("QUIT", nick="bob")
+    return alice, bob, carol
+
+
+async def test_a_netsplit_that_does_not_heal_frees_the_seat_in_the_end(stage):
+    _, _, carol = await split_bob_off(stage, stage.hurried("roster", "_LONGEST_SPLIT", 0))
+    assert "claims" in (await carol.ask("!claim bob"))[0]
+
+
+async def test_a_netsplit_neither_frees_a_seat_nor_loses_a_hand(stage):
+    alice, bob, carol = await split_bob_off(stage)
     assert "claims" not in (await carol.ask("!claim bob"))[0]
     alice.say("end")
     await alice.hear("bob: I cannot reach you")

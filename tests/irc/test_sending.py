@@ -99,6 +99,22 @@ async def test_a_moderated_channel_gets_its_replies_once_the_referee_has_voice(s
     assert sum("opens" in line for line in alice.heard()) == 1
 
 
+async def test_a_message_that_is_refused_six_times_makes_way_for_the_next(stage, ngircd):
+    alice = await stage.player(ngircd, "alice")
+    referee = await stage.serve(ngircd.url, stage.hurried("sender", "_REFUSAL_PAUSE", 0.01))
+    await alice.do("MODE #cards +m")
+    alice.say("!new sccg")
+    await referee.logged("irc message abandoned")
+    tries = [entry["tries"] for entry in referee.events if "tries" in entry]
+    assert tries == [1, 2, 3, 4, 5, 6]
+
+    await alice.do("MODE #cards +v referee")
+
+    alice.say("!ping")
+    await alice.hear("pong", where="#cards")
+    assert not any("opens" in line for line in alice.heard())
+
+
 async def test_nothing_that_a_player_types_comes_back_as_a_command(stage, inspircd):
     await stage.serve(inspircd.url)
     alice = await stage.player(inspircd, "alice")
