@@ -80,7 +80,7 @@ class Core:
 
     def moments(self, match: int) -> Iterator[Sitting]:
         """The match before each move, until it ends."""
-        while (sitting := self.referee.desk.peek(match)).match.is_open:
+        while (sitting := self.referee.desk.read(match)).match.is_open:
             yield sitting
 
     def move(self, sitting: Sitting) -> float:

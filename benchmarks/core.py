@@ -49,7 +49,7 @@ def long_match(folder: Path) -> Iterator[Figure]:
     core = Core(folder)
 
     def pass_in(match: int) -> float:
-        sitting = core.referee.desk.peek(match)
+        sitting = core.referee.desk.read(match)
         if sitting.prompts[0].preparing or "defensive" in sitting.prompts[0].text:
             return core.move(sitting)
         prompt = sitting.prompts[0]

@@ -84,7 +84,7 @@ def _fill(data: Path, matches: int) -> None:
         room = Address(ROOM.network, f"#room{number // 10}")
         match = core.start(f"{GAMES[number % 2]} clock=3d", (f"a{number}", f"b{number}"), room)
         for _ in range(2):
-            core.move(core.referee.desk.peek(match))
+            core.move(core.referee.desk.read(match))
     core.referee.close()
 
 

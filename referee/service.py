@@ -139,7 +139,7 @@ async def serve(referee: Referee, config: Config, data: Path) -> bool:
     Raises `NetworkError` if a network cannot even be set up.
     """
     service = Service(referee)
-    referee.desk.when_idle = asyncio.get_running_loop().call_soon
+    referee.desk.schedule = asyncio.get_running_loop().call_soon
     transports: dict[str, Transport] = {}
     for name, settings in config.networks.items():
         try:

@@ -105,6 +105,7 @@ def of_target(board: Board, user: Fighter, action: Action, target: Fighter) -> s
 
 
 def of_equipping(board: Board, wearer: Fighter, equipment: Equipment, free_slots: int) -> str:
+    """Why the wearer cannot put on just now what its restriction allows."""
     if equipment.name in board.state.players[wearer.seat].used:
         return f"You have already used {equipment.name}, and it works once per player"
     if equipment.slots > free_slots:

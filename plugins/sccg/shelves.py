@@ -17,7 +17,7 @@ AnyCard = TypeVar("AnyCard", bound=Card)
 
 
 class Shelf(NamedTuple, Generic[AnyCard]):
-    within_reach: list[AnyCard]
+    usable: list[AnyCard]
     refused: list[Option]
 
 
@@ -58,5 +58,5 @@ def _shelve(cards: Iterable[AnyCard], refusal: Callable[[AnyCard], str]) -> Shel
         if reason := refusal(card):
             shelf.refused.append(Option(card.name, card.name, reason, aliases=card.aliases))
         else:
-            shelf.within_reach.append(card)
+            shelf.usable.append(card)
     return shelf

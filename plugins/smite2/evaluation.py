@@ -6,7 +6,6 @@ that waiting would not, and forfeits the attacks that are left.
 """
 
 from functools import lru_cache
-from random import Random
 
 import msgspec
 
@@ -88,7 +87,7 @@ def _rehearsal(table: Table[Options], view: View, board: Board) -> Action:
     """The rules at work on a board, with blank cards in the piles and nobody listening."""
     location = [board.location.card] if board.location else []
     piles = [Piles([""] * n.hand, [""] * n.deck, location * n.locations) for n in view.sizes]
-    return Action(table, State(board, piles), Turn(board.on_turn, lambda: Random(0)))
+    return Action(table, State(board, piles), Turn(board.on_turn))
 
 
 def _likely_blockers(action: Action) -> list[int]:

@@ -1,15 +1,19 @@
 """A table command, and one person's call on it, as plugins see them."""
 
+import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from itertools import takewhile
 from typing import TypeVar
 
 from referee.core.desk import Desk
 from referee.core.documents import Block
 from referee.core.messages import Incoming, Person
-from referee.core.records import Refusal
+from referee.core.records import DeclarationError, Refusal
 
 T = TypeVar("T")
+
+_NAME = re.compile(r"[a-z0-9][a-z0-9-]*")
 
 
 def notes_of(person: Person) -> str:
@@ -23,6 +27,7 @@ class Call:
     def __init__(self, desk: Desk, incoming: Incoming, text: str) -> None:
         self._desk = desk
         self._incoming = incoming
+        self._notes = f"plugins' {notes_of(incoming.person)}"  # Apart from their secret decks.
         self.text = text
         """What follows the command's name."""
         self.name = incoming.person.name
@@ -42,11 +47,11 @@ class Call:
 
     def recall(self, key: str, kind: type[T]) -> T | None:
         """What `remember` last kept for the caller."""
-        return self._desk.store.recall(notes_of(self._incoming.person), key, kind)
+        return self._desk.store.recall(self._notes, key, kind)
 
     def remember(self, key: str, value: object) -> None:
-        """Keep a little data for the caller; `None` forgets it. Begin keys with a game's name."""
-        self._desk.store.remember(notes_of(self._incoming.person), key, value)
+        """Keep a little data for the caller; `None` forgets it. Plugins share the keys."""
+        self._desk.store.remember(self._notes, key, value)
 
 
 @dataclass(frozen=True)
@@ -61,5 +66,11 @@ class Command:
 
     @property
     def name(self) -> str:
-        words = self.usage.split()
-        return " ".join(word for word in words if word.isalnum() and word.islower())
+        return " ".join(takewhile(_NAME.fullmatch, self.usage.split()))
+
+    def __post_init__(self) -> None:
+        if not 1 <= len(self.name.split()) <= 2 or not all(self.aliases):
+            raise DeclarationError(
+                f'The command "{self.usage}" needs a name of one or two lower-case words, '
+                "and no empty alias"
+            )

@@ -102,11 +102,14 @@ class Outcome(Record):
 
 
 class Turn:
-    """What a game can do, besides changing its state, while one move is applied."""
+    """What a game can do, besides changing its state, while one move is applied.
+
+    `Turn(seat)` is one that nobody hears, for a game that rehearses its own rules.
+    """
 
     __slots__ = ("_new_rng", "_rng", "hands", "reversible", "said", "seat", "tallies", "told")
 
-    def __init__(self, seat: Seat, new_rng: Callable[[], Random]) -> None:
+    def __init__(self, seat: Seat, new_rng: Callable[[], Random] = lambda: Random(0)) -> None:
         self.seat = seat
         self.said: list[str] = []
         self.told: list[tuple[Seat, str]] = []

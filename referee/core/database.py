@@ -41,6 +41,10 @@ MIGRATIONS: list[Callable[[sqlite3.Connection], None]] = []
 """The first takes a store from version 1 to version 2, and so on."""
 
 
+DiskTrouble = sqlite3.OperationalError
+"""It may pass, and says nothing about what is stored."""
+
+
 class StoreError(Exception):
     """The store cannot be opened or written. The message names the cause."""
 
@@ -135,7 +139,7 @@ class Database:
             yield
             if self.db.in_transaction:
                 self._commit()
-        except sqlite3.OperationalError as error:
+        except DiskTrouble as error:
             self._roll_back()
             raise StoreError(str(error)) from error
         except BaseException:

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 import structlog
 
+from referee.core.database import DiskTrouble
 from referee.core.documents import Block, Code, Document, Line
 from referee.core.match import Match, Player
 from referee.core.messages import Address, Outgoing
@@ -46,53 +47,58 @@ class Desk:
         self.time = Timekeeper(store, settings, clock)
         self.outbox = Outbox(store)
         self.is_present: Callable[[Address, str], bool] = lambda room, person: True
-        self.when_idle: Callable[[Callable[[], object]], object] = lambda chore: chore()
-        """Runs a chore. A service puts it off until the replies are on their way."""
+        self.schedule: Callable[[Callable[[], object]], object] = lambda chore: chore()
+        """Runs a chore. A service puts it off, so that a reply that can go at once goes first."""
         self.in_hand: Match | None = None
         """The match that this transaction last took up: the one to blame if it fails."""
         self._posts: dict[tuple[Address, bool], Outgoing] = {}
         self._chores: list[Callable[[], object]] = []
-        self._moved_in: Sitting | None = None
+        self._to_keep: Sitting | None = None
         self._loaded: dict[int, Sitting] = {}
         """Matches that are just as a move left them, the oldest first."""
 
     @contextmanager
     def transaction(self) -> Iterator[None]:
         """What is saved and posted within is committed together, and only then can be sent."""
-        self._posts, self._chores, self.in_hand, self._moved_in = {}, [], None, None
+        self._posts, self._chores, self.in_hand, self._to_keep = {}, [], None, None
         with self.store.transaction():
             yield
             for message in self._posts.values():
                 self.store.add_outgoing(message)
         self.outbox.add(list(self._posts.values()))
-        if self._moved_in:
-            self._loaded[self._moved_in.match.id] = self._moved_in
+        if self._to_keep:
+            self._loaded[self._to_keep.match.id] = self._to_keep
             if len(self._loaded) > _MOST_LOADED:
                 del self._loaded[next(iter(self._loaded))]
         for chore in self._chores:
-            self.when_idle(chore)
+            self.schedule(chore)
 
     def afterwards(self, chore: Callable[[], object]) -> None:
-        """Do this only if the transaction is committed, and without delaying its replies."""
+        """Do this once the transaction is committed, and otherwise never."""
         self._chores.append(chore)
 
     # Matches
 
     def load(self, id: int) -> Sitting:
-        """Raises `Refusal` if there is no such match, or if it cannot be loaded."""
-        sitting = self._loaded.pop(id, None) or self.peek(id)
+        """As `read`, but to act on. One that was kept loaded is the caller's alone from now."""
+        sitting = self._loaded.pop(id, None) or self.read(id)
         self.in_hand = sitting.match
         return sitting
 
     def keep_loaded(self, sitting: Sitting) -> None:
         """Spare the next `load` its work. The match is saved, and nothing will touch it now."""
-        self._moved_in = sitting
+        if sitting.match.is_open:
+            # A game that keeps things to itself must go wrong at once, not only after a restart.
+            sitting.game = sitting.rulebook.game(sitting.game.table)
+            self._to_keep = sitting
 
-    def peek(self, id: int) -> Sitting:
-        """As `load`, but always from the store."""
+    def read(self, id: int) -> Sitting:
+        """Raises `Refusal` if there is no such match, or if it must be set aside."""
         try:
             match = self.store.match(id)
             sitting = self.seat(match) if match else None
+        except DiskTrouble:
+            raise
         except Exception as error:
             log.exception("match set aside", match=id)
             self.store.set_aside(id)

@@ -38,6 +38,10 @@ class Hearing:
         text = incoming.text
         if not text.isprintable() or text.lstrip().startswith(self._prefix(incoming)):
             return True
+        if found := _FOR_MATCH.fullmatch(text.strip()):
+            text = found[2]
+            if text.startswith(self._prefix(incoming)):
+                return True
         return any(self._may_be_move(seating, text) for seating in seatings)
 
     def _may_be_move(self, seating: Seating, text: str) -> bool:
@@ -121,18 +125,19 @@ class Hearing:
             return False
         reading = mover.read(chain[0])
         if reading is None:
-            return self._run_together(call, mover)
+            return self._run_together(call, mover, chain[0])
         is_meant = incoming.is_for_us or not mover.is_talk(chain, reading)
         if is_meant and self._throttle.admits(incoming):
             mover.play(chain, reading)
         return True
 
-    def _run_together(self, call: TableCall, mover: moving.Mover) -> bool:
+    def _run_together(self, call: TableCall, mover: moving.Mover, text: str) -> bool:
         """Moves that are joined by "then" or a comma are not played, but get a hint."""
-        moves = mover.told_apart(call.text)
-        if moves and self._throttle.admits(call.incoming):
-            mover.refuse(call.text, f"Put a semicolon between moves: {'; '.join(moves)}")
-        return bool(moves)
+        if not mover.is_run_together(text):
+            return False
+        if self._throttle.admits(call.incoming):
+            mover.refuse(text, call.incoming.unplayable or "Put a semicolon (;) between moves.")
+        return True
 
     def _puzzled(self, call: TableCall) -> None:
         """Answer what is neither command nor move, unless it could be meant for another bot."""

@@ -17,10 +17,12 @@ from referee.core.words import quoted, sentence, split
 
 log = structlog.get_logger()
 
+STOPPED = "Stopped at move"
+
 _QUESTION_MARKS = frozenset("?\u00bf\u061f\u203d\u2047\u2048\u2049\u2753\u2754\ufe56\uff1f")
 _JOINTS = (
     re.compile(r"[,.]? (?:and )?then ", re.IGNORECASE),
-    re.compile(r"[,.]? (?:and then|and|then) |[,.] ", re.IGNORECASE),
+    re.compile(r"[,.]? (?:and then|and|then) |, ?|\. ", re.IGNORECASE),
 )
 """What people put between moves. The first cannot be mistaken for part of a list of names."""
 
@@ -58,14 +60,16 @@ class Mover:
         chatter = any(self._sitting.grammar.scan(text) is None for text in chain[1:])
         return _is_question(self._call.text) or (chatter and not first.form.fields)
 
-    def told_apart(self, text: str) -> list[str]:
-        """The moves, if the line is nothing but moves that are joined as in a sentence."""
-        for joint in () if _is_question(text) else _JOINTS:
-            parts = joint.split(" ".join(text.split()))
-            readings = map(self.read, parts)
-            if len(parts) > 1 and all(each and each.doubts.is_well_formed for each in readings):
-                return parts
-        return []
+    def is_run_together(self, text: str) -> bool:
+        """Whether it is nothing but moves, joined as in a sentence, of which the first is open."""
+        for joint in () if _is_question(self._call.text) else _JOINTS:
+            first, *rest = joint.split(" ".join(text.split()))
+            opening = self.read(first) if rest else None
+            if opening and not opening.doubts.closed:
+                readings = [opening, *map(self.read, rest)]
+                if all(each and each.doubts.is_well_formed for each in readings):
+                    return True
+        return False
 
     def play(self, chain: list[str], first: Reading) -> None:
         """Play a chain, whose first move has been read, up to its first refusal."""
@@ -115,7 +119,7 @@ class Mover:
         private = call.here.private or sitting.grammar.has_secret_verb(text)
         spans: list[Span] = [reason] if reason else self._not_open(private)
         if played:
-            spans.insert(0, f"Stopped at move {played + 1}. ")
+            spans.insert(0, f"{STOPPED} {played + 1}. ")
         elif not private:
             spans.insert(0, f"{sitting.match.players[self._seat].name}: ")
         (call.whisper if private else call.reply)(Line(spans))

@@ -12,7 +12,7 @@ from referee.core.match import Match
 class Placing(msgspec.Struct, frozen=True):
     name: str
     person: str | None
-    """`network/id`; `None` for a computer player."""
+    """An id that is the same from match to match; `None` for a computer player."""
     side: str
     place: int
     """From 0."""

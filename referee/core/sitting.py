@@ -22,7 +22,10 @@ def commitment(seed: bytes) -> str:
 
 
 class Sitting:
-    """Each step is applied to a copy, and becomes the match's snapshot only once it is whole."""
+    """A step changes `state`, and becomes the match's snapshot only once it is whole.
+
+    After a `Refusal` the state is as before. After any other error, throw the sitting away.
+    """
 
     def __init__(self, match: Match, rulebook: Rulebook, cards: Cards) -> None:
         self.match = match

@@ -39,6 +39,7 @@ class Store(Database):
         self.seatings = lru_cache(_REMEMBERED_SEATS)(self._seatings)
         self._seats = lru_cache(_REMEMBERED_SEATS)(self._seats_in)
         self._aside: set[int] = set()
+        """Seats cannot go by the `aside` column, which is written later than they are read."""
         super().__init__(folder, read_only=read_only)
 
     def _roll_back(self) -> None:

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from typing import cast
 
-from referee.core.calls import Call, Command
+from referee.core.calls import Call, Command, notes_of
 from referee.core.desk import Desk
 from referee.core.messages import Address, Incoming
 from referee.core.records import Refusal, Seat
@@ -13,11 +13,16 @@ from referee.core.store import Seating
 from referee.core.words import did_you_mean, key, listing, matching, quoted
 
 
+class _Ambiguous(Refusal):
+    """The caller sits in several matches, and has not said which."""
+
+
 class TableCall(Call):
     """A call with the run of the desk, for the built-in commands."""
 
     def __init__(self, desk: Desk, incoming: Incoming, text: str, match_id: int | None) -> None:
         super().__init__(desk, incoming, text)
+        self._notes = notes_of(incoming.person)
         self.desk = desk
         self.incoming = incoming
         self.person = incoming.person
@@ -57,6 +62,14 @@ class TableCall(Call):
         self.desk.in_hand = sitting.match
         self._follow_name(sitting, seat)
         return sitting, seat
+
+    def only_match(self) -> Sitting | None:
+        """The caller's match, for a question that can be answered without one."""
+        try:
+            own = self.own()
+        except _Ambiguous:
+            return None
+        return own[0] if own else None
 
     def _follow_name(self, sitting: Sitting, seat: Seat) -> None:
         player = sitting.match.players[seat]
@@ -143,7 +156,7 @@ def _awaiting(seated: Sequence[tuple[Sitting, Seat]]) -> tuple[Sitting, Seat]:
     if len(asked) != 1:
         ids = sorted(sitting.match.id for sitting, _ in seated)
         numbers = listing(map(str, ids))
-        raise Refusal(f"You are in matches {numbers}. Begin with which: match {ids[-1]}: ...")
+        raise _Ambiguous(f"You are in matches {numbers}. Begin with which: match {ids[-1]}: ...")
     return asked[0]
 
 

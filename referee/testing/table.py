@@ -14,6 +14,7 @@ from referee.core.cards import Cards
 from referee.core.contract import AnyGame, Outcome
 from referee.core.documents import plain
 from referee.core.messages import Incoming
+from referee.core.moving import STOPPED
 from referee.core.referee import Referee
 from referee.core.rulebook import Rulebook
 from referee.core.settings import Limits, Settings
@@ -109,7 +110,7 @@ class ChatTable:
         """As `say`, but fails unless every move on the line is played."""
         before = self._sitting().match.entries
         reply = self.say(player, text)
-        if self._sitting().match.entries == before or "Stopped at move" in reply.everything():
+        if self._sitting().match.entries == before or STOPPED in reply.everything():
             raise AssertionError(f"{text!r} was not played: {reply.everything() or 'no answer'}")
         return reply
 
@@ -170,7 +171,7 @@ class ChatTable:
         ids = [id for open in (True, False) for id in desk.store.match_ids(local.ROOM, open=open)]
         if not ids:
             raise AssertionError("There is no match.")
-        return desk.peek(max(ids))
+        return desk.read(max(ids))
 
     def _hear(self, incoming: Incoming) -> Reply:
         self._absent.discard(incoming.person.id)

@@ -36,7 +36,7 @@ class Link(Protocol):
     """A private folder for the transport's own files."""
 
     def hear(self, incoming: Incoming) -> None:
-        """Act on a message. When this returns, its effects and its replies are on disk."""
+        """Act on a message. When this returns, whatever it changed is on disk, with its replies."""
 
     def entered(self, rooms: Iterable[str], *, recap: bool) -> None:
         """The referee is in these rooms and has caught up, so their clocks may run. With `recap`
@@ -58,7 +58,7 @@ class Link(Protocol):
         """Whether the outbox there is at its limit, so that `hear` would turn commands away."""
 
     async def changed(self) -> None:
-        """Wait until this network's queues next grow or shrink."""
+        """Wait until this network's queues may have changed."""
 
     def merge(self, messages: Sequence[Outgoing]) -> Outgoing:
         """Durably replace messages for one address by one with a new id. None of them may have

@@ -4,8 +4,9 @@ import pytest
 
 from referee import Command, Refusal, hookimpl
 from referee.core import rulestext
+from referee.plugins import Plugins
 from referee.testing import ChatTable
-from tests.core.games import Race, sccg_at_round_two
+from tests.core.games import Race, sccg_at_round_two, smite2_scene
 from tests.core.hall import Hall
 
 REQUIRED = [
@@ -155,3 +156,35 @@ def test_a_plugin_adds_a_command_that_keeps_data_for_each_person():
     table.restart()
     assert [table.say(name, "!count") for name in ("alice", "bob")] == ["alice: 2", "bob: 1"]
     assert table.say("bob", "!help count") == "!count: Counts your calls."
+
+
+def offering(usage, run):
+    class Plugin:
+        @hookimpl
+        def referee_commands(self):
+            return [Command(usage, "Help.", run)]
+
+    return Plugin()
+
+
+def test_a_commands_name_can_have_a_hyphen():
+    table = ChatTable(Race, plugins=[offering("roll-dice [N]", lambda call: call.reply(call.text))])
+    assert table.say("alice", "!roll-dice 6") == "6"
+    assert table.say("alice", "!xyzzy") == ""
+
+
+@pytest.mark.parametrize("usage", ["Roll", "", "[N]", "roll the big dice"])
+def test_a_command_that_could_never_be_typed_is_reported_and_skipped(usage):
+    plugins = Plugins(offering(usage, print))
+    assert len(plugins.commands()) == len(Plugins().commands())
+    assert "one or two lower-case words" in "".join(plugins.failures.values())
+
+
+def test_a_plugins_notes_are_apart_from_a_players_decks():
+    def pry(call):
+        call.reply(str(call.recall("smite2 latest deck", list[str])))
+        call.remember("smite2 latest deck", None)
+
+    table = smite2_scene(plugins=[offering("pry", pry)]).table
+    assert table.say("alice", "!pry") == "None"
+    assert "40 The Minotaur" in table.whisper("alice", "!deck save bulls").private["alice"]

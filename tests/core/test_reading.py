@@ -109,20 +109,35 @@ def test_conversation_gets_no_answer_even_from_the_player_on_turn(table, line):
     assert table.state == before
 
 
-@pytest.mark.parametrize(
-    "joint", [" then ", ", then ", " and then ", " and ", ", ", ". ", " THEN "]
-)
-def test_moves_joined_as_in_a_sentence_get_a_line_that_would_play_them(table, joint):
+@pytest.mark.parametrize("joint", [" then ", ", then ", " and THEN ", " and ", ", ", ",", ". "])
+def test_moves_joined_as_in_a_sentence_get_a_hint(table, joint):
     moves = ["Sonic attack Knuckles", "Tails speed-defend 2", "pass"]
-    meant = "; ".join(moves)
-    assert table.refuse("alice", joint.join(moves)).endswith(f"semicolon between moves: {meant}")
-    assert "bob has 3 moves left" in table.play("alice", meant)
+    assert table.refuse("alice", joint.join(moves)) == "alice: Put a semicolon (;) between moves."
+    assert "bob has 3 moves left" in table.play("alice", "; ".join(moves))
 
 
-def test_joined_moves_that_name_a_hidden_card_get_their_hint_in_private():
-    reply = smite2_scene().table.refuse("alice", "play Minotaur then end")
+def test_joined_moves_from_a_player_who_is_not_asked_are_conversation(table):
+    assert table.say("bob", "pass, pass, pass").everything() == ""
+
+
+@pytest.mark.parametrize("card", ["Minotaur", "Nu Wa"])
+def test_joined_moves_that_name_a_card_get_their_hint_in_private_held_or_not(card):
+    reply = smite2_scene().table.refuse("alice", f"play {card} then end")
     assert reply == ""
-    assert "play Minotaur; end" in reply.private["alice"]
+    assert reply.private["alice"] == "Put a semicolon (;) between moves."
+
+
+def test_a_command_can_say_which_match_it_is_for(table):
+    assert "alice has 3 moves left" in table.say("carol", "match 1: !turn")
+
+
+@pytest.mark.parametrize("line", ["!card Thor", "!cards heal", "!help undo", "!rules sccg speed"])
+def test_someone_in_two_matches_gets_help_without_saying_which(hall, line):
+    expected = hall.say("alice", line, private=True)
+    hall.start("sccg")
+    hall.start("smite2", room=OTHER)
+    assert "You are in matches 1 and 2" in hall.say("alice", "!hand", private=True)
+    assert hall.say("alice", line, private=True) == expected
 
 
 def test_play_nice_is_conversation():

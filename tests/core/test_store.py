@@ -71,7 +71,7 @@ def test_a_referee_that_is_restarted_after_every_line_says_the_same(tmp_path, ga
     for line in [("alice", f"!new {game}"), ("bob", "!join"), ("alice", "!start")]:
         say(*line)
     for _ in range(60):
-        sitting = restarted.referee.desk.peek(1)
+        sitting = restarted.referee.desk.read(1)
         if not sitting.prompts:
             break
         prompt = sitting.prompts[0]
@@ -190,6 +190,30 @@ def test_a_match_that_cannot_be_loaded_is_set_aside_until_a_migration_mends_it(t
     hall.games["race"] = Rulebook(Migrated)
     hall.restart()
     assert "sum 2" in hall.say("bob", "!sheet")
+
+
+def test_a_read_that_fails_once_sets_no_match_aside(tmp_path, monkeypatch):
+    def fail(id):
+        raise sqlite3.OperationalError("disk I/O error")
+
+    hall = race(tmp_path)
+    with monkeypatch.context() as patch:
+        patch.setattr(hall.store, "match", fail)
+        assert "disk I/O error" in hall.say("alice", "add 2")
+    assert "total is 1" in hall.say("alice", "add 1")
+
+
+def test_nothing_that_a_game_keeps_to_itself_outlasts_a_move(tmp_path):
+    class Counts(Race):
+        moves = 0
+
+        def apply(self, state, move, turn):
+            super().apply(state, move, turn)
+            self.moves += 1
+            turn.say(f"Count {self.moves}.")
+
+    hall = race(tmp_path, Counts)
+    assert all("Count 1." in hall.say(name, "add 1") for name in ("alice", "bob", "alice"))
 
 
 def test_a_state_from_a_newer_game_or_a_missing_game_is_set_aside(tmp_path):

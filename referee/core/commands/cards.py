@@ -18,10 +18,10 @@ _ORIGINS = {"published": "Published", "house-made": "House-made", "custom": "Cus
 
 def _pools(call: TableCall) -> Iterator[tuple[Rulebook, Cards]]:
     """The games to look in, each with the cards of the caller's match if it is of that game."""
-    own = call.own()
+    own = call.only_match()
     for rulebook in call.take_games():
         if rulebook.info.cards:
-            yield rulebook, own[0].cards if own and own[0].rulebook is rulebook else rulebook.cards
+            yield rulebook, own.cards if own and own.rulebook is rulebook else rulebook.cards
 
 
 def card_line(card: Card, cards: Cards) -> Line:
@@ -59,7 +59,7 @@ def _mentions(text: str, phrase: str) -> bool:
 def cards(call: TableCall) -> None:
     """Lists the cards, or those of a kind or with some word in their text: !cards heal."""
     pools = list(_pools(call))
-    if call.own():
+    if call.only_match():
         pools = pools[:1]
     found = [
         (f"{rulebook.info.title} {kind}", card, pool)

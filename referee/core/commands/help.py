@@ -46,7 +46,7 @@ def _help_on(call: TableCall, topic: str) -> list[Block]:
         if key(topic) in map(key, [command.name, *command.aliases])
     ]
     call.text = ""
-    for rulebook in call.take_games()[: 1 if call.own() else None]:
+    for rulebook in call.take_games()[: 1 if call.only_match() else None]:
         lines += [_move_help(f) for f in rulebook.grammar.forms.values() if f.is_called(topic)]
     if not lines and (game := call.find_game(topic)):
         return _game_help(call, game)
@@ -91,12 +91,12 @@ def rules(call: TableCall) -> None:
     """Finds a ruling by its topic or by words in it: !rules speed."""
     rulebooks = call.take_games()
     if not call.text:
-        if len(rulebooks) > 1 and not call.own():
+        if len(rulebooks) > 1 and not call.only_match():
             choices = listing((f"!rules {rulebook.info.name}" for rulebook in rulebooks), "or")
             raise Refusal(f"Which game? {choices}")
         reply_at_length(call, _contents(rulebooks[0]) if rulebooks else [])
         return
-    for rulebook in rulebooks[: 1 if call.own() else None]:
+    for rulebook in rulebooks[: 1 if call.only_match() else None]:
         if found := rulestext.search(rulebook.info.rules, call.text):
             reply_at_length(call, found)
             return

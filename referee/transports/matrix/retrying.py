@@ -26,8 +26,8 @@ async def wait_after(error: Exception, doing: str, backoff: Backoff) -> None:
     await asyncio.sleep(backoff.pause())
 
 
-class Chores:
-    """Jobs that are retried until they are done. Each has a task, so none waits for another."""
+class Jobs:
+    """Work that is retried until it is done. Each job has a task, so none waits for another."""
 
     def __init__(self) -> None:
         self._tasks: dict[Hashable, asyncio.Task[None]] = {}

@@ -13,7 +13,7 @@ from referee.transports.base import Link
 from referee.transports.matrix.client import Client, state_changes
 from referee.transports.matrix.failures import Refused
 from referee.transports.matrix.reading import localpart
-from referee.transports.matrix.retrying import Chores
+from referee.transports.matrix.retrying import Jobs
 from referee.transports.matrix.settings import MatrixSettings
 
 log = structlog.get_logger()
@@ -46,11 +46,9 @@ class Directory(Record):
 
 
 class Rooms:
-    def __init__(
-        self, client: Client, chores: Chores, settings: MatrixSettings, link: Link
-    ) -> None:
+    def __init__(self, client: Client, jobs: Jobs, settings: MatrixSettings, link: Link) -> None:
         self._client = client
-        self._chores = chores
+        self._jobs = jobs
         self._settings = settings
         self._link = link
         self._key = f"{settings.user}/rooms"
@@ -127,7 +125,7 @@ class Rooms:
             self._directory.invitations | self._directory.upgrades
         ).keys() - self._tried:
             self._tried.add(room_id)
-            self._chores.start("joining", room_id, partial(self._answer, room_id))
+            self._jobs.start("joining", room_id, partial(self._answer, room_id))
         return changed
 
     def _forget(self, room_id: str) -> None:
@@ -188,7 +186,7 @@ class Rooms:
                 return None
             log.warning("not an upgrade", room=upgrade.old_id, to=room_id)
             if not (invitation and invitation.welcome):
-                self._chores.start("leaving", room_id, partial(self._client.room_leave, room_id))
+                self._jobs.start("leaving", room_id, partial(self._client.room_leave, room_id))
                 return None
         if invitation is None:
             return None

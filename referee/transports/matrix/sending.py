@@ -14,7 +14,7 @@ from referee.transports.matrix.direct import DirectRooms
 from referee.transports.matrix.encryption import share_room_key
 from referee.transports.matrix.failures import Refused, Throttled
 from referee.transports.matrix.rendering import LARGEST, notices, size
-from referee.transports.matrix.retrying import Chores
+from referee.transports.matrix.retrying import Jobs
 from referee.transports.matrix.rooms import Rooms
 
 log = structlog.get_logger()
@@ -25,10 +25,10 @@ class Courier:
     same reason, a message that may have arrived is never merged into another."""
 
     def __init__(
-        self, client: Client, chores: Chores, rooms: Rooms, direct: DirectRooms, link: Link
+        self, client: Client, jobs: Jobs, rooms: Rooms, direct: DirectRooms, link: Link
     ) -> None:
         self._client = client
-        self._chores = chores
+        self._jobs = jobs
         self._rooms = rooms
         self._direct = direct
         self._link = link
@@ -43,7 +43,7 @@ class Courier:
         self._room_changes += rooms_changed
         for to in self._link.queues():
             if self._worth_trying(to):
-                self._chores.start("sending to", to, partial(self._empty_queue, to))
+                self._jobs.start("sending to", to, partial(self._empty_queue, to))
 
     def is_stuck(self, to: Address) -> bool:
         """Whether its queue waits for something that only a person can do."""

@@ -13,7 +13,7 @@ from referee.transports.matrix.encryption import tend_keys
 from referee.transports.matrix.failures import LoggedOut
 from referee.transports.matrix.inbox import Inbox
 from referee.transports.matrix.login import Login
-from referee.transports.matrix.retrying import PAUSES, Chores, wait_after
+from referee.transports.matrix.retrying import PAUSES, Jobs, wait_after
 from referee.transports.matrix.rooms import Rooms
 from referee.transports.matrix.sending import Courier
 from referee.transports.matrix.settings import MatrixSettings
@@ -70,10 +70,10 @@ class Connection:
     def __init__(self, client: Client, settings: MatrixSettings, link: Link) -> None:
         self._client = client
         self._link = link
-        self._chores = Chores()
-        self._rooms = Rooms(client, self._chores, settings, link)
+        self._jobs = Jobs()
+        self._rooms = Rooms(client, self._jobs, settings, link)
         direct = DirectRooms(client, self._rooms, settings, link)
-        self._courier = Courier(client, self._chores, self._rooms, direct, link)
+        self._courier = Courier(client, self._jobs, self._rooms, direct, link)
         self._inbox = Inbox(client, self._rooms, self._courier, settings, link)
         self._filter_id = ""
         self._tables: set[str] = set()
@@ -84,7 +84,7 @@ class Connection:
             await self._client.keys_upload()  # before joining anything, or nobody could write to us
         self._filter_id = await sync.upload_filter(self._client)
         await self.keep_up()
-        self._chores.start("watching", "the outbox", self._watch_outbox)
+        self._jobs.start("watching", "the outbox", self._watch_outbox)
 
     async def keep_up(self) -> None:
         """Wait for one sync, and act on it."""
@@ -97,7 +97,7 @@ class Connection:
         events = await sync.messages(client, news, since)
         self._inbox.receive(events, news.next_batch, new_keys=bool(news.to_device_events))
         self._report_presence()
-        self._chores.start("tending", "keys", partial(tend_keys, client))
+        self._jobs.start("tending", "keys", partial(tend_keys, client))
 
     def is_present(self, room: str, person: str) -> bool:
         current = self._rooms.current(room)
@@ -107,7 +107,7 @@ class Connection:
 
     async def close(self) -> None:
         self._link.exited(self._entered)
-        await self._chores.stop()
+        await self._jobs.stop()
 
     async def _watch_outbox(self) -> None:
         while True:

@@ -158,7 +158,7 @@ class Keyboard:
         desk = self._referee.desk
         for seating in desk.seatings(local.person(self._speaker).key, local.ROOM):
             with suppress(Refusal):
-                return desk.peek(seating.match)
+                return desk.read(seating.match)
         return None
 
     def _seated(self) -> tuple[Sitting, Seat] | None:
