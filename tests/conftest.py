@@ -1,10 +1,19 @@
+import math
 import os
 
 import pytest
 from hypothesis import settings
 
+from referee import computer
+
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
+
+
+@pytest.fixture(autouse=True)
+def unhurried_computers(monkeypatch):
+    """So that what they choose does not depend on the speed of the machine."""
+    monkeypatch.setattr(computer, "THINKING_TIME", math.inf)
 
 
 def pytest_sessionfinish(session):

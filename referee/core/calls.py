@@ -13,12 +13,22 @@ from referee.core.records import DeclarationError, Refusal
 
 T = TypeVar("T")
 
+_FOR_PLUGINS = "plugin: "  # Keeps them away from our own notes, such as secret decks.
 _NAME = re.compile(r"[a-z0-9][a-z0-9-]*")
 
 
-def notes_of(person: Person) -> str:
-    """The scope, in the store, of what is kept for a person."""
-    return f"person {person.key}"
+class Notes:
+    """Small things that are kept for one person."""
+
+    def __init__(self, desk: Desk, person: Person) -> None:
+        self._store = desk.store
+        self._scope = f"person {person.key}"
+
+    def recall(self, key: str, kind: type[T]) -> T | None:
+        return self._store.recall(self._scope, key, kind)
+
+    def remember(self, key: str, value: object) -> None:
+        self._store.remember(self._scope, key, value)
 
 
 class Call:
@@ -27,7 +37,6 @@ class Call:
     def __init__(self, desk: Desk, incoming: Incoming, text: str) -> None:
         self._desk = desk
         self._incoming = incoming
-        self._notes = f"plugins' {notes_of(incoming.person)}"  # Apart from their secret decks.
         self.text = text
         """What follows the command's name."""
         self.name = incoming.person.name
@@ -47,11 +56,11 @@ class Call:
 
     def recall(self, key: str, kind: type[T]) -> T | None:
         """What `remember` last kept for the caller."""
-        return self._desk.store.recall(self._notes, key, kind)
+        return Notes(self._desk, self._incoming.person).recall(_FOR_PLUGINS + key, kind)
 
     def remember(self, key: str, value: object) -> None:
         """Keep a little data for the caller; `None` forgets it. Plugins share the keys."""
-        self._desk.store.remember(self._notes, key, value)
+        Notes(self._desk, self._incoming.person).remember(_FOR_PLUGINS + key, value)
 
 
 @dataclass(frozen=True)

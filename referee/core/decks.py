@@ -3,7 +3,7 @@
 import re
 from typing import NamedTuple
 
-from referee.core.calls import notes_of
+from referee.core.calls import Notes
 from referee.core.contract import Move
 from referee.core.desk import Desk
 from referee.core.messages import Person
@@ -39,23 +39,23 @@ def is_about_decks(rulebook: Rulebook, text: str) -> bool:
 
 
 def saved(call: TableCall, rulebook: Rulebook) -> dict[str, list[str]]:
-    return call.recall(f"{rulebook.info.name} decks", dict[str, list[str]]) or {}
+    return call.notes.recall(f"{rulebook.info.name} decks", dict[str, list[str]]) or {}
 
 
 def keep(call: TableCall, rulebook: Rulebook, decks: dict[str, list[str]]) -> None:
-    call.remember(f"{rulebook.info.name} decks", decks or None)
+    call.notes.remember(f"{rulebook.info.name} decks", decks or None)
 
 
 def latest(call: TableCall, rulebook: Rulebook) -> list[str] | None:
-    return call.recall(f"{rulebook.info.name} latest deck", list[str])
+    return call.notes.recall(f"{rulebook.info.name} latest deck", list[str])
 
 
 def note_choice(call: TableCall, rulebook: Rulebook, move: Move) -> None:
     """Keep the list of a deck move, so that `!deck save` can name it afterwards."""
     form = rulebook.deck_form
     if form and isinstance(move, form.move):
-        call.remember(f"{rulebook.info.name} latest deck", getattr(move, form.fields[0].name))
-        call.remember(_DRAFT, None)
+        call.notes.remember(f"{rulebook.info.name} latest deck", getattr(move, form.fields[0].name))
+        call.notes.remember(_DRAFT, None)
 
 
 def read_away_from_table(call: TableCall, text: str) -> bool:
@@ -117,7 +117,7 @@ def take_step(call: TableCall, step: Step) -> bool:
     if draft is None:
         call.whisper(f"No list is begun. Start one with: {verb} begin")
     elif step.cancels:
-        call.remember(_DRAFT, None)
+        call.notes.remember(_DRAFT, None)
         call.whisper("I have dropped your list.")
     else:
         _extend(call, draft, step.lines)
@@ -142,7 +142,7 @@ def has_draft(desk: Desk, person: Person) -> bool:
 
 
 def _draft(desk: Desk, person: Person) -> Draft | None:
-    draft = desk.store.recall(notes_of(person), _DRAFT, Draft)
+    draft = Notes(desk, person).recall(_DRAFT, Draft)
     return draft if draft and draft.expires > desk.time.wall() else None
 
 
@@ -150,7 +150,7 @@ def _extend(call: TableCall, draft: Draft, lines: list[str]) -> None:
     draft.lines += [line.replace(";", ",") for line in lines]
     draft.expires = call.desk.time.wall() + _DRAFT_LASTS
     is_too_long = sum(map(len, draft.lines)) > _LONGEST_DRAFT
-    call.remember(_DRAFT, None if is_too_long else draft)
+    call.notes.remember(_DRAFT, None if is_too_long else draft)
     if is_too_long:
         call.whisper(f"A list can have {_LONGEST_DRAFT} characters, so I have dropped this one.")
         draft.lines = []

@@ -96,7 +96,7 @@ class Hearing:
                     if call.incoming.unplayable:
                         raise Refusal(call.incoming.unplayable)
                     call.text = " ".join(words[length:])
-                    command.run(call)
+                    _run(command, call, may_be_talk=call.incoming.named and not prefixed)
                 return True
         return False
 
@@ -159,3 +159,12 @@ class Hearing:
             mover.refuse(call.text, moving.not_a_move(call.text))
         else:
             call.reply(f"I do not know {quoted(call.text)}. !help says what I can do.")
+
+
+def _run(command: Command, call: TableCall, *, may_be_talk: bool) -> None:
+    """What reads as a sentence gets no refusal: "referee top of the morning"."""
+    is_wordy = sum(map(str.isalpha, call.text.split())) > 2
+    try:
+        command.run(call)
+    except Refusal as refusal:
+        raise Refusal() if may_be_talk and is_wordy else refusal from None

@@ -82,7 +82,7 @@ class Referee:
                     yield
             except Refusal as refusal:
                 with self.desk.transaction():
-                    if origin:
+                    if origin and str(refusal):
                         self.desk.post(origin, [str(refusal)], asked=True)
                 self._store.flush()
             except StoreError:

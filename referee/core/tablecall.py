@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from typing import cast
 
-from referee.core.calls import Call, Command, notes_of
+from referee.core.calls import Call, Command, Notes
 from referee.core.desk import Desk
 from referee.core.messages import Address, Incoming
 from referee.core.records import Refusal, Seat
@@ -22,12 +22,15 @@ class TableCall(Call):
 
     def __init__(self, desk: Desk, incoming: Incoming, text: str, match_id: int | None) -> None:
         super().__init__(desk, incoming, text)
-        self._notes = notes_of(incoming.person)
         self.desk = desk
         self.incoming = incoming
         self.person = incoming.person
         self.here: Address = incoming.origin
         self.match_id = match_id
+
+    @property
+    def notes(self) -> Notes:
+        return Notes(self.desk, self.person)
 
     def take_match_id(self) -> None:
         """Let the arguments begin with the number of a match."""

@@ -44,7 +44,10 @@ def test_the_wheel_plays(installed):
 
 def test_an_install_from_git_plays(installed):
     installed.install("--force-reinstall", "--no-deps", f"git+file://{ROOT}")
-    plays_both_games(installed)
+    try:
+        plays_both_games(installed)
+    finally:  # The other tests are of the working tree, not of the last commit.
+        installed.install("--force-reinstall", "--no-deps", *installed.folder.glob("*.whl"))
 
 
 @pytest.mark.parametrize("example", ["tictactoe", "goofspiel"])

@@ -21,8 +21,8 @@ def installed_games():
 
 
 class Hall:
-    def __init__(self, folder=None, games=None, plugins=(), **settings):
-        self.folder, self.settings = folder, Settings(**settings)
+    def __init__(self, folder=None, games=None, plugins=(), seed=0, **settings):
+        self.folder, self.settings = folder, Settings(seed=seed, **settings)
         self.games = dict(installed_games() if games is None else games)
         self.plugins = Plugins(*plugins)
         self.now = 1000.0

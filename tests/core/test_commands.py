@@ -9,50 +9,19 @@ from referee.testing import ChatTable
 from tests.core.games import Race, sccg_at_round_two, smite2_scene
 from tests.core.hall import Hall
 
-REQUIRED = [
-    "help",
-    "games",
-    "rules",
-    "ping",
-    "new",
-    "join",
-    "leave",
-    "order",
-    "start",
-    "cancel",
-    "rematch",
-    "matches",
-    "bot",
-    "sheet",
-    "stats",
-    "board",
-    "turn",
-    "moves",
-    "hand",
-    "log",
-    "card",
-    "cards",
-    "decks",
-    "undo",
-    "draw",
-    "pause",
-    "resume",
-    "kick",
-    "claim",
-    "yes",
-    "no",
-    "resign",
-    "record",
-    "top",
-]
+PROMISED = """help games rules ping new join leave order start cancel rematch matches bot sheet
+    stats board turn moves hand log card cards decks undo draw pause resume kick claim yes no
+    resign record top"""
+COMMANDS = sorted({*PROMISED.split(), *(command.name for command in Plugins().commands())})
 
 
-@pytest.mark.parametrize("name", REQUIRED)
+@pytest.mark.parametrize("name", COMMANDS)
 def test_every_command_has_help_and_answers_with_no_match_in_sight(name):
     hall = Hall()
     assert hall.say("alice", f"!help {name}").startswith("!")
     for in_private in (False, True):
-        reply = hall.say("alice", f"!{name}", private=in_private)
+        hall.say("alice", f"!{name}", private=in_private)
+        reply = "".join(hall.last.values())
         assert reply
         assert "hit a bug" not in reply
 

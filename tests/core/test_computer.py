@@ -1,5 +1,6 @@
 from functools import partial
 from random import Random
+from types import SimpleNamespace
 
 import pytest
 
@@ -57,8 +58,9 @@ def test_computers_play_in_teams():
         table.say("alice", line)
     table.play("alice", "pick Sonic")
     table.play("alice", "Sonic speed-defend 1")
-    while table.outcome is None:
-        table.play("alice", "end")
+    for _ in range(100):
+        if table.outcome is None:
+            table.play("alice", "end")
     assert sorted(table.outcome.ranks[0]) in ([0, 2], [1, 3])
 
 
@@ -100,6 +102,22 @@ def test_normal_takes_the_best_evaluation_and_hard_sees_past_it():
     # From 5, only 6 leaves the opponent unable to reach 10.
     assert chosen(Greedy, Count(total=5), "normal") == {3}
     assert chosen(Greedy, Count(total=5), "hard") == {1}
+
+
+def test_a_search_stops_when_its_time_is_up(monkeypatch):
+    judged = []
+
+    class Slow(Race):
+        def evaluate(self, view, seat):
+            judged.append(view)
+            return 0
+
+    monkeypatch.setattr(computer, "THINKING_TIME", 1.5)
+    monkeypatch.setattr(computer, "time", SimpleNamespace(monotonic=lambda: len(judged)))
+    rulebook = Rulebook(Slow)
+    play = SelfPlay(rulebook, lay_table(rulebook, 2, 0, ""), 0)
+    play.computer_move(next(play.prompts()), "normal")
+    assert len(judged) == 2  # Of three moves, at a second each.
 
 
 def test_without_imagine_every_level_plays_at_random():

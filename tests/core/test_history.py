@@ -9,7 +9,7 @@ import pytest
 from referee import hookimpl
 from referee.core.replay import ReplayError, replay
 from referee.core.rulebook import Rulebook
-from referee.core.standings import Standings
+from referee.core.standings import Standing, Standings
 from tests.core.games import Race, hand_to_computer, smite2_scene
 from tests.core.hall import Hall
 
@@ -27,6 +27,11 @@ def test_a_win_is_recorded_and_rated(scene):
     assert re.search(r"1\. alice \d+ \| 2\. bob", table.say("carol", "!top"))
 
 
+@pytest.mark.parametrize(("skill", "shown"), [({}, 1000), ({"mu": 30, "sigma": 5}, 1600)])
+def test_the_rating_shown_is_1000_and_40_times_the_skill_that_is_sure(skill, shown):
+    assert Standing("race", "alice", **skill).rating == shown
+
+
 def test_a_chosen_seed_is_unrated(scene):
     table = scene(seed=7).table
     table.say("bob", "!resign")
@@ -35,24 +40,26 @@ def test_a_chosen_seed_is_unrated(scene):
 
 
 def test_computer_players_and_custom_cards_are_unrated():
-    hall = Hall(games={"race": Rulebook(Race, custom=True)})
+    hall = Hall(games={"race": Rulebook(Race, custom=True)}, seed=None)
     hall.start("race")
     assert not hall.store.match(1).rated
-    hall = Hall()
+    hall = Hall(seed=None)
     hall.say("alice", "!new sccg")
     assert hall.store.match(1).rated
     hall.say("alice", "!bot")
     assert not hall.store.match(1).rated
 
 
-def test_a_free_for_all_is_rated_by_place(hall):
+def test_a_free_for_all_is_rated_by_place():
+    hall = Hall(seed=None)
     hall.start(players=("alice", "bob", "carol"))
     hall.say("carol", "!resign")
     hall.say("bob", "!resign")
     assert rating(hall, "alice") > rating(hall, "bob") > rating(hall, "carol")
 
 
-def test_team_mates_share_a_result(hall):
+def test_team_mates_share_a_result():
+    hall = Hall(seed=None)
     hall.say("alice", "!new sccg")
     for player, team in [("alice", "a"), ("bob", "a"), ("carol", "b"), ("dave", "b")]:
         hall.say(player, f"!join team {team}")

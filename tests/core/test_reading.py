@@ -127,6 +127,14 @@ def test_joined_moves_that_name_a_card_get_their_hint_in_private_held_or_not(car
     assert reply.private["alice"] == "Put a semicolon (;) between moves."
 
 
+def test_a_sentence_that_begins_with_our_bare_name_gets_no_refusal(hall):
+    assert hall.say("alice", "top of the morning", named=True) == ""
+    assert hall.say("alice", "cancel culture is bad", named=True) == ""
+    assert "There is no game" in hall.say("alice", "top of the morning", addressed=True)
+    assert "Did you mean sccg" in hall.say("alice", "new scg", named=True)
+    assert "opens SCCG" in hall.say("alice", "new sccg field=1 reserves=0", named=True)
+
+
 def test_a_command_can_say_which_match_it_is_for(table):
     assert "alice has 3 moves left" in table.say("carol", "match 1: !turn")
 

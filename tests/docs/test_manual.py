@@ -5,7 +5,7 @@ import re
 import pytest
 
 from tests.cli.command import ROOT, referee
-from tests.docs.generated import cards_page
+from tests.docs import generated
 from tests.docs.pages import transcripts
 
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md")), *ROOT.glob("plugins/*/rules.md")]
@@ -26,8 +26,9 @@ def test_a_transcript_is_what_the_referee_says(transcript):
     assert referee("play", "--seed", 1, stdin=transcript.script).stdout == transcript.replies
 
 
-def test_the_cards_page_is_current():
-    assert (ROOT / "docs" / "cards.md").read_text() == cards_page(), "run scripts/update-docs"
+@pytest.mark.parametrize("page", generated.PAGES, ids=lambda page: page.name)
+def test_a_generated_page_is_current(page):
+    assert page.read_text() == generated.PAGES[page](), "run scripts/update-docs"
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: str(page.relative_to(ROOT)))

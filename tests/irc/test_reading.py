@@ -91,7 +91,7 @@ _junk = (st.binary(max_size=400) | st.text().map(str.encode)).filter(
 )
 
 
-@settings(deadline=None, max_examples=200)
+@settings(max_examples=200)
 @given(st.sampled_from([b"#cards", b"referee"]), _junk)
 @example(b"#cards", b"pick \xff\xfe\x00")
 @example(b"referee", b"\x01")
@@ -113,7 +113,7 @@ _garbled = st.builds(
 )
 
 
-@settings(deadline=None, max_examples=300)
+@settings(max_examples=300)
 @given(st.binary(max_size=600) | _garbled)
 def test_any_bytes_from_the_server_leave_the_session_and_the_match_as_they_were(feed, data):
     with capture_logs():

@@ -46,7 +46,11 @@ async def test_a_whole_smite2_match(referee, encrypted_room, alice, bob):
     chats = {
         who: await open_table(referee, who, is_direct=True, encrypted=True) for who in (alice, bob)
     }
-    for who, text in [(alice, "!new smite2 first=creator"), (bob, "!join"), (alice, "!start")]:
+    for who, text in [
+        (alice, "!new smite2 first=creator location=Mid Lane"),
+        (bob, "!join"),
+        (alice, "!start"),
+    ]:
         await who.ask(room, text)
     await alice.say(chats[alice], "deck 40 The Minotaur")
     await bob.say(chats[bob], "deck 20 The Minotaur, 20 Nu Wa")

@@ -5,7 +5,7 @@ import copy
 import msgspec
 import nio
 import pytest
-from hypothesis import given, settings
+from hypothesis import given
 from hypothesis import strategies as st
 
 from referee.plugins import Plugins
@@ -116,7 +116,6 @@ def test_nothing_that_is_read_from_a_player_out_of_turn_changes_the_match():
     table.play("bob", "pick Knuckles")
     before = table.state
 
-    @settings(deadline=None)
     @given(contents, st.sampled_from(["", "Knuckles speed-defend ", "Sonic attack ", "end;"]))
     def hear(content, start):
         said = read({"type": "m.room.message", "content": content}, OWN_ID, None)

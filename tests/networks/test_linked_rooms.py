@@ -43,7 +43,7 @@ async def test_a_smite2_match_between_irc_and_matrix(table):
         await bob.say(room, text)
         await bob.ask(room, "referee: done", '"done"')
 
-    await on_irc("!new smite2 first=creator")
+    await on_irc("!new smite2 first=creator location=Mid Lane")
     await on_matrix("!join")
     await on_irc("!start")
     await alice.ask("deck 40 The Minotaur", to="referee")

@@ -1,10 +1,11 @@
-"""Rules 1 to 4 and 13, as faults in a card file; and the examples of the card reference."""
+"""The rules on cards, as faults in a card file; and the examples of the card reference."""
 
 import re
 from pathlib import Path
 
 import pytest
 
+from referee.files import FileFaults
 from referee.testing import check_game, load_cards
 from sccg import Sccg, budget
 from tests.sccg.tables import FIXTURES
@@ -64,9 +65,9 @@ def test_sound_cards_load(load, text):
         (form("super", hp=81), "121 points, and the limit is 120"),
         (form(hp=52, powers=f"[{{ {ZAP} }}]"), r"Stats \(92\) and powers \(9\)"),
         (form(powers=f"[{{ {ZAP}, points = 21 }}]"), "Take off 1"),
-        (form(eq=0), "eq"),
+        (form(eq=0), "eq: should be a whole number from 1"),
         (form(class_='"Angel"'), "Only Covenant of Light has the Angel class"),
-        (form(class_='"earth"'), "class"),
+        (form(class_='"earth"'), "class: should be"),
         (form(powers=f"[{{ {ZAP} }}, {{ {ZAP} }}, {{ {ZAP} }}]"), "at most 2 powers"),
         (form(powers=f"[{{ {ZAP.replace('Zap', 'lazor')} }}]"), "Rename it"),
         (form(powers=f"[{{ {ZAP.replace('Zap', 'Zip; Zap')} }}]"), "A power's name"),
@@ -98,7 +99,7 @@ def test_sound_cards_load(load, text):
     ],
 )
 def test_a_faulty_card_is_told_what_is_wrong(load, text, fault):
-    with pytest.raises(Exception, match=fault):
+    with pytest.raises(FileFaults, match=fault):
         load(text)
 
 

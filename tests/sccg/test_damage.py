@@ -1,4 +1,4 @@
-"""Rules 19 to 24: fractions, hits, recovery, bonuses, paralysis, charging and sides."""
+"""Fractions, hits, recovery, bonuses, paralysis, charging and sides."""
 
 import pytest
 

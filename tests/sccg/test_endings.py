@@ -1,4 +1,4 @@
-"""Rules 30 to 35: death, revival, reserves, leaving, and the end of a match."""
+"""Death, revival, reserves, leaving, and the end of a match."""
 
 import pytest
 

@@ -1,4 +1,4 @@
-"""Rules 25 to 29: items, chaotic spells, equipment and Super forms."""
+"""Items, chaotic spells, equipment and Super forms."""
 
 import pytest
 

@@ -2,9 +2,10 @@
 
 import pytest
 
-from referee.testing import ChatTable, check_game
+from referee.testing import check_game, load_cards
 from sccg import Sccg, effects, moves
 from sccg.board import Board
+from tests.sccg.tables import FIXTURES, singles
 
 
 def invariants(game, before, move, after):
@@ -54,18 +55,15 @@ def test_thirty_two_players():
     check_game(Sccg, matches=1, players=32, teams=4, options="field=1 reserves=1", watch=invariants)
 
 
-def test_a_computer_player_takes_a_win():
-    table = ChatTable(Sccg, seed=1)
-    table.say("alice", "!new sccg")
-    table.say("alice", "!bot normal")
-    table.say("alice", "!start")
-    table.play("alice", "pick Sonic, Tails, Amy, Shadow, Rouge")
-    table.play("alice", "Sonic speed-defend 1")
-    while table.outcome is None:
-        reserves = table.state.players[0].reserves
-        if not table.state.players[0].has_living:
-            table.play(
-                "alice", f"replace {table.state.players[0].field[0].name} with {reserves[0]}"
-            )
-        table.play("alice", "end")
+@pytest.mark.parametrize("level", ["normal", "hard"])
+def test_a_computer_player_takes_the_only_win(level):
+    """Its last move kills only with all of its speed as a boost."""
+    table = singles("Runner", "Runner", options="items=0")
+    with table.editing() as state:
+        state.seat, state.moves_left = 1, 1
+        ours, theirs = (player.field[0] for player in state.players)
+        theirs.mp, theirs.sp = 0, 5
+        ours.hp = load_cards(Sccg, FIXTURES)["Runner"].ap + 5
+    table.say("bob", f"!handover bot {level}")
+    table.say("alice", "!yes")
     assert table.outcome.ranks == [[1], [0]]

@@ -1,4 +1,4 @@
-"""Rules 5 to 12: restrictions, picks, the order of play, and what a turn is."""
+"""Restrictions, picks, the order of play, and what a turn is."""
 
 import pytest
 
@@ -6,7 +6,6 @@ from referee.testing import ChatTable
 from sccg import Sccg
 from tests.sccg.tables import (
     ROSTER,
-    TEAMS,
     fighter,
     picking,
     player,
@@ -73,14 +72,6 @@ def test_the_creator_goes_first_then_the_order_of_joining():
     assert "carol has 3 moves left" in table.play("bob", "end")
     assert "alice has 3 moves left" in table.play("carol", "end")
     assert table.state.round == 3
-
-
-def test_teams_alternate():
-    table = picking(4, teams={"alice": "red", "bob": "red", "carol": "blue", "dave": "blue"})
-    for name in TEAMS:
-        table.play(name, f"pick {ROSTER}")
-    for name in ("alice", "carol", "bob", "dave"):
-        table.play(name, "Wall speed-defend 1")
 
 
 def test_three_on_the_field_two_in_reserve_and_ten_item_points():

@@ -1,4 +1,4 @@
-"""Rules 13 to 18: speed defence and boost."""
+"""Speed defence and boost."""
 
 import pytest
 

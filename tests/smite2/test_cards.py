@@ -7,6 +7,7 @@ from typing import get_args
 import pytest
 
 from referee import Deck
+from referee.files import FileFaults
 from referee.testing import ChatTable, check_game, load_cards
 from smite2 import Smite2
 from smite2.effects import Effect, Target, Trigger
@@ -100,7 +101,7 @@ def minion(*effects):
     ],
 )
 def test_a_faulty_card_is_reported(tmp_path, text, fault):
-    with pytest.raises(Exception, match=fault):
+    with pytest.raises(FileFaults, match=fault):
         load_cards(Smite2, card_file(tmp_path, text))
 
 

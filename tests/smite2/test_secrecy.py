@@ -86,7 +86,7 @@ def move_on(twins, rng):
         twins.say(PLAYERS[board.on_turn], rng.choice(["all attack tower", "end", "end"]))
 
 
-@settings(max_examples=8, deadline=None, derandomize=True, database=None)
+@settings(max_examples=8)
 @given(st.tuples(secrets, secrets).filter(lambda two: two[0] != two[1]), st.integers(0, 999))
 def test_nothing_that_others_see_depends_on_a_hidden_card(hidden, seed):
     twins, rng = Twins(seed), Random(seed)

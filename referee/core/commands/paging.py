@@ -11,7 +11,7 @@ def reply_at_length(call: TableCall, document: Document) -> None:
     size = call.desk.settings.page_lines * (3 if call.here.private else 1)
     page, rest = _turn_page(list(document), size)
     if rest or unread(call):
-        call.remember(f"unread {call.here}", rest or None)
+        call.notes.remember(f"unread {call.here}", rest or None)
     if rest:
         page.append(f"({len(rest)} more: !more)")
     call.reply(*page)
@@ -19,7 +19,7 @@ def reply_at_length(call: TableCall, document: Document) -> None:
 
 def unread(call: TableCall) -> list[Block]:
     """The rest of the caller's last long answer here."""
-    return call.recall(f"unread {call.here}", list[Block]) or []
+    return call.notes.recall(f"unread {call.here}", list[Block]) or []
 
 
 def _turn_page(document: list[Block], lines: int) -> tuple[list[Block], list[Block]]:
