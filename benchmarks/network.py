@@ -4,9 +4,9 @@ import asyncio
 import os
 import re
 import time
-from collections.abc import AsyncIterator, Callable, Iterator
+from collections.abc import AsyncIterator, Awaitable, Callable, Iterator
 from contextlib import AsyncExitStack
-from functools import wraps
+from functools import partial, wraps
 from pathlib import Path
 from statistics import median
 
@@ -52,16 +52,20 @@ async def round_trip(folder: Path) -> AsyncIterator[Figure]:
         players = Players(server.port, folder / "data")
         # Two people in each room, so that the server has as much to pass on.
         asker, _onlooker = (Stopwatch(server.port, nick, "#peer") for nick in ("carol", "dave"))
-        for game in GAMES:
+
+        async def contest(what: str, ask: Callable[[], Awaitable[float]]) -> Figure:
             ours, theirs = [], []
             for number in range(SAMPLES):
-                ours.append(await players.move(game))
+                ours.append(await ask())
                 await asyncio.sleep(PAUSE)
                 theirs.append(asker.time(f"!echo {number}", "#peer", "sopel"))
             detail = f"{median(ours) * 1e3:.2f} ms against {median(theirs) * 1e3:.2f} ms"
-            yield Figure(
-                f"{game}: round trip / Sopel's", median(ours) / median(theirs), "x", detail, 1
-            )
+            return Figure(f"{what} / Sopel's", median(ours) / median(theirs), "x", detail)
+
+        for game in GAMES:
+            figure = await contest(f"{game}: round trip", partial(players.move, game))
+            yield figure._replace(at_most=1)
+        yield await contest("for scale: our !ping, whose reply is saved", players.ping)
     yield Figure("for scale: a synced 4 kB write, after a pause", _sync_time(folder) * 1e3, "ms")
 
 

@@ -63,6 +63,9 @@ class Players:
                 await self._say(name, line, bot)
         return await self._say(*random_line(self._sitting(), self._rng), bot)
 
+    async def ping(self) -> float:
+        return await self._say(next(iter(self.clients)), "!ping", "referee")
+
     async def _say(self, name: str, text: str, bot: str) -> float:
         await asyncio.sleep(PAUSE)
         return self.clients[name].time(text, self._channel, bot)
