@@ -11,7 +11,7 @@ CHARGING, BLOCKING, LOBBY = (Address(IRC.network, f"#{room}") for room in ("a", 
 
 
 def make(file):
-    hall = Hall()
+    hall = Hall(seed=None)  # So that the finished match is rated.
     hall.referee.entered([CHARGING, BLOCKING, LOBBY])
 
     def say(room, *lines):
