@@ -82,7 +82,7 @@ class Referee:
                     yield
             except Refusal as refusal:
                 with self.desk.transaction():
-                    if origin and str(refusal):
+                    if origin and str(refusal):  # One with no message is silent.
                         self.desk.post(origin, [str(refusal)], asked=True)
                 self._store.flush()
             except StoreError:
