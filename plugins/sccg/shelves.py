@@ -26,14 +26,18 @@ def powers_and_spells(pool: Pool, name: str, character: str, item_points: int) -
     form = pool.forms[name]
     actions = [*form.powers, *pool.spells.values()]
     shelf = _shelve(actions, lambda card: refusals.of_taking(card, form, character, item_points))
-    # Powers are not cards, so the referee would take someone else's for conversation.
-    shelf.refused.extend(
+    return Shelf(shelf.usable, shelf.refused + _powers_of_others(pool, name))
+
+
+@lru_cache(maxsize=1024)
+def _powers_of_others(pool: Pool, name: str) -> list[Option]:
+    """Powers are not cards, so the referee would take someone else's for conversation."""
+    return [
         Option(power, power, f"{power} is a power of {owner}, not of {name}")
         for owner, powers in pool.powers.items()
         for power in powers
         if power not in pool.powers[name]
-    )
-    return shelf
+    ]
 
 
 @lru_cache(maxsize=1024)

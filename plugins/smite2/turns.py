@@ -63,7 +63,7 @@ def _introduction(pool: Pool, name: str, cost: int) -> str:
     card = pool.playable[name]
     price = f"{cost}" if cost == card.cost else f"{cost} ({card.cost} {_change(cost - card.cost)})"
     if isinstance(card, Item):
-        return f"{card.name} for {price}. {card.text() if card.stays else ''}".strip()
+        return f"{card.name} for {price}. {pool.texts[name] if card.stays else ''}".strip()
     later = [e for e in card.effects if not (isinstance(e, Triggered) and e.when == "played")]
     return f"{card.name} ({card.atk}/{card.hp}) for {price}. {rules_text(later)}".strip()
 

@@ -33,15 +33,13 @@ class Hearing:
 
     def concerns_us(self, incoming: Incoming, seatings: Sequence[Seating]) -> bool:
         """A cheap first look, which most conversation fails. `seatings` are the speaker's."""
-        if incoming.is_for_us or incoming.named:
-            return True
         text = incoming.text
-        if not text.isprintable() or text.lstrip().startswith(self._prefix(incoming)):
+        if incoming.is_for_us or incoming.named or not text.isprintable():
             return True
         if found := _FOR_MATCH.fullmatch(text.strip()):
             text = found[2]
-            if text.startswith(self._prefix(incoming)):
-                return True
+        if text.lstrip().startswith(self._prefix(incoming)):
+            return True
         return any(self._may_be_move(seating, text) for seating in seatings)
 
     def _may_be_move(self, seating: Seating, text: str) -> bool:

@@ -121,7 +121,7 @@ class OneOf(Named):
                 values.append(option.value)
         return values if options or not field.optional else [field.default]
 
-    for_chance = sample
+    for_chance = sample  # As the default does, less a call in the hottest part of random play.
 
 
 def recognised(words: Words, naming: Naming) -> Fit | None:

@@ -77,9 +77,13 @@ class Scan(msgspec.Struct):
 
 class Scanner:
     def __init__(self, forms: Iterable[Form]) -> None:
-        self._patterns = [(form, pattern) for form in forms for pattern in form.patterns]
+        self._patterns = [
+            (form, pattern, {part for part in pattern if isinstance(part, Keyword)})
+            for form in forms
+            for pattern in form.patterns
+        ]
         self._by_initial: dict[str, dict[str, list[Keyword]]] = {}
-        for keyword in sorted({word for _, each in self._patterns for word in _keywords(each)}):
+        for keyword in sorted({word for _, _, needed in self._patterns for word in needed}):
             for key in keyword.keys:
                 self._by_initial.setdefault(key[0], {}).setdefault(key, []).append(keyword)
         self._patterns_with = lru_cache(maxsize=1024)(self._find_patterns_with)
@@ -101,11 +105,7 @@ class Scanner:
         return line if words and line.patterns else None
 
     def _find_patterns_with(self, keywords: frozenset[Keyword]) -> list[tuple[Form, Pattern]]:
-        return [(form, each) for form, each in self._patterns if keywords >= _keywords(each)]
-
-
-def _keywords(pattern: Pattern) -> set[Keyword]:
-    return {part for part in pattern if isinstance(part, Keyword)}
+        return [(form, pattern) for form, pattern, needed in self._patterns if keywords >= needed]
 
 
 def _sight(line: Scan, start: int, keys: dict[str, list[Keyword]]) -> None:
