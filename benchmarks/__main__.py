@@ -9,7 +9,7 @@ from typing import Annotated
 import typer
 
 from benchmarks import core, network, play
-from referee import logs
+from referee.app import logs
 
 MEASURES = {
     "round-trip": network.round_trip,

@@ -6,12 +6,12 @@ from pathlib import Path
 from random import Random
 from typing import NamedTuple
 
-from referee.core.messages import Address, Incoming, Outgoing, Person
-from referee.core.referee import Referee
-from referee.core.settings import Limits, Settings
-from referee.core.sitting import Sitting
-from referee.core.store import Store
-from referee.plugins import Plugins
+from referee.core.chat.referee import Referee
+from referee.core.match.live import LiveMatch
+from referee.core.match.settings import Limits, Settings
+from referee.core.storage.store import Store
+from referee.core.values.messages import Address, Incoming, Outgoing, Person
+from referee.loading.plugins import Plugins
 
 PEERS = Path(".venv-peers/bin").resolve()
 GAMES = ("sccg", "smite2")
@@ -36,12 +36,12 @@ class Figure(NamedTuple):
         return f"{self.what:52} {self.value:7.2f} {self.unit:6} {verdict:22} {self.detail}"
 
 
-def random_line(sitting: Sitting, rng: Random) -> tuple[str, str]:
+def random_line(live: LiveMatch, rng: Random) -> tuple[str, str]:
     """Who could type which legal move."""
-    prompt = sitting.prompts[0]
-    scope = sitting.scope(prompt.seat)
-    move = sitting.grammar.draw(prompt.moves, scope, rng)
-    return sitting.match.players[prompt.seat].name, sitting.grammar.write(move, scope)
+    prompt = live.prompts[0]
+    scope = live.scope(prompt.seat)
+    move = live.grammar.draw(prompt.moves, scope, rng)
+    return live.match.players[prompt.seat].name, live.grammar.write(move, scope)
 
 
 class Core:
@@ -72,18 +72,18 @@ class Core:
         self, game: str, players: tuple[str, str] = ("alice", "bob"), room: Address = ROOM
     ) -> int:
         self.hear(players[0], f"!new {game}", room)
-        (seating,) = self.referee.desk.seatings(f"{room.network}/{players[0]}", room)
+        (seating,) = self.referee.engine.store.seatings(f"{room.network}/{players[0]}")[:1]
         self.hear(players[1], f"!join {seating.match}", room)
         self.hear(players[0], "!start", room)
         self.replies()
         return seating.match
 
-    def moments(self, match: int) -> Iterator[Sitting]:
+    def moments(self, match: int) -> Iterator[LiveMatch]:
         """The match before each move, until it ends."""
-        while (sitting := self.referee.desk.read(match)).match.is_open:
-            yield sitting
+        while (live := self.referee.engine.matches.read(match)).match.is_open:
+            yield live
 
-    def move(self, sitting: Sitting) -> float:
-        seconds = self.hear(*random_line(sitting, self.rng), sitting.match.room)
+    def move(self, live: LiveMatch) -> float:
+        seconds = self.hear(*random_line(live, self.rng), live.match.room)
         self.replies()
         return seconds

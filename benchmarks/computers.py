@@ -5,10 +5,10 @@ from typing import Annotated
 
 import typer
 
-from referee import logs
-from referee.core.match import Level
-from referee.simulation.report import rate
-from referee.simulation.runner import Plan, play_all
+from referee.app import logs
+from referee.app.simulation.report import rate
+from referee.app.simulation.runner import Plan, play_all
+from referee.core.match.record import Level
 
 DUELS: dict[Level, tuple[Level, float]] = {"normal": ("easy", 0.9), "hard": ("normal", 0.6)}
 

@@ -5,11 +5,11 @@ from pathlib import Path
 from statistics import mean, median
 
 from benchmarks.common import GAMES, ROOM, Core, Figure
-from referee import computer
-from referee.core.documents import plain
-from referee.core.messages import Outgoing
-from referee.core.prompting import example
-from referee.core.questions import Question
+from referee.computer import search
+from referee.core.match.question import Question
+from referee.core.match.wording import example
+from referee.core.values.documents import plain
+from referee.core.values.messages import Outgoing
 from referee.transports.irc.splitting import cut, room_for_text
 from referee.transports.matrix.rendering import notices
 
@@ -35,11 +35,11 @@ def conversation(folder: Path) -> Iterator[Figure]:
     for game in GAMES:
         moves, chat = [], []
         while len(moves) < 1000:
-            for sitting in core.moments(core.start(game)):
-                on_turn = sitting.match.players[sitting.prompts[0].seat].name
+            for live in core.moments(core.start(game)):
+                on_turn = live.match.players[live.prompts[0].seat].name
                 chat += [core.hear(on_turn, line) for line in CHAT]
                 assert not core.replies()
-                moves.append(core.move(sitting))
+                moves.append(core.move(live))
         detail = f"{mean(chat) * 1e6:.0f} us against {mean(moves) * 1e6:.0f} us (means)"
         yield Figure(f"{game}: conversation / move", mean(chat) / mean(moves), "x", detail, 0.1)
 
@@ -49,14 +49,14 @@ def long_match(folder: Path) -> Iterator[Figure]:
     core = Core(folder)
 
     def pass_in(match: int) -> float:
-        sitting = core.referee.desk.read(match)
-        if sitting.prompts[0].preparing or "defensive" in sitting.prompts[0].text:
-            return core.move(sitting)
-        prompt = sitting.prompts[0]
+        live = core.referee.engine.matches.read(match)
+        if live.prompts[0].preparing or "defensive" in live.prompts[0].text:
+            return core.move(live)
+        prompt = live.prompts[0]
         # A hit now and then keeps the stalemate rule from ending the match.
-        hit = sitting.match.entries % 400 == 399
-        text = example(sitting, prompt, private=False) if hit else "pass"
-        seconds = core.hear(sitting.match.players[prompt.seat].name, text)
+        hit = live.match.entries % 400 == 399
+        text = example(live, prompt, private=False) if hit else "pass"
+        seconds = core.hear(live.match.players[prompt.seat].name, text)
         core.replies()
         return seconds
 
@@ -82,11 +82,13 @@ def lines(folder: Path) -> Iterator[Figure]:
     for game in GAMES:
         room, private, events, sheets = [], [], [], []
         for _ in range(20):
-            for sitting in core.moments(core.start(game)):
-                prompt, scope = sitting.prompts[0], sitting.scope(sitting.prompts[0].seat)
-                ask = Question(sitting.rulebook, sitting.game, scope, prompt, "normal", core.rng)
-                name = sitting.match.players[prompt.seat].name
-                core.hear(name, sitting.grammar.write(computer.choose(ask), scope))
+            for live in core.moments(core.start(game)):
+                prompt, scope = live.prompts[0], live.scope(live.prompts[0].seat)
+                ask = Question(
+                    type(live.game), live.game.table, scope["view"], prompt, "normal", core.rng
+                )
+                name = live.match.players[prompt.seat].name
+                core.hear(name, live.grammar.write(search.choose(ask), scope))
                 replies = core.replies()
                 room.append(sum(_irc_lines(m) for m in replies if m.to == ROOM))
                 private.append(sum(_irc_lines(m) for m in replies if m.to != ROOM))

@@ -13,7 +13,7 @@ from statistics import median
 from benchmarks.common import GAMES, ROOM, Core, Figure
 from benchmarks.sopel_bot import sopel
 from benchmarks.stopwatch import PAUSE, Players, Stopwatch
-from referee.core.messages import Address
+from referee.core.values.messages import Address
 from tests.harness.irc import Client, NgIrcd, irc_config
 from tests.harness.matrix import MatrixReferee, Player, Synapse, open_table
 from tests.harness.processes import Process, ServedReferee
@@ -88,7 +88,7 @@ def _fill(data: Path, matches: int) -> None:
         room = Address(ROOM.network, f"#room{number // 10}")
         match = core.start(f"{GAMES[number % 2]} clock=3d", (f"a{number}", f"b{number}"), room)
         for _ in range(2):
-            core.move(core.referee.desk.read(match))
+            core.move(core.referee.engine.matches.read(match))
     core.referee.close()
 
 

@@ -9,9 +9,9 @@ from subprocess import PIPE, Popen
 from tictactoe import TicTacToe
 
 from benchmarks.common import GAMES, PEERS, Figure
-from referee.core.rulebook import Rulebook
-from referee.plugins import Plugins
-from referee.selfplay import SelfPlay, lay_table
+from referee.computer.selfplay import SelfPlay, table_for
+from referee.core.match.rulebook import Rulebook
+from referee.loading.plugins import Plugins
 
 SECONDS = 0.2
 ROUNDS = 50
@@ -22,7 +22,7 @@ def random_play(folder: Path) -> Iterator[Figure]:
     games = Plugins.installed().games()
     contests = [(Rulebook(TicTacToe), "openspiel", 2), *((games[g], "uno", 0.5) for g in GAMES)]
     for rulebook, peer, target in contests:
-        play = SelfPlay(rulebook, lay_table(rulebook, 2, 0, ""), 0)
+        play = SelfPlay(rulebook, table_for(rulebook, 2, 0, ""), 0)
         command = [PEERS / "python", Path(__file__).with_name("peer_play.py"), peer]
         with Popen(command, stdin=PIPE, stdout=PIPE, text=True) as process:
             rounds = [(_ours(play), _theirs(process)) for _ in range(ROUNDS)]

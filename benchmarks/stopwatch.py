@@ -9,10 +9,10 @@ from pathlib import Path
 from random import Random
 
 from benchmarks.common import ROOM, random_line
-from referee.core.messages import Address
-from referee.core.sitting import Sitting
-from referee.core.store import Store
-from referee.plugins import Plugins
+from referee.core.match.live import LiveMatch
+from referee.core.storage.store import Store
+from referee.core.values.messages import Address
+from referee.loading.plugins import Plugins
 from tests.harness.processes import LOOPBACK
 
 PAUSE = 0.03
@@ -54,14 +54,14 @@ class Players:
         self._rng = Random(0)
 
     async def move(self, game: str, bot: str = "referee") -> float:
-        sitting = self._sitting()
+        live = self._live()
         first, second = self.clients
-        if sitting and sitting.match.game != game:
+        if live and live.match.game != game:
             await self._say(first, "!resign", bot)
-        if not sitting or sitting.match.game != game:
+        if not live or live.match.game != game:
             for name, line in [(first, f"!new {game}"), (second, "!join"), (first, "!start")]:
                 await self._say(name, line, bot)
-        return await self._say(*random_line(self._sitting(), self._rng), bot)
+        return await self._say(*random_line(self._live(), self._rng), bot)
 
     async def ping(self) -> float:
         return await self._say(next(iter(self.clients)), "!ping", "referee")
@@ -70,9 +70,9 @@ class Players:
         await asyncio.sleep(PAUSE)
         return self.clients[name].time(text, self._channel, bot)
 
-    def _sitting(self) -> Sitting | None:
+    def _live(self) -> LiveMatch | None:
         with closing(Store(self._data, read_only=True)) as store:
             for id in store.match_ids(Address(ROOM.network, self._channel), open=True):
                 match = store.match(id)
-                return Sitting(match, self._games[match.game], self._games[match.game].cards)
+                return LiveMatch(match, self._games[match.game], self._games[match.game].cards)
         return None

@@ -1,18 +1,19 @@
 """Referee's plugin API: all that a game needs, and all that it may import."""
 
-from referee.core.calls import Call, Command
-from referee.core.cards import Card, CardFault, CardFormat, CardName, Cards, Deck
-from referee.core.contract import Game, GameInfo, Move, OpenGame, Outcome, Prompt, Table, Turn
-from referee.core.decklists import DeckList
-from referee.core.documents import Document, Grid, Piece, Side, Stat
-from referee.core.domains import Between
-from referee.core.hooks import hookimpl
-from referee.core.named import OneOf
-from referee.core.namelists import SomeOf
-from referee.core.options import Option
-from referee.core.records import Record, Refusal, Seat
-from referee.core.results import Result
-from referee.core.words import listing, plural
+from referee.core.contract.cards import Card, CardFault, CardFormat, CardName, Cards, Deck
+from referee.core.contract.command import Call, Command
+from referee.core.contract.game import Game, GameInfo, Move, OpenGame, Outcome, Prompt, Table, Turn
+from referee.core.contract.hooks import hookimpl
+from referee.core.contract.results import Result
+from referee.core.grammar.domains.between import Between
+from referee.core.grammar.domains.deck_list import DeckList
+from referee.core.grammar.domains.one_of import OneOf
+from referee.core.grammar.domains.some_of import SomeOf
+from referee.core.grammar.names import Option
+from referee.core.values.documents import Document, Grid, Piece, Side, Stat
+from referee.core.values.errors import Refusal
+from referee.core.values.records import Record, Seat
+from referee.core.values.text import listing, plural
 
 __all__ = [
     "Between",

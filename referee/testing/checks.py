@@ -5,12 +5,13 @@ from pathlib import Path
 from random import Random
 from typing import Any
 
-from referee.core.contract import AnyGame, Move, Outcome, Prompt, Turn, supplies
-from referee.core.documents import plain
-from referee.core.grammar import scope_of
-from referee.core.records import Refusal, Seat
-from referee.core.rulebook import Rulebook
-from referee.selfplay import Endless, SelfPlay, lay_table
+from referee.computer.selfplay import Endless, SelfPlay, table_for
+from referee.core.contract.game import AnyGame, Move, Outcome, Prompt, Turn, supplies
+from referee.core.grammar.parser import scope_of
+from referee.core.match.rulebook import Rulebook
+from referee.core.values.documents import plain
+from referee.core.values.errors import Refusal
+from referee.core.values.records import Seat
 from referee.testing.table import rulebook_of
 
 Watcher = Callable[[Any, Any, Any, Any], None]
@@ -46,7 +47,7 @@ def check_game(
     `watch(game, before, move, after)` is called after every move, for the game's own invariants.
     """
     rulebook = rulebook_of(game, cards)
-    table = lay_table(rulebook, players, teams, options)
+    table = table_for(rulebook, players, teams, options)
     examples = _Examples(rulebook)
     hides = _Secrets(rulebook)
     for number in range(seed, seed + matches):

@@ -6,16 +6,17 @@ from typing import Any
 
 import pytest
 
-from referee.core.contract import AnyGame
-from referee.testing.table import ChatTable
+from referee.core.contract.game import AnyGame
 
 
 @pytest.fixture
-def chat_table() -> Iterator[Callable[..., ChatTable]]:
+def chat_table() -> Iterator[Callable[..., Any]]:
     """`chat_table(game, "alice", "bob")` is a `ChatTable` with their match started.
 
     `options` and `teams` are as for `ChatTable.start`, and other arguments as for `ChatTable`.
     """
+    from referee.testing.table import ChatTable
+
     with ExitStack() as tables:
 
         def lay(

@@ -9,18 +9,18 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-from referee import local
-from referee.core.cards import Cards
-from referee.core.contract import AnyGame, Outcome
-from referee.core.documents import plain
-from referee.core.messages import Incoming
-from referee.core.moving import STOPPED
-from referee.core.referee import Referee
-from referee.core.rulebook import Rulebook
-from referee.core.settings import Limits, Settings
-from referee.core.sitting import Sitting
-from referee.core.store import Store
-from referee.plugins import Plugins, with_extra_cards, with_own_cards
+from referee.app import local, logs
+from referee.core.chat.lines import Heard
+from referee.core.chat.referee import Referee
+from referee.core.contract.cards import Cards
+from referee.core.contract.game import AnyGame, Outcome
+from referee.core.match.live import LiveMatch
+from referee.core.match.rulebook import Rulebook
+from referee.core.match.settings import Limits, Settings
+from referee.core.storage.store import Store
+from referee.core.values.documents import plain
+from referee.core.values.messages import Incoming
+from referee.loading.plugins import Plugins, with_extra_cards, with_own_cards
 
 
 class Reply(str):
@@ -60,6 +60,7 @@ class ChatTable:
         cards: Iterable[Path | str] = (),
         plugins: Iterable[object] = (),
     ) -> None:
+        logs.leave_to_logging()
         self._name = game.info.name
         self._games = {self._name: rulebook_of(game, cards)}
         self._plugins = Plugins(*plugins)
@@ -68,20 +69,20 @@ class ChatTable:
         self._tidy_up = weakref.finalize(self, shutil.rmtree, self._folder, ignore_errors=True)
         self._now = 1_000_000.0
         self._absent: set[str] = set()
+        self._heard = Heard.IGNORED
         self._open()
 
     def _open(self) -> None:
-        store, commands = Store(self._folder), self._plugins.commands()
         self._referee = Referee(
-            store,
+            Store(self._folder),
             self._games,
-            commands,
+            self._plugins.commands(),
             self._settings,
             lambda: self._now,
             self._plugins.match_finished,
+            lambda room, person: person not in self._absent,
+            raises_faults=True,
         )
-        self._referee.raises_faults = True
-        self._referee.desk.is_present = lambda room, person: person not in self._absent
         self._referee.entered([local.ROOM])
 
     def start(self, *players: str, options: str = "", teams: Mapping[str, str] = {}) -> Reply:
@@ -94,7 +95,7 @@ class ChatTable:
             elif player != first:
                 self.say(player, "!join")
         reply = self.say(first, "!start")
-        if not self._referee.desk.open_ids(local.ROOM) or not self._sitting().match.snapshot:
+        if not self._referee.engine.matches.open_ids(local.ROOM) or not self._live().match.snapshot:
             raise AssertionError(f"The match did not start: {reply}")
         return reply
 
@@ -108,17 +109,17 @@ class ChatTable:
 
     def play(self, player: str, text: str) -> Reply:
         """As `say`, but fails unless every move on the line is played."""
-        before = self._sitting().match.entries
+        before = self._live().match.entries
         reply = self.say(player, text)
-        if self._sitting().match.entries == before or STOPPED in reply.everything():
+        if self._live().match.entries == before or self._heard is Heard.REFUSED:
             raise AssertionError(f"{text!r} was not played: {reply.everything() or 'no answer'}")
         return reply
 
     def refuse(self, player: str, text: str) -> Reply:
         """As `say`, but fails unless the line is answered and changes nothing."""
-        before = self._sitting().match
+        before = self._live().match
         reply = self.say(player, text)
-        if self._sitting().match != before or not reply.everything():
+        if self._live().match != before or not reply.everything():
             raise AssertionError(f"{text!r} was not refused: {reply.everything() or 'no answer'}")
         return reply
 
@@ -150,32 +151,32 @@ class ChatTable:
     @property
     def state(self) -> Any:
         """The latest match's state, as it is stored."""
-        return self._sitting().state
+        return self._live().state
 
     @property
     def outcome(self) -> Outcome | None:
-        return self._sitting().match.outcome
+        return self._live().match.outcome
 
     @contextmanager
     def editing(self) -> Iterator[Any]:
         """Change the stored state directly, to set a scene. The match will not replay."""
-        with self._referee.desk.transaction():
-            sitting = self._sitting()
-            yield sitting.state
-            sitting.match.snapshot = sitting.rulebook.encode(sitting.state)
-            sitting.match.undo = None
-            self._referee.desk.save(sitting)
+        with self._referee.engine.transaction.begin():
+            live = self._live()
+            yield live.state
+            live.match.snapshot = live.rulebook.encode(live.state)
+            live.match.undo = None
+            self._referee.engine.matches.save(live)
 
-    def _sitting(self) -> Sitting:
-        desk = self._referee.desk
-        ids = [id for open in (True, False) for id in desk.store.match_ids(local.ROOM, open=open)]
+    def _live(self) -> LiveMatch:
+        store = self._referee.engine.store
+        ids = [id for open in (True, False) for id in store.match_ids(local.ROOM, open=open)]
         if not ids:
             raise AssertionError("There is no match.")
-        return desk.read(max(ids))
+        return self._referee.engine.matches.read(max(ids))
 
     def _hear(self, incoming: Incoming) -> Reply:
         self._absent.discard(incoming.person.id)
-        self._referee.hear(incoming)
+        self._heard = self._referee.hear(incoming)
         return self._reply()
 
     def _reply(self) -> Reply:

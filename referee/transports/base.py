@@ -6,10 +6,14 @@ from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import ClassVar, Protocol, TypeVar
 
-from referee.core.messages import Address, Incoming, Outgoing
-from referee.core.records import Record
+import pluggy
+
+from referee.core.values.messages import Address, Incoming, Outgoing
+from referee.core.values.records import Record
 
 T = TypeVar("T")
+
+hookimpl = pluggy.HookimplMarker("referee")
 
 
 class NetworkError(Exception):

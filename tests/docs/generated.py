@@ -7,12 +7,12 @@ from pathlib import Path
 from rich.console import Console
 from rich.text import Text
 
-from referee import local, logs
-from referee.core.referee import Referee
-from referee.core.settings import Settings
-from referee.core.store import Store
-from referee.plugins import Plugins
-from referee.transports.terminal import screen
+from referee.app import local, logs
+from referee.app.terminal import screen
+from referee.core.chat.referee import Referee
+from referee.core.match.settings import Settings
+from referee.core.storage.store import Store
+from referee.loading.plugins import Plugins
 
 DOCS = Path(__file__).parents[2] / "docs"
 
@@ -53,7 +53,12 @@ def picture():
 
     for line in OFF_SCREEN:
         say(line, shown=False)
-    target = referee.desk.load(1).game.render(referee.desk.load(1).state)[1].pieces[0].name
+    target = (
+        referee.engine.matches.load(1)
+        .game.render(referee.engine.matches.load(1).state)[1]
+        .pieces[0]
+        .name
+    )
     for line in [f"Sonic attack {target} boost 3", f"knu attacks {target}; Tails speed-defend 6"]:
         say(line)
     say("!sheet")

@@ -4,9 +4,9 @@ import re
 
 import pytest
 
-from tests.cli.command import ROOT, referee
 from tests.docs import generated
 from tests.docs.pages import transcripts
+from tests.harness.command import ROOT, referee
 
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md")), *ROOT.glob("plugins/*/rules.md")]
 # These need what their page has the reader install, so test_installing.py plays them.

@@ -9,8 +9,8 @@ import time
 from pathlib import Path
 from random import Random
 
-from referee.core.messages import Address
-from referee.plugins import Plugins
+from referee.core.values.messages import Address
+from referee.loading.plugins import Plugins
 from tests.harness.irc import Client, NgIrcd, irc_config
 from tests.harness.matrix import MatrixReferee, Player, Synapse, open_table
 from tests.networks.tables import LONGEST_WAIT, IrcTable, MatrixTable, Records, eventually

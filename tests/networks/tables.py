@@ -11,11 +11,11 @@ import time
 
 import msgspec
 
-from referee.core.documents import plain
-from referee.core.messages import Address, Outgoing
-from referee.core.replay import replay
-from referee.core.sitting import Sitting
-from referee.core.store import Store
+from referee.core.engine.replay import replay
+from referee.core.match.live import LiveMatch
+from referee.core.storage.store import Store
+from referee.core.values.documents import plain
+from referee.core.values.messages import Address, Outgoing
 
 LONGEST_WAIT = 300
 """Seconds. Kills and restarts in a row can keep the referee away for a good while."""
@@ -101,7 +101,7 @@ class Table:
         await self.type(1, "!join", lambda: len(match().players) == 2)
         await self.type(0, "!start", lambda: match().seed)
         lobby = msgspec.structs.replace(match(), snapshot=b"", entries=0)
-        twin = Sitting(lobby, self.rulebook, self.rulebook.cards)
+        twin = LiveMatch(lobby, self.rulebook, self.rulebook.cards)
         twin.start(lobby.seed)
         self.twins.append(twin)
         return twin

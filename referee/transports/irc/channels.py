@@ -7,7 +7,7 @@ from functools import partial
 
 import structlog
 
-from referee.core.words import clean
+from referee.core.values.text import clean
 from referee.transports.backoff import Backoff
 from referee.transports.base import Link
 from referee.transports.irc.login import Login

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 
 import structlog
 
-from referee.core.words import clean
+from referee.core.values.text import clean
 from referee.transports.base import NetworkError
 from referee.transports.irc.names import Folding
 from referee.transports.irc.settings import IrcSettings

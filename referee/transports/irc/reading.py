@@ -2,8 +2,10 @@
 
 import re
 
-from referee.core.messages import Address, Incoming, Person
-from referee.core.words import clean
+from msgspec.structs import replace
+
+from referee.core.values.messages import Address, Incoming, Person
+from referee.core.values.text import clean
 from referee.transports.irc.names import Folding, listed
 from referee.transports.irc.roster import User
 from referee.transports.irc.settings import IrcSettings
@@ -24,29 +26,28 @@ class Reader:
     def incoming(self, user: User, room: str | None, text: str, our_nick: str) -> Incoming | None:
         """`None` for what a bridge says on its own behalf."""
         address = None if room is None else Address(self._network, room)
-        incoming = Incoming(Person(self._network, user.person, user.nick), address, clean(text))
-        if bridge := self._listed(self._settings.bridges, user):
-            # Named after its entry, so that its users keep their seats if it changes nick.
-            incoming.person.id = BRIDGE + bridge
-            relayed = incoming.relayed()
-            if relayed is None or room is None:
-                return None
-            incoming = relayed
-        elif self._settings.require_accounts and user.account is None:
-            incoming.unplayable = _NO_ACCOUNT
-        else:
-            incoming.operator = self._listed(self._settings.operators, user) is not None
-
-        self._take_name(incoming, our_nick)
-        return incoming
+        bridge = self._listed(self._settings.bridges, user)
+        # A bridge is named after its entry, so that its users keep their seats if it changes nick.
+        person = Person(self._network, BRIDGE + bridge if bridge else user.person, user.nick)
+        incoming = Incoming(person, address, clean(text))
+        if bridge:
+            relayed = incoming.relayed() if room else None
+            return relayed and self._without_name(relayed, our_nick)
+        if self._settings.require_accounts and user.account is None:
+            incoming = replace(incoming, unplayable=_NO_ACCOUNT)
+        elif self._listed(self._settings.operators, user):
+            incoming = replace(incoming, operator=True)
+        return self._without_name(incoming, our_nick)
 
     def _listed(self, entries: list[str], user: User) -> str | None:
         return listed(entries, user.mask, user.account, self._fold)
 
-    def _take_name(self, incoming: Incoming, nick: str) -> None:
+    def _without_name(self, incoming: Incoming, nick: str) -> Incoming:
         """`nick:`, `nick,` and `@nick` are said to us. A bare nick may only be about us."""
         found = _ADDRESS.fullmatch(incoming.text)
-        if found and self._fold(found["name"]) == self._fold(nick):
-            incoming.text = found["rest"].strip()
-            incoming.addressed = bool(found["at"]) or found["mark"] != " "
-            incoming.named = not incoming.addressed
+        if not found or self._fold(found["name"]) != self._fold(nick):
+            return incoming
+        addressed = bool(found["at"]) or found["mark"] != " "
+        return replace(
+            incoming, text=found["rest"].strip(), addressed=addressed, named=not addressed
+        )

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import partial
 from time import monotonic
 
-from referee.core.messages import Address
+from referee.core.values.messages import Address
 from referee.transports.base import Link
 from referee.transports.irc.channels import Channels
 from referee.transports.irc.identities import first_nick

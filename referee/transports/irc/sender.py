@@ -6,8 +6,8 @@ from dataclasses import dataclass
 
 import structlog
 
-from referee.core.documents import plain
-from referee.core.messages import Address, Outgoing
+from referee.core.values.documents import plain
+from referee.core.values.messages import Address, Outgoing
 from referee.transports.base import Link
 from referee.transports.irc.names import Folding
 from referee.transports.irc.pacing import BURST

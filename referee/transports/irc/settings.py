@@ -8,9 +8,9 @@ from urllib.parse import unquote, urlsplit
 
 import msgspec
 
-from referee.core.records import Refusal
-from referee.core.words import quoted
-from referee.transports.base import Link, NetworkError, NetworkSettings, Transport, secret_in
+from referee.core.values.errors import Refusal
+from referee.core.values.text import quoted
+from referee.transports.base import NetworkError, NetworkSettings
 from referee.transports.irc.names import ACCOUNT, CHANNEL, MASK, NICK, ascii_lower
 
 _DEFAULT_PORTS = {"irc": 6667, "ircs": 6697}
@@ -127,7 +127,7 @@ class IrcSettings(NetworkSettings):
             yield "ca_file", "It has no effect without TLS: begin the url with ircs://."
         elif self.ca_file is not None:
             try:
-                self._tls(folder)
+                self.tls(folder)
             except NetworkError as error:
                 yield "ca_file", str(error)
 
@@ -147,18 +147,7 @@ class IrcSettings(NetworkSettings):
             elif not (0 < len(key) <= 64 and key.isprintable()) or {" ", ","} & set(key):
                 yield "channel_keys", f"The key of {name} must be one short word, with no comma."
 
-    def transport(self, link: Link, folder: Path) -> Transport:
-        from referee.transports.irc.login import Credentials
-        from referee.transports.irc.transport import IrcTransport
-
-        credentials = Credentials(
-            tls=self._tls(folder) if self.server.tls else None,
-            password=_password(self.password_env),
-            server_password=_password(self.server_password_env),
-        )
-        return IrcTransport(self, credentials, link)
-
-    def _tls(self, folder: Path) -> ssl.SSLContext:
+    def tls(self, folder: Path) -> ssl.SSLContext:
         authority = None if self.ca_file is None else folder / self.ca_file
         try:
             return ssl.create_default_context(cafile=authority)
@@ -186,12 +175,3 @@ def _entry_fault(entry: str) -> str | None:
     if mask is not None and not mask["host"].strip("*?.:"):
         return f"{quoted(entry)} would fit anyone who took the nick: name the host."
     return None
-
-
-def _password(variable: str | None) -> str | None:
-    if variable is None:
-        return None
-    password = secret_in(variable)
-    if not password.isprintable() or len(password.encode()) > 400:
-        raise NetworkError(f"The password in {variable} is too long or has a control character.")
-    return password

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import nio
 import structlog
 
-from referee.core.messages import Address, Outgoing
+from referee.core.values.messages import Address, Outgoing
 from referee.transports.base import Link
 from referee.transports.matrix.client import Client
 from referee.transports.matrix.encryption import SWITCH_ON, has_keys

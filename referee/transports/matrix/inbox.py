@@ -12,9 +12,9 @@ from typing import Any
 
 import structlog
 
-from referee.core.match import safe_name
-from referee.core.messages import Address, Incoming, Person
-from referee.core.records import Record
+from referee.core.values.messages import Address, Incoming, Person
+from referee.core.values.records import Record
+from referee.core.values.text import safe_name
 from referee.transports.base import Link
 from referee.transports.matrix.client import Client
 from referee.transports.matrix.encryption import decrypt

@@ -5,7 +5,7 @@ import os
 import msgspec
 import structlog
 
-from referee.core.records import Record
+from referee.core.values.records import Record
 from referee.transports.base import Link, NetworkError
 from referee.transports.matrix.client import KEYS, Client
 from referee.transports.matrix.failures import LoggedOut, Refused

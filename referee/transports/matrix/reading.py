@@ -8,7 +8,7 @@ from urllib.parse import unquote
 
 import msgspec
 
-from referee.core.records import Record
+from referee.core.values.records import Record
 
 _LEADING_PILL = re.compile(
     r"""\s*(?:<p>)?<a href=["']https://matrix\.to/#/([^"'?]+)[^>]*>([^<]{1,256})</a>"""

@@ -6,8 +6,19 @@ from html import escape
 from itertools import groupby
 from typing import Any
 
-from referee.core.documents import Block, Code, Document, Grid, Line, Piece, Side, Span, Stat, plain
-from referee.core.words import clean
+from referee.core.values.documents import (
+    Block,
+    Code,
+    Document,
+    Grid,
+    Line,
+    Piece,
+    Side,
+    Span,
+    Stat,
+    plain,
+)
+from referee.core.values.text import clean
 
 LARGEST = 40_000
 """Bytes of content in one event. The limit is 65,536 for a whole event, after encryption."""

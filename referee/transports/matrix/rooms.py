@@ -8,7 +8,7 @@ from functools import partial
 import nio
 import structlog
 
-from referee.core.records import Record
+from referee.core.values.records import Record
 from referee.transports.base import Link
 from referee.transports.matrix.client import Client, state_changes
 from referee.transports.matrix.failures import Refused
@@ -74,7 +74,7 @@ class Rooms:
     def is_expected(self, first_id: str) -> bool:
         return first_id in self._directory.invitations or self.is_moving(first_id)
 
-    def tables(self) -> set[str]:
+    def game_rooms(self) -> set[str]:
         """The first ids of the rooms where games can be played now."""
         first_ids = set(map(self.first_id, self._client.rooms)) - self._directory.direct.keys()
         return {first_id for first_id in first_ids if self.current(first_id)}

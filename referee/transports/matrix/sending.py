@@ -6,8 +6,8 @@ from functools import partial
 import nio
 import structlog
 
-from referee.core.database import StoreError
-from referee.core.messages import Address, Outgoing
+from referee.core.values.errors import StoreError
+from referee.core.values.messages import Address, Outgoing
 from referee.transports.base import Link
 from referee.transports.matrix.client import Client
 from referee.transports.matrix.direct import DirectRooms

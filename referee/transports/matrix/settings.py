@@ -7,9 +7,9 @@ from pathlib import Path
 from typing import ClassVar
 from urllib.parse import urlsplit
 
-from referee.core.records import Refusal
-from referee.core.words import quoted
-from referee.transports.base import Link, NetworkSettings, Transport, secret_in
+from referee.core.values.errors import Refusal
+from referee.core.values.text import quoted
+from referee.transports.base import NetworkSettings
 
 _USER_ID = re.compile(r"@[^\s:]+:\S+")
 _ROOM_ID = re.compile(r"!\S+")
@@ -58,13 +58,6 @@ class MatrixSettings(NetworkSettings):
                 "from the room's advanced settings."
             )
         return name
-
-    def transport(self, link: Link, folder: Path) -> Transport:
-        secret = secret_in(self.token_env or self.password_env or "")
-
-        from referee.transports.matrix.transport import MatrixTransport
-
-        return MatrixTransport(self, secret, link)
 
     def may_invite(self, user: str) -> bool:
         return _matches(user, self.invited_by) or self.is_operator(user)

@@ -76,7 +76,7 @@ class Connection:
         self._courier = Courier(client, self._jobs, self._rooms, direct, link)
         self._inbox = Inbox(client, self._rooms, self._courier, settings, link)
         self._filter_id = ""
-        self._tables: set[str] = set()
+        self._game_rooms: set[str] = set()
         self._entered: set[str] = set()
 
     async def catch_up(self) -> None:
@@ -92,7 +92,7 @@ class Connection:
         patience = POLL_WHILE_BEHIND if self._inbox.rooms_behind() else LONG_POLL
         news = await sync.sync(client, self._filter_id, since, patience)
         if rooms_changed := self._rooms.update(news):
-            self._tables = self._rooms.tables()
+            self._game_rooms = self._rooms.game_rooms()
         self._courier.dispatch(rooms_changed=rooms_changed or bool(news.device_list.changed))
         events = await sync.messages(client, news, since)
         self._inbox.receive(events, news.next_batch, new_keys=bool(news.to_device_events))
@@ -117,9 +117,9 @@ class Connection:
             await self._link.changed()
 
     def _report_presence(self) -> None:
-        if gone := self._entered - self._tables:
+        if gone := self._entered - self._game_rooms:
             self._entered -= gone
             self._link.exited(gone)
-        if caught_up := self._tables - self._entered - self._inbox.rooms_behind():
+        if caught_up := self._game_rooms - self._entered - self._inbox.rooms_behind():
             self._entered |= caught_up
             self._link.entered(caught_up, recap=False)

@@ -1,0 +1,220 @@
+"""The command line. Heavy libraries are imported by the command that needs them."""
+
+import asyncio
+import io
+import os
+import sys
+from contextlib import closing
+from dataclasses import replace
+from importlib import metadata
+from pathlib import Path
+from typing import Annotated, Literal
+
+import msgspec
+import typer
+
+from referee.app import local, logs, service
+from referee.core.match.record import Level
+from referee.core.storage.database import FILE_NAME
+from referee.core.storage.store import Store
+from referee.core.values.errors import Refusal, StoreError
+from referee.core.values.text import clean, did_you_mean, listing, plural, quoted
+from referee.loading import checking
+from referee.loading import config as configuration
+from referee.loading.config import Config, default_data
+from referee.loading.plugins import Plugins
+from referee.loading.toml import FileFaults
+from referee.transports.base import NetworkError
+
+app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
+
+
+Data = Annotated[Path | None, typer.Option(metavar="DIR", help="The folder that matches are in.")]
+File = Annotated[Path | None, typer.Option(metavar="FILE", help="A configuration file.")]
+Format = Annotated[Literal["readable", "json"], typer.Option(help="Of the log, on standard error.")]
+LogLevel = Literal["debug", "info", "warning", "error"]
+Verbosity = Annotated[LogLevel, typer.Option(help="The least that is worth logging.")]
+
+
+def main() -> None:
+    """Whatever a user can put right is one line on standard error, never a traceback."""
+    try:
+        app(prog_name="referee", help_option_names=["-h", "--help"])
+    except (Refusal, FileFaults, StoreError, NetworkError) as error:
+        sys.exit("\n".join(map(clean, str(error).splitlines())))
+
+
+@app.callback(invoke_without_command=True)
+def _referee(
+    context: typer.Context,
+    version: Annotated[bool, typer.Option("--version", help="Show the version and exit.")] = False,
+) -> None:
+    """Referees turn-based games in IRC, in Matrix and here. By itself, offers you a match."""
+    logs.configure("error")
+    if version:
+        typer.echo(f"referee {metadata.version('chat-referee')}")
+        raise typer.Exit
+    if context.invoked_subcommand is None:
+        logs.configure("warning")
+        _play(None, None, None, welcome=True)
+
+
+@app.command()
+def play(
+    data: Data = None,
+    seed: Annotated[int | None, typer.Option(help="Makes shuffles repeatable.")] = None,
+    config: File = None,
+    log_format: Format = "readable",
+    log_level: Verbosity = "warning",
+) -> None:
+    """Play at this keyboard, or pipe in lines such as "alice: !new sccg"."""
+    logs.configure(log_level, json=log_format == "json")
+    _play(data, seed, config, welcome=False)
+
+
+def _play(data: Path | None, seed: int | None, file: Path | None, *, welcome: bool) -> None:
+    plugins = Plugins.installed()
+    config = configuration.load(file, plugins) if file else Config(plugins.games())
+    limits = msgspec.structs.replace(config.settings.limits, commands_per_minute=0)
+    config.settings = replace(config.settings, limits=limits, clock=None, page_lines=0, seed=seed)
+    at_keyboard = sys.stdin.isatty()
+    # A script starts afresh unless it is told where to carry on; a person's match always waits.
+    data = data or config.data or (default_data("terminal") if at_keyboard else None)
+    with service.open_referee(plugins, config, data) as referee:
+        referee.entered([local.ROOM])
+        if at_keyboard and data:
+            from referee.app.terminal import keyboard
+
+            keyboard.run(referee, data, welcome=welcome)
+        else:
+            from referee.app.terminal import pipe
+
+            lines = io.TextIOWrapper(sys.stdin.buffer, "utf-8-sig", "replace", newline="\n")
+            pipe.run(referee, lines, io.TextIOWrapper(sys.stdout.buffer, "utf-8", "replace"))
+
+
+@app.command()
+def serve(
+    urls: Annotated[list[str] | None, typer.Argument(help="ircs://host[:port]/#channel")] = None,
+    config: File = None,
+    data: Data = None,
+    log_format: Format = "readable",
+    log_level: Verbosity = "info",
+) -> None:
+    """Referee in IRC channels and Matrix rooms, until stopped."""
+    if bool(urls) == bool(config):
+        raise Refusal("Give either URLs, such as ircs://irc.example.org/#cards, or --config FILE.")
+    logs.configure(log_level, json=log_format == "json")
+    os.umask(0o077)
+    plugins = Plugins.installed()
+    chosen = configuration.load(config, plugins) if config else None
+    chosen = chosen or configuration.from_urls(urls or [], plugins)
+    if not chosen.networks:
+        raise Refusal(f"{config}: there is no network to serve. Add [irc.NAME] or [matrix.NAME].")
+    data = data or chosen.served_data()
+    if not asyncio.run(service.serve(plugins, chosen, data)):
+        raise typer.Exit(1)
+
+
+@app.command()
+def check(files: Annotated[list[Path] | None, typer.Argument(metavar="[FILE]...")] = None) -> None:
+    """Check configuration and card files; with none, the installed games."""
+    faults = checking.faults_in(files or [], Plugins.installed())
+    if faults:
+        typer.echo("\n".join(faults))
+        raise typer.Exit(1)
+    typer.echo(f"No faults in {listing(map(str, files)) if files else 'the installed games'}.")
+
+
+@app.command()
+def games() -> None:
+    """List the games that are installed, and plugins that failed to load."""
+    plugins = Plugins.installed()
+    found = plugins.games()
+    width = max(map(len, found), default=0)
+    for name, rulebook in found.items():
+        typer.echo(f"{name:{width}}  {rulebook.summary()}")
+    plugins.commands(), plugins.transports()
+    failures = (
+        f"The plugin {name} failed to load: {why}" for name, why in plugins.failures.items()
+    )
+    for line in [*failures, *plugins.clashes]:
+        typer.echo(line)
+
+
+@app.command()
+def new_game(name: str) -> None:
+    """Write a working, tested game plugin into the folder NAME."""
+    from referee.app.scaffold import write_game
+
+    typer.echo(write_game(Path(name), taken=Plugins.installed().games()))
+
+
+@app.command()
+def simulate(
+    game: str,
+    options: Annotated[list[str] | None, typer.Argument(metavar="[option=value]...")] = None,
+    matches: Annotated[int, typer.Option(min=1)] = 200,
+    seed: int = 0,
+    json: Annotated[bool, typer.Option("--json", help="Print the report as JSON.")] = False,
+    players: Annotated[int | None, typer.Option(help="Two, or the game's fewest.")] = None,
+    teams: Annotated[int, typer.Option(help="How many teams the players make.")] = 0,
+    level: Level = "normal",
+    cards: Annotated[list[Path] | None, typer.Option(help="More card files or folders.")] = None,
+    jobs: Annotated[int | None, typer.Option(min=1, help="Processes; all cores.")] = None,
+) -> None:
+    """Play computer against computer, and report on the game's balance."""
+    from referee.app.simulation import charts, runner
+
+    installed = Plugins.installed().games(cards or [])
+    if game.lower() not in installed:
+        hint = did_you_mean(game, installed) or f" The games are {listing(installed)}."
+        raise Refusal(f"There is no game {quoted(game)}.{hint}")
+    plan = runner.Plan(game.lower(), cards or [], " ".join(options or []), players, teams, seed)
+    plan.levels = [level]
+    report = runner.simulate(installed[plan.game], plan, matches, jobs)
+    if json:
+        typer.echo(msgspec.json.format(msgspec.json.encode(report)))
+    else:
+        charts.show(report)
+
+
+@app.command()
+def replay(
+    id: Annotated[int, typer.Argument(min=1, max=10**15)], data: Data = None, config: File = None
+) -> None:
+    """Replay a finished match from its seed and its log, and verify both."""
+    from referee.core.engine.replay import ReplayError, replay
+
+    plugins = Plugins.installed()
+    with closing(_read_only(data, config, plugins)) as store:
+        try:
+            match = store.match(id)
+            if match is None or not match.snapshot:
+                raise Refusal(f"There is no match {id} that was played.")
+            if match.is_open:
+                raise Refusal(f"Match {id} is not over, so its seed is still secret.")
+            for number, said in enumerate(replay(store, plugins.games(), match)):
+                typer.echo(f"{number}. {said}" if said else "", nl=bool(said))
+        except (ReplayError, msgspec.MsgspecError) as error:
+            raise Refusal(f"Match {id} is NOT verified: {error}.") from error
+    typer.echo(f"Seed:    {match.seed.hex()}\nSHA-256: {match.commitment}")
+    steps = plural(match.entries, "step")
+    typer.echo(f"Match {id} is verified: the seed has that hash, and its {steps} give its end.")
+
+
+@app.command()
+def backup(file: Path, data: Data = None, config: File = None) -> None:
+    """Copy the store to FILE, safely, even while the referee is serving."""
+    with closing(_read_only(data, config, Plugins.installed())) as store:
+        store.backup(file)
+    typer.echo(f"Copied to {file}. To restore it, put it in an empty data folder as {FILE_NAME}.")
+
+
+def _read_only(data: Path | None, config: Path | None, plugins: Plugins) -> Store:
+    if data is None and config:
+        data = configuration.load(config, plugins).served_data()
+    if data is None:
+        usual = [default_data("served"), default_data("terminal")]
+        data = next((folder for folder in usual if (folder / FILE_NAME).exists()), usual[0])
+    return Store(data, read_only=True)

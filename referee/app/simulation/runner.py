@@ -1,0 +1,89 @@
+"""Plays many matches, on all cores. Match number N is the same however many cores there are."""
+
+import os
+from collections.abc import Iterator
+from concurrent.futures import ProcessPoolExecutor
+from dataclasses import dataclass, field
+from functools import cache, partial
+from pathlib import Path
+
+from rich.console import Console
+from rich.progress import track
+
+from referee.app import logs
+from referee.app.simulation.report import Played, Report, length, rate, tally_rates
+from referee.computer.selfplay import Endless, SelfPlay, table_for
+from referee.core.contract.game import winners
+from referee.core.match.record import Level
+from referee.core.match.rulebook import Rulebook
+from referee.core.values.errors import Refusal
+from referee.loading.plugins import Plugins
+
+
+@dataclass
+class Plan:
+    game: str
+    cards: list[Path] = field(default_factory=list)
+    options: str = ""
+    players: int | None = None
+    teams: int = 0
+    seed: int = 0
+    levels: list[Level] = field(default_factory=lambda: ["normal"])
+    """Dealt to the seats in turn, starting one further along in each match."""
+
+    def level(self, number: int, seat: int) -> Level:
+        return self.levels[(number + seat) % len(self.levels)]
+
+
+def simulate(rulebook: Rulebook, plan: Plan, matches: int, jobs: int | None) -> Report:
+    seats = len(table_for(rulebook, plan.players, plan.teams, plan.options).names)
+    played = list(play_all(plan, matches, jobs))
+    used = {name for match in played for _, _, name in match.tallies}
+    return Report(
+        game=plan.game,
+        options=plan.options,
+        level="/".join(plan.levels),
+        seed=plan.seed,
+        matches=matches,
+        draws=rate(not match.winners for match in played),
+        moves=length(played),
+        first_player=rate(m.first in m.winners for m in played if m.first is not None),
+        seats=[rate(seat in match.winners for match in played) for seat in range(seats)],
+        tallies=tally_rates(played),
+        unused=[card.name for card in rulebook.cards if card.name not in used],
+    )
+
+
+def play_all(plan: Plan, matches: int, jobs: int | None) -> Iterator[Played]:
+    console = Console(stderr=True)
+    with ProcessPoolExecutor(
+        jobs or os.cpu_count(), initializer=partial(logs.configure, "error")
+    ) as pool:
+        results = pool.map(partial(play_one, plan), range(matches), chunksize=1 + matches // 400)
+        try:
+            yield from track(
+                results, "Playing", matches, console=console, disable=not console.is_terminal
+            )
+        finally:
+            pool.shutdown(cancel_futures=True)
+
+
+@cache
+def _rulebook(game: str, cards: tuple[Path, ...]) -> Rulebook:
+    return Plugins.installed().games(cards)[game]
+
+
+def play_one(plan: Plan, number: int) -> Played:
+    rulebook = _rulebook(plan.game, tuple(plan.cards))
+    table = table_for(rulebook, plan.players, plan.teams, plan.options)
+    play = SelfPlay(rulebook, table, f"{plan.seed}/{number}")
+    first, tallies = None, set(play.opening.tallies)
+    try:
+        for prompt in play.prompts():
+            if first is None and not prompt.preparing:
+                first = prompt.seat
+            move = play.computer_move(prompt, plan.level(number, prompt.seat))
+            tallies.update(play.apply(prompt, move).tallies)
+    except Endless as error:
+        raise Refusal(f"In match {number} of seed {plan.seed}, {error}.") from error
+    return Played(winners(play.outcome, table.sides), first, play.moves, tallies)

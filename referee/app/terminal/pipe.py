@@ -1,0 +1,48 @@
+"""The piped table: `alice: text` lines in, and only the replies out."""
+
+from collections.abc import Iterable
+from typing import TextIO
+
+import structlog
+
+from referee.app import local
+from referee.core.chat.referee import Referee
+from referee.core.values.documents import plain
+from referee.core.values.messages import Incoming
+from referee.core.values.text import clean
+
+log = structlog.get_logger()
+
+_PRIVATE = "(private)"
+
+
+def read_line(line: str) -> Incoming | None:
+    """`alice: text`, or `alice (private): text`."""
+    speaker, colon, text = line.rstrip("\r\n").partition(":")
+    name = clean(speaker).strip()
+    private = name.lower().endswith(_PRIVATE)
+    name = name[: -len(_PRIVATE)].strip() if private else name
+    return local.said(name, text.lstrip(), private=private) if colon and name else None
+
+
+def run(referee: Referee, lines: Iterable[str], out: TextIO) -> None:
+    names: dict[str, str] = {}
+
+    def answer() -> None:
+        local.catch_up(referee)
+        for message in local.replies(referee):
+            id = message.to.target
+            name = names.get(id, message.about[1] if message.about else id)
+            lead = f"[to {name}] " if message.to.private else ""
+            out.writelines(f"{lead}{line}\n" for line in plain(message.document))
+            out.flush()
+
+    answer()
+    for number, line in enumerate(lines, 1):
+        if incoming := read_line(line):
+            names[incoming.person.id] = incoming.person.name
+            local.catch_up(referee)
+            referee.hear(incoming)
+            answer()
+        elif line.strip():
+            log.warning("line skipped", line=number, cause="it should begin with a name, as alice:")

@@ -1,0 +1,91 @@
+"""Documents in colour. Colour only repeats what the text says."""
+
+from collections.abc import Iterator, Sequence
+from itertools import groupby
+
+from rich import box
+from rich.console import RenderableType
+from rich.table import Table
+from rich.text import Text
+
+from referee.core.values.documents import (
+    Code,
+    Document,
+    Grid,
+    Line,
+    Piece,
+    Side,
+    Stat,
+    Strong,
+    plain,
+)
+from referee.core.values.text import clean
+
+_BAR_CELLS = 10
+_SIDE_COLOURS = ("cyan", "magenta", "yellow", "green", "blue", "red")
+_SPAN_STYLES = {Strong: "bold", Code: "cyan"}
+
+
+def render(document: Document) -> Iterator[RenderableType]:
+    for are_sides, blocks in groupby(document, lambda block: isinstance(block, Side)):
+        if are_sides:
+            yield from _sheet([block for block in blocks if isinstance(block, Side)])
+            continue
+        for block in blocks:
+            if isinstance(block, Line):
+                spans = (
+                    clean(span)
+                    if isinstance(span, str)
+                    else (clean(span.text), _SPAN_STYLES[type(span)])
+                    for span in block.spans
+                )
+                yield Text.assemble(*spans)
+            else:
+                yield Text("\n".join(plain([block])), "bold" if isinstance(block, Grid) else "")
+
+
+def _sheet(sides: Sequence[Side]) -> Iterator[RenderableType]:
+    """One table for all sides, so that their columns line up."""
+    stats = [stat for side in sides for piece in side.pieces for stat in piece.stats]
+    labels = list(dict.fromkeys(stat.label for stat in sorted(stats, key=lambda s: not s.bar)))
+    widths = {
+        label: max(len(stat.figure()) for stat in stats if stat.label == label) for label in labels
+    }
+    names = max((len(piece.name) for side in sides for piece in side.pieces), default=0)
+    for side in sides:
+        colour = _SIDE_COLOURS[side.seat % len(_SIDE_COLOURS)]
+        yield Text(clean(side.title()), f"bold {colour}")
+        table = Table(box=box.SIMPLE, show_header=False, show_edge=False, padding=(0, 0, 0, 1))
+        table.add_column(min_width=names, no_wrap=True)
+        for label in labels:
+            bar = any(stat.bar for stat in stats if stat.label == label) * (_BAR_CELLS + 1)
+            table.add_column(min_width=len(label) + 1 + widths[label] + bar, no_wrap=True)
+        table.add_column(style="italic")
+        for piece in side.pieces:
+            table.add_row(*_cells(piece, labels, widths), style="dim" if piece.spent else "")
+        if side.pieces:
+            yield table
+        if side.notes:
+            yield Text(clean(f" {' | '.join(side.notes)}"), "dim")
+
+
+def _cells(piece: Piece, labels: Sequence[str], widths: dict[str, int]) -> Iterator[Text]:
+    by_label = {stat.label: stat for stat in piece.stats}
+    yield Text(clean(piece.name))
+    for label in labels:
+        stat = by_label.get(label)
+        if stat is None:
+            yield Text()
+        else:
+            figure = stat.figure().rjust(widths[label])
+            yield Text.assemble((f"{clean(label)} ", "dim"), figure, _bar(stat))
+    yield Text(clean(", ".join(piece.notes)))
+
+
+def _bar(stat: Stat) -> Text:
+    if not stat.bar or not stat.maximum:
+        return Text()
+    share = min(max(stat.value / stat.maximum, 0), 1)
+    full = max(round(share * _BAR_CELLS), share > 0)
+    colour = "green" if share > 0.5 else "yellow" if share > 0.25 else "red"
+    return Text.assemble(" ", ("\u25a0" * full, colour), ("\u00b7" * (_BAR_CELLS - full), "dim"))

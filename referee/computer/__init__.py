@@ -1,0 +1,1 @@
+"""Computer players, and matches that they play among themselves."""

@@ -1,0 +1,82 @@
+"""Whole matches with no room and no store, for simulation and for checking a game."""
+
+from collections.abc import Iterator
+from random import Random
+from typing import Any
+
+import msgspec
+
+from referee.computer import search
+from referee.core.contract.game import Move, Outcome, Prompt, Table, Turn
+from referee.core.grammar.parser import scope_of
+from referee.core.match.options import read_terms
+from referee.core.match.question import Question
+from referee.core.match.record import Level
+from referee.core.match.rulebook import Rulebook
+from referee.core.values.errors import Refusal
+from referee.core.values.text import plural
+
+LONGEST_MATCH = 20_000
+
+_NAMES = ("alice", "bob", "carol", "dave", "erin", "frank")
+
+
+class Endless(Exception):
+    """A match that has gone on for `LONGEST_MATCH` moves."""
+
+
+def table_for(rulebook: Rulebook, players: int | None, teams: int, options: str) -> Table[Any]:
+    """Raises `Refusal`. With `teams`, that many of them alternate."""
+    info, (least, most) = rulebook.info, rulebook.info.seats
+    players = min(max(least, 2), most) if players is None else players
+    if not least <= players <= most:
+        raise Refusal(f"{info.title} seats {least} to {most}, not {plural(players, 'player')}.")
+    if teams and not (info.teams and 2 <= teams <= players):
+        raise Refusal(f"{info.title} cannot put {plural(players, 'player')} in {teams} teams.")
+    names = (*_NAMES, *(f"player{seat + 1}" for seat in range(len(_NAMES), players)))[:players]
+    sides = tuple(f"team {seat % teams + 1}" for seat in range(players)) if teams else names
+    chosen = msgspec.convert(read_terms(rulebook, options).options, info.options)
+    return Table(names, sides, chosen, rulebook.cards)
+
+
+class SelfPlay:
+    """One match, played in place."""
+
+    def __init__(self, rulebook: Rulebook, table: Table[Any], seed: object) -> None:
+        self.rulebook = rulebook
+        self.game = rulebook.game(table)
+        self.rng = Random(f"game {seed}")
+        self.choices = Random(f"players {seed}")
+        self.deal()
+
+    def deal(self) -> None:
+        """Begin another match, with the chance that is left."""
+        self.moves = 0
+        self.opening = self.turn(self.game.table.creator)
+        self.state = self.game.setup(self.opening)
+        self.outcome = Outcome()
+
+    def turn(self, seat: int) -> Turn:
+        return Turn(seat, lambda: self.rng)
+
+    def prompts(self) -> Iterator[Prompt]:
+        """The prompt to answer next, again and again until the match has its `outcome`."""
+        while not isinstance(status := self.game.status(self.state), Outcome):
+            if self.moves == LONGEST_MATCH:
+                raise Endless(f"a match has not ended after {LONGEST_MATCH} moves")
+            self.moves += 1
+            yield status[0] if len(status) == 1 else self.choices.choice(status)
+        self.outcome = status
+
+    def random_move(self, prompt: Prompt) -> Move | None:
+        scope = scope_of(self.game, self.state, prompt.seat)
+        return self.rulebook.grammar.draw(prompt.moves, scope, self.choices)
+
+    def apply(self, prompt: Prompt, move: Move | None) -> Turn:
+        turn = self.turn(prompt.seat)
+        self.game.apply(self.state, move, turn)
+        return turn
+
+    def computer_move(self, prompt: Prompt, level: Level) -> Move:
+        game, view = self.game, self.game.observe(self.state, prompt.seat)
+        return search.choose(Question(type(game), game.table, view, prompt, level, self.choices))

@@ -1,0 +1,1 @@
+"""From a line of chat to a call on the engine."""

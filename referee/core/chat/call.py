@@ -1,0 +1,227 @@
+"""A line as the core's handlers get it: who said it where, and which match and game they mean."""
+
+import re
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from typing import TypeVar, cast
+
+from referee.core.contract.command import Call, Command
+from referee.core.engine.engine import Engine
+from referee.core.match.live import LiveMatch
+from referee.core.match.record import Match
+from referee.core.match.rulebook import Rulebook
+from referee.core.storage.store import Seating, person_scope
+from referee.core.values.documents import Block
+from referee.core.values.errors import Refusal
+from referee.core.values.messages import Incoming
+from referee.core.values.records import Seat
+from referee.core.values.text import did_you_mean, key, listing, matching, quoted
+
+T = TypeVar("T")
+
+_FOR_PLUGINS = "plugin: "  # Keeps them away from our own notes, such as secret decks.
+_NUMBER = r"(?:match\s+)?#?(?P<number>\d{1,9})"
+_NUMBER_FIRST = re.compile(rf"{_NUMBER}(?: (?P<rest>.*))?", re.IGNORECASE)
+_NUMBER_LAST = re.compile(rf"(?P<rest>.*?) {_NUMBER}", re.IGNORECASE)
+
+
+class _Ambiguous(Refusal):
+    """The caller sits in several matches, and has not said which."""
+
+
+@dataclass
+class ChatCall(Call):
+    """It is never changed: a method that reads part of `text` gives a new call with the rest."""
+
+    engine: Engine
+    commands: Sequence[Command]
+    incoming: Incoming
+    text: str
+    match_id: int | None = None
+    typed_name: str = ""
+    """The name or alias by which the command was called."""
+
+    def __post_init__(self) -> None:
+        self.person, self.here = self.incoming.person, self.incoming.origin
+        self.name = self.person.name
+
+    def reply(self, *document: Block) -> None:
+        self.engine.replies.post(self.here, document, asked=True)
+
+    def whisper(self, *document: Block) -> None:
+        if not self.person.reachable:
+            raise Refusal("The answer is private, and I cannot reach you through a bridge.")
+        about = None if self.incoming.room is None else (self.here, self.name)
+        to = self.person.address
+        self.engine.replies.post(to, document, urgent=True, asked=True, about=about)
+
+    def recall(self, key: str, kind: type[T]) -> T | None:
+        return self.note(_FOR_PLUGINS + key, kind)
+
+    def remember(self, key: str, value: object) -> None:
+        self.keep_note(_FOR_PLUGINS + key, value)
+
+    def note(self, key: str, kind: type[T]) -> T | None:
+        return self.engine.store.recall(person_scope(self.person), key, kind)
+
+    def keep_note(self, key: str, value: object) -> None:
+        self.engine.store.remember(person_scope(self.person), key, value)
+
+    # Which match
+
+    def with_match_number(self) -> "ChatCall":
+        """Let the arguments begin or end with a match's number, unless that ends a name."""
+        found = _NUMBER_FIRST.fullmatch(self.text) or _NUMBER_LAST.fullmatch(self.text)
+        if not found or (found.re is _NUMBER_LAST and self._names_a_player()):
+            return self
+        return replace(self, match_id=int(found["number"]), text=found["rest"] or "")
+
+    def _names_a_player(self) -> bool:
+        live_matches = self.engine.matches.open_in(self.here)
+        with suppress(Refusal):
+            live_matches.append(self.watched())
+        names = (name for live in live_matches for name in live.game.table.names)
+        return bool(matching(key(self.text), names, lambda name: [name]))
+
+    def with_only_match_number(self) -> "ChatCall":
+        """For a command that ends a match: stray words mean that something else was meant."""
+        call = self.with_match_number()
+        if key(call.text):
+            raise Refusal(f"I did nothing: that command takes no {quoted(call.text)} after it.")
+        return call
+
+    def seatings(self) -> Sequence[Seating]:
+        """Where the caller sits: in this room or one linked to it, or in private anywhere."""
+        return self.engine.matches.seatings(self.person, self.incoming.room)
+
+    def own(self) -> tuple[LiveMatch, Seat] | None:
+        """The open match that the caller sits in, and their seat. It takes up their new name."""
+        matches, seated = self.engine.matches, []
+        for seating in self.seatings():
+            if self.match_id in (None, seating.match):
+                live = matches.load(seating.match)
+                if (seat := live.match.seat_of(self.person)) is not None:
+                    seated.append((live, seat))
+        if not seated:
+            return None
+        live, seat = seated[0] if len(seated) == 1 else _awaiting(seated)
+        matches.current = live.match
+        if live.match.players[seat].person != self.person:
+            live.rename(seat, self.person)
+            matches.save(live)
+        return live, seat
+
+    def only_match(self) -> LiveMatch | None:
+        """The caller's match, for a question that can be answered without one."""
+        try:
+            own = self.own()
+        except _Ambiguous:
+            return None
+        return own[0] if own else None
+
+    def seated(self) -> tuple[LiveMatch, Seat]:
+        if found := self.own():
+            return found
+        raise Refusal("You are not in a match here. !matches lists them, and !new opens one.")
+
+    def playing(self) -> tuple[LiveMatch, Seat]:
+        live, seat = self.seated()
+        return started(live), seat
+
+    def watched(self) -> LiveMatch:
+        """The match that the caller means: theirs, or the one that the room has or last had."""
+        engine = self.engine
+        if self.match_id is not None:
+            live = engine.matches.load(self.match_id)
+            if not self._may_see(live.match):
+                raise Refusal(f"There is no match {self.match_id} here.")
+            return live
+        if found := self.own():
+            return found[0]
+        ids = engine.matches.open_ids(self.here)
+        if len(ids) > 1:
+            numbers = listing(map(str, ids), "or", 10)
+            raise Refusal(f"Which match: {numbers}? Give its number after the command.")
+        rooms = engine.settings.linked(self.here)
+        ids = ids or [id for r in rooms for id in engine.store.match_ids(r, open=False, most=1)]
+        if not ids:
+            raise Refusal("There is no match here. !new opens one.")
+        return engine.matches.load(max(ids))
+
+    def is_in_room_of(self, match: Match) -> bool:
+        return self.here in self.engine.settings.linked(match.room)
+
+    def _may_see(self, match: Match) -> bool:
+        if self.is_in_room_of(match) or self.incoming.operator:
+            return True
+        plays = any(player.person.key == self.person.key for player in match.players)
+        return self.here.private and (plays or self.engine.presence.can_watch(match, self.person))
+
+    # Which game
+
+    def games(self) -> list[Rulebook]:
+        """The games that can be played here."""
+        offers = self.engine.settings.offers
+        return [rulebook for name, rulebook in self.engine.games.items() if offers(self.here, name)]
+
+    def find_game(self, name: str) -> Rulebook | None:
+        found = matching(key(name), self.games(), lambda game: (game.info.name, game.info.title))
+        return found[0] if len(found) == 1 else None
+
+    def game(self, name: str) -> Rulebook:
+        if found := self.find_game(name):
+            return found
+        names = [rulebook.info.name for rulebook in self.games()]
+        hint = did_you_mean(name, names) or f" The games are {listing(names) or 'none'}."
+        raise Refusal(f"There is no game {quoted(name)} here.{hint}")
+
+    def own_games_first(self) -> list[Rulebook]:
+        own = [seating.game for seating in self.seatings()]
+        return sorted(self.games(), key=lambda rulebook: rulebook.info.name not in own)
+
+    def games_and_rest(self) -> tuple[list[Rulebook], str]:
+        """The game that the arguments begin with, or else every game; and the other arguments."""
+        first, _, rest = self.text.partition(" ")
+        named = [rulebook for rulebook in self.games() if key(first) == key(rulebook.info.name)]
+        return (named[:1], rest.strip()) if named else (self.own_games_first(), self.text)
+
+    def games_with(
+        self, things: str, has: Callable[[Rulebook], object]
+    ) -> tuple[list[Rulebook], str]:
+        """As `games_and_rest`, but only those that have `things`, such as decks."""
+        rulebooks, rest = self.games_and_rest()
+        if having := list(filter(has, rulebooks)):
+            return having, rest
+        if others := listing(game.info.title for game in self.games() if has(game)):
+            raise Refusal(f"{rulebooks[0].info.title} has no {things}, unlike {others}.")
+        raise Refusal(f"No game here has {things}.")
+
+
+def _awaiting(seated: Sequence[tuple[LiveMatch, Seat]]) -> tuple[LiveMatch, Seat]:
+    """Of a person's several seats, the only one that is asked for a move."""
+    asked = [(live, seat) for live, seat in seated if live.prompt_for(seat)]
+    if len(asked) != 1:
+        ids = sorted(live.match.id for live, _ in seated)
+        numbers = listing(map(str, ids))
+        raise _Ambiguous(f"You are in matches {numbers}. Begin with which: match {ids[-1]}: ...")
+    return asked[0]
+
+
+def started(live: LiveMatch) -> LiveMatch:
+    if not live.match.snapshot:
+        how = ": !start begins it" if live.match.is_open else ""
+        raise Refusal(f"{live.title} has not started{how}.")
+    return live
+
+
+class Commands(list[Command]):
+    """A module's built-in commands. Each one's docstring is its help."""
+
+    def add(self, usage: str, *aliases: str) -> Callable[[Callable[[ChatCall], None]], Command]:
+        def register(run: Callable[[ChatCall], None]) -> Command:
+            help = " ".join((run.__doc__ or "").split())
+            self.append(Command(usage, help, cast(Callable[[Call], None], run), aliases))
+            return self[-1]
+
+        return register

@@ -1,0 +1,127 @@
+"""Commands that explain the referee and its games."""
+
+import msgspec
+
+from referee.core.chat import rules_search
+from referee.core.chat.call import ChatCall, Commands
+from referee.core.chat.commands.paging import reply_at_length, unread
+from referee.core.contract.validation import wanted
+from referee.core.grammar.syntax import Form
+from referee.core.match.options import spell_options
+from referee.core.match.rulebook import Rulebook
+from referee.core.values.documents import Block, Code, Line
+from referee.core.values.durations import spell_clock
+from referee.core.values.errors import Refusal
+from referee.core.values.text import did_you_mean, key, listing, quoted, sentence
+
+commands = Commands()
+
+
+@commands.add("help [TOPIC]", "commands")
+def help(call: ChatCall) -> None:
+    """Explains a command, a game or a move. !help commands lists every command."""
+    topic = call.text.removeprefix(call.engine.settings.prefix_in(call.here)).removeprefix("!")
+    topic = topic or ("commands" if call.typed_name == "commands" else "")
+    reply_at_length(call, _help_on(call, topic) if key(topic) else _welcome(call))
+
+
+def _welcome(call: ChatCall) -> list[Block]:
+    games = listing((f"!new {rulebook.info.name}" for rulebook in call.games()), "or")
+    return [
+        f"I referee turn-based games. {games} opens a match, others !join (or !bot seats a "
+        "computer), and !start begins it. Then type your moves as they are, with no prefix.",
+        "In a match: !moves, !sheet, !turn, !hand, !card NAME, !rules TOPIC, !undo, !resign. "
+        "More: !help commands, !help GAME, !help VERB.",
+    ]
+
+
+def _help_on(call: ChatCall, topic: str) -> list[Block]:
+    every = call.commands
+    if key(topic) == "commands":
+        return [f"{', '.join(f'!{command.name}' for command in every)}. Ask with: !help COMMAND"]
+    if key(topic) in ("all", "full"):
+        return [f"!{command.usage}: {command.help}" for command in every]
+    lines: list[Block] = [
+        f"!{command.usage}: {command.help}"
+        for command in every
+        if key(topic) in map(key, command.names)
+    ]
+    for rulebook in call.own_games_first()[: 1 if call.only_match() else None]:
+        lines += [_move_help(f) for f in rulebook.grammar.forms.values() if f.is_called(topic)]
+    if not lines and (game := call.find_game(topic)):
+        return _game_help(call, game)
+    for rulebook in call.own_games_first():
+        lines = lines or list(rules_search.search(rulebook.info.rules, topic))
+    if not lines:
+        hint = did_you_mean(topic, (command.name for command in every)) or " Try !help commands."
+        raise Refusal(f"I have no help on {quoted(topic)}.{hint}")
+    return lines
+
+
+def _move_help(form: Form) -> Line:
+    return Line([f"{form.usage()}: {sentence(form.help)} For example: ", Code(form.move.example)])
+
+
+def _game_help(call: ChatCall, rulebook: Rulebook) -> list[Block]:
+    info = rulebook.info
+    options = [f"clock={spell_clock(call.engine.settings.clock)} (time for each move)"]
+    kind, usual = msgspec.inspect.type_info(info.options), msgspec.to_builtins(info.options())
+    for field in kind.fields if isinstance(kind, msgspec.inspect.StructType) else ():
+        schema = getattr(field.type, "extra_json_schema", None) or {}
+        about = schema.get("description", wanted(field.type)).rstrip(".")
+        default = {field.encode_name: usual.get(field.encode_name, field.default)}
+        options.append(f"{spell_options(default)} ({about})")
+    examples = (form.move.example for form in rulebook.grammar.forms.values())
+    return [
+        f"{rulebook.summary()} !rules {info.name} has the rules.",
+        f"Moves: {' | '.join(examples)}",
+        f"Options for !new {info.name}: {' | '.join(options)}",
+    ]
+
+
+@commands.add("games")
+def games(call: ChatCall) -> None:
+    """Lists the games that can be played here."""
+    lines = [Line([Code(f"!new {game.info.name}"), f": {game.summary()}"]) for game in call.games()]
+    reply_at_length(call, lines or ["No game is installed."])
+
+
+@commands.add("rules [GAME] [TOPIC]", "rule")
+def rules(call: ChatCall) -> None:
+    """Finds a ruling by its topic or by words in it: !rules speed."""
+    rulebooks, topic = call.games_and_rest()
+    if not topic:
+        if len(rulebooks) > 1 and not call.only_match():
+            choices = listing((f"!rules {rulebook.info.name}" for rulebook in rulebooks), "or")
+            raise Refusal(f"Which game? {choices}")
+        reply_at_length(call, _contents(rulebooks[0]) if rulebooks else [])
+        return
+    for rulebook in rulebooks[: 1 if call.only_match() else None]:
+        if found := rules_search.search(rulebook.info.rules, topic):
+            reply_at_length(call, found)
+            return
+    raise Refusal(f"No rule speaks of {quoted(topic)}. !rules lists the topics.")
+
+
+def _contents(rulebook: Rulebook) -> list[str]:
+    info = rulebook.info
+    topics = rules_search.topics(info.rules)
+    lines = topics.pop("") or [rulebook.summary()]
+    if topics:
+        lines.append(f"!rules {info.name} TOPIC, or any word: {' | '.join(topics)}")
+    return lines
+
+
+@commands.add("more")
+def more(call: ChatCall) -> None:
+    """Goes on with a long answer."""
+    rest = unread(call)
+    if not rest:
+        raise Refusal("There is no more.")
+    reply_at_length(call, rest)
+
+
+@commands.add("ping")
+def ping(call: ChatCall) -> None:
+    """Answers pong."""
+    call.reply("pong")

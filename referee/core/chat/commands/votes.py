@@ -1,0 +1,108 @@
+"""Commands that need the players' agreement, and those that pass a seat on."""
+
+from referee.core.chat.call import ChatCall, Commands, started
+from referee.core.chat.commands.lobby import enter, read_level, rematch_waiting
+from referee.core.engine import leaving, votes
+from referee.core.match.live import LiveMatch
+from referee.core.values.errors import Refusal
+from referee.core.values.records import Seat
+from referee.core.values.text import key, quoted
+
+commands = Commands()
+
+
+@commands.add("undo")
+def undo(call: ChatCall) -> None:
+    """Asks to take back the latest move, if it is yours and it drew or showed nothing."""
+    votes.propose(call.engine, call.playing()[0], "undo", call.person)
+
+
+@commands.add("draw")
+def draw(call: ChatCall) -> None:
+    """Offers a draw."""
+    votes.propose(call.engine, call.with_only_match_number().playing()[0], "draw", call.person)
+
+
+@commands.add("pause")
+def pause(call: ChatCall) -> None:
+    """Asks to stop the match and its clock."""
+    votes.propose(call.engine, call.playing()[0], "pause", call.person)
+
+
+@commands.add("resume", "unpause")
+def resume(call: ChatCall) -> None:
+    """Carries on a paused match: at once if all agree, and otherwise after a wait."""
+    votes.propose(call.engine, call.playing()[0], "resume", call.person)
+
+
+@commands.add("kick PLAYER")
+def kick(call: ChatCall) -> None:
+    """Removes a player who is gone or has timed out, unless they speak up."""
+    live, own = call.seated()
+    leaving.kick(call.engine, live, own, _still_in(live, call.text, "!kick"))
+
+
+@commands.add("claim PLAYER")
+def claim(call: ChatCall) -> None:
+    """Asks for the seat of a player who is gone. The match becomes unrated."""
+    live, seat = _seat_meant(call.with_match_number(), "!claim")
+    leaving.claim(call.engine, live, call.person, seat)
+
+
+@commands.add("handover [bot [easy|normal|hard]]")
+def handover(call: ChatCall) -> None:
+    """Offers your seat to whoever claims it, or asks to give it to a computer player."""
+    live, seat = call.playing()
+    who, _, level = call.text.partition(" ")
+    if key(who) in ("bot", "computer"):
+        votes.propose(call.engine, live, "handover", call.person, level=read_level(level))
+    elif who:
+        raise Refusal("Type !handover, and let your successor !claim the seat; or !handover bot.")
+    else:
+        leaving.vacate(call.engine, live, seat)
+
+
+@commands.add("free [MATCH] PLAYER")
+def free(call: ChatCall) -> None:
+    """For operators: takes a seat from its holder, for whoever claims it."""
+    if not call.incoming.operator:
+        raise Refusal("Only an operator can free a seat. Players can !kick.")
+    live, seat = _seat_meant(call.with_match_number(), "!free")
+    name = live.match.players[seat].name
+    leaving.free(call.engine, live, seat)
+    if not call.is_in_room_of(live.match):
+        call.reply(f"{name}'s seat is free.")
+
+
+@commands.add("yes", "y", "agree", "accept")
+def yes(call: ChatCall) -> None:
+    """Agrees to what has been asked."""
+    if call.own() is None and (rematch := rematch_waiting(call)):
+        enter(call, rematch)
+    else:
+        votes.agree(call.engine, *call.playing())
+
+
+@commands.add("no", "n", "decline")
+def no(call: ChatCall) -> None:
+    """Turns down what has been asked, or withdraws your own request."""
+    votes.decline(call.engine, *call.playing())
+
+
+def _seat_meant(call: ChatCall, command: str) -> tuple[LiveMatch, Seat]:
+    """The open match that has the player whom the arguments name, and their seat."""
+    here = call.engine.matches.open_in(call.here) if call.match_id is None else []
+    found = [live for live in here if key(call.text) in map(key, live.game.table.names)]
+    live = found[0] if len(found) == 1 else call.watched()
+    if not live.match.is_open:
+        raise Refusal(f"{started(live).title} has ended.")
+    return live, _still_in(live, call.text, command)
+
+
+def _still_in(live: LiveMatch, name: str, command: str) -> Seat:
+    if not name:
+        raise Refusal(f"Name the player: {command} PLAYER")
+    seat = live.match.seat_named(name)
+    if live.match.players[seat].left:
+        raise Refusal(f"{quoted(name)} has left the match.")
+    return seat

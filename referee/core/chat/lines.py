@@ -1,0 +1,72 @@
+"""What a line of chat can turn out to be."""
+
+from collections.abc import Sequence
+from enum import Enum, auto
+from typing import NamedTuple
+
+from referee.core.chat.call import ChatCall
+from referee.core.contract.command import Command
+from referee.core.grammar.parser import Reading
+from referee.core.match.live import LiveMatch
+from referee.core.values.records import Seat
+
+
+class CommandLine(NamedTuple):
+    call: ChatCall
+    command: Command
+    may_be_talk: bool
+    """It has our name and no prefix, as has "referee top of the morning"."""
+
+
+class MoveLine(NamedTuple):
+    """From a player in a running match."""
+
+    call: ChatCall
+    live: LiveMatch
+    seat: Seat
+    chain: Sequence[str]
+    first: Reading | None
+    """Only the first move can be read yet, since each changes what the next means."""
+    mistake: str = ""
+    """Why none of it can be played."""
+
+
+class DraftLine(NamedTuple):
+    """Part of a deck list that is typed over several messages."""
+
+    call: ChatCall
+    entries: Sequence[str]
+    begins: bool = False
+    ends: bool = False
+    cancels: bool = False
+    verb: str = ""
+    """The `deck` of `deck begin`; empty if the line has only entries."""
+
+
+class DeckLine(NamedTuple):
+    """A whole deck list, from someone who is in no match that could take it."""
+
+    call: ChatCall
+
+
+class UnclearLine(NamedTuple):
+    """It is meant for us, but all that we can do is say why not."""
+
+    call: ChatCall
+    answer: str
+
+
+class Conversation(NamedTuple):
+    was_slow_to_read: bool = False
+
+
+ChatLine = CommandLine | MoveLine | DraftLine | DeckLine | UnclearLine | Conversation
+
+
+class Heard(Enum):
+    """What came of a line."""
+
+    IGNORED = auto()
+    ANSWERED = auto()
+    REFUSED = auto()
+    """Of a chain of moves, those before the refusal were played."""

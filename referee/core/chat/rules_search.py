@@ -1,0 +1,43 @@
+"""A game's rules, written in Markdown, as topics of one-line rulings that can be searched."""
+
+import re
+
+from referee.core.values.text import key, matching, split
+
+_ITEM = re.compile(r"(?:[-*]|\d+\.)\s+|\|")
+_MARKUP = re.compile(r"\*\*|`|\[([^\]]*)\]\([^)]*\)")
+_TABLE_RULE = re.compile(r"[|\s:-]+")
+
+
+def topics(markdown: str) -> dict[str, list[str]]:
+    """Each `##` heading's paragraphs and list items. Those before the first are under ""."""
+    found: dict[str, list[str]] = {"": []}
+    rulings, continues = found[""], False
+    for raw in markdown.splitlines():
+        line = _MARKUP.sub(lambda link: link[1] or "", raw).strip()
+        if line.startswith("##"):
+            rulings = found.setdefault(line.lstrip("# "), [])
+        if not line or line.startswith("#") or _TABLE_RULE.fullmatch(line):
+            continues = False
+        elif continues and not _ITEM.match(line):
+            rulings[-1] += f" {line}"
+        else:
+            rulings.append(line.removeprefix("- ").removeprefix("* ").strip("| "))
+            continues = True
+    return found
+
+
+def search(markdown: str, wanted: str) -> list[str]:
+    """The topic that the words name, or else the rulings that hold them all."""
+    by_topic = topics(markdown)
+    rulings = [ruling for of_topic in by_topic.values() for ruling in of_topic]
+    if wanted.isdecimal():
+        return [ruling for ruling in rulings if ruling.startswith(f"{wanted}.")]
+    if named := matching(key(wanted), by_topic, lambda topic: [topic]):
+        return [ruling for topic in named for ruling in by_topic[topic]]
+    stems = [word[: max(4, len(word) - 3)] for word in split(wanted)]
+
+    def has_all(ruling: str) -> bool:
+        return all(any(word.startswith(stem) for word in split(ruling)) for stem in stems)
+
+    return list(filter(has_all, rulings))

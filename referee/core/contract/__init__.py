@@ -1,0 +1,1 @@
+"""What a plugin sees: the classes that it derives from, and the hooks that it implements."""

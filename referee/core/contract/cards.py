@@ -1,0 +1,114 @@
+"""Cards as the core sees them: named data that can describe itself."""
+
+import hashlib
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import Annotated, Any, Literal, NamedTuple, TypeVar
+
+import msgspec
+
+from referee.core.values.records import Record
+from referee.core.values.text import key
+
+NAMES_A_CARD = {"names": "card"}
+
+CardName = Annotated[str, msgspec.Meta(extra=NAMES_A_CARD)]
+"""A field that names a card. On loading it is checked, and spelled as that card spells it."""
+
+
+class Card(Record, kw_only=True, rename="kebab"):
+    """The part that every card has. A card's name is its id: states refer to it by that."""
+
+    name: str
+    aliases: tuple[str, ...] = ()
+    origin: Literal["published", "house-made", "custom"] = "custom"
+    credit: str = ""
+    """What was published, where only part of a card was."""
+
+    def describe(self, cards: "Cards") -> str:
+        """One line of stats and rules text, made from the card's data, without its name."""
+        raise NotImplementedError
+
+
+class Deck(Card, kw_only=True):
+    """A ready-made list of cards, for a game with a `DeckList` move."""
+
+    about: str = ""
+    cards: dict[CardName, Annotated[int, msgspec.Meta(ge=1, le=999)]]
+
+    def names(self) -> tuple[str, ...]:
+        return tuple(name for name, count in self.cards.items() for _ in range(count))
+
+    def describe(self, cards: "Cards") -> str:
+        contents = ", ".join(f"{count} {name}" for name, count in self.cards.items())
+        return f"{self.about} {contents}.".strip()
+
+
+class CardFault(NamedTuple):
+    """Something wrong with a card. The message says how to mend it."""
+
+    card: str
+    field: str
+    message: str
+
+
+AnyCard = TypeVar("AnyCard", bound=Card)
+
+
+class Cards:
+    """One fixed set of cards. Many matches share it, so tables derived from it can be cached."""
+
+    def __init__(self, by_kind: Mapping[str, Iterable[Card]]) -> None:
+        self.by_kind = {kind: list(cards) for kind, cards in by_kind.items()}
+        self._by_name = {card.name: card for cards in self.by_kind.values() for card in cards}
+        self._by_type: dict[type, Any] = {}
+
+    def __getitem__(self, name: str) -> Card:
+        return self._by_name[name]
+
+    def __iter__(self) -> Iterator[Card]:
+        return iter(self._by_name.values())
+
+    def of(self, kind: type[AnyCard]) -> Mapping[str, AnyCard]:
+        """The cards of one class, by name."""
+        if kind not in self._by_type:
+            self._by_type[kind] = {card.name: card for card in self if isinstance(card, kind)}
+        found: Mapping[str, AnyCard] = self._by_type[kind]
+        return found
+
+    @cached_property
+    def keys(self) -> Mapping[str, str]:
+        """Each card's name, by the key of that name and of its aliases."""
+        aliases = {key(alias): card.name for card in self for alias in card.aliases}
+        return aliases | {key(card.name): card.name for card in self}
+
+    @cached_property
+    def encoded(self) -> bytes:
+        return msgspec.json.encode(self.by_kind)
+
+    @cached_property
+    def digest(self) -> str:
+        return hashlib.sha256(self.encoded).hexdigest()
+
+
+def _no_faults(cards: Cards) -> Iterable[CardFault]:
+    return ()
+
+
+@dataclass(frozen=True)
+class CardFormat:
+    """Where a game's cards are, the class for each `[[kind]]` table, and its own checks."""
+
+    folder: Path
+    kinds: Mapping[str, type[Card]]
+    check: Callable[[Cards], Iterable[CardFault]] = _no_faults
+
+    def decode(self, encoded: bytes) -> Cards:
+        return Cards(
+            {
+                kind: [msgspec.convert(card, self.kinds[kind], str_keys=True) for card in cards]
+                for kind, cards in msgspec.json.decode(encoded).items()
+            }
+        )

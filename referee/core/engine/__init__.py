@@ -1,0 +1,1 @@
+"""A match's life: open, seat, start, advance, time, vote and finish."""

@@ -1,0 +1,27 @@
+"""The parts that the engine's functions work with. Each has one job, and a file beside this."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+
+from referee.core.contract.results import Result
+from referee.core.engine.matches import Matches
+from referee.core.engine.presence import Presence
+from referee.core.engine.replies import Replies
+from referee.core.engine.room_time import RoomTime
+from referee.core.engine.transaction import Transaction
+from referee.core.match.rulebook import Rulebook
+from referee.core.match.settings import Settings
+from referee.core.storage.store import Store
+
+
+@dataclass(frozen=True)
+class Engine:
+    settings: Settings
+    games: Mapping[str, Rulebook]
+    store: Store
+    time: RoomTime
+    replies: Replies
+    matches: Matches
+    presence: Presence
+    transaction: Transaction
+    on_finished: Callable[[Result], None]

@@ -1,0 +1,119 @@
+"""Finding, loading and saving matches, with a cache of those that have just had a move."""
+
+from collections.abc import Mapping, Sequence
+
+import structlog
+
+from referee.core.engine.replies import Replies
+from referee.core.engine.room_time import HEARTBEAT, RoomTime
+from referee.core.match.live import LiveMatch
+from referee.core.match.rating import is_rated
+from referee.core.match.record import Match
+from referee.core.match.rulebook import Rulebook
+from referee.core.match.settings import Settings
+from referee.core.storage.database import DiskTrouble
+from referee.core.storage.store import Seating, Store, room_key
+from referee.core.values.errors import Refusal
+from referee.core.values.messages import Address, Person
+
+log = structlog.get_logger()
+
+_MOST_CACHED = 200
+
+
+class Matches:
+    def __init__(
+        self,
+        store: Store,
+        games: Mapping[str, Rulebook],
+        settings: Settings,
+        time: RoomTime,
+        replies: Replies,
+    ) -> None:
+        self._store = store
+        self._games = games
+        self._settings = settings
+        self._time = time
+        self._replies = replies
+        self.current: Match | None = None
+        """The match that this transaction last loaded: the one to blame if it fails."""
+        self._to_cache: LiveMatch | None = None
+        self._cache: dict[int, LiveMatch] = {}
+        """The oldest first."""
+
+    def begin(self) -> None:
+        self.current = self._to_cache = None
+
+    def committed(self) -> None:
+        if self._to_cache:
+            self._cache[self._to_cache.match.id] = self._to_cache
+            if len(self._cache) > _MOST_CACHED:
+                del self._cache[next(iter(self._cache))]
+
+    def load(self, id: int) -> LiveMatch:
+        """As `read`, but to act on. It leaves the cache, so a failed move cannot spoil that."""
+        live = self._cache.pop(id, None) or self.read(id)
+        self.current = live.match
+        return live
+
+    def cache_on_commit(self, live: LiveMatch) -> None:
+        """Call this only if the match is just as the store has it."""
+        if live.match.is_open:
+            # A game that keeps things to itself must go wrong at once, not only after a restart.
+            live.game = live.rulebook.game(live.game.table)
+            self._to_cache = live
+
+    def read(self, id: int) -> LiveMatch:
+        """Raises `Refusal` if there is no such match, or if it must be set aside."""
+        try:
+            match = self._store.match(id)
+            live = self._with_game(match) if match else None
+        except DiskTrouble:
+            raise
+        except Exception as error:
+            log.exception("match set aside", match=id)
+            self._store.set_aside(id)
+            raise Refusal(
+                f"Match {id} cannot be loaded, so I have set it aside, unchanged. "
+                "My operator's log says why."
+            ) from error
+        if live is None:
+            raise Refusal(f"There is no match {id}.")
+        return live
+
+    def _with_game(self, match: Match) -> LiveMatch:
+        if match.game not in self._games:
+            raise LookupError(f"the game {match.game} is not installed")
+        rulebook = self._games[match.game]
+        return LiveMatch(match, rulebook, rulebook.pinned(match.cards, self._store.cards))
+
+    def save(self, live: LiveMatch) -> None:
+        match = live.match
+        match.rated = is_rated(live, self._settings)
+        self._cache.pop(match.id, None)
+        due = self._time.to_wall(match.room, match.next_due() if match.is_open else None)
+        self._store.save(match, live.new_entries, due)
+        self._time.note_alive(unless_within=HEARTBEAT / 2)
+        live.new_entries = []
+
+    def open_in(self, room: Address) -> list[LiveMatch]:
+        """The room's open matches, oldest first. It is told of any that cannot be loaded."""
+        found = []
+        for id in self.open_ids(room):
+            try:
+                found.append(self.load(id))
+            except Refusal as refusal:
+                self._replies.post(room, [str(refusal)])
+        return found
+
+    def open_ids(self, room: Address) -> list[int]:
+        rooms = self._settings.linked(room)
+        return sorted(id for each in rooms for id in self._store.match_ids(each, open=True))
+
+    def seatings(self, person: Person, room: Address | None) -> Sequence[Seating]:
+        """Where a person sits: in this room or one linked to it, or for `None` anywhere."""
+        seatings = self._store.seatings(person.key)
+        if room is None or not seatings:
+            return seatings
+        keys = [room_key(each) for each in self._settings.linked(room)]
+        return [seating for seating in seatings if seating.room in keys][:1]

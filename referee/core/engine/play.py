@@ -1,0 +1,83 @@
+"""A match from its first move to its end."""
+
+from collections.abc import Sequence
+
+import structlog
+
+from referee.core.contract.game import Move, Outcome
+from referee.core.engine import announcements, clocks
+from referee.core.engine.engine import Engine
+from referee.core.match.live import LiveMatch
+from referee.core.match.rating import result_of
+from referee.core.match.record import Match
+from referee.core.storage.standings import Standings
+from referee.core.values.records import Seat
+from referee.core.values.text import sentence
+
+log = structlog.get_logger()
+
+
+def make_move(live: LiveMatch, seat: Seat, move: Move) -> None:
+    """Play what a person chose. Several moves may come before one `advance`."""
+    live.play(seat, move)
+    player = live.match.players[seat]
+    player.timeouts, player.vacant = 0, False
+
+
+def advance(engine: Engine, live: LiveMatch, *news: str, afresh: bool = False) -> None:
+    """Go on from whatever has changed: to the end, or to the next prompts, timed and announced.
+
+    `news` is said first. With `afresh` every prompt counts as new, and gets a new clock.
+    """
+    match = live.match
+    said = [*match.untold, *news, *(text for turn in live.turns for text in turn.said)]
+    match.untold = []
+    for entry in live.new_entries:
+        _log(engine, match, entry.kind, seat=entry.seat)
+    if live.new_entries and match.vote and match.vote.motion == "undo":
+        match.vote = None
+    if isinstance(live.status, Outcome):
+        finish(engine, live, live.status, said)
+    elif not match.humans():
+        cancel(engine, live, *said, "Only computer players are left.")
+    else:
+        match.computer_to_move = any(not match.players[p.seat].is_human for p in live.prompts)
+        clocks.set_deadlines(live, engine.time.now(match.room), afresh)
+        announcements.progress(engine.replies, live, said, has_news=bool(news), afresh=afresh)
+        announcements.secrets(engine.replies, live)
+        engine.matches.save(live)
+    live.turns, live.prompts_before = [], live.prompts
+
+
+def remove_player(engine: Engine, live: LiveMatch, seat: Seat, announcement: str) -> None:
+    """Any open vote ends too, since its voters have changed."""
+    live.match.vote = None
+    live.leave(seat, announcement)
+    advance(engine, live)
+
+
+def finish(engine: Engine, live: LiveMatch, outcome: Outcome, said: Sequence[str] = ()) -> None:
+    match = live.match
+    match.stage, match.outcome = "finished", outcome
+    result = result_of(live, outcome, engine.settings)
+    Standings(engine.store).add(result, counts=match.recorded)
+    engine.transaction.afterwards(lambda: engine.on_finished(result))
+    _close(engine, live, [*match.untold, *said, sentence(outcome.reason)])
+
+
+def cancel(engine: Engine, live: LiveMatch, *said: str) -> None:
+    live.match.stage = "cancelled"
+    _close(engine, live, said)
+
+
+def _close(engine: Engine, live: LiveMatch, said: Sequence[str]) -> None:
+    match = live.match
+    match.undo, match.vote, match.untold, match.paused = None, None, [], False
+    _log(engine, match, f"match {match.stage}")
+    announcements.ending(engine.replies, live, said)
+    engine.matches.save(live)
+
+
+def _log(engine: Engine, match: Match, event: str, **details: object) -> None:
+    room = str(match.room)
+    engine.transaction.afterwards(lambda: log.info(event, match=match.id, room=room, **details))

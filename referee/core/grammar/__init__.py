@@ -1,0 +1,1 @@
+"""Text to `Move` and back, from a game's declarations alone."""

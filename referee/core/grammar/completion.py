@@ -1,0 +1,53 @@
+"""Tab completion, from the same declarations that the grammar reads."""
+
+from collections.abc import Iterator, Sequence
+
+from referee.core.grammar.domains.base import Field, Scope
+from referee.core.grammar.names import Naming
+from referee.core.grammar.syntax import Form, Keyword, Part
+from referee.core.values.text import split
+
+
+def completions(form: Form, scope: Scope, text: str) -> Iterator[tuple[str, int]]:
+    """What could come next in a move, each with the number of characters that it replaces."""
+    parts = [part for group in form.groups for part in group.parts]
+    skips = {}
+    at = 0
+    for group in form.groups:
+        if group.optional:
+            skips[at] = at + len(group.parts)
+        at += len(group.parts)
+    return _Completer(form, parts, skips).walk(0, text.lstrip(), scope)
+
+
+class _Completer:
+    def __init__(self, form: Form, parts: Sequence[Part], skips: dict[int, int]) -> None:
+        self._fields = form.field_named
+        self._parts = parts
+        self._skips = skips
+
+    def walk(self, at: int, text: str, scope: Scope) -> Iterator[tuple[str, int]]:
+        if at == len(self._parts):
+            return
+        if at in self._skips:
+            yield from self.walk(self._skips[at], text, scope)
+        part = self._parts[at]
+        if isinstance(part, Keyword):
+            if part.text.startswith(text.lower()):
+                yield f"{part.text} ", len(text)
+            elif text.lower().startswith(f"{part.text} "):
+                yield from self.walk(at + 1, text[len(part.text) :].lstrip(), scope)
+        elif scope.keys() >= self._fields[part].domain.needs:
+            yield from self._field(self._fields[part], at, text, scope)
+
+    def _field(self, field: Field, at: int, text: str, scope: Scope) -> Iterator[tuple[str, int]]:
+        last = text.rpartition(",")[2].lstrip()
+        for spelling in field.domain.spellings(scope):
+            if spelling.lower().startswith(last.lower()):
+                yield f"{spelling} " if field.domain.is_single else spelling, len(last)
+        naming = Naming(scope["table"], scope["seat"], len(text))
+        for cut in (cut for cut, letter in enumerate(text) if letter == " "):
+            words = split(text[:cut])
+            fit = field.domain.read(words, field, scope, naming) if words else None
+            if fit and fit.allowed and not fit.typo:
+                yield from self.walk(at + 1, text[cut:].lstrip(), {**scope, field.name: fit.value})

@@ -1,0 +1,1 @@
+"""What a move's field may hold. A new kind is a file here, exported from `referee`."""

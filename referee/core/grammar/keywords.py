@@ -1,0 +1,136 @@
+"""Finds a game's keywords in a line, and the ways to lay the line over the syntax of its moves.
+
+This needs no match and is cheap, so most conversation gets no further.
+"""
+
+import re
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from functools import lru_cache
+
+import msgspec
+
+from referee.core.grammar.syntax import Form, Keyword, Pattern
+from referee.core.values.text import SHORTEST_PREFIX, Words, is_slip, split
+
+_LONGEST_KEYWORD = 3  # In words: "speed-defend" is typed as one or two.
+_QUOTED_OR_FOREIGN = re.compile(r"\s*(?:[>/#@~$%&<]|[!.]+\w)")
+
+
+class _Sighting(msgspec.Struct):
+    start: int
+    end: int
+    typo: bool
+
+
+class Shape(msgspec.Struct):
+    """A line laid over a pattern: the words in each slot, and whether a keyword is misspelt."""
+
+    slots: dict[str, Words]
+    typo: bool
+
+
+class Scan(msgspec.Struct):
+    """A line cut into words, with the places where it has the game's keywords."""
+
+    words: Words
+    letters: int
+    sightings: dict[Keyword, list[_Sighting]]
+    patterns: Sequence[tuple[Form, Pattern]]
+    """Those whose keywords are all there."""
+
+    def fills(self, form: Form) -> bool:
+        """Whether the line has the form's keywords, well spelt, and something in every slot."""
+        return any(
+            not shape.typo and all(shape.slots.values())
+            for other, pattern in self.patterns
+            if other is form
+            for shape in self.shapes(form, pattern)
+        )
+
+    def shapes(self, form: Form, pattern: Pattern, at: int = 0) -> Iterator[Shape]:
+        """Each way that the words from `at` on can fill the pattern. A slot may be left empty."""
+        words = self.words
+        if not pattern:
+            if at == len(words):
+                yield Shape({}, typo=False)
+            return
+        part, rest = pattern[0], pattern[1:]
+        if isinstance(part, Keyword):
+            after_comma = at + (words[at : at + 1] == [","] and bool(form.fields))
+            for sighting in self.sightings[part]:
+                if sighting.start == after_comma:
+                    for shape in self.shapes(form, rest, sighting.end):
+                        yield Shape(shape.slots, shape.typo or sighting.typo)
+            return
+        for end in self._slot_ends(at, rest):
+            if at <= end <= at + form.field_named[part].domain.most_words:
+                for shape in self.shapes(form, rest, end):
+                    yield Shape({part: _trimmed(words[at:end]), **shape.slots}, shape.typo)
+
+    def _slot_ends(self, start: int, rest: Pattern) -> Collection[int]:
+        if not rest:
+            return [len(self.words)]
+        if isinstance(rest[0], Keyword):
+            return sorted({sighting.start for sighting in self.sightings[rest[0]]})
+        return range(start + 1, len(self.words))
+
+
+class Scanner:
+    def __init__(self, forms: Iterable[Form]) -> None:
+        self._patterns = [
+            (form, pattern, {part for part in pattern if isinstance(part, Keyword)})
+            for form in forms
+            for pattern in form.patterns
+        ]
+        self._by_initial: dict[str, dict[str, list[Keyword]]] = {}
+        for keyword in sorted({word for _, _, needed in self._patterns for word in needed}):
+            for key in keyword.keys:
+                self._by_initial.setdefault(key[0], {}).setdefault(key, []).append(keyword)
+        self._patterns_with = lru_cache(maxsize=1024)(self._find_patterns_with)
+
+    def scan(self, text: str) -> Scan | None:
+        """The line, if it has the keywords of some move."""
+        if _QUOTED_OR_FOREIGN.match(text):
+            return None
+        words = split(text)
+        while words and words[-1] in (",", "please", "pls"):
+            words.pop()
+        line = Scan(words, sum(map(len, words)), {}, ())
+        for start, word in enumerate(words):
+            if keys := self._by_initial.get(word[0]):
+                _sight(line, start, keys)
+        line.patterns = self._patterns_with(frozenset(line.sightings))
+        return line if words and line.patterns else None
+
+    def _find_patterns_with(self, keywords: frozenset[Keyword]) -> list[tuple[Form, Pattern]]:
+        return [(form, pattern) for form, pattern, needed in self._patterns if keywords >= needed]
+
+
+def _sight(line: Scan, start: int, keys: dict[str, list[Keyword]]) -> None:
+    typed = ""
+    for end, word in enumerate(line.words[start : start + _LONGEST_KEYWORD], start + 1):
+        if word == ",":
+            return
+        typed += word
+        shortest = len(typed) - 1
+        for key, keywords in keys.items():
+            if len(key) >= shortest and (typed == key or _nearly(typed, key, line.letters)):
+                for keyword in keywords:
+                    sighting = _Sighting(start, end, typed != key)
+                    line.sightings.setdefault(keyword, []).append(sighting)
+
+
+def _nearly(typed: str, keyword: str, letters_in_line: int) -> bool:
+    if len(typed) < SHORTEST_PREFIX:
+        return False
+    # A verb that is cut short is never played, but in a long enough line it is worth a hint.
+    cut_short = keyword.startswith(typed) and letters_in_line >= 10
+    return cut_short or is_slip(typed, keyword, letters_in_line)
+
+
+def _trimmed(words: Words) -> Words:
+    while words and words[0] == ",":
+        words = words[1:]
+    while words and words[-1] == ",":
+        words = words[:-1]
+    return words

@@ -1,0 +1,154 @@
+"""Named things that a move can choose, and which of them a player's words mean."""
+
+from collections.abc import Hashable, Sequence
+from typing import Any
+
+import msgspec
+
+from referee.core.contract.game import Table
+from referee.core.values.records import Seat
+from referee.core.values.text import Words, abbreviates, is_slip, key, matching, squash
+
+_MINE = ("my", "own")
+_THEIRS = ("enemy", "their", "your")
+
+
+class Option(msgspec.Struct, gc=False):
+    """One thing that a field can name. A plain `str` or `int` is an option that names itself."""
+
+    value: Any
+    name: str
+    refusal: str = ""
+    """Why it is not allowed just now ("Amy is dead"); empty if it is."""
+    owner: Seat | None = None
+    """Lets people say `bob's Knuckles` or `my Knuckles`."""
+    aliases: Sequence[str] = ()
+    tag: int | None = None
+    """Lets people tell namesakes apart: `Clay Soldier#2`."""
+    likeness: Hashable = None
+    """Namesakes with one owner and equal likeness are interchangeable."""
+    implied: bool = False
+    """It is chosen when an optional field is left out."""
+
+
+def distinct(options: Sequence[Option]) -> list[Option]:
+    """The first of each set of interchangeable options."""
+    if len(options) < 2:
+        return list(options)
+    firsts: dict[Hashable, Option] = {}
+    for option in options:
+        same = repr(option.value) if option.likeness is None else option.likeness
+        firsts.setdefault((option.name, option.owner, same), option)
+    return list(firsts.values())
+
+
+def label(option: Option, among: Sequence[Option], table: Table[Any]) -> str:
+    """The shortest name that means this option and no other that is allowed."""
+    namesakes = [other for other in among if other.name == option.name and not other.refusal]
+    text = option.name
+    if option.owner is not None and any(other.owner != option.owner for other in namesakes):
+        text = f"{table.names[option.owner]}'s {text}"
+    siblings = distinct([other for other in namesakes if other.owner == option.owner])
+    if option.tag is not None and [other.value for other in siblings] != [option.value]:
+        text = f"{text}#{option.tag}"
+    return text
+
+
+class Naming:
+    """Finds what some words name, for one player's line."""
+
+    def __init__(self, table: Table[Any], seat: Seat, letters_in_line: int) -> None:
+        self._table = table
+        self._seat = seat
+        self._letters = letters_in_line
+
+    def options(self, words: Words, among: Sequence[Option]) -> list[Option]:
+        """The options named in full or by a prefix."""
+        for owners, name, tag in self._readings(words):
+            if found := matching(name, _narrowed(among, owners, tag), _names):
+                return found
+        return []
+
+    def misspelt(self, words: Words, among: Sequence[Option]) -> list[Option]:
+        """The options that the words would name but for a typo."""
+        for owners, name, tag in self._readings(words):
+            found = [o for o in _narrowed(among, owners, tag) if self._is_slip(name, _names(o))]
+            if found:
+                return found
+        return []
+
+    def owned(self, words: Words, among: Sequence[Option]) -> Sequence[Option]:
+        """The options of the player whom the words name."""
+        owners = {seat for seat, name in enumerate(self._table.names) if key(name) == squash(words)}
+        return _narrowed(among, owners, None)
+
+    def is_in_full(self, words: Words, option: Option) -> bool:
+        keys = [key(name) for name in _names(option)]
+        return any(name in keys for _, name, _ in self._readings(words))
+
+    def is_name_of(self, words: Words, option: Option) -> bool:
+        """Whether the words are the option's own name, which goes before another's alias."""
+        return any(name == key(option.name) for _, name, _ in self._readings(words))
+
+    def card(self, words: Words, *, in_full: bool = False) -> str | None:
+        """The card of the pool that the words name, in play or not."""
+        keys = self._table.cards.keys
+        for _, name, tag in self._readings(words):
+            if name in keys:
+                return keys[name] if tag is None else f"{keys[name]}#{tag}"
+            if not in_full:
+                for full, card in keys.items():
+                    if full.startswith(name) and abbreviates(name, full):
+                        return card
+        return None
+
+    def misspelt_card(self, words: Words) -> str | None:
+        for _, name, _ in self._readings(words):
+            for full, card in self._table.cards.keys.items():
+                if len(name) > 3 and is_slip(name, full, self._letters):
+                    return card
+        return None
+
+    def _is_slip(self, typed: str, names: Sequence[str]) -> bool:
+        return any(is_slip(typed, key(name), self._letters) for name in names)
+
+    def _readings(self, words: Words) -> list[tuple[set[Seat] | None, str, int | None]]:
+        """Each way to take the words as `[owner's] name [tag]`, the plainest first."""
+        owned: list[tuple[set[Seat] | None, Words]] = [(None, words)]
+        for cut in range(1, len(words)):
+            if owners := self._owners("".join(words[:cut])):
+                owned.append((owners, words[cut:]))
+        readings: list[tuple[set[Seat] | None, str, int | None]] = []
+        for owners_named, rest in owned:
+            readings.append((owners_named, squash(rest), None))
+            if len(rest) > 1 and rest[-1].isdecimal() and len(rest[-1]) < 7:
+                readings.append((owners_named, squash(rest[:-1]), int(rest[-1])))
+        return readings
+
+    def _owners(self, typed: str) -> set[Seat]:
+        names, sides = self._table.names, self._table.sides
+        typed = squash([typed])
+        for spelling in (typed, typed.removesuffix("s")):
+            if named := {seat for seat, name in enumerate(names) if key(name) == spelling}:
+                return named
+        if typed in _MINE:
+            return {self._seat}
+        if typed.removesuffix("s") in _THEIRS:
+            return {seat for seat, side in enumerate(sides) if side != sides[self._seat]}
+        return set()
+
+
+def _names(option: Option) -> Sequence[str]:
+    return (option.name, *option.aliases)
+
+
+def _narrowed(
+    among: Sequence[Option], owners: set[Seat] | None, tag: int | None
+) -> Sequence[Option]:
+    if owners is None and tag is None:
+        return among
+    return [
+        option
+        for option in among
+        if (owners is None or option.owner in owners) and (tag is None or option.tag == tag)
+    ]

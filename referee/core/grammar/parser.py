@@ -1,0 +1,157 @@
+"""The one grammar of all games: tells a move from a mistake, and both from conversation.
+
+Each `Move` class is taken apart once into a `Form`, with a pattern for each choice of its optional
+words (`syntax.py`). A line is first scanned for keywords, which needs no match (`keywords.py`); if
+no pattern has all of its keywords there, it is conversation. Otherwise the line is laid over each
+such pattern in every way that it can be, and each field's domain judges the words in its slot
+against the player's view (`domains/`). Words that a domain cannot place at all rule that way out.
+Every other way is a `Reading`, with its `Doubts`, and the least doubtful is taken: a legal move, or
+the reason why it is not one. Two different moves that are equally good get a question.
+"""
+
+from collections.abc import Collection, Iterator, Sequence
+from itertools import islice
+from random import Random
+
+import msgspec
+
+from referee.core.contract.game import AnyGame, Move
+from referee.core.grammar.domains.base import Fit, Scope
+from referee.core.grammar.keywords import Scan, Scanner, Shape
+from referee.core.grammar.names import Naming
+from referee.core.grammar.syntax import Form, Pattern
+from referee.core.values.records import Seat
+
+_MOST_SHAPES = 12  # Per pattern, so that a line of nothing but verbs is read quickly too.
+
+
+class Doubts(msgspec.Struct, frozen=True, order=True):
+    """What is amiss with a reading, the gravest first. The reading with the least is taken."""
+
+    typo: bool = False
+    empty_slots: int = 0
+    foreign_names: int = 0
+    prefixes: int = 0
+    closed: bool = False
+    refused: bool = False
+
+    @property
+    def is_well_formed(self) -> bool:
+        return not self.typo and not self.empty_slots
+
+
+_NO_DOUBTS = Doubts()
+
+
+class Reading(msgspec.Struct):
+    """What a line comes to. It has a move, or a refusal, or neither if its form is not open."""
+
+    form: Form
+    move: Move | None = None
+    refusal: str = ""
+    doubts: Doubts = _NO_DOUBTS
+
+
+class Grammar:
+    """Reads, writes and draws the moves of one game."""
+
+    def __init__(self, moves: Sequence[type[Move]]) -> None:
+        self.forms = {move: Form(move) for move in moves}
+        self.scan = Scanner(self.forms.values()).scan
+
+    def has_secret_verb(self, text: str) -> bool:
+        """Whether the text has the keywords of a move that names hidden things."""
+        line = self.scan(text)
+        return line is not None and any(form.secret for form, _ in line.patterns)
+
+    def read(self, line: Scan, scope: Scope, open_moves: Collection[type[Move]]) -> Reading | None:
+        """The best reading of a line; `None` if it is conversation."""
+        naming = Naming(scope["table"], scope["seat"], line.letters)
+        readings = []
+        for form, pattern in line.patterns:
+            for shape in islice(line.shapes(form, pattern), _MOST_SHAPES):
+                reading = _judge(form, pattern, shape, scope, naming, form.move in open_moves)
+                if reading and reading.doubts == _NO_DOUBTS:
+                    return reading
+                if reading:
+                    readings.append(reading)
+        return self._best(readings, scope) if readings else None
+
+    def _best(self, readings: list[Reading], scope: Scope) -> Reading:
+        best = min(readings, key=lambda reading: reading.doubts)
+        rivals = [r.move for r in readings if r.doubts == best.doubts and r.move is not None]
+        texts = list(dict.fromkeys(self.write(move, scope) for move in rivals))
+        if len(texts) > 1:
+            return Reading(best.form, refusal=f"Which do you mean: {' or '.join(texts)}?")
+        return best
+
+    def write(self, move: Move, scope: Scope) -> str:
+        """The move as a player would type it. Raises `Refusal` if it is not allowed."""
+        return self.forms[type(move)].write(move, scope)
+
+    def draw(self, kinds: Sequence[type[Move]], scope: Scope, rng: Random) -> Move | None:
+        """A random legal move of one of these kinds."""
+        left = list(kinds)
+        while left:
+            form = self.forms[left.pop(int(rng.random() * len(left)))]
+            if (move := form.draw(scope, rng)) is not None:
+                return move
+        return None
+
+    def examples(self, kinds: Sequence[type[Move]], scope: Scope) -> Iterator[tuple[Form, str]]:
+        """One legal move of each kind that has any, as text."""
+        for kind in kinds:
+            form = self.forms[kind]
+            for move in islice(form.moves(scope, None), 1):
+                yield form, form.write(move, scope)
+
+
+def _judge(
+    form: Form, pattern: Pattern, shape: Shape, scope: Scope, naming: Naming, is_open: bool
+) -> Reading | None:
+    """What one shape comes to, if every part of it fits or nearly fits."""
+    scope = dict(scope)
+    fits: dict[str, Fit] = {}
+    typo, foreign, short, allowed = shape.typo, 0, 0, 0
+    for field in form.fields:
+        words = shape.slots.get(field.name)
+        answerable = scope.keys() >= field.domain.needs
+        fit: Fit | None
+        if words and answerable:
+            fit = field.domain.read(words, field, scope, naming)
+        elif words:
+            fit = field.domain.recognise(words, naming)
+        elif words is None and answerable:
+            fit = field.domain.left_out(field, scope)
+        else:
+            continue
+        if fit is None:
+            return None
+        fits[field.name] = fit
+        typo, foreign, short = typo or fit.typo, foreign + fit.foreign, short + fit.short
+        if fit.allowed:
+            scope[field.name] = fit.value
+            allowed += 1
+
+    empty = [name for name, words in shape.slots.items() if not words]
+    if empty and (typo or foreign or len(empty) == len(shape.slots)):
+        return None
+    is_legal = not typo and allowed == len(form.fields)
+    doubts = Doubts(typo, len(empty), foreign, short, not is_open, not is_legal)
+
+    if typo or empty:
+        said = {name: fit.text for name, fit in fits.items()} | {n: n.upper() for n in empty}
+        text = " ".join(said[part] if isinstance(part, str) else part.text for part in pattern)
+        refusal = f"Did you mean: {text}" if typo else f"That is not complete. Type: {text}"
+        return Reading(form, refusal=refusal if typo or is_open else "", doubts=doubts)
+    if not is_open:
+        return Reading(form, doubts=doubts)
+    if is_legal:
+        return Reading(form, form.build(scope), doubts=doubts)
+    refusal = next(fit.refusal for fit in fits.values() if fit.refusal)
+    return Reading(form, refusal=refusal, doubts=doubts)
+
+
+def scope_of(game: AnyGame, state: object, seat: Seat) -> Scope:
+    """What a seat's domains are given: its view, never the state."""
+    return {"view": game.observe(state, seat), "seat": seat, "table": game.table}

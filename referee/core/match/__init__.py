@@ -1,0 +1,1 @@
+"""One match and its game, with no input or output."""

@@ -1,0 +1,35 @@
+"""What a computer player is asked."""
+
+from dataclasses import dataclass
+from random import Random
+from typing import Any
+
+from referee.core.contract.game import AnyGame, Prompt, Table
+from referee.core.match.live import LiveMatch
+from referee.core.match.record import Level
+
+
+@dataclass(frozen=True)
+class Question:
+    """Plain data, which can be pickled. It holds the seat's view, never the state."""
+
+    game: type[AnyGame]
+    table: Table[Any]
+    view: Any
+    prompt: Prompt
+    level: Level
+    rng: Random
+    match: int = 0
+    entries: int = 0
+    """How far the match had come: the answer is void once it has moved on."""
+
+
+def question_in(live: LiveMatch) -> Question | None:
+    match, game = live.match, live.game
+    for prompt in live.prompts:
+        if level := match.players[prompt.seat].level:
+            view, rng = game.observe(live.state, prompt.seat), live.rng("computer")
+            return Question(
+                type(game), game.table, view, prompt, level, rng, match.id, match.entries
+            )
+    return None

@@ -1,0 +1,158 @@
+"""A match as it is stored, from its lobby to its end. Its times are on its room's clock."""
+
+import re
+from typing import Any, Literal
+
+from referee.core.contract.game import Outcome
+from referee.core.values.errors import Refusal
+from referee.core.values.messages import Address, Person
+from referee.core.values.records import Record, Seat
+from referee.core.values.text import did_you_mean, key, listing, matching, quoted, safe_name
+
+IDLE_MATCH = 30 * 86400
+FREED = " (freed)"
+"""Ends the id of someone whose seat an operator took. No transport gives such an id."""
+_TEAM = re.compile(r"^(team) ")  # A player on their own is a side, which must not be a team's.
+
+Level = Literal["easy", "normal", "hard"]
+Motion = Literal["undo", "draw", "pause", "resume", "cancel", "kick", "claim", "handover"]
+
+
+class Player(Record, omit_defaults=True):
+    """Whoever holds a seat."""
+
+    person: Person
+    name: str
+    team: str = ""
+    level: Level | None = None
+    """A computer player's strength."""
+    left: bool = False
+    vacant: bool = False
+    """The seat has been offered to whoever claims it."""
+    deadline: float | None = None
+    warned: bool = False
+    timeouts: int = 0
+    """Turns in a row that ran out of time."""
+    timed_out_in: int | None = None
+
+    @property
+    def is_human(self) -> bool:
+        return self.level is None
+
+    @property
+    def is_freed(self) -> bool:
+        return self.person.id.endswith(FREED)
+
+
+class Vote(Record):
+    motion: Motion
+    proposer: Person
+    waiting: list[Seat]
+    expires: float
+    subject: Seat | None = None
+    """The seat that a kick or a claim is about. Its holder can stop it by speaking."""
+    level: Level | None = None
+    """The computer player that a seat is to be handed to."""
+    vouched: bool = False
+    """Someone other than the proposer has a say."""
+
+
+class Undo(Record):
+    """What it takes to undo the latest move."""
+
+    seat: Seat
+    snapshot: bytes
+
+
+class Entry(Record, omit_defaults=True):
+    """One step in a match's log. The entries and the seed give the snapshot again."""
+
+    kind: Literal["start", "move", "timeout", "leave", "undo"]
+    seat: Seat
+    move: bytes = b""
+    said: str = ""
+    """What the room was told: the only part that `!log` shows."""
+
+
+class Match(Record, omit_defaults=True):
+    id: int
+    game: str
+    room: Address
+    players: list[Player]
+    options: dict[str, Any]
+    cards: str
+    """The digest of its card set."""
+    clock: float | None = None
+    """Seconds for each move."""
+    stage: Literal["lobby", "playing", "finished", "cancelled"] = "lobby"
+    creator: Seat = 0
+    ordered: bool = False
+    """The creator has fixed the order of play."""
+    invited: list[Player] = []
+    """The line-up of a rematch, which starts by itself once they are all seated."""
+    expires: float | None = None
+    """When an idle lobby closes, or an idle match that no clock would end."""
+    rated: bool = True
+    """What `is_rated` last said."""
+    recorded: bool = True
+    """It counts among wins and losses, as it does until a vote changes who is playing."""
+    seed: bytes = b""
+    commitment: str = ""
+    """The hash of the seed, as it was published at the start."""
+    version: int = 0
+    snapshot: bytes = b""
+    entries: int = 0
+    undo: Undo | None = None
+    vote: Vote | None = None
+    paused: bool = False
+    computer_to_move: bool = False
+    untold: list[str] = []
+    """What a computer player has done so far in a turn that will be told as one."""
+    outcome: Outcome | None = None
+
+    @property
+    def is_open(self) -> bool:
+        return self.stage in ("lobby", "playing")
+
+    def humans(self) -> list[Seat]:
+        """The seats of the people who are still in."""
+        return [s for s, player in enumerate(self.players) if player.is_human and not player.left]
+
+    def awaited(self) -> list[Player]:
+        """Those who are invited, and have yet to sit down."""
+        seated = {player.person.key for player in self.players}
+        return [player for player in self.invited if player.person.key not in seated]
+
+    def seat_of(self, person: Person) -> Seat | None:
+        return next((s for s in self.humans() if self.players[s].person.key == person.key), None)
+
+    def seat_named(self, name: str) -> Seat:
+        names = [player.name for player in self.players]
+        found = matching(key(name), range(len(names)), lambda seat: [names[seat]])
+        if len(found) == 1:
+            return found[0]
+        hint = did_you_mean(name, names) or f" The players are {listing(names, most=8)}."
+        raise Refusal(f"{quoted(name)} names no one player in match {self.id}.{hint}")
+
+    def name_for(self, wanted: str, seat: Seat | None = None) -> str:
+        """A name that is safe to say, and that nobody in another seat answers to."""
+        taken = {key(player.name) for s, player in enumerate(self.players) if s != seat}
+        base = name = _TEAM.sub(r"\1-", safe_name(wanted)) or "player"
+        if key(name).isdecimal():  # It would be taken for the number of a match.
+            base = name = f"player{name}"
+        number = 1
+        while key(name) in taken:
+            number += 1
+            name = f"{base}({number})"
+        return name
+
+    def alarm(self, player: Player) -> float:
+        """When a running clock gives its warning, with a quarter left; after that, when it ends."""
+        assert player.deadline is not None and self.clock
+        return player.deadline - (0 if player.warned else self.clock / 4)
+
+    def next_due(self) -> float | None:
+        """When something next happens by itself."""
+        times = [self.expires, self.vote.expires if self.vote else None]
+        times += [self.alarm(player) for player in self.players if player.deadline is not None]
+        return min((time for time in times if time is not None), default=None)

@@ -1,0 +1,141 @@
+"""An installed game: its class, checked, with its grammar, its cards and its encoding."""
+
+import re
+from collections.abc import Callable, Iterator
+from inspect import isabstract
+from typing import Any, Union
+
+import msgspec
+
+from referee.core.contract.cards import Cards
+from referee.core.contract.game import AnyGame, Game, GameInfo, Move, OpenGame, Table
+from referee.core.grammar.domains.deck_list import DeckList
+from referee.core.grammar.parser import Grammar
+from referee.core.grammar.syntax import Form
+from referee.core.values.errors import DeclarationError
+from referee.core.values.records import Record
+from referee.core.values.text import Words, key, listing, plural, sentence
+
+
+class Rulebook:
+    """`cards` are those that new matches get; `custom` says that they are not the game's own."""
+
+    def __init__(
+        self, game: type[AnyGame], cards: Cards | None = None, custom: bool = False
+    ) -> None:
+        check_declaration(game)
+        self.game = game
+        self.info = game.info
+        self.cards = cards or Cards({})
+        self.custom = custom
+        self._earlier_cards: dict[str, Cards] = {}
+        self.grammar = Grammar(self.info.moves)
+        self.has_secrets = not issubclass(game, OpenGame)
+        self.deck_form = next(filter(_is_deck, self.grammar.forms.values()), None)
+        self._states = msgspec.msgpack.Decoder(self.info.state)
+        self._moves = msgspec.msgpack.Decoder(Union[tuple(self.info.moves)])  # noqa: UP007
+        self.encode = msgspec.msgpack.Encoder().encode
+        self._check_examples()
+
+    def summary(self) -> str:
+        info, (least, most) = self.info, self.info.seats
+        players = f"{least} to {most} players" if least < most else plural(least, "player")
+        about = f"{info.title} ({players}{', teams too' if info.teams else ''})"
+        return sentence(f"{about}: {info.summary}" if info.summary else about)
+
+    def pinned(self, digest: str, stored: Callable[[str], bytes]) -> Cards:
+        """The cards that a match began with, which may no longer be today's."""
+        if self.info.cards is None or digest == self.cards.digest:
+            return self.cards
+        if digest not in self._earlier_cards:
+            self._earlier_cards[digest] = self.info.cards.decode(stored(digest))
+        return self._earlier_cards[digest]
+
+    def decode_state(self, snapshot: bytes, version: int) -> Any:
+        if version == self.info.version:
+            return self._states.decode(snapshot)
+        if version > self.info.version:
+            raise ValueError(f"its state is of version {version}, from a newer {self.info.title}")
+        state = msgspec.msgpack.decode(snapshot)
+        for migrate in self.info.migrations[version - 1 :]:
+            state = migrate(state)
+        return msgspec.convert(state, self.info.state)
+
+    def decode_move(self, encoded: bytes) -> Move:
+        move: Move = self._moves.decode(encoded)
+        return move
+
+    def copy(self, state: Any) -> Any:
+        return self._states.decode(self.encode(state))
+
+    def is_deck_move(self, words: Words) -> bool:
+        return self.deck_form is not None and words[:1] == [key(self.deck_form.verb)]
+
+    def empty_table(self) -> Table[Any]:
+        """A table with default options, for reading a deck away from any match."""
+        return Table(("you",), ("you",), self.info.options(), self.cards)
+
+    def _check_examples(self) -> None:
+        for form in self.grammar.forms.values():
+            line = self.grammar.scan(form.move.example)
+            if line is None or not line.fills(form):
+                raise DeclarationError(
+                    f'The example of {form.move.__name__}, "{form.move.example}", '
+                    f"does not fit its syntax, {form.usage()}"
+                )
+
+
+def _is_deck(form: Form) -> bool:
+    return len(form.fields) == 1 and isinstance(form.fields[0].domain, DeckList)
+
+
+def check_declaration(game: Any) -> None:
+    """Raises `DeclarationError` for the first mistake in a game's class."""
+    if not (isinstance(game, type) and issubclass(game, Game)):
+        raise DeclarationError(f"referee_games() must return subclasses of Game, not {game!r}")
+    for mistake in _mistakes(game):
+        raise DeclarationError(f"The game {game.__name__} {mistake}")
+
+
+def _mistakes(game: type[AnyGame]) -> Iterator[str]:
+    info = getattr(game, "info", None)
+    if not isinstance(info, GameInfo):
+        yield "needs `info = GameInfo(...)`"
+        return
+    if isabstract(game):
+        missing = sorted(game.__abstractmethods__)
+        hint = " (if nothing is hidden, derive it from OpenGame)" if "observe" in missing else ""
+        yield f"needs the methods {listing(missing)}{hint}"
+    if not re.fullmatch(r"[a-z][a-z0-9-]*", info.name):
+        yield f'is named "{info.name}": use lower-case letters, digits and hyphens'
+    if not (isinstance(info.seats, tuple) and 1 <= info.seats[0] <= info.seats[1]):
+        yield f"has seats={info.seats}: give the fewest and the most players, as (2, 4)"
+    if not isinstance(info.moves, list | tuple) or not info.moves:
+        yield "needs a list of its Move classes as `moves`"
+    for move in info.moves:
+        if not (isinstance(move, type) and issubclass(move, Move)):
+            yield f"lists {move!r} among its moves, which is not a subclass of Move"
+    for stored in (info.state, info.options):
+        if not (isinstance(stored, type) and issubclass(stored, Record)):
+            yield f"stores {getattr(stored, '__name__', stored)}, which must derive from Record"
+        for struct in _structs_in(msgspec.inspect.type_info(stored), set()):
+            if not struct.forbid_unknown_fields:
+                yield f"stores {struct.cls.__name__}, which must derive from Record"
+    for option in msgspec.structs.fields(info.options):
+        if option.required:
+            yield f"has the option {option.name}, which needs a default"
+        if option.name == "clock":
+            yield "has an option named clock, which the referee keeps for itself"
+
+
+def _structs_in(part: Any, seen: set[type]) -> Iterator[msgspec.inspect.StructType]:
+    if isinstance(part, msgspec.inspect.StructType):
+        if part.cls in seen:
+            return
+        seen.add(part.cls)
+        yield part
+    if isinstance(part, msgspec.inspect.Type | msgspec.inspect.Field):
+        part = msgspec.structs.astuple(part)
+    if isinstance(part, tuple):
+        for inner in part:
+            yield from _structs_in(inner, seen)

@@ -1,0 +1,64 @@
+"""What an operator can decide about the core."""
+
+import hashlib
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Annotated
+
+import msgspec
+
+from referee.core.values.messages import Address
+from referee.core.values.records import Record
+
+Limit = Annotated[int, msgspec.Meta(ge=0)]
+
+
+class Limits(Record):
+    """In each, 0 is no limit."""
+
+    commands_per_minute: Limit = 60
+    line_length: Limit = 2000
+    moves_in_chain: Limit = 20
+    matches_per_room: Limit = 20
+    matches_per_person: Limit = 10
+    outbox_per_room: Limit = 50
+
+
+def over(count: int, limit: int) -> bool:
+    return 0 < limit < count
+
+
+class RoomSettings(Record):
+    prefix: str | None = None
+    games: list[str] | None = None
+
+
+@dataclass(frozen=True)
+class Settings:
+    prefix: str = "!"
+    limits: Limits = field(default_factory=Limits)
+    rooms: Mapping[Address, RoomSettings] = field(default_factory=dict)
+    links: Sequence[Sequence[Address]] = ()
+    clock: float | None = 600
+    """Seconds for each move, unless a match says otherwise."""
+    page_lines: int = 5
+    """How much of a long answer a room gets at once; 0 is all of it."""
+    seed: int | None = None
+    """Makes every match's chance repeatable, and so unrated."""
+
+    def prefix_in(self, room: Address | None) -> str:
+        own = self.rooms.get(room) if room else None
+        return (own and own.prefix) or self.prefix
+
+    def offers(self, room: Address, game: str) -> bool:
+        own = self.rooms.get(room)
+        return own is None or own.games is None or game in own.games
+
+    def chosen_seed(self, match: int) -> bytes | None:
+        if self.seed is None:
+            return None
+        return hashlib.sha256(f"{self.seed}/{match}".encode()).digest()
+
+    def linked(self, room: Address) -> Sequence[Address]:
+        """All the rooms that share their matches with this one, itself included."""
+        return next((rooms for rooms in self.links if room in rooms), (room,))

@@ -1,0 +1,102 @@
+"""People's records and ratings."""
+
+from collections.abc import Sequence
+
+import msgspec
+
+from referee.core.contract.results import Placing, Result
+from referee.core.match.record import FREED
+from referee.core.storage.store import Store
+from referee.core.values.records import Record
+from referee.core.values.text import key
+
+
+class Standing(Record):
+    """One person's history in one game. `mu` and `sigma` are openskill's."""
+
+    game: str
+    name: str
+    won: int = 0
+    drew: int = 0
+    lost: int = 0
+    rated: int = 0
+    mu: float = 25.0
+    sigma: float = 25.0 / 3
+
+    @property
+    def rating(self) -> int:
+        """Skill that we are sure of, scaled so that a newcomer has 1000."""
+        return round(1000 + 40 * (self.mu - 3 * self.sigma))
+
+
+class Standings:
+    """The part of the store that holds records and ratings."""
+
+    def __init__(self, store: Store) -> None:
+        self._db = store.db
+
+    def add(self, result: Result, *, counts: bool) -> None:
+        people = [p for p in result.placings if p.person and not p.person.endswith(FREED)]
+        standings = [self._before(placing, result.game) for placing in people]
+        if result.rated and len({placing.side for placing in people}) > 1:
+            _rate(people, standings)
+        for placing, standing in zip(people, standings, strict=True):
+            standing.name = placing.name
+            setattr(standing, placing.result, getattr(standing, placing.result) + counts)
+            self._db.execute(
+                "INSERT OR REPLACE INTO standings VALUES (?, ?, ?, ?, ?, ?)",
+                (
+                    placing.person,
+                    result.game,
+                    key(placing.name),
+                    result.match,
+                    standing.rating if standing.rated else None,
+                    msgspec.msgpack.encode(standing),
+                ),
+            )
+
+    def _before(self, placing: Placing, game: str) -> Standing:
+        found = self._select("person = ? AND game = ?", placing.person, game)
+        return found[0] if found else Standing(game, placing.name)
+
+    def of(self, person: str) -> list[Standing]:
+        return self._select("person = ? ORDER BY game", person)
+
+    def people_named(self, name: str) -> list[str]:
+        """Everyone who last played under this name, the most recent first."""
+        rows = self._db.execute(
+            "SELECT person FROM standings WHERE name_key = ?"
+            " GROUP BY person ORDER BY max(last_match) DESC",
+            (key(name),),
+        )
+        # An older store has records of freed seats.
+        return [person for (person,) in rows if not person.endswith(FREED)]
+
+    def top(self, game: str, most: int) -> list[Standing]:
+        return self._select("game = ? AND rating NOT NULL ORDER BY rating DESC LIMIT ?", game, most)
+
+    def last_match(self, person: str) -> int | None:
+        query = "SELECT max(last_match) FROM standings WHERE person = ?"
+        last: int | None = self._db.execute(query, (person,)).fetchone()[0]
+        return last
+
+    def _select(self, condition: str, *values: object) -> list[Standing]:
+        rows = self._db.execute(f"SELECT record FROM standings WHERE {condition}", values)
+        return [msgspec.msgpack.decode(record, type=Standing) for (record,) in rows]
+
+
+def _rate(people: Sequence[Placing], standings: Sequence[Standing]) -> None:
+    from openskill.models import PlackettLuce  # Slow to import, and most runs never need it.
+
+    model = PlackettLuce()
+    teams: dict[str, list[Standing]] = {}
+    ranks: dict[str, float] = {}
+    for placing, standing in zip(people, standings, strict=True):
+        teams.setdefault(placing.side, []).append(standing)
+        ranks[placing.side] = min(placing.place, ranks.get(placing.side, placing.place))
+    before = [[model.rating(mu=s.mu, sigma=s.sigma) for s in team] for team in teams.values()]
+    after = model.rate(before, ranks=list(ranks.values()))
+    for team, ratings in zip(teams.values(), after, strict=True):
+        for standing, rating in zip(team, ratings, strict=True):
+            standing.mu, standing.sigma = rating.mu, rating.sigma
+            standing.rated += 1

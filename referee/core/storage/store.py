@@ -1,0 +1,234 @@
+"""What the referee keeps, and how it is looked up: msgspec records in the database."""
+
+from collections.abc import Sequence
+from functools import lru_cache
+from pathlib import Path
+from typing import Any, NamedTuple, TypeVar
+
+import msgspec
+
+from referee.core.match.record import Entry, Match
+from referee.core.storage.database import Database
+from referee.core.values.messages import Address, Outgoing, Person
+
+T = TypeVar("T")
+
+NEVER = 1e18
+_REMEMBERED_MESSAGES = 50_000
+_REMEMBERED_SEATS = 4096
+_SEE = "INSERT OR IGNORE INTO seen (id) VALUES (?)"
+_NOTE = "INSERT OR REPLACE INTO notes VALUES (?, ?, ?)"
+
+_encode = msgspec.msgpack.Encoder().encode
+_decode_match = msgspec.msgpack.Decoder(Match).decode
+
+
+class Seating(NamedTuple):
+    """Where a person sits: all that it takes to ignore their conversation."""
+
+    match: int
+    room: str
+    game: str
+    challenged: bool
+    """A kick or a claim waits for them to speak."""
+
+
+class Store(Database):
+    def __init__(self, folder: Path | None, *, read_only: bool = False) -> None:
+        # Every line that anyone says asks about seats, and they seldom change.
+        self.seatings = lru_cache(_REMEMBERED_SEATS)(self._seatings)
+        self._seats = lru_cache(_REMEMBERED_SEATS)(self._seats_in)
+        self._aside: set[int] = set()
+        """Seats cannot go by the `aside` column, which is written later than they are read."""
+        super().__init__(folder, read_only=read_only)
+
+    def _roll_back(self) -> None:
+        super()._roll_back()
+        self._forget_seats()
+
+    # Matches
+
+    def new_match_id(self, room: Address) -> int:
+        cursor = self.db.execute("INSERT INTO matches (room) VALUES (?)", (room_key(room),))
+        return cursor.lastrowid or 0
+
+    def match(self, id: int) -> Match | None:
+        row = self.db.execute("SELECT record FROM matches WHERE id = ?", (id,)).fetchone()
+        return _decode_match(row[0]) if row else None
+
+    def save(self, match: Match, entries: Sequence[Entry], due: float | None) -> None:
+        computer = (match.is_open and match.computer_to_move and not match.paused) or None
+        self.db.execute(
+            "UPDATE matches SET record = ?, due = ?, computer = ? WHERE id = ?",
+            (_encode(match), due, computer, match.id),
+        )
+        if not match.is_open:
+            self.db.execute("UPDATE matches SET open = 0 WHERE id = ?", (match.id,))
+        for number, entry in enumerate(entries, match.entries - len(entries)):
+            self.db.execute("INSERT INTO log VALUES (?, ?, ?)", (match.id, number, _encode(entry)))
+        self._save_seats(match)
+
+    def _save_seats(self, match: Match) -> None:
+        challenged = match.vote.subject if match.vote else None
+        seats = match.humans() if match.is_open else []
+        now = {(match.players[seat].person.key, seat == challenged) for seat in seats}
+        if now != self._seats(match.id):
+            self._forget_seats()
+            self.db.execute("DELETE FROM seats WHERE match = ?", (match.id,))
+            self.db.executemany(
+                "INSERT INTO seats VALUES (?, ?, ?, ?, ?)",
+                [(person, match.id, room_key(match.room), match.game, c) for person, c in now],
+            )
+
+    def _seats_in(self, match: int) -> set[tuple[str, bool]]:
+        query = "SELECT person, challenged FROM seats WHERE match = ?"
+        return set(self.db.execute(query, (match,)))
+
+    def _forget_seats(self) -> None:
+        self.seatings.cache_clear()
+        self._seats.cache_clear()
+
+    def set_aside(self, id: int) -> None:
+        """Keep a match that cannot be loaded out of the way until the next start."""
+        self.write_later("UPDATE matches SET aside = 1 WHERE id = ?", id)
+        self._aside.add(id)
+        self._forget_seats()
+
+    def log(self, id: int, start: int = 0) -> list[Entry]:
+        rows = self.db.execute(
+            "SELECT entry FROM log WHERE match = ? AND number >= ? ORDER BY number", (id, start)
+        )
+        return [msgspec.msgpack.decode(entry, type=Entry) for (entry,) in rows]
+
+    def _seatings(self, person: str) -> Sequence[Seating]:
+        """The open matches that a person sits in, the newest first."""
+        rows = self.db.execute(
+            "SELECT match, room, game, challenged FROM seats WHERE person = ? ORDER BY match DESC",
+            (person,),
+        )
+        return [Seating(*row) for row in rows if row[0] not in self._aside]
+
+    def match_ids(self, room: Address, *, open: bool, most: int = -1) -> list[int]:
+        """A room's matches, the newest first."""
+        return self._column(
+            "SELECT id FROM matches WHERE room = ? AND open = ? AND NOT aside"
+            " ORDER BY id DESC LIMIT ?",
+            (room_key(room), open, most),
+        )
+
+    def computer_matches(self) -> list[int]:
+        return self._column("SELECT id FROM matches WHERE computer IS NOT NULL AND NOT aside")
+
+    def next_due(self) -> tuple[int, float] | None:
+        """The match that must be looked at soonest, and when."""
+        row: tuple[int, float] | None = self.db.execute(
+            "SELECT id, due FROM matches WHERE due IS NOT NULL AND due < ? AND NOT aside"
+            " ORDER BY due LIMIT 1",
+            (NEVER,),
+        ).fetchone()
+        return row
+
+    def set_due(self, id: int, due: float | None) -> None:
+        self.db.execute("UPDATE matches SET due = ? WHERE id = ?", (due, id))
+
+    def wake_matches(self, room: Address) -> None:
+        """Have those of a room's matches looked at whose time had been set to `NEVER`."""
+        self.write_later(
+            "UPDATE matches SET due = 0 WHERE room = ? AND open = 1 AND +due = ?",
+            room_key(room),
+            NEVER,
+        )
+
+    def pin_cards(self, digest: str, cards: bytes) -> None:
+        self.db.execute("INSERT OR IGNORE INTO card_sets VALUES (?, ?)", (digest, cards))
+
+    def cards(self, digest: str) -> bytes:
+        (cards,) = self._column("SELECT cards FROM card_sets WHERE digest = ?", (digest,))
+        return bytes(cards)
+
+    # Rooms' clocks: the time that each has lost, and since when it has stood still, if it does
+
+    def room_clock(self, room: Address, down_since: float) -> tuple[float, float] | None:
+        row: tuple[float, float] | None = self.db.execute(
+            "SELECT lost, coalesce(away_since, ?) FROM rooms WHERE room = ?",
+            (down_since, room_key(room)),
+        ).fetchone()
+        return row
+
+    def set_room_clock(self, room: Address, lost: float, away_since: float | None) -> None:
+        statement = "INSERT OR REPLACE INTO rooms VALUES (?, ?, ?)"
+        self.write_later(statement, room_key(room), lost, away_since)
+
+    def stop_room_clocks(self, at: float) -> None:
+        self.write_later("UPDATE rooms SET away_since = ? WHERE away_since IS NULL", at)
+
+    # Messages in and out
+
+    def has_seen(self, id: str) -> bool:
+        lately = (id,) in self.pending(_SEE)
+        return lately or bool(self._column("SELECT 1 FROM seen WHERE id = ?", [id]))
+
+    def mark_seen(self, id: str | None) -> None:
+        """Recorded with the next commit, so conversation costs no write of its own."""
+        if not id:
+            return
+        self.write_later(_SEE, id)
+        self.write_later(
+            "DELETE FROM seen WHERE place < (SELECT max(place) FROM seen) - ?", _REMEMBERED_MESSAGES
+        )
+
+    def outgoing(self) -> list[Outgoing]:
+        messages = self._column("SELECT message FROM outbox ORDER BY place")
+        return [msgspec.msgpack.decode(message, type=Outgoing) for message in messages]
+
+    def add_outgoing(self, message: Outgoing) -> None:
+        self.db.execute(
+            "INSERT INTO outbox (id, message) VALUES (?, ?)", (message.id, _encode(message))
+        )
+
+    def drop_outgoing(self, id: str) -> None:
+        """Survives a kill, but does not wait for the disk: at worst a reply is repeated."""
+        self.write_later("DELETE FROM outbox WHERE id = ?", id)
+        self.db.execute("PRAGMA synchronous = NORMAL")
+        try:
+            self.flush()
+        finally:
+            self.db.execute("PRAGMA synchronous = FULL")
+
+    def replace_outgoing(self, ids: Sequence[str], merged: Outgoing) -> None:
+        with self.transaction():
+            self.db.execute(
+                "UPDATE outbox SET id = ?, message = ? WHERE id = ?",
+                (merged.id, _encode(merged), ids[0]),
+            )
+            self.db.executemany("DELETE FROM outbox WHERE id = ?", [(id,) for id in ids[1:]])
+            if not self._column("SELECT 1 FROM outbox WHERE id = ?", [merged.id]):
+                self.add_outgoing(merged)  # The first was said while the disk was full.
+
+    # Small things kept for transports, games and people
+
+    def recall(self, scope: str, key: str, kind: type[T]) -> T | None:
+        found = self._column("SELECT value FROM notes WHERE scope = ? AND key = ?", (scope, key))
+        found += [value for *name, value in self.pending(_NOTE) if name == [scope, key]]
+        return msgspec.msgpack.decode(found[-1], type=kind) if found and found[-1] else None
+
+    def remember(self, scope: str, key: str, value: object, *, later: bool = False) -> None:
+        """Keep a value, or with `None` forget it."""
+        write = self.write_later if later else self._write
+        write(_NOTE, scope, key, None if value is None else _encode(value))
+        if value is None:
+            write("DELETE FROM notes WHERE scope = ? AND key = ?", scope, key)
+
+    def _write(self, statement: str, *values: Any) -> None:
+        self.db.execute(statement, values)
+
+    def _column(self, query: str, values: Sequence[Any] = ()) -> list[Any]:
+        return [row[0] for row in self.db.execute(query, values)]
+
+
+def person_scope(person: Person) -> str:
+    return f"person {person.key}"
+
+
+def room_key(room: Address) -> str:
+    return f"private {room}" if room.private else str(room)

@@ -1,0 +1,13 @@
+"""The errors whose messages are worded for a person."""
+
+
+class Refusal(Exception):
+    """A request that cannot be granted. The message is one line, for the person who asked."""
+
+
+class DeclarationError(Exception):
+    """A mistake in how a plugin declares its game, worded for its author."""
+
+
+class StoreError(Exception):
+    """The store cannot be opened or written. The message names the cause."""

@@ -1,0 +1,98 @@
+"""What passes between a transport and the core."""
+
+import re
+
+import msgspec
+
+from referee.core.values.documents import Block
+from referee.core.values.records import Record
+
+_RELAYED = re.compile(r"<([^<>]{1,64})> (.*)", re.DOTALL)
+
+
+class Address(Record, frozen=True):  # type: ignore[misc]
+    """Where a message goes: a room, or one person in private."""
+
+    network: str
+    """The transport's section of the configuration: `irc.libera`."""
+    target: str
+    """The transport's own name for a room, or for a person if `private`."""
+    private: bool = False
+
+    def __str__(self) -> str:
+        return f"{self.network}/{self.target}"
+
+
+class Person(Record):
+    """Someone whom a transport vouches for."""
+
+    network: str
+    id: str
+    """The same for as long as it is the same person, whatever they are called."""
+    name: str
+    reachable: bool = True
+    """Whether private messages can get to them."""
+
+    @property
+    def address(self) -> Address:
+        return Address(self.network, self.id, private=True)
+
+    @property
+    def key(self) -> str:
+        return f"{self.network}/{self.id}"
+
+
+class Incoming(msgspec.Struct, frozen=True):
+    """One message, which may hold several lines."""
+
+    person: Person
+    room: Address | None
+    """`None` if it was said in private."""
+    text: str
+    addressed: bool = False
+    """It began with the referee's name, which `text` no longer holds."""
+    id: str | None = None
+    """Where a network can deliver a message again: the core acts on each id once."""
+    at: float | None = None
+    """When it was sent, by the network's clock, if that is known."""
+    operator: bool = False
+    unplayable: str = ""
+    """Why it must not be acted on ("Edits are never played."). That is the reply, if the text is
+    a move or a command."""
+    named: bool = False
+    """It may or may not be meant for us ("referee new sccg", "referee is slow"): it is answered
+    only if it is a command or a move. `text` no longer holds our name."""
+
+    @property
+    def is_for_us(self) -> bool:
+        """Whether it is surely said to the referee, and so is always answered."""
+        return self.addressed or self.room is None
+
+    @property
+    def origin(self) -> Address:
+        """Where an answer goes."""
+        return self.room or self.person.address
+
+    def relayed(self) -> "Incoming | None":
+        """The message that a bridge bot's `<name> text` stands for."""
+        found = _RELAYED.fullmatch(self.text)
+        if found is None:
+            return None
+        name, text = found.groups()
+        person = Person(self.person.network, f"{self.person.id} <{name}>", name, reachable=False)
+        return msgspec.structs.replace(self, person=person, text=text, operator=False)
+
+
+class Outgoing(Record):
+    """One reply, kept until its transport has sent it."""
+
+    id: str
+    """Unique for ever, and never reused for other content: fit for a transaction id."""
+    to: Address
+    document: list[Block]
+    urgent: bool = False
+    """It tells of a match, and may go ahead of listings that are not."""
+    asked: bool = False
+    """It answers what its recipient has just said, rather than arriving unbidden."""
+    about: tuple[Address, str] | None = None
+    """For a private message: the room to tell if it fails, and the recipient's name there."""

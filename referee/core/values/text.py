@@ -1,0 +1,143 @@
+"""Text as people type it: cleaning it, cutting it into words, and matching names."""
+
+import re
+import unicodedata
+from collections.abc import Callable, Iterable, Sequence
+from functools import lru_cache
+from typing import TypeVar
+
+from rapidfuzz import fuzz, process
+from rapidfuzz.distance import OSA
+
+T = TypeVar("T")
+Words = Sequence[str]
+
+SHORTEST_PREFIX = 3
+LONGEST_NAME = 30
+
+_STYLING = re.compile(
+    r"\x03(?:\d\d?(?:,\d\d?)?)?"  # IRC colour
+    r"|\x04(?:[0-9a-fA-F]{6}(?:,[0-9a-fA-F]{6})?)?"  # IRC hex colour
+    r"|\x1b\[[0-9;?]*[a-zA-Z]"  # terminal escape
+)
+_DASHES = dict.fromkeys([*range(0x2010, 0x2016), 0x2212, 0x2796], "-") | {0x2BC: "'"}
+_WORD = re.compile(r"[^\W\d_]+|(?:-\s*)?(?:\d+(?:\.\d+)?|\.\d+)|[,+]")
+_NOT_ALPHANUMERIC = re.compile(r"[\W_]+")
+
+
+def clean(text: str) -> str:
+    """One printable line: no styling, control, direction or zero-width characters."""
+    if text.isprintable():
+        return text
+    spaced = (" " if letter.isspace() else letter for letter in _STYLING.sub("", text))
+    return "".join(letter for letter in spaced if letter.isprintable())
+
+
+def split(text: str) -> list[str]:
+    """Words without case or accents, numbers with sign and fraction, commas and plus signs."""
+    if not text.isascii():
+        letters = unicodedata.normalize("NFKD", text).translate(_DASHES)
+        text = "".join(letter for letter in letters if not unicodedata.combining(letter))
+    return _WORD.findall(text.casefold())
+
+
+def squash(words: Words) -> str:
+    """Words as one key, so that spacing, hyphens and a leading "the" make no difference."""
+    if len(words) > 1 and words[0] == "the":
+        words = words[1:]
+    joined = "".join(words)
+    return joined if joined.isalnum() else _NOT_ALPHANUMERIC.sub("", joined)
+
+
+@lru_cache(maxsize=8192)
+def key(name: str) -> str:
+    """What two spellings of one name have in common."""
+    return squash(split(name))
+
+
+def abbreviates(typed: str, full: str) -> bool:
+    if len(typed) < SHORTEST_PREFIX or not full.startswith(typed):
+        return False
+    cuts_a_number = typed[-1].isdigit() and full[len(typed) :][:1].isdigit()
+    return not cuts_a_number
+
+
+def matching(typed: str, things: Iterable[T], names: Callable[[T], Iterable[str]]) -> list[T]:
+    """The things that the key `typed` names in full, or failing that by a prefix."""
+    whole, begun = [], []
+    bare = typed.removeprefix("the")
+    for thing in things:
+        is_begun = False
+        for full in map(key, names(thing)):
+            if full in (typed, bare):
+                whole.append(thing)
+                break
+            is_begun = is_begun or (full.startswith(typed) and abbreviates(typed, full))
+        if is_begun:
+            begun.append(thing)
+    return whole or begun
+
+
+def is_slip(typed: str, meant: str, letters_in_line: int) -> bool:
+    """Whether `typed` is a typo for `meant`.
+
+    The shorter the line, the less there is to tell a typo from another word ("play nice",
+    "and"), so the fewer kinds of slip count.
+    """
+    allowed = 2 if len(meant) >= 8 else 1
+    if len(meant) < 3 or OSA.distance(typed, meant, score_cutoff=allowed) > allowed:
+        return False
+    if sorted(typed) == sorted(meant):
+        return True
+    if len(typed) != len(meant):
+        return letters_in_line >= 6
+    return len(meant) >= 5 or letters_in_line >= 10
+
+
+def closest(typed: str, names: Iterable[str]) -> str | None:
+    """The name that was most likely meant, for text that is known to be meant as one."""
+    found = process.extractOne(
+        typed, list(names), scorer=fuzz.ratio, processor=key, score_cutoff=65
+    )
+    return found[0] if found else None
+
+
+def did_you_mean(typed: str, names: Iterable[str]) -> str:
+    """A sentence to append to an error, or nothing."""
+    meant = closest(typed, names)
+    return f" Did you mean {meant}?" if meant else ""
+
+
+def listing(items: Iterable[str], last: str = "and", most: int | None = None) -> str:
+    """`a, b and c`, cut short after `most` items."""
+    shown = list(items)
+    if most is not None and len(shown) > most + 1:
+        shown[most:] = [f"{len(shown) - most} more"]
+    return f"{', '.join(shown[:-1])} {last} {shown[-1]}" if len(shown) > 1 else "".join(shown)
+
+
+@lru_cache(maxsize=1024)
+def plural(count: int, noun: str) -> str:
+    """`1 move`, `2 moves`."""
+    if count == 1:
+        return f"1 {noun}"
+    return f"{count} {noun}{'es' if noun.endswith(('ch', 's', 'x')) else 's'}"
+
+
+def sentence(text: str) -> str:
+    """The text with a full stop, unless it already ends as a sentence does."""
+    return text if not text or text[-1] in ".!?" else f"{text}."
+
+
+def quoted(text: str, most: int = 40) -> str:
+    """Someone's text, short and harmless enough to say back."""
+    text = clean(text).strip()
+    text = text if len(text) <= most else f"{text[:most]}..."
+    # The joiner keeps their `!help` from getting the room's prefix. `clean` takes it out again.
+    return f'"{text}"'.replace("!", "!\N{WORD JOINER}")
+
+
+def safe_name(text: str) -> str:
+    """A name that cannot pass for a command, to us or to another bot; empty if none is left."""
+    name = " ".join(clean(text).split()).lstrip("!/.@#~$%&?:;,<>+=* ")[:LONGEST_NAME].strip()
+    return name if key(name) else ""

@@ -1,0 +1,1 @@
+"""Plugins, configuration and card files."""

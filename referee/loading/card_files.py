@@ -1,0 +1,157 @@
+"""Loads a game's cards from TOML: its own, and those that an operator adds or overrides."""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from referee.core.contract.cards import Card, CardFormat, Cards
+from referee.core.contract.game import GameInfo
+from referee.core.contract.validation import conform
+from referee.core.values.text import clean, did_you_mean, key, listing, quoted
+from referee.loading.toml import FileFaults, read_toml
+
+LONGEST_CARD_NAME = 40
+
+
+class CardFile(NamedTuple):
+    path: Path
+    tables: dict[str, Any]
+
+
+class _Written(NamedTuple):
+    """One card as it stands in a file."""
+
+    path: Path
+    kind: str
+    name: str
+    data: dict[str, Any]
+
+    def fault(self, field: str, message: str) -> str:
+        place = f"{self.kind} {quoted(self.name)}" + (f", {field}" if field else "")
+        return f"{self.path}: {place}: {message}"
+
+
+def toml_files(paths: Iterable[Path]) -> Iterator[Path]:
+    """The files themselves, and for a folder every TOML file under it."""
+    for path in paths:
+        if path.is_dir():
+            found = (file for file in path.rglob("*") if file.suffix.lower() == ".toml")
+            yield from sorted(file for file in found if not file.name.startswith("."))
+        else:
+            yield path
+
+
+def sort_by_game(
+    paths: Iterable[Path], games: Sequence[GameInfo], faults: list[str]
+) -> dict[str, list[CardFile]]:
+    """Reads card files, and finds whose each one is. What goes wrong is added to `faults`."""
+    by_game: dict[str, list[CardFile]] = {}
+    for path in dict.fromkeys(toml_files(paths)):
+        try:
+            file = CardFile(path, read_toml(path))
+            if file.tables:
+                by_game.setdefault(_game_of(file, games), []).append(file)
+        except FileFaults as error:
+            faults += error.faults
+    return by_game
+
+
+def _game_of(file: CardFile, games: Sequence[GameInfo]) -> str:
+    kinds = {info.name: set(map(key, info.cards.kinds)) for info in games if info.cards}
+    tables = {key(name): value for name, value in file.tables.items()}
+    choices = listing((f'game = "{name}"' for name in kinds), "or")
+    if "game" in tables:
+        named = str(tables["game"])
+        for name in kinds:
+            if key(name) == key(named):
+                return name
+        hint = did_you_mean(named, kinds) or f" Write {choices}."
+        raise FileFaults([f"{file.path}: game: no game {quoted(named)} has cards.{hint}"])
+    fitting = [name for name, own in kinds.items() if own & tables.keys()]
+    whole = [name for name in fitting if kinds[name] >= tables.keys()]
+    if len(whole or fitting) != 1:
+        raise FileFaults([f"{file.path}: game: is missing. Begin the file with {choices}."])
+    return (whole or fitting)[0]
+
+
+def load(form: CardFormat, extra: Sequence[CardFile] = ()) -> Cards:
+    """The game's own cards, with `extra` laid over them by name. Raises `FileFaults`."""
+    faults: list[str] = []
+    own = [CardFile(path, read_toml(path)) for path in toml_files([form.folder])]
+    written = _by_key(own, form, faults)
+    for name, card in _by_key(extra, form, faults).items():
+        old = written.get(name)
+        if old and old.kind != card.kind:
+            faults.append(card.fault("name", f"a {old.kind} has that name. Choose another."))
+        else:
+            written[name] = card._replace(name=old.name) if old else card
+    names = {name: card.name for name, card in written.items()}
+    by_kind: dict[str, list[Card]] = {kind: [] for kind in form.kinds}
+    broken = set()
+    for card in written.values():
+        fitted, found = conform(card.data, form.kinds[card.kind], names)
+        faults += [card.fault(fault.place(), fault.message) for fault in found]
+        if fitted:
+            fitted.name = card.name
+            by_kind[card.kind].append(fitted)
+        else:
+            broken.add(card.name)
+    cards = Cards(by_kind)
+    faults += _game_faults(form, cards, written, broken)
+    if faults:
+        raise FileFaults(faults)
+    return cards
+
+
+def _game_faults(
+    form: CardFormat, cards: Cards, written: Mapping[str, _Written], broken: set[str]
+) -> Iterator[str]:
+    try:
+        for name, field, message in form.check(cards):
+            card = written.get(key(name))
+            # A card that could not be read seems missing to those that name it.
+            if not any(other in message for other in broken):
+                yield card.fault(field, message) if card else f"{form.folder}: {message}"
+    except KeyError:
+        if not broken:
+            raise
+
+
+def _by_key(files: Sequence[CardFile], form: CardFormat, faults: list[str]) -> dict[str, _Written]:
+    found: dict[str, _Written] = {}
+    for file in files:
+        for card in _cards_in(file, form, faults):
+            if twin := found.get(key(card.name)):
+                faults.append(card.fault("name", f"is already used in {twin.path}. Rename one."))
+            else:
+                found[key(card.name)] = card
+    return found
+
+
+def _cards_in(file: CardFile, form: CardFormat, faults: list[str]) -> Iterator[_Written]:
+    kinds = {key(kind): kind for kind in form.kinds}
+    for table, entries in file.tables.items():
+        if key(table) == "game":
+            continue
+        kind = kinds.get(key(table))
+        if kind is None:
+            hint = did_you_mean(table, form.kinds) or f" The kinds are {listing(form.kinds)}."
+            faults.append(f"{file.path}: {table}: is not a kind of card.{hint}")
+            continue
+        for number, data in enumerate(entries if isinstance(entries, list) else [entries], 1):
+            fields = data.items() if isinstance(data, dict) else ()
+            name = next((value for field, value in fields if key(field) == "name"), None)
+            if problem := _name_problem(name):
+                faults.append(f"{file.path}: {kind} number {number}, name: {problem}")
+            else:
+                yield _Written(file.path, kind, " ".join(clean(str(name)).split()), data)
+
+
+def _name_problem(name: object) -> str:
+    if not isinstance(name, str) or not key(name):
+        return 'is missing. Under a line such as [[item]], write name = "...".'
+    if len(name) > LONGEST_CARD_NAME:
+        return f"can have at most {LONGEST_CARD_NAME} characters."
+    if set(name) & set(",;?#"):
+        return f"{quoted(name)} could not be typed in a move. Leave out , ; ? and #."
+    return ""

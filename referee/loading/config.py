@@ -1,0 +1,179 @@
+"""The configuration file, checked whole."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+
+import msgspec
+import platformdirs
+
+from referee.core.contract.validation import conform
+from referee.core.match.rulebook import Rulebook
+from referee.core.match.settings import Limits, RoomSettings, Settings
+from referee.core.values.durations import read_clock
+from referee.core.values.errors import Refusal
+from referee.core.values.messages import Address
+from referee.core.values.records import Record
+from referee.core.values.text import clean, did_you_mean, key, listing, quoted
+from referee.loading.plugins import Plugins
+from referee.loading.toml import FileFaults, read_toml
+from referee.transports.base import NetworkSettings
+
+
+class _Keys(Record):
+    """The file's own keys. Each kind of transport adds a section."""
+
+    data: str | None = None
+    cards: list[str] = []
+    prefix: str = "!"
+    clock: str = "10m"
+    links: list[list[str]] = []
+    rooms: dict[str, RoomSettings] = {}
+    limits: Limits = msgspec.field(default_factory=Limits)
+
+
+OWN_KEYS = _Keys.__struct_fields__
+
+
+@dataclass
+class Config:
+    games: dict[str, Rulebook]
+    settings: Settings = field(default_factory=Settings)
+    networks: dict[str, NetworkSettings] = field(default_factory=dict)
+    data: Path | None = None
+    folder: Path = field(default_factory=Path.cwd)
+    """What its paths are relative to."""
+
+    def served_data(self) -> Path:
+        return self.data or self.folder / "referee-data"
+
+
+def default_data(purpose: str) -> Path:
+    """Serving and the terminal keep their matches apart, so that both can run at once."""
+    return platformdirs.user_data_path("referee") / purpose
+
+
+def from_urls(urls: Sequence[str], plugins: Plugins) -> Config:
+    """Raises `Refusal`."""
+    networks: dict[str, NetworkSettings] = {}
+    for url in urls:
+        settings = next(filter(None, (kind.from_url(url) for kind in plugins.transports())), None)
+        if settings is None:
+            raise Refusal(f"{quoted(url, 80)} is not a URL such as ircs://host/#channel.")
+        name = f"{settings.section}.{settings.label()}"
+        joined = networks[name].joined_with(settings) if name in networks else settings
+        if joined is None:
+            raise Refusal(f"{quoted(url, 80)} is a second way to one server. Use a configuration.")
+        networks[name] = joined
+    return Config(plugins.games(), networks=networks, data=default_data("served"))
+
+
+def load(path: Path, plugins: Plugins) -> Config:
+    """Raises `FileFaults`, with every fault in the file and in the cards that it names."""
+    return _Loader(path, plugins).load()
+
+
+class _Loader:
+    def __init__(self, path: Path, plugins: Plugins) -> None:
+        self._path = path
+        self._folder = path.resolve().parent
+        self._plugins = plugins
+        self._faults: list[str] = []
+        self._networks: dict[str, NetworkSettings] = {}
+
+    def load(self) -> Config:
+        sections = {kind.section: kind for kind in self._plugins.transports()}
+        fields = [(name, dict[str, kind], {}) for name, kind in sections.items()]  # type: ignore[valid-type,var-annotated]
+        shape = msgspec.defstruct("Configuration", fields, bases=(_Keys,))
+        tables = read_toml(self._path)
+        for name, table in tables.items():
+            inner = table.values() if isinstance(table, dict) and key(name) in sections else ()
+            if any(isinstance(value, str) for value in inner):
+                raise FileFaults(
+                    [f"{self._path}: {name}: needs a name of yours, as [{name}.home]."]
+                )
+        keys, faults = conform(tables, shape)
+        if not isinstance(keys, _Keys):
+            raise FileFaults(f"{self._path}: {f.place()}: {f.message}" for f in faults)
+        for section in sections:
+            for name, network in getattr(keys, section).items():
+                self._networks[f"{section}.{name}"] = network
+                for place, cause in network.faults(self._folder):
+                    self._fault(f"{section}.{name}.{place}", cause)
+        games = self._games(keys.cards)
+        settings = Settings(
+            prefix=self._prefix(keys.prefix, "prefix"),
+            limits=keys.limits,
+            rooms=self._rooms(keys.rooms, list(games)),
+            links=self._links(keys.links),
+            clock=self._clock(keys.clock),
+        )
+        data = None if keys.data is None else self._resolved(keys.data, "data")
+        if self._faults:
+            raise FileFaults(self._faults)
+        return Config(games, settings, self._networks, data, self._folder)
+
+    def _fault(self, place: str, cause: str) -> None:
+        self._faults.append(f"{self._path}: {place}: {cause}")
+
+    def _resolved(self, path: str, place: str) -> Path:
+        if not path.isprintable():
+            self._fault(place, "has a control character, as \\t or \\n make. Write / for \\.")
+        try:
+            return self._folder / Path(clean(path).strip()).expanduser()
+        except RuntimeError:
+            self._fault(place, f"{quoted(path)} names the home of a user who does not exist.")
+            return self._folder
+
+    def _games(self, card_paths: Sequence[str]) -> dict[str, Rulebook]:
+        try:
+            return self._plugins.games([self._resolved(path, "cards") for path in card_paths])
+        except FileFaults as error:
+            self._faults += error.faults
+            return self._plugins.games()
+
+    def _prefix(self, prefix: str, place: str) -> str:
+        if not 1 <= len(prefix) <= 3 or prefix[-1].isalnum() or set(prefix) & set(" ;\t\n"):
+            self._fault(place, f'should be a sign such as "!" or ".", not {quoted(prefix)}.')
+        return prefix
+
+    def _clock(self, text: str) -> float | None:
+        try:
+            return read_clock(text)
+        except Refusal as refusal:
+            self._fault("clock", str(refusal).removeprefix("clock "))
+            return None
+
+    def _room(self, text: str, place: str) -> Address:
+        named, _, room = text.strip().partition("/")
+        network = next((name for name in self._networks if name.lower() == named.lower()), None)
+        try:
+            if network is None or not room:
+                known = listing(self._networks, "or") or "a network's section"
+                raise Refusal(f"should be NETWORK/ROOM, where NETWORK is {known}.")
+            return Address(network, self._networks[network].room(room))
+        except Refusal as refusal:
+            self._fault(f"{place} {quoted(text, 80)}", str(refusal))
+            return Address(named, room)
+
+    def _rooms(
+        self, rooms: dict[str, RoomSettings], games: list[str]
+    ) -> dict[Address, RoomSettings]:
+        for name, room in rooms.items():
+            if room.prefix is not None:
+                self._prefix(room.prefix, f"rooms.{name}.prefix")
+            room.games = room.games and [game.strip().lower() for game in room.games]
+            for game in room.games or ():
+                if game not in games:
+                    hint = did_you_mean(game, games) or f" The games are {listing(games)}."
+                    self._fault(f"rooms.{name}.games", f"there is no game {quoted(game)}.{hint}")
+        return {self._room(name, "rooms"): room for name, room in rooms.items()}
+
+    def _links(self, links: list[list[str]]) -> list[list[Address]]:
+        tables = [[self._room(name, "links") for name in names] for names in links]
+        everyone = [room for rooms in tables for room in rooms]
+        if any(len(rooms) < 2 for rooms in tables):
+            self._fault("links", 'each link is a list of two rooms or more: [["a", "b"]].')
+        for room in dict.fromkeys(room for room in everyone if everyone.count(room) > 1):
+            self._fault("links", f"{room} is named twice. Put all of a table's rooms in one list.")
+        return tables

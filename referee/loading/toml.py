@@ -1,0 +1,89 @@
+"""Reads the TOML that people write, however their editor saved it."""
+
+import json
+import re
+import tomllib
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Any
+
+from referee.core.values.text import clean
+
+LARGEST_FILE = 1_000_000
+DEEPEST_NESTING = 12
+
+_STRING_OR_COMMENT = re.compile(
+    r'"""(?:[^\\]|\\.)*?(?:"""|\Z)'
+    r"|'''.*?(?:'''|\Z)"
+    r'|"(?:[^"\\\n]|\\.)*"?'
+    r"|'[^'\n]*'?|#[^\n]*",
+    re.DOTALL,
+)
+_LONG_DOTTED_KEY = re.compile(rf"(?:\.[^.,=\n]*){{{DEEPEST_NESTING}}}")
+_LINE_NUMBER = re.compile(r"at line (\d+)")
+
+
+class FileFaults(Exception):
+    """All that is wrong with some files: one line for each fault, with its file and place."""
+
+    def __init__(self, faults: Iterable[str]) -> None:
+        self.faults = [clean(fault) for fault in dict.fromkeys(faults)]
+        super().__init__("\n".join(self.faults))
+
+
+def read_toml(path: Path) -> dict[str, Any]:
+    """Raises `FileFaults`."""
+    try:
+        with path.open("rb") as file:
+            data = file.read(LARGEST_FILE + 1)
+        if len(data) > LARGEST_FILE:
+            raise ValueError(f"is over the limit of {LARGEST_FILE:,} bytes. Split it")
+        text = _decoded(data).replace("\r\n", "\n").replace("\r", "\n").rstrip("\x1a")
+        _check_nesting(text)
+        return _parsed(text)
+    except OSError as error:
+        raise FileFaults([f"{path}: cannot be read: {error.strerror}."]) from error
+    except ValueError as error:
+        raise FileFaults([f"{path}: {error}."]) from error
+
+
+def _decoded(data: bytes) -> str:
+    try:
+        return data.decode(json.detect_encoding(data))
+    except UnicodeDecodeError as error:
+        line = data[: error.start].count(b"\n") + 1
+        raise ValueError(f"line {line} is neither UTF-8 nor UTF-16. Save it as UTF-8") from error
+
+
+def _check_nesting(text: str) -> None:
+    """Refuses, before parsing, what would make the parser recurse or crawl."""
+    bare, depth = _STRING_OR_COMMENT.sub("", text), 0
+    for bracket in re.findall(r"[\[\]{}]", bare):
+        depth += 1 if bracket in "[{" else -1
+        if depth > DEEPEST_NESTING:
+            break
+    if depth > DEEPEST_NESTING or _LONG_DOTTED_KEY.search(bare):
+        raise ValueError(f"is nested deeper than the limit of {DEEPEST_NESTING} levels")
+
+
+def _parsed(text: str) -> dict[str, Any]:
+    try:
+        return tomllib.loads(text)
+    except tomllib.TOMLDecodeError as error:
+        found = _LINE_NUMBER.search(str(error))
+        line = text.split("\n")[int(found[1]) - 1] if found else ""
+        raise ValueError(f"is not valid TOML: {error}{_advice(line)}") from error
+
+
+def _advice(line: str) -> str:
+    if re.search("[\u2018\u2019\u201c\u201d]", line):
+        return '. Use straight quotes ("), not curly ones'
+    if line.startswith("```"):
+        return ". Remove the lines of backticks"
+    if "\u00a0" in line:
+        return ". That line has a no-break space: type a plain one"
+    if "\\" in line:
+        return ". In a path, write / for \\"
+    if re.search(r"=\s*(?:TRUE|True|FALSE|False)\b", line):
+        return ". Write true and false in lower case"
+    return '. Text needs quotes: name = "Sonic"' if re.search(r"=\s*[^\W\d]", line) else ""

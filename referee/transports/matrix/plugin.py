@@ -1,0 +1,20 @@
+"""The entry point. It imports the network's library only when one is served."""
+
+from pathlib import Path
+
+from referee.transports.base import Link, Transport, hookimpl, secret_in
+from referee.transports.matrix.settings import MatrixSettings
+
+
+class MatrixNetwork(MatrixSettings):
+    def transport(self, link: Link, folder: Path) -> Transport:
+        secret = secret_in(self.token_env or self.password_env or "")
+
+        from referee.transports.matrix.transport import MatrixTransport
+
+        return MatrixTransport(self, secret, link)
+
+
+@hookimpl
+def referee_transports() -> list[type[MatrixNetwork]]:
+    return [MatrixNetwork]

@@ -1,0 +1,125 @@
+"""Records, ratings, the log and replays."""
+
+import hashlib
+import re
+
+import msgspec
+import pytest
+
+from referee import hookimpl
+from referee.core.engine.replay import ReplayError, replay
+from referee.core.match.rulebook import Rulebook
+from referee.core.storage.standings import Standing, Standings
+from tests.harness.games import Race, hand_to_computer, smite2_scene
+from tests.harness.hall import Hall
+
+
+def rating(hall, name):
+    return Standings(hall.store).of(f"irc.test/{name}")[0].rating
+
+
+def test_a_win_is_recorded_and_rated(scene):
+    table = scene(seed=None).table
+    table.say("bob", "!resign")
+    table.restart()
+    assert re.search("1 won, 0 drawn, 0 lost, rating", table.say("bob", "!record ALICE"))
+    assert "0 won, 0 drawn, 1 lost" in table.say("bob", "!record")
+    assert re.search(r"1\. alice \d+ \| 2\. bob", table.say("carol", "!top"))
+
+
+@pytest.mark.parametrize(("skill", "shown"), [({}, 1000), ({"mu": 30, "sigma": 5}, 1600)])
+def test_the_rating_shown_is_1000_and_40_times_the_skill_that_is_sure(skill, shown):
+    assert Standing("race", "alice", **skill).rating == shown
+
+
+def test_a_chosen_seed_is_unrated(scene):
+    table = scene(seed=7).table
+    table.say("bob", "!resign")
+    assert "1 won, 0 drawn, 0 lost, unrated" in table.say("alice", "!record")
+    assert "no rated match" in table.say("alice", "!top")
+
+
+def test_computer_players_and_custom_cards_are_unrated():
+    hall = Hall(games={"race": Rulebook(Race, custom=True)}, seed=None)
+    hall.start("race")
+    assert not hall.store.match(1).rated
+    hall = Hall(seed=None)
+    hall.say("alice", "!new sccg")
+    assert hall.store.match(1).rated
+    hall.say("alice", "!bot")
+    assert not hall.store.match(1).rated
+
+
+def test_a_free_for_all_is_rated_by_place():
+    hall = Hall(seed=None)
+    hall.start(players=("alice", "bob", "carol"))
+    hall.say("carol", "!resign")
+    hall.say("bob", "!resign")
+    assert rating(hall, "alice") > rating(hall, "bob") > rating(hall, "carol")
+
+
+def test_team_mates_share_a_result():
+    hall = Hall(seed=None)
+    hall.say("alice", "!new sccg")
+    for player, team in [("alice", "a"), ("bob", "a"), ("carol", "b"), ("dave", "b")]:
+        hall.say(player, f"!join team {team}")
+    hall.say("alice", "!start")
+    hall.say("carol", "!resign")
+    hall.say("dave", "!resign")
+    assert rating(hall, "alice") == rating(hall, "bob") > rating(hall, "carol")
+    assert rating(hall, "carol") == rating(hall, "dave")
+
+
+def test_plugins_hear_of_a_finished_match_even_if_one_of_them_fails():
+    heard = []
+
+    class Broken:
+        @hookimpl
+        def referee_match_finished(self, result):
+            raise ValueError
+
+    class Listener:
+        @hookimpl
+        def referee_match_finished(self, result):
+            heard.append([(placing.name, placing.result) for placing in result.placings])
+
+    hall = Hall(plugins=[Broken(), Listener()])
+    hall.start()
+    assert "alice wins" in hall.say("bob", "!resign")
+    assert heard == [[("alice", "won"), ("bob", "lost")]]
+
+
+def test_the_start_publishes_the_hash_of_the_seed_that_the_end_reveals(hall):
+    published = re.search(r"[0-9a-f]{64}", hall.start("smite2"))[0]
+    seed = re.search(r"[0-9a-f]{64}", hall.say("bob", "!resign"))[0]
+    assert hashlib.sha256(seed.encode()).hexdigest() == published
+
+
+def replayed(table, match=None):
+    engine = table._referee.engine
+    return list(replay(engine.store, engine.games, match or engine.store.match(1)))
+
+
+def test_a_match_with_an_undo_a_timeout_and_a_computer_replays_exactly(scene):
+    table, move = scene("clock=1m")
+    table.play("alice", move)
+    table.say("alice", "!undo")
+    table.say("bob", "!yes")
+    table.wait(60)
+    hand_to_computer(table)
+    table.say("alice", "!resign")
+    assert replayed(table)[-1].startswith("alice resigns.")
+
+
+def test_a_replay_finds_a_changed_seed_state_or_log():
+    table, move = smite2_scene()
+    early = table._live().match.snapshot
+    table.play("alice", move)
+    match = table._live().match
+    with pytest.raises(ReplayError, match="hash"):
+        replayed(table, msgspec.structs.replace(match, seed=b"another"))
+    with pytest.raises(ReplayError, match="saved state"):
+        replayed(table, msgspec.structs.replace(match, snapshot=early))
+    table._referee.engine.store.db.execute("DELETE FROM log WHERE number = 4")
+    with pytest.raises(ReplayError, match="not legal"):
+        replayed(table)

@@ -1,0 +1,61 @@
+"""What any release stored opens, whole, in this one."""
+
+import shutil
+from pathlib import Path
+
+import pytest
+
+from referee.core.engine.replay import replay
+from referee.core.storage import database
+from tests.harness.hall import IRC, Hall, private
+from tests.release.formats.make import BLOCKING, CHARGING, LOBBY
+
+STORES = sorted(Path(__file__).parent.glob("version-*.db"))
+
+
+def test_there_is_a_store_of_every_version():
+    versions = range(1, len(database.MIGRATIONS) + 2)
+    assert {file.name for file in STORES} >= {f"version-{version}.db" for version in versions}
+
+
+@pytest.fixture(params=STORES, ids=lambda file: file.stem)
+def hall(request, tmp_path):
+    shutil.copy(request.param, tmp_path / database.FILE_NAME)
+    return Hall(tmp_path)
+
+
+def test_the_outbox_and_what_was_seen(hall):
+    assert hall.say("carol", "!ping", event="$seen") == "pong"
+
+
+def test_a_finished_match_and_its_ratings(hall):
+    assert "alice wins" in hall.say("carol", "!sheet 1", IRC)
+    assert "1 won, 0 drawn, 0 lost, rating" in hall.say("alice", "!record")
+    assert "1. alice" in hall.say("alice", "!top sccg")
+
+
+@pytest.mark.parametrize("match", [1, 2, 3])
+def test_a_match_replays(hall, match):
+    assert list(replay(hall.store, hall.games, hall.store.match(match)))
+
+
+def test_a_vote_is_answered_and_a_charging_spell_fires(hall):
+    assert "no draw" in hall.say("alice", "!no", CHARGING)
+    assert "Knuckles for 4 " in hall.say("alice", "Sonic attack Knuckles; end", CHARGING)
+    assert "Shadow fires Lazor" in hall.say("bob", "end", CHARGING)
+
+
+def test_a_pending_block_is_answered(hall):
+    # A 4/6 Minotaur blocks a 4/6 Minotaur.
+    assert "HP 2/6" in hall.say("bob", "block Minotaur", BLOCKING)
+
+
+def test_a_saved_deck(hall):
+    hall.say("alice", "!decks Bulls")
+    assert hall.last[private("alice")] == "Bulls: 40 The Minotaur"
+
+
+def test_a_lobby_starts(hall):
+    hall.say("alice", "!start", LOBBY)
+    hall.say("alice", "pick random", LOBBY)
+    assert "items 3" in hall.say("alice", "!sheet", LOBBY)

@@ -1,0 +1,106 @@
+"""Each message is acted on once and each reply sent once, whatever goes down."""
+
+import re
+import signal
+from contextlib import closing
+
+from referee.core.storage.store import Store
+from referee.core.values.messages import Address, Outgoing
+from tests.harness.matrix import open_table
+
+
+def echoes(player, room):
+    """The numbers in the answers to `referee: echo1` and its like, which quote what they got."""
+    return [int(number) for number in re.findall(r"echo(\d+)", "\n".join(player.lines(room)))]
+
+
+def queue_reply(referee, room, id, document):
+    with closing(Store(referee.data)) as store, store.transaction():
+        store.add_outgoing(Outgoing(id, Address("matrix.home", room), document))
+
+
+def clocks_running(referee):
+    with closing(Store(referee.data, read_only=True)) as store:
+        return store.db.execute("SELECT count(*) FROM rooms WHERE away_since IS NULL").fetchone()[0]
+
+
+async def test_a_long_backlog_is_answered_once_each_and_in_order(referee, alice):
+    """It is more than one sync gives, one page of history holds, or the outbox takes."""
+    room = await open_table(referee, alice, encrypted=True)
+    await referee.kill()
+    for number in range(75):
+        await alice.say(room, f"referee: echo{number}")
+    await referee.connect()
+    await referee.crash_and_return()
+    await alice.ask(room, "!ping", "pong")
+    assert echoes(alice, room) == list(range(75))
+    assert len(alice.replies(room)) < 15
+
+
+async def test_a_flood_typed_while_down_is_still_a_flood(serve, alice):
+    referee = await serve(limits={"commands_per_minute": 3})
+    room = await open_table(referee, alice)
+    await referee.kill()
+    for number in range(5):
+        await alice.say(room, f"referee: echo{number}")
+    await referee.connect()
+    await alice.hears(room, "over 3 commands a minute")
+    assert echoes(alice, room) == [0, 1, 2]
+
+
+async def test_rooms_and_direct_rooms_are_caught_up_in_the_order_typed(referee, room, alice, bob):
+    chats = {
+        who: await open_table(referee, who, is_direct=True, encrypted=True) for who in (alice, bob)
+    }
+    await referee.kill()
+    for who, where, text in [
+        (alice, room, "!new smite2 first=creator"),
+        (bob, room, "!join"),
+        (alice, room, "!start"),
+        (bob, chats[bob], "deck random"),
+        (alice, room, "deck random"),
+        (alice, chats[alice], "end"),
+        (bob, room, "end"),
+        (alice, room, "end"),
+        (bob, chats[bob], "end"),
+    ]:
+        await who.say(where, text)
+    await referee.connect()
+    await alice.ask(room, "!sheet", r"alice \(level 3")
+
+
+async def test_a_reply_that_arrived_just_before_a_kill_is_not_sent_again(referee, room, alice):
+    """The store is put back as a kill between sending and noting it would leave it."""
+    for _ in range(2):
+        await referee.kill()
+        queue_reply(referee, room, "same-id", ["echo1"])
+        await alice.say(room, "!ping")
+        await referee.connect()
+        await alice.hears(room, "pong")
+    assert alice.lines(room)[1:] == ["echo1", "pong", "pong"]
+
+
+async def test_a_reply_too_big_for_one_event_is_split(referee, encrypted_room, alice):
+    await referee.kill()
+    lines = [f"echo{number} {'é' * 100}" for number in range(300)]
+    queue_reply(referee, encrypted_room, "big", lines)
+    await referee.connect()
+    await alice.hears(encrypted_room, "echo299")
+    assert alice.lines(encrypted_room)[1:] == lines
+
+
+async def test_the_referee_outlasts_its_homeserver(synapse, referee, encrypted_room, alice):
+    room = encrypted_room
+    await alice.ask(room, "referee: echo1")
+    referee.signal(signal.SIGSTOP)
+    await alice.say(room, "referee: echo2")
+    synapse.kill()
+    referee.signal(signal.SIGCONT)
+    try:
+        await referee.logged("will try again", doing="connecting")
+        assert clocks_running(referee) == 0
+    finally:
+        await synapse.start()
+    await alice.ask(room, "!ping", "pong")
+    assert echoes(alice, room) == [1, 2]
+    assert clocks_running(referee) == 1
