@@ -18,10 +18,16 @@ def unhurried_computers(monkeypatch):
     monkeypatch.setattr(search, "THINKING_TIME", math.inf)
 
 
+def pytest_collection_modifyitems(items):
+    for item in items:
+        if {"stage", "synapse", "feed"} & set(item.fixturenames) or "networks" in item.path.parts:
+            item.add_marker("server")
+
+
 def pytest_sessionfinish(session):
     """In CI every server is installed, so a skipped test is one that silently did not run."""
     reporter = session.config.pluginmanager.get_plugin("terminalreporter")
-    if os.environ.get("CI") and reporter.stats.get("skipped"):
+    if os.environ.get("CI") and reporter and reporter.stats.get("skipped"):
         reporter.write_line("A skipped test is a failure in CI.", red=True)
         session.exitstatus = pytest.ExitCode.TESTS_FAILED
 

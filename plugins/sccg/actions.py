@@ -1,4 +1,4 @@
-"""What happens when an attack, a power, an item or a spell lands."""
+"""What happens when an attack, a power, an item or a spell takes effect."""
 
 from collections import defaultdict
 from collections.abc import Sequence
@@ -8,18 +8,18 @@ import msgspec
 from referee import Turn, listing, plural
 from sccg import effects, health
 from sccg.board import Board
-from sccg.damage import Hit, covers, divide, reckon
-from sccg.kinds import BASIC_ATTACK, Action
+from sccg.card_types import BASIC_ATTACK, Action
+from sccg.categories import amounts
+from sccg.damage import Hit, covers, divide, work_out_hit
 from sccg.state import Fighter
-from sccg.terms import amounts
 
 
-def land(
+def take_effect(
     board: Board, user: Fighter, action: Action, targets: Sequence[Fighter], boost: int, turn: Turn
 ) -> None:
     if action.is_attack:
         # All the hits are worked out first, so that the order of the targets cannot matter.
-        hits = [reckon(board, user, action, boost, target) for target in targets]
+        hits = [work_out_hit(board, user, action, boost, target) for target in targets]
         for target, hit in zip(targets, hits, strict=True):
             _strike(board, user, action, target, hit, turn)
     else:
@@ -29,9 +29,11 @@ def land(
         turn.say(f"{user.name} takes {action.recoil} recoil: {left}.")
 
     # Only a change to who lives, or to what they wear, can start or end a bonus.
-    is_upheaval = any(isinstance(one, effects.Revive | effects.Unequip) for one in action.effects)
-    for seat in sorted({one.seat for one in (user, *targets) if is_upheaval or not one.hp}):
-        health.settle_bonuses(board, seat, turn)
+    may_change_bonuses = any(
+        isinstance(one, effects.Revive | effects.Unequip) for one in action.effects
+    )
+    for seat in sorted({one.seat for one in (user, *targets) if may_change_bonuses or not one.hp}):
+        health.update_hp_bonuses(board, seat, turn)
         if not board.state.players[seat].is_in:
             turn.say(f"{board.table.names[seat]} is out.")
 

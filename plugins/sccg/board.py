@@ -3,16 +3,14 @@
 from collections.abc import Iterable, Iterator, Sequence
 
 from referee import Seat, Table
-from sccg.kinds import Action, Character, Form, Super
+from sccg.card_types import Action, Character, Form, Super
+from sccg.categories import Restriction
 from sccg.pool import pool_of
 from sccg.state import Fighter, FighterId, Options, State
-from sccg.terms import Restriction
 from sccg.traits import Traits, traits_of
 
 
 class Board:
-    __slots__ = ("pool", "state", "table")
-
     def __init__(self, state: State, table: Table[Options]) -> None:
         self.state = state
         self.table = table

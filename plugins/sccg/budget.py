@@ -3,7 +3,7 @@
 from math import ceil
 
 from sccg import effects
-from sccg.kinds import Form, Power, Super
+from sccg.card_types import Form, Power, Super
 
 _TYPICAL_HP = 40
 _HITS_IN_A_TURN = 2

@@ -3,11 +3,11 @@
 from collections.abc import Callable
 
 from referee import Option, Seat, Table
-from sccg import refusals, shelves
+from sccg import eligibility, refusals
 from sccg.board import Board
-from sccg.kinds import BASIC_ATTACK, Action
+from sccg.card_types import BASIC_ATTACK, Action
+from sccg.eligibility import Eligible
 from sccg.pool import Pool, pool_of
-from sccg.shelves import Shelf
 from sccg.state import Fighter, Options, State
 
 SccgTable = Table[Options]
@@ -55,18 +55,18 @@ def reserves(view: State, seat: Seat, table: SccgTable) -> list[Option]:
 
 
 def powers_and_spells(view: State, seat: Seat, table: SccgTable, who: str) -> list[Option]:
-    return _actions(Board(view, table), seat, who, shelves.powers_and_spells)
+    return _actions(Board(view, table), seat, who, eligibility.powers_and_spells)
 
 
 def items(view: State, seat: Seat, table: SccgTable, who: str) -> list[Option]:
-    return _actions(Board(view, table), seat, who, shelves.items)
+    return _actions(Board(view, table), seat, who, eligibility.items)
 
 
 def _actions(
-    board: Board, seat: Seat, who: str, shelf: Callable[[Pool, str, str, int], Shelf[Action]]
+    board: Board, seat: Seat, who: str, eligible: Callable[[Pool, str, str, int], Eligible[Action]]
 ) -> list[Option]:
     user = board.fighter(seat, who)
-    cards, refused = shelf(board.pool, user.name, who, board.state.players[seat].item_points)
+    cards, refused = eligible(board.pool, user.name, who, board.state.players[seat].item_points)
     return [
         Option(card.name, card.name, refusals.of_action(board, user, card), None, card.aliases)
         for card in cards
@@ -104,7 +104,7 @@ def _targets(board: Board, user: Fighter, action: Action) -> list[Option]:
 def equipment(view: State, seat: Seat, table: SccgTable, who: str) -> list[Option]:
     board = Board(view, table)
     wearer = board.fighter(seat, who)
-    cards, refused = shelves.equipment(board.pool, wearer.name, who)
+    cards, refused = eligibility.equipment(board.pool, wearer.name, who)
     free = board.card(wearer).eq - board.slots_used(wearer)
     return [
         Option(it.name, it.name, refusals.of_equipping(board, wearer, it, free), None, it.aliases)

@@ -3,8 +3,8 @@
 import msgspec
 
 from sccg.board import Board
+from sccg.card_types import Action
 from sccg.effects import Damage, Shield
-from sccg.kinds import Action
 from sccg.state import Fighter
 from sccg.traits import Traits
 
@@ -19,7 +19,9 @@ class Hit(msgspec.Struct):
     """The target's, as they were before anyone fell to the same attack."""
 
 
-def reckon(board: Board, attacker: Fighter, action: Action, boost: int, target: Fighter) -> Hit:
+def work_out_hit(
+    board: Board, attacker: Fighter, action: Action, boost: int, target: Fighter
+) -> Hit:
     """Adds, then subtracts, then takes percentages, and rounds once at the end."""
     traits = board.traits(target)
     percentages = _percentages(action, target, traits)

@@ -1,7 +1,7 @@
 """What a power, item or spell can do to a target, as a card file says it."""
 
 from referee import Record, plural
-from sccg.terms import Amount, Count, Element, Percent, PositiveCount, PositivePercent, amounts
+from sccg.categories import Amount, Count, Element, Percent, PositiveCount, PositivePercent, amounts
 
 
 class _Effect(Record, tag_field="do", tag=str.lower, rename="kebab"):

@@ -5,7 +5,7 @@ from collections import defaultdict
 from referee import Seat
 from sccg import refusals
 from sccg.board import Board
-from sccg.damage import reckon
+from sccg.damage import work_out_hit
 from sccg.effects import Shield
 from sccg.state import Charge, Fighter, Player
 from sccg.traits import Traits
@@ -95,7 +95,7 @@ def _shield_worth(shield: Shield) -> float:
 def _charge_damage(board: Board, caster: Fighter, charge: Charge) -> int:
     action = board.action(caster, charge.action)
     return sum(
-        min(target.hp, reckon(board, caster, action, charge.boost, target).damage)
+        min(target.hp, work_out_hit(board, caster, action, charge.boost, target).damage)
         for target in refusals.area_targets(board, caster, action)
         if charge.target in (None, target.id) and not caster.paralysis
     )

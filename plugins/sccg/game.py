@@ -18,9 +18,9 @@ from referee import (
 )
 from sccg import choices, moves, rules, sheet, turns
 from sccg.board import Board
-from sccg.checks import check
+from sccg.card_checks import check
+from sccg.card_types import Character, Equipment, Item, Spell, Super
 from sccg.evaluation import evaluate
-from sccg.kinds import Character, Equipment, Item, Spell, Super
 from sccg.state import Options, Player, State
 
 _HERE = Path(__file__).parent

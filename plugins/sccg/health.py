@@ -37,7 +37,7 @@ def begin_life(board: Board, fighter: Fighter, hp: int) -> None:
     fighter.hp = fighter.lowest_hp = min(hp, board.max_hp(fighter))
 
 
-def settle_bonuses(board: Board, seat: Seat, turn: Turn) -> None:
+def update_hp_bonuses(board: Board, seat: Seat, turn: Turn) -> None:
     """On the seat's side, a new bonus to maximum HP raises HP, and a lost one only caps it."""
     for fighter, traits in board.with_traits(board.allies(seat)):
         change = traits.bonus_hp - fighter.bonus_hp

@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 from msgspec import Meta
 
 from referee import CardName, Record
-from sccg.terms import Amount, Element, Positive, PositivePercent, Restriction, amounts
+from sccg.categories import Amount, Element, Positive, PositivePercent, Restriction, amounts
 
 
 class _Passive(Record, tag_field="do", tag=str.lower, rename="kebab", kw_only=True):

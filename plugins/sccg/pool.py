@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from functools import lru_cache
 
 from referee import Cards
-from sccg.kinds import Character, Equipment, Form, Item, Power, Spell, Super
+from sccg.card_types import Character, Equipment, Form, Item, Power, Spell, Super
 from sccg.passives import Bonus
 
 
@@ -19,8 +19,6 @@ class Pool:
         self.powers: Mapping[str, Mapping[str, Power]] = {
             name: {power.name: power for power in form.powers} for name, form in self.forms.items()
         }
-
-        self.equipment_texts = {name: card.rules_text() for name, card in self.equipment.items()}
         self.equipment_giving_hp = {
             name
             for name, card in self.equipment.items()

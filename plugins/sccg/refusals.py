@@ -2,7 +2,7 @@
 
 from referee import listing, plural
 from sccg.board import Board
-from sccg.kinds import Action, Equipment, Form, Power
+from sccg.card_types import Action, Equipment, Form, Power
 from sccg.state import Fighter
 
 SUPER_MOVES = 2
@@ -22,8 +22,8 @@ def of_defending(board: Board, fighter: Fighter) -> str:
     return of_acting(board, fighter) or ("" if fighter.sp else f"{fighter.name} has no SP left")
 
 
-def of_taking(action: Action, form: Form, character: str, item_points: int) -> str:
-    """Why a power, spell or item is beyond a character, whatever shape it is in."""
+def of_eligibility(action: Action, form: Form, character: str, item_points: int) -> str:
+    """Why a character cannot have a power, spell or item at all, whatever its HP and MP."""
     if reason := of_restriction(action, form, character):
         return reason
     if action.item_points > item_points:
@@ -39,7 +39,7 @@ def of_restriction(card: Action | Equipment, form: Form, character: str) -> str:
 
 
 def of_action(board: Board, user: Fighter, action: Action) -> str:
-    """Why the user cannot use just now, on whatever target, an action that it could take."""
+    """Why the user cannot use just now, on whatever target, an action that it is eligible for."""
     if board.state.round == 1 and not (isinstance(action, Power) and action.element == "defensive"):
         return f"Round 1 is for defensive moves, and {action.name} is not a Defensive power"
     if user.paralysis and action.is_attack:

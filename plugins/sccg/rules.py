@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from referee import Move, Turn, listing
 from sccg import actions, choices, health, moves, refusals, turns
 from sccg.board import Board
-from sccg.kinds import BASIC_ATTACK, Action, Item, Spell
+from sccg.card_types import BASIC_ATTACK, Action, Item, Spell
 from sccg.state import Charge, Fighter, FighterId
 
 RECOVERY = 5
@@ -42,14 +42,14 @@ def play(board: Board, move: Move, turn: Turn) -> None:
         case moves.PickRandom():
             size = choices.roster_size(board.table)
             _pick(board, turn.rng.sample(list(board.pool.characters), size), turn)
-    turns.carry_on(board, turn)
+    turns.advance(board, turn)
 
 
 def resign(board: Board, turn: Turn) -> None:
     player = board.state.players[turn.seat]
     player.field, player.reserves, player.resigned = [], [], True
-    health.settle_bonuses(board, turn.seat, turn)
-    turns.carry_on(board, turn)
+    health.update_hp_bonuses(board, turn.seat, turn)
+    turns.advance(board, turn)
 
 
 def _moves_taken(board: Board, move: Move) -> int:
@@ -64,7 +64,7 @@ def _pick(board: Board, roster: Sequence[str], turn: Turn) -> None:
     player.reserves = list(roster[size:])
     reserves = f", with {listing(player.reserves)} in reserve" if player.reserves else ""
     turn.say(f"{board.table.names[turn.seat]} fields {listing(roster[:size])}{reserves}.")
-    health.settle_bonuses(board, turn.seat, turn)
+    health.update_hp_bonuses(board, turn.seat, turn)
     for name in roster:
         turn.tally(turn.seat, "character", name)
 
@@ -76,7 +76,7 @@ def _newcomer(board: Board, name: str, turn: Turn) -> Fighter:
 
 def _attack(board: Board, attacker: Fighter, target: FighterId, boost: int, turn: Turn) -> None:
     attacker.sp -= boost
-    actions.land(board, attacker, BASIC_ATTACK, [board.fighter(*target)], boost, turn)
+    actions.take_effect(board, attacker, BASIC_ATTACK, [board.fighter(*target)], boost, turn)
 
 
 def _defend(board: Board, defender: Fighter, points: int, turn: Turn) -> None:
@@ -115,7 +115,7 @@ def _use(
         return
     if missed:
         turn.say(f"It cannot reach {listing(missed)}.")
-    actions.land(board, user, action, targets, boost, turn)
+    actions.take_effect(board, user, action, targets, boost, turn)
 
 
 def _out_of_reach(board: Board, user: Fighter, action: Action) -> list[str]:
@@ -127,16 +127,16 @@ def _equip(board: Board, wearer: Fighter, name: str, turn: Turn) -> None:
     wearer.equipment.append(name)
     board.state.players[turn.seat].used.append(name)
     turn.tally(turn.seat, "equipment", name)
-    turn.say(f"{wearer.name} equips {name}: {board.pool.equipment_texts[name]}.")
+    turn.say(f"{wearer.name} equips {name}: {board.pool.equipment[name].rules_text()}.")
     if name in board.pool.equipment_giving_hp:
-        health.settle_bonuses(board, turn.seat, turn)
+        health.update_hp_bonuses(board, turn.seat, turn)
 
 
 def _unequip(board: Board, wearer: Fighter, name: str, turn: Turn) -> None:
     wearer.equipment.remove(name)
     turn.say(f"{wearer.name} discards {name}.")
     if name in board.pool.equipment_giving_hp:
-        health.settle_bonuses(board, turn.seat, turn)
+        health.update_hp_bonuses(board, turn.seat, turn)
 
 
 def _go_super(board: Board, fighter: Fighter, turn: Turn) -> None:
@@ -148,7 +148,7 @@ def _go_super(board: Board, fighter: Fighter, turn: Turn) -> None:
     health.begin_life(board, fighter, board.max_hp(fighter))
     turn.tally(turn.seat, "super", form.name)
     turn.say(f"{fighter.character} becomes {form.name}: {_stats(board, fighter)}.")
-    health.settle_bonuses(board, turn.seat, turn)
+    health.update_hp_bonuses(board, turn.seat, turn)
 
 
 def _replace(board: Board, dead: Fighter, reserve: str, turn: Turn) -> None:
@@ -156,7 +156,7 @@ def _replace(board: Board, dead: Fighter, reserve: str, turn: Turn) -> None:
     player.reserves.remove(reserve)
     player.field[player.field.index(dead)] = newcomer
     turn.say(f"{reserve} replaces {dead.name}: {_stats(board, newcomer)}.")
-    health.settle_bonuses(board, turn.seat, turn)
+    health.update_hp_bonuses(board, turn.seat, turn)
 
 
 def _recover(board: Board, fighter: Fighter, stat: str, turn: Turn) -> None:

@@ -10,7 +10,7 @@ import msgspec
 
 from referee import Cards
 from sccg import passives
-from sccg.kinds import Equipment, Form
+from sccg.card_types import Equipment, Form
 
 Member = tuple[str, str, bool, tuple[str, ...]]
 """The card on top, the character as picked, whether it lives, and its equipment."""

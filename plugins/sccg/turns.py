@@ -11,7 +11,7 @@ from sccg.traits import Traits
 MOVES_IN_A_TURN = 3
 
 
-def carry_on(board: Board, turn: Turn) -> None:
+def advance(board: Board, turn: Turn) -> None:
     """After a move or a resignation, goes on to the next decision or to the end."""
     state = board.state
     while _is_contested(board):
@@ -124,4 +124,4 @@ def _fire(board: Board, caster: Fighter, charge: Charge, turn: Turn) -> None:
         turn.say(f"{action.name} is discarded, as {obstacle}.")
     else:
         turn.say(f"{board.title(caster)} fires {action.name}.")
-        actions.land(board, caster, action, targets, charge.boost, turn)
+        actions.take_effect(board, caster, action, targets, charge.boost, turn)

@@ -7,13 +7,13 @@ from operator import attrgetter
 from typing import NamedTuple
 
 from referee import Seat, Table, Turn, plural
+from smite2.card_types import MAX_LEVEL
 from smite2.effects import Trigger, Triggered
-from smite2.kinds import MAX_LEVEL
 from smite2.naming import counted, tagged
 from smite2.options import Options
 from smite2.pool import pool_of
 from smite2.state import Building, InPlay, State, Unit, other
-from smite2.stats import Stats, measure
+from smite2.stats import Stats, stats_of
 
 by_age = attrgetter("id")
 
@@ -45,7 +45,7 @@ class Action:
         return self.board.phase == "over"
 
     def stats(self, units: Iterable[Unit]) -> dict[int, Stats]:
-        return measure(self.pool, self.board, units)
+        return stats_of(self.pool, self.board, units)
 
     def name(self, unit: Unit, *, dead: bool = False) -> str:
         """The unit's name, with its owner and its tag where they are needed."""
@@ -73,7 +73,7 @@ class Action:
     def trigger_all(self, when: Trigger, seat: Seat) -> None:
         """Queue the effects of every card that works for the seat, the oldest first."""
         listeners = self.pool.triggered[when]
-        sources = [source for source in self.board.working_for(seat) if source.card in listeners]
+        sources = [source for source in self.board.effect_sources(seat) if source.card in listeners]
         for source in sorted(sources, key=by_age):
             self.trigger(when, source, seat)
 
@@ -122,7 +122,7 @@ class Action:
             structure.lowest_hp = structure.hp
             self.board.last_lively_turn = self.board.turn
 
-    def topple(self, structure: Building) -> None:
+    def destroy_structure(self, structure: Building) -> None:
         """A structure has lost its last HP."""
         owner, destroyer = structure.owner, other(structure.owner)
         self.turn.tally(destroyer, "structure destroyed", structure.card)

@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 
 from smite2.action import Action, hp_left
-from smite2.chains import resolve
 from smite2.naming import counted, tagged
 from smite2.state import Building, Unit
 from smite2.stats import Stats
+from smite2.triggers import resolve
 
 
 def attack_unit(action: Action, attacker_id: int, target_id: int) -> None:
@@ -44,7 +44,7 @@ def attack_structure(action: Action, attacker_ids: Sequence[int]) -> None:
     target = action.structure_name(structure)
     health = f" (HP {structure.hp}/{structure.max_hp})" if structure.max_hp > 1 else ""
     damage = sum(stats.atk for stats in action.stats(attackers).values())
-    action.say(f"{_party(action, attackers, 'attack')} {target}{health} with {damage} ATK.")
+    action.say(f"{_units_who(action, attackers, 'attack')} {target}{health} with {damage} ATK.")
 
 
 def answer_attack(action: Action, blocker_ids: Sequence[int]) -> None:
@@ -73,9 +73,9 @@ def answer_attack(action: Action, blocker_ids: Sequence[int]) -> None:
         action.trigger("attacks", striker, striker.owner)
     action.trigger("attacked", structure, structure.owner, strikers)
     if not structure.hp:
-        action.topple(structure)
+        action.destroy_structure(structure)
     if unused and not action.is_over:
-        action.say(f"{_party(action, unused, 'stay')} ready.")
+        action.say(f"{_units_who(action, unused, 'stay')} ready.")
     resolve(action)
 
 
@@ -102,11 +102,11 @@ def _tell_strike(
         action.say(f"Nothing reaches {target}{hp_left(structure)}.")
         return
     working = f" ({damage} ATK - {blocked} blocked)" if blocked else ""
-    party = _party(action, strikers, "hit")
+    party = _units_who(action, strikers, "hit")
     action.say(f"{party} {target} for {damage - blocked}{working}{hp_left(structure)}.")
 
 
-def _party(action: Action, units: list[Unit], verb: str) -> str:
+def _units_who(action: Action, units: list[Unit], verb: str) -> str:
     """`Thor hits`, `Thor and Clay Soldier x2 hit`."""
     if len(units) == 1:
         return f"{tagged(action.board, units[0])} {verb}s"

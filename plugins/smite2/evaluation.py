@@ -10,24 +10,10 @@ from functools import lru_cache
 import msgspec
 
 from referee import Seat, Table, Turn
+from smite2 import effects
 from smite2.action import Action
+from smite2.card_types import Item
 from smite2.combat import answer_attack
-from smite2.effects import (
-    Aimed,
-    Buff,
-    Damage,
-    Discount,
-    Draw,
-    Effect,
-    Heal,
-    LevelUp,
-    NewLocation,
-    Summon,
-    Surcharge,
-    Trigger,
-    Triggered,
-)
-from smite2.kinds import Item
 from smite2.options import Options
 from smite2.pool import Pool
 from smite2.state import Board, Piles, Player, State, other
@@ -46,7 +32,7 @@ EXPOSED = 40.0
 ITEM_KEPT = 0.25
 """What an item in hand is worth for each point of its cost, so that it waits for a good use."""
 
-_FIRINGS: dict[Trigger, float] = {
+_FIRINGS: dict[effects.Trigger, float] = {
     "played": 0.0,
     "dies": 0.4,
     "expires": 1.0,
@@ -65,8 +51,8 @@ def evaluate(table: Table[Options], view: View, seat: Seat) -> float:
     if board.phase in ("decks", "mulligan"):
         return 0.0
     if board.on_turn != seat and board.phase != "combat":
-        return _standing(_rehearsal(table, view, board), view, seat)
-    action = _rehearsal(table, view, _BOARDS.decode(msgspec.msgpack.encode(board)))
+        return _standing(_silent_action(table, view, board), view, seat)
+    action = _silent_action(table, view, _BOARDS.decode(msgspec.msgpack.encode(board)))
     threats = _finish_turn(action) if board.on_turn != seat else 0.0
     prospects = _finish_turn(action)
     return _standing(action, view, seat) + prospects - threats
@@ -83,7 +69,7 @@ def _finish_turn(action: Action) -> float:
     return attacks_left
 
 
-def _rehearsal(table: Table[Options], view: View, board: Board) -> Action:
+def _silent_action(table: Table[Options], view: View, board: Board) -> Action:
     """The rules at work on a board, with blank cards in the piles and nobody listening."""
     location = [board.location.card] if board.location else []
     piles = [Piles([""] * n.hand, [""] * n.deck, location * n.locations) for n in view.sizes]
@@ -108,9 +94,9 @@ def _attacks_left(action: Action) -> float:
     worth = 0.9 * min(HP, *STRUCTURE_HP) * sum(strengths)
     if board.phase == "play":
         # The first attack closes the Play Phase, so its gain must not outbid playing a card.
-        powers, strongest = _powers(action.pool), max(strengths)
+        worths, strongest = _card_worths(action.pool), max(strengths)
         kills = [
-            BODY + stats[unit.id].atk + powers[unit.card]
+            BODY + stats[unit.id].atk + worths[unit.card]
             for unit in board.defender.units
             if stats[unit.id].hp <= strongest
         ]
@@ -134,17 +120,17 @@ def _standing(action: Action, view: View, seat: Seat) -> float:
 
 
 def _side(action: Action, seat: Seat, stats: dict[int, Stats]) -> float:
-    board, powers = action.board, _powers(action.pool)
+    board, worths = action.board, _card_worths(action.pool)
     player = board.players[seat]
     worth = CARD * len(action.piles[seat].hand) + LEVEL * min(player.level, USEFUL_LEVELS)
     for structure, rate in zip(player.structures, STRUCTURE_HP, strict=True):
         worth += rate * structure.hp
     for item in player.items:
-        worth += powers[item.card]
+        worth += worths[item.card]
     for unit in player.units:
         own = stats[unit.id]
         atk = own.atk / 2 if unit.resting == "stunned" else own.atk
-        worth += BODY + atk + HP * own.hp + powers[unit.card]
+        worth += BODY + atk + HP * own.hp + worths[unit.card]
     if player.active_structure is player.titan:
         shield = player.titan.hp + sum(stats[unit.id].hp for unit in player.units)
         threat = sum(stats[unit.id].atk for unit in board.players[other(seat)].ready_units())
@@ -153,37 +139,38 @@ def _side(action: Action, seat: Seat, stats: dict[int, Stats]) -> float:
 
 
 @lru_cache(maxsize=32)
-def _powers(pool: Pool) -> dict[str, float]:
+def _card_worths(pool: Pool) -> dict[str, float]:
     """What each card's effects promise while it is in play. Auras already show in the stats."""
     return {
-        name: sum(_promise(pool, effect) for effect in card.effects)
+        name: sum(_effect_worth(pool, effect) for effect in card.effects)
         for name, card in pool.cards.items()
     }
 
 
-def _promise(pool: Pool, effect: Effect) -> float:
-    if isinstance(effect, Triggered):
+def _effect_worth(pool: Pool, effect: effects.Effect) -> float:
+    if isinstance(effect, effects.Triggered):
         return _FIRINGS[effect.when] * _one_firing(pool, effect)
-    return 2.0 * effect.amount if isinstance(effect, Discount | Surcharge) else 1.0
+    return 2.0 * effect.amount if isinstance(effect, effects.Discount | effects.Surcharge) else 1.0
 
 
-def _one_firing(pool: Pool, effect: Triggered) -> float:
-    reach = 2 if isinstance(effect, Aimed) and effect.to.endswith(("friends", "enemies")) else 1
+def _one_firing(pool: Pool, effect: effects.Triggered) -> float:
+    is_on_many = isinstance(effect, effects.Aimed) and effect.to.endswith(("friends", "enemies"))
+    reach = 2 if is_on_many else 1
     match effect:
-        case Damage():
+        case effects.Damage():
             return 0.8 * effect.amount * reach
-        case Heal():
+        case effects.Heal():
             return HP * effect.amount * reach
-        case Buff():
+        case effects.Buff():
             return (abs(effect.atk) + HP * effect.hp) * reach
-        case Summon():
+        case effects.Summon():
             token = pool.units[effect.token]
             return (BODY + token.atk + HP * token.hp) * effect.amount
-        case Draw():
+        case effects.Draw():
             return 1.5 * CARD * effect.amount
-        case LevelUp():
+        case effects.LevelUp():
             return 1.2 * LEVEL * effect.amount
-        case NewLocation():
+        case effects.NewLocation():
             return 0.0
         case _:
             return 2.0 * reach

@@ -4,9 +4,9 @@ from pathlib import Path
 from random import Random
 
 from referee import CardFormat, Deck, Document, Game, GameInfo, Move, Outcome, Prompt, Seat, Turn
-from smite2 import combat, evaluation, kinds, moves, opening, prompts, sheet, turns
+from smite2 import card_types, combat, evaluation, moves, opening, prompts, sheet, turns
 from smite2.action import Action
-from smite2.checks import card_faults
+from smite2.card_checks import card_faults
 from smite2.options import Options
 from smite2.pool import pool_of
 from smite2.state import State, round_of
@@ -27,12 +27,12 @@ class Smite2(Game[State, View]):
         cards=CardFormat(
             folder=_HERE / "cards",
             kinds={
-                "god": kinds.God,
-                "minion": kinds.Minion,
-                "token": kinds.Token,
-                "item": kinds.Item,
-                "location": kinds.Location,
-                "structure": kinds.Structure,
+                "god": card_types.God,
+                "minion": card_types.Minion,
+                "token": card_types.Token,
+                "item": card_types.Item,
+                "location": card_types.Location,
+                "structure": card_types.Structure,
                 "deck": Deck,
             },
             check=card_faults,
@@ -40,7 +40,7 @@ class Smite2(Game[State, View]):
     )
 
     def setup(self, turn: Turn) -> State:
-        return opening.lay_out(self.table)
+        return opening.first_state(self.table)
 
     def status(self, state: State) -> list[Prompt] | Outcome:
         return prompts.status(self.table, state.board)

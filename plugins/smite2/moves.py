@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from typing import Annotated
 
 from referee import DeckList, Move, OneOf, Option, Seat, SomeOf, Table, plural
+from smite2.card_types import Item
 from smite2.decks import list_faults
-from smite2.kinds import Item
 from smite2.options import Options
 from smite2.pool import Pool, pool_of
 from smite2.state import Board, Unit, other

@@ -21,8 +21,6 @@ def tagged(board: Board, unit: Unit) -> str:
 def counted(things: Iterable[str]) -> str:
     """`Thor and Clay Soldier x3`."""
     things = list(things)
-    if len(things) == 1:  # The usual case, spared the rest for speed.
-        return things[0]
     return listing([times(thing, things.count(thing)) for thing in dict.fromkeys(things)])
 
 

@@ -14,7 +14,7 @@ from smite2.turns import begin_turn
 OPENING_HAND = 5
 
 
-def lay_out(table: Table[Options]) -> State:
+def first_state(table: Table[Options]) -> State:
     pool, options = pool_of(table.cards), table.options
     if options.location and options.location not in pool.locations:
         choices = listing(pool.locations, "or")

@@ -5,8 +5,8 @@ from functools import lru_cache
 from typing import TypeVar
 
 from referee import Cards, Deck
+from smite2.card_types import GameCard, Location, Playable, Structure, UnitCard
 from smite2.effects import Aimed, Aura, Discount, Surcharge, Trigger, Triggered
-from smite2.kinds import GameCard, Location, Playable, Structure, UnitCard
 from smite2.state import Unit
 
 AnyEffect = TypeVar("AnyEffect")

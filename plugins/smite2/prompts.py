@@ -1,19 +1,8 @@
 """Who is asked for what. This is said in the room, so it is made from the board alone."""
 
 from referee import Outcome, Prompt, Seat, Table, listing, plural
+from smite2 import moves
 from smite2.decks import starter_decks
-from smite2.moves import (
-    AttackStructure,
-    AttackUnit,
-    Block,
-    ChooseDeck,
-    End,
-    Keep,
-    Mulligan,
-    NoBlock,
-    Play,
-    RandomDeck,
-)
 from smite2.options import Options
 from smite2.pool import pool_of
 from smite2.state import Board, other
@@ -38,9 +27,9 @@ def _deck(table: Table[Options], seat: Seat) -> Prompt:
     choices = listing([*starters[:8], "random", "your own list (in private)"], "or")
     return Prompt(
         seat,
-        (RandomDeck, ChooseDeck),
+        (moves.RandomDeck, moves.ChooseDeck),
         f"{{player}} to choose a deck: {choices}",
-        default=RandomDeck(),
+        default=moves.RandomDeck(),
         closed="Decks come first: say deck random, or deck and a name from !decks.",
         turn=-1,
         preparing=True,
@@ -50,9 +39,9 @@ def _deck(table: Table[Options], seat: Seat) -> Prompt:
 def _mulligan(seat: Seat) -> Prompt:
     return Prompt(
         seat,
-        (Keep, Mulligan),
+        (moves.Keep, moves.Mulligan),
         "{player} to keep or mulligan",
-        default=Keep(),
+        default=moves.Keep(),
         closed="First settle your opening hand: say keep or mulligan.",
         turn=0,
         preparing=True,
@@ -64,9 +53,9 @@ def _play_phase(board: Board) -> Prompt:
     units = f" and {plural(ready, 'unit')} ready" if ready else ""
     return Prompt(
         board.on_turn,
-        (Play, AttackStructure, AttackUnit, End),
+        (moves.Play, moves.AttackStructure, moves.AttackUnit, moves.End),
         f"{{player}} has {board.attacker.budget} to spend{units}",
-        default=End(),
+        default=moves.End(),
         closed="It is your Play Phase: play a card, attack, or say end.",
         turn=board.turn,
     )
@@ -76,9 +65,9 @@ def _combat_phase(board: Board) -> Prompt:
     ready = len(board.attacker.ready_units())
     return Prompt(
         board.on_turn,
-        (AttackStructure, AttackUnit, End),
+        (moves.AttackStructure, moves.AttackUnit, moves.End),
         f"{{player}} has {plural(ready, 'unit')} ready" if ready else "{player} to end the turn",
-        default=End(),
+        default=moves.End(),
         closed="Your first attack ended your Play Phase: attack again, or say end.",
         turn=board.turn,
     )
@@ -88,9 +77,9 @@ def _block(board: Board) -> Prompt:
     structure = board.defender.active_structure
     return Prompt(
         other(board.on_turn),
-        (Block, NoBlock),
+        (moves.Block, moves.NoBlock),
         "{player} to block, or say no block",
-        default=NoBlock(),
+        default=moves.NoBlock(),
         closed=f"Your {structure.card} is under attack: block with your units, or say no block.",
         turn=board.turn,
     )

@@ -4,20 +4,20 @@ from collections import Counter
 from collections.abc import Hashable
 
 from referee import Document, Piece, Seat, Side, Stat, Table
-from smite2.kinds import Item, Playable
+from smite2.card_types import Item, Playable
 from smite2.moves import cards_in_hand
 from smite2.naming import counted, needs_tag, tagged, times
 from smite2.options import Options
 from smite2.pool import Pool, pool_of
 from smite2.state import SEATS, Board, Building, LastingItem, Unit, round_of
-from smite2.stats import Stats, costs, measure
+from smite2.stats import Stats, costs, stats_of
 from smite2.view import View
 
 _REMINDER_LENGTH = 330
 
 
 def sheet(table: Table[Options], view: View) -> Document:
-    stats = measure(pool_of(table.cards), view.board, view.board.units())
+    stats = stats_of(pool_of(table.cards), view.board, view.board.units())
     sides = [_side(table, view, seat, stats) for seat in SEATS]
     remarks = " ".join(_remarks(table, view, stats))
     return [*sides, remarks] if remarks else sides

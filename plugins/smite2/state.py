@@ -112,7 +112,7 @@ class Board(Record):
     def units(self) -> list[Unit]:
         return self.players[0].units + self.players[1].units
 
-    def working_for(self, seat: Seat) -> list[InPlay]:
+    def effect_sources(self, seat: Seat) -> list[InPlay]:
         """The cards whose effects serve this seat. The location serves both."""
         player = self.players[seat]
         cards: list[InPlay] = [player.active_structure, *player.units, *player.items]

@@ -16,12 +16,12 @@ class Stats(Struct, gc=False):
     max_hp: int
 
 
-def measure(pool: Pool, board: Board, units: Iterable[Unit]) -> dict[int, Stats]:
+def stats_of(pool: Pool, board: Board, units: Iterable[Unit]) -> dict[int, Stats]:
     """The stats of these units, by their ids."""
     auras = [
         (aura, source, seat)
         for seat in SEATS
-        for source in board.working_for(seat)
+        for source in board.effect_sources(seat)
         if source.card in pool.auras
         for aura in pool.auras[source.card]
     ]
@@ -33,8 +33,7 @@ def measure(pool: Pool, board: Board, units: Iterable[Unit]) -> dict[int, Stats]
             if is_among(unit, aura.to, source, seat) and pool.fits(unit.card, aura.only):
                 atk += aura.atk
                 max_hp += aura.hp
-        hp = max_hp - unit.damage
-        stats[unit.id] = Stats(atk if atk > 0 else 0, hp if hp > 0 else 0, max_hp)
+        stats[unit.id] = Stats(max(0, atk), max(0, max_hp - unit.damage), max_hp)
     return stats
 
 
@@ -43,7 +42,7 @@ def dead_units(pool: Pool, board: Board) -> list[Unit]:
     dying = [u for u in board.units() if u.damage >= pool.units[u.card].hp + u.extra_hp]
     if not dying:
         return []
-    stats = measure(pool, board, dying)
+    stats = stats_of(pool, board, dying)
     return [unit for unit in dying if not stats[unit.id].hp]
 
 
@@ -65,7 +64,7 @@ def costs(pool: Pool, board: Board, seat: Seat, cards: Iterable[str]) -> dict[st
     changes = [
         (sign * effect.amount, effect.only)
         for sign, effects, side in ((-1, pool.discounts, seat), (1, pool.surcharges, other(seat)))
-        for source in board.working_for(side)
+        for source in board.effect_sources(side)
         if source.card in effects
         for effect in effects[source.card]
     ]

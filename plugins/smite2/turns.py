@@ -4,12 +4,12 @@ from functools import lru_cache
 
 from referee import Seat
 from smite2.action import Action, by_age
-from smite2.chains import resolve
+from smite2.card_types import Item
 from smite2.effects import Trigger, Triggered, rules_text
-from smite2.kinds import Item
 from smite2.pool import Pool
 from smite2.state import InPlay, LastingItem, other, round_of
 from smite2.stats import costs
+from smite2.triggers import resolve
 
 
 def begin_turn(action: Action) -> None:
@@ -41,13 +41,13 @@ def play_card(action: Action, seat: Seat, name: str, target: int | None) -> None
         item = LastingItem(name, seat, board.new_id())
         action.trigger("played", item, seat, chosen)
         action.trigger_all("item-played", seat)
-        _put_away(action, item, card)
+        _keep_or_discard(action, item, card)
     else:
         action.trigger("played", action.add_unit(seat, name), seat, chosen)
     resolve(action)
 
 
-def _put_away(action: Action, item: LastingItem, card: Item) -> None:
+def _keep_or_discard(action: Action, item: LastingItem, card: Item) -> None:
     player = action.board.players[item.owner]
     if isinstance(card.stays, int):
         item.last_turn = action.board.turn + 2 * card.stays
@@ -103,13 +103,13 @@ def _expire(action: Action, item: LastingItem) -> None:
 
 def _oldest_first(action: Action, when: Trigger, *also: InPlay) -> list[InPlay]:
     listeners = action.pool.triggered[when]
-    in_play = action.board.working_for(action.board.on_turn)
+    in_play = action.board.effect_sources(action.board.on_turn)
     return sorted([card for card in in_play if card.card in listeners or card in also], key=by_age)
 
 
 def _take_effect(action: Action, when: Trigger, source: InPlay) -> None:
     """One card's turn effects and their whole chain, unless an earlier chain removed the card."""
     seat = action.board.on_turn
-    if source in action.board.working_for(seat) and not action.is_over:
+    if source in action.board.effect_sources(seat) and not action.is_over:
         action.trigger(when, source, seat)
         resolve(action)

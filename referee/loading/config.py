@@ -170,10 +170,10 @@ class _Loader:
         return {self._room(name, "rooms"): room for name, room in rooms.items()}
 
     def _links(self, links: list[list[str]]) -> list[list[Address]]:
-        tables = [[self._room(name, "links") for name in names] for names in links]
-        everyone = [room for rooms in tables for room in rooms]
-        if any(len(rooms) < 2 for rooms in tables):
+        groups = [[self._room(name, "links") for name in names] for names in links]
+        everyone = [room for rooms in groups for room in rooms]
+        if any(len(rooms) < 2 for rooms in groups):
             self._fault("links", 'each link is a list of two rooms or more: [["a", "b"]].')
         for room in dict.fromkeys(room for room in everyone if everyone.count(room) > 1):
             self._fault("links", f"{room} is named twice. Put all of a table's rooms in one list.")
-        return tables
+        return groups

@@ -2,6 +2,7 @@ import json
 import signal
 import subprocess
 import sys
+import tomllib
 
 import pytest
 
@@ -16,6 +17,17 @@ def test_a_pipe_gets_only_replies_and_marks_the_private_ones():
     done = referee("play", stdin=script)
     assert done.stdout == "pong\n[to Bob] pong\n"
     assert "line skipped" in done.stderr
+
+
+def test_the_bare_command_says_why_it_skips_a_piped_line():
+    assert "should begin with a name" in referee(stdin="!ping\n").stderr
+
+
+def test_the_version_and_the_short_way_to_help():
+    version = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]["version"]
+    assert referee("--version").stdout == f"referee {version}\n"
+    assert "--version" in referee("-h").stdout
+    assert "--config" in referee("serve", "-h").stdout
 
 
 def test_a_piped_match_is_flushed_line_by_line_and_survives_a_kill(tmp_path):
@@ -68,6 +80,7 @@ def test_replay_verifies_a_finished_match_from_a_backup(tmp_path):
         (["replay", "1", "--data", "missing"], "no referee.db there"),
         (["simulate", "scgg"], "Did you mean sccg?"),
         (["simulate", "sccg", "feild=1"], "Did you mean field?"),
+        (["simulate", "sccg", "clock=banana"], 'not "banana"'),
         (["simulate", "smite2", "--players", "3"], "not 3 players"),
         (["new-game", "9 lives!"], "letters, digits and hyphens"),
         (["new-game", "sccg"], "already installed"),

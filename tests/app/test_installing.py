@@ -8,6 +8,8 @@ import pytest
 from tests.docs.pages import blocks, transcripts
 from tests.harness.command import ROOT, SHORT_MATCH, TO_THE_END, run
 
+pytestmark = pytest.mark.slow
+
 
 class Installation:
     def __init__(self, folder):

@@ -1,3 +1,4 @@
+import pickle
 from functools import partial
 from random import Random
 from types import SimpleNamespace
@@ -7,6 +8,7 @@ import pytest
 from referee import Game
 from referee.computer import search
 from referee.computer.selfplay import SelfPlay, table_for
+from referee.core.match.question import question_in
 from referee.core.match.rulebook import Rulebook
 from referee.testing import ChatTable
 from sccg import Sccg
@@ -126,3 +128,11 @@ def test_without_imagine_every_level_plays_at_random():
         imagine = Game.imagine
 
     assert chosen(Blind, Count(total=7), "hard") == {1, 2, 3}
+
+
+def test_a_question_can_be_pickled_and_gets_the_same_answer(scene):
+    live = scene().table._live()
+    live.match.players[0].level = "normal"
+    question = question_in(live)
+    copy = pickle.loads(pickle.dumps(question))
+    assert search.choose(copy) == search.choose(question)

@@ -8,7 +8,7 @@ from tests.docs import generated
 from tests.docs.pages import transcripts
 from tests.harness.command import ROOT, referee
 
-PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md")), *ROOT.glob("plugins/*/rules.md")]
+PAGES = [*ROOT.glob("*.md"), *sorted(ROOT.glob("docs/*.md")), *ROOT.glob("plugins/*/rules.md")]
 # These need what their page has the reader install, so test_installing.py plays them.
 TUTORIALS = ("writing-a-game.md", "writing-cards.md")
 

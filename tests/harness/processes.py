@@ -2,6 +2,7 @@
 
 import asyncio
 import contextlib
+import itertools
 import json
 import os
 import shutil
@@ -15,18 +16,16 @@ LOOPBACK = "127.0.0.1"
 PATIENCE = 30
 """Seconds to wait for what should come at once. Only a failing test waits that long."""
 
-_ports_given = set()
+# Each process has its own run of ports, below those that the system gives to connections.
+_PORTS = itertools.cycle(range(first := 10_000 + os.getpid() % 110 * 200, first + 200))
 
 
 def free_port():
-    """A loopback port that is free now, and that this process has not been given before."""
+    """A loopback port that is free now, and that no other test will be given."""
     while True:
-        with socket.socket() as probe:
-            probe.bind((LOOPBACK, 0))
-            port = probe.getsockname()[1]
-        if port not in _ports_given:
-            _ports_given.add(port)
-            return port
+        with socket.socket() as probe, contextlib.suppress(OSError):
+            probe.bind((LOOPBACK, next(_PORTS)))
+            return probe.getsockname()[1]
 
 
 async def wait_for_port(port, timeout=PATIENCE):

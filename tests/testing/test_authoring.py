@@ -9,6 +9,7 @@ import pytest
 from referee import Between, Game, Move, OneOf, Option, Prompt, Record, Refusal, hookimpl
 from referee.loading.plugins import Plugins
 from referee.testing import GameFault, check_game
+from referee.testing.table import ChatTable
 from tests.harness.games import Add, Count, Race
 
 AMOUNT = Annotated[int, Between(1, 3)]
@@ -164,3 +165,16 @@ def test_a_sound_game_passes(game):
 def test_each_check_fails_on_a_game_that_breaks_it(game, fault):
     with pytest.raises(GameFault, match=fault):
         check_game(game)
+
+
+def test_play_goes_by_what_happened_and_not_by_what_is_said():
+    class Teasing(Race):
+        def apply(self, state, move, turn):
+            super().apply(state, move, turn)
+            turn.say("Stopped at move 2.")
+
+    table = ChatTable(Teasing)
+    table.start("alice", "bob")
+    table.play("alice", "add 1")
+    with pytest.raises(AssertionError, match="was not played"):
+        table.play("bob", "add 1; add 1")

@@ -218,7 +218,7 @@ class Referee:
 
 @contextmanager
 def _refusal_as_fault() -> Iterator[None]:
-    """Where nobody typed the move, nobody can take no for an answer and try another."""
+    """A game that refuses a timeout's or a computer's move has a bug: nobody can retype it."""
     try:
         yield
     except Refusal as refusal:

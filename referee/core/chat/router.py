@@ -9,17 +9,8 @@ says no by raising `Refusal`, and nothing that it did until then counts.
 
 from collections.abc import Sequence
 
-from referee.core.chat import deck_drafts, saved_decks
-from referee.core.chat.lines import (
-    ChatLine,
-    CommandLine,
-    Conversation,
-    DeckLine,
-    DraftLine,
-    Heard,
-    MoveLine,
-    UnclearLine,
-)
+from referee.core.chat import deck_drafts, lines, saved_decks
+from referee.core.chat.lines import Heard
 from referee.core.chat.moves import play_chain
 from referee.core.chat.reading import Reader
 from referee.core.chat.throttle import Throttle
@@ -40,31 +31,31 @@ class Router:
             return Heard.REFUSED
         return self._dispatch(line)
 
-    def _dispatch(self, line: ChatLine) -> Heard:
+    def _dispatch(self, line: lines.ChatLine) -> Heard:
         match line:
-            case Conversation():
+            case lines.Conversation():
                 return Heard.IGNORED
-            case MoveLine():
+            case lines.MoveLine():
                 return play_chain(line)
-            case CommandLine():
+            case lines.CommandLine():
                 _run(line)
-            case DraftLine():
+            case lines.DraftLine():
                 if whole_list := deck_drafts.take(line):
                     return self._dispatch(self._reader.read_words(whole_list, prefixed=True))
-            case DeckLine():
+            case lines.DeckLine():
                 saved_decks.check_list(line.call)
-            case UnclearLine():
+            case lines.UnclearLine():
                 raise Refusal(line.answer)
         return Heard.ANSWERED
 
 
-def _is_counted(line: ChatLine) -> bool:
-    if isinstance(line, Conversation):
+def _is_counted(line: lines.ChatLine) -> bool:
+    if isinstance(line, lines.Conversation):
         return line.was_slow_to_read
-    return not isinstance(line, DraftLine) or bool(line.verb)
+    return not isinstance(line, lines.DraftLine) or bool(line.verb)
 
 
-def _run(line: CommandLine) -> None:
+def _run(line: lines.CommandLine) -> None:
     if line.call.incoming.unplayable:
         raise Refusal(line.call.incoming.unplayable)
     is_wordy = sum(map(str.isalpha, line.call.text.split())) > 2

@@ -38,7 +38,7 @@ class NoOptions(Record):
 
 @dataclass(frozen=True)
 class GameInfo:
-    """What the referee knows of a game before a match of it exists."""
+    """A game's name, moves, options and cards."""
 
     name: str
     """What people type after `!new`."""
@@ -106,8 +106,6 @@ class Turn:
 
     `Turn(seat)` is one that nobody hears, for a game that rehearses its own rules.
     """
-
-    __slots__ = ("_new_rng", "_rng", "hands", "reversible", "said", "seat", "tallies", "told")
 
     def __init__(self, seat: Seat, new_rng: Callable[[], Random] = lambda: Random(0)) -> None:
         self.seat = seat

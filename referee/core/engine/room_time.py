@@ -51,8 +51,8 @@ class RoomTime:
             self._present.discard(room)
 
     def next_heartbeat(self, due: float) -> float:
-        """While something is due we note that we are alive, since a crash leaves no time of death.
-        Players then get back what they lost, and at most a minute or 1% of their time more."""
+        """When next to record that we are running. After a crash, all time since the last record is
+        given back, so players gain at most a minute, or 1% of the time that they had left."""
         return self.alive + max(HEARTBEAT, (due - self.alive) / 100)
 
     def note_alive(self, *, unless_within: float = 0) -> None:

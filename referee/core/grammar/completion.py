@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from referee.core.grammar.domains.base import Field, Scope
-from referee.core.grammar.names import Naming
+from referee.core.grammar.names import NameMatcher
 from referee.core.grammar.syntax import Form, Keyword, Part
 from referee.core.values.text import split
 
@@ -45,9 +45,9 @@ class _Completer:
         for spelling in field.domain.spellings(scope):
             if spelling.lower().startswith(last.lower()):
                 yield f"{spelling} " if field.domain.is_single else spelling, len(last)
-        naming = Naming(scope["table"], scope["seat"], len(text))
+        matcher = NameMatcher(scope["table"], scope["seat"], len(text))
         for cut in (cut for cut, letter in enumerate(text) if letter == " "):
             words = split(text[:cut])
-            fit = field.domain.read(words, field, scope, naming) if words else None
+            fit = field.domain.read(words, field, scope, matcher) if words else None
             if fit and fit.allowed and not fit.typo:
                 yield from self.walk(at + 1, text[cut:].lstrip(), {**scope, field.name: fit.value})

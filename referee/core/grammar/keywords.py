@@ -16,7 +16,7 @@ _LONGEST_KEYWORD = 3  # In words: "speed-defend" is typed as one or two.
 _QUOTED_OR_FOREIGN = re.compile(r"\s*(?:[>/#@~$%&<]|[!.]+\w)")
 
 
-class _Sighting(msgspec.Struct):
+class _Occurrence(msgspec.Struct):
     start: int
     end: int
     typo: bool
@@ -34,7 +34,7 @@ class Scan(msgspec.Struct):
 
     words: Words
     letters: int
-    sightings: dict[Keyword, list[_Sighting]]
+    occurrences: dict[Keyword, list[_Occurrence]]
     patterns: Sequence[tuple[Form, Pattern]]
     """Those whose keywords are all there."""
 
@@ -57,10 +57,10 @@ class Scan(msgspec.Struct):
         part, rest = pattern[0], pattern[1:]
         if isinstance(part, Keyword):
             after_comma = at + (words[at : at + 1] == [","] and bool(form.fields))
-            for sighting in self.sightings[part]:
-                if sighting.start == after_comma:
-                    for shape in self.shapes(form, rest, sighting.end):
-                        yield Shape(shape.slots, shape.typo or sighting.typo)
+            for occurrence in self.occurrences[part]:
+                if occurrence.start == after_comma:
+                    for shape in self.shapes(form, rest, occurrence.end):
+                        yield Shape(shape.slots, shape.typo or occurrence.typo)
             return
         for end in self._slot_ends(at, rest):
             if at <= end <= at + form.field_named[part].domain.most_words:
@@ -71,7 +71,7 @@ class Scan(msgspec.Struct):
         if not rest:
             return [len(self.words)]
         if isinstance(rest[0], Keyword):
-            return sorted({sighting.start for sighting in self.sightings[rest[0]]})
+            return sorted({occurrence.start for occurrence in self.occurrences[rest[0]]})
         return range(start + 1, len(self.words))
 
 
@@ -98,15 +98,15 @@ class Scanner:
         line = Scan(words, sum(map(len, words)), {}, ())
         for start, word in enumerate(words):
             if keys := self._by_initial.get(word[0]):
-                _sight(line, start, keys)
-        line.patterns = self._patterns_with(frozenset(line.sightings))
+                _find_keywords_at(line, start, keys)
+        line.patterns = self._patterns_with(frozenset(line.occurrences))
         return line if words and line.patterns else None
 
     def _find_patterns_with(self, keywords: frozenset[Keyword]) -> list[tuple[Form, Pattern]]:
         return [(form, pattern) for form, pattern, needed in self._patterns if keywords >= needed]
 
 
-def _sight(line: Scan, start: int, keys: dict[str, list[Keyword]]) -> None:
+def _find_keywords_at(line: Scan, start: int, keys: dict[str, list[Keyword]]) -> None:
     typed = ""
     for end, word in enumerate(line.words[start : start + _LONGEST_KEYWORD], start + 1):
         if word == ",":
@@ -116,8 +116,8 @@ def _sight(line: Scan, start: int, keys: dict[str, list[Keyword]]) -> None:
         for key, keywords in keys.items():
             if len(key) >= shortest and (typed == key or _nearly(typed, key, line.letters)):
                 for keyword in keywords:
-                    sighting = _Sighting(start, end, typed != key)
-                    line.sightings.setdefault(keyword, []).append(sighting)
+                    occurrence = _Occurrence(start, end, typed != key)
+                    line.occurrences.setdefault(keyword, []).append(occurrence)
 
 
 def _nearly(typed: str, keyword: str, letters_in_line: int) -> bool:

@@ -54,7 +54,7 @@ def label(option: Option, among: Sequence[Option], table: Table[Any]) -> str:
     return text
 
 
-class Naming:
+class NameMatcher:
     """Finds what some words name, for one player's line."""
 
     def __init__(self, table: Table[Any], seat: Seat, letters_in_line: int) -> None:

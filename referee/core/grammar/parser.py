@@ -18,7 +18,7 @@ import msgspec
 from referee.core.contract.game import AnyGame, Move
 from referee.core.grammar.domains.base import Fit, Scope
 from referee.core.grammar.keywords import Scan, Scanner, Shape
-from referee.core.grammar.names import Naming
+from referee.core.grammar.names import NameMatcher
 from referee.core.grammar.syntax import Form, Pattern
 from referee.core.values.records import Seat
 
@@ -26,7 +26,7 @@ _MOST_SHAPES = 12  # Per pattern, so that a line of nothing but verbs is read qu
 
 
 class Doubts(msgspec.Struct, frozen=True, order=True):
-    """What is amiss with a reading, the gravest first. The reading with the least is taken."""
+    """What is wrong with a reading, the most serious first, so that readings can be compared."""
 
     typo: bool = False
     empty_slots: int = 0
@@ -44,7 +44,7 @@ _NO_DOUBTS = Doubts()
 
 
 class Reading(msgspec.Struct):
-    """What a line comes to. It has a move, or a refusal, or neither if its form is not open."""
+    """One way to take a line: a move, or a refusal, or neither if its form is not open."""
 
     form: Form
     move: Move | None = None
@@ -66,11 +66,11 @@ class Grammar:
 
     def read(self, line: Scan, scope: Scope, open_moves: Collection[type[Move]]) -> Reading | None:
         """The best reading of a line; `None` if it is conversation."""
-        naming = Naming(scope["table"], scope["seat"], line.letters)
+        matcher = NameMatcher(scope["table"], scope["seat"], line.letters)
         readings = []
         for form, pattern in line.patterns:
             for shape in islice(line.shapes(form, pattern), _MOST_SHAPES):
-                reading = _judge(form, pattern, shape, scope, naming, form.move in open_moves)
+                reading = _judge(form, pattern, shape, scope, matcher, form.move in open_moves)
                 if reading and reading.doubts == _NO_DOUBTS:
                     return reading
                 if reading:
@@ -107,9 +107,9 @@ class Grammar:
 
 
 def _judge(
-    form: Form, pattern: Pattern, shape: Shape, scope: Scope, naming: Naming, is_open: bool
+    form: Form, pattern: Pattern, shape: Shape, scope: Scope, matcher: NameMatcher, is_open: bool
 ) -> Reading | None:
-    """What one shape comes to, if every part of it fits or nearly fits."""
+    """The reading of one way to fill a pattern, if every slot fits or nearly fits."""
     scope = dict(scope)
     fits: dict[str, Fit] = {}
     typo, foreign, short, allowed = shape.typo, 0, 0, 0
@@ -118,9 +118,9 @@ def _judge(
         answerable = scope.keys() >= field.domain.needs
         fit: Fit | None
         if words and answerable:
-            fit = field.domain.read(words, field, scope, naming)
+            fit = field.domain.read(words, field, scope, matcher)
         elif words:
-            fit = field.domain.recognise(words, naming)
+            fit = field.domain.recognise(words, matcher)
         elif words is None and answerable:
             fit = field.domain.left_out(field, scope)
         else:

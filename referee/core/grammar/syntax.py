@@ -43,7 +43,7 @@ class Group(NamedTuple):
 
 
 class Form:
-    """Everything that follows from one `Move` class."""
+    """One `Move` class, taken apart into its syntax and its fields."""
 
     def __init__(self, move: type[Move]) -> None:
         self.move = move
@@ -112,7 +112,7 @@ class Form:
         if at == len(self.fields):
             return self.build(scope)
         field = self.fields[at]
-        values = field.domain.for_chance(field, scope, rng)
+        values = field.domain.drawable(field, scope, rng)
         while values:
             scope[field.name] = values.pop(int(rng.random() * len(values)))
             if (move := self.draw(scope, rng, at + 1)) is not None:

@@ -19,7 +19,7 @@ Motion = Literal["undo", "draw", "pause", "resume", "cancel", "kick", "claim", "
 
 
 class Player(Record, omit_defaults=True):
-    """Whoever holds a seat."""
+    """A person or a computer player in a seat."""
 
     person: Person
     name: str
@@ -54,7 +54,7 @@ class Vote(Record):
     level: Level | None = None
     """The computer player that a seat is to be handed to."""
     vouched: bool = False
-    """Someone other than the proposer has a say."""
+    """Someone besides the proposer votes on it, so a claim need not wait for its subject."""
 
 
 class Undo(Record):

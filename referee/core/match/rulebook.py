@@ -1,4 +1,4 @@
-"""An installed game: its class, checked, with its grammar, its cards and its encoding."""
+"""An installed game: its checked class, its grammar, its cards, and how its state is stored."""
 
 import re
 from collections.abc import Callable, Iterator

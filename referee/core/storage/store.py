@@ -24,7 +24,7 @@ _decode_match = msgspec.msgpack.Decoder(Match).decode
 
 
 class Seating(NamedTuple):
-    """Where a person sits: all that it takes to ignore their conversation."""
+    """A seat that a person holds. Most chat is told from moves by this, with no match loaded."""
 
     match: int
     room: str
@@ -37,14 +37,13 @@ class Store(Database):
     def __init__(self, folder: Path | None, *, read_only: bool = False) -> None:
         # Every line that anyone says asks about seats, and they seldom change.
         self.seatings = lru_cache(_REMEMBERED_SEATS)(self._seatings)
-        self._seats = lru_cache(_REMEMBERED_SEATS)(self._seats_in)
         self._aside: set[int] = set()
-        """Seats cannot go by the `aside` column, which is written later than they are read."""
+        """Matches that are set aside. The `aside` column lags, as it waits for the next commit."""
         super().__init__(folder, read_only=read_only)
 
     def _roll_back(self) -> None:
         super()._roll_back()
-        self._forget_seats()
+        self.seatings.cache_clear()
 
     # Matches
 
@@ -72,27 +71,20 @@ class Store(Database):
         challenged = match.vote.subject if match.vote else None
         seats = match.humans() if match.is_open else []
         now = {(match.players[seat].person.key, seat == challenged) for seat in seats}
-        if now != self._seats(match.id):
-            self._forget_seats()
+        query = "SELECT person, challenged FROM seats WHERE match = ?"
+        if now != set(self.db.execute(query, (match.id,))):
+            self.seatings.cache_clear()
             self.db.execute("DELETE FROM seats WHERE match = ?", (match.id,))
             self.db.executemany(
                 "INSERT INTO seats VALUES (?, ?, ?, ?, ?)",
                 [(person, match.id, room_key(match.room), match.game, c) for person, c in now],
             )
 
-    def _seats_in(self, match: int) -> set[tuple[str, bool]]:
-        query = "SELECT person, challenged FROM seats WHERE match = ?"
-        return set(self.db.execute(query, (match,)))
-
-    def _forget_seats(self) -> None:
-        self.seatings.cache_clear()
-        self._seats.cache_clear()
-
     def set_aside(self, id: int) -> None:
         """Keep a match that cannot be loaded out of the way until the next start."""
         self.write_later("UPDATE matches SET aside = 1 WHERE id = ?", id)
         self._aside.add(id)
-        self._forget_seats()
+        self.seatings.cache_clear()
 
     def log(self, id: int, start: int = 0) -> list[Entry]:
         rows = self.db.execute(

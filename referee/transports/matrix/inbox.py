@@ -20,7 +20,7 @@ from referee.transports.matrix.client import Client
 from referee.transports.matrix.encryption import decrypt
 from referee.transports.matrix.reading import Said, read
 from referee.transports.matrix.rooms import Rooms
-from referee.transports.matrix.sending import Courier
+from referee.transports.matrix.sending import Sender
 from referee.transports.matrix.settings import MatrixSettings
 from referee.transports.matrix.sync import RoomEvent
 
@@ -58,11 +58,11 @@ class Position(Record):
 
 class Inbox:
     def __init__(
-        self, client: Client, rooms: Rooms, courier: Courier, settings: MatrixSettings, link: Link
+        self, client: Client, rooms: Rooms, sender: Sender, settings: MatrixSettings, link: Link
     ) -> None:
         self._client = client
         self._rooms = rooms
-        self._courier = courier
+        self._sender = sender
         self._settings = settings
         self._link = link
         self._key = f"{settings.user}/position"
@@ -135,7 +135,7 @@ class Inbox:
             return 0 <= time.time() - letter.fetched < KEY_PATIENCE
         origin = self._origin(letter)
         # Waiting for an outbox that is not emptying would hold others up for ever.
-        return self._link.is_full(origin) and not self._courier.is_stuck(origin)
+        return self._link.is_full(origin) and not self._sender.is_stuck(origin)
 
     def _origin(self, letter: Letter) -> Address:
         if self._rooms.is_direct(letter.room_id):

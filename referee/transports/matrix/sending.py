@@ -20,7 +20,7 @@ from referee.transports.matrix.rooms import Rooms
 log = structlog.get_logger()
 
 
-class Courier:
+class Sender:
     """A message's id is its transaction id, so the homeserver ignores a second attempt. For the
     same reason, a message that may have arrived is never merged into another."""
 

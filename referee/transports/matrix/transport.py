@@ -15,7 +15,7 @@ from referee.transports.matrix.inbox import Inbox
 from referee.transports.matrix.login import Login
 from referee.transports.matrix.retrying import PAUSES, Jobs, wait_after
 from referee.transports.matrix.rooms import Rooms
-from referee.transports.matrix.sending import Courier
+from referee.transports.matrix.sending import Sender
 from referee.transports.matrix.settings import MatrixSettings
 
 log = structlog.get_logger()
@@ -73,8 +73,8 @@ class Connection:
         self._jobs = Jobs()
         self._rooms = Rooms(client, self._jobs, settings, link)
         direct = DirectRooms(client, self._rooms, settings, link)
-        self._courier = Courier(client, self._jobs, self._rooms, direct, link)
-        self._inbox = Inbox(client, self._rooms, self._courier, settings, link)
+        self._sender = Sender(client, self._jobs, self._rooms, direct, link)
+        self._inbox = Inbox(client, self._rooms, self._sender, settings, link)
         self._filter_id = ""
         self._game_rooms: set[str] = set()
         self._entered: set[str] = set()
@@ -93,7 +93,7 @@ class Connection:
         news = await sync.sync(client, self._filter_id, since, patience)
         if rooms_changed := self._rooms.update(news):
             self._game_rooms = self._rooms.game_rooms()
-        self._courier.dispatch(rooms_changed=rooms_changed or bool(news.device_list.changed))
+        self._sender.dispatch(rooms_changed=rooms_changed or bool(news.device_list.changed))
         events = await sync.messages(client, news, since)
         self._inbox.receive(events, news.next_batch, new_keys=bool(news.to_device_events))
         self._report_presence()
@@ -113,7 +113,7 @@ class Connection:
         while True:
             self._inbox.resume()
             self._report_presence()
-            self._courier.dispatch()
+            self._sender.dispatch()
             await self._link.changed()
 
     def _report_presence(self) -> None:

@@ -7,8 +7,8 @@ import pytest
 
 from referee.testing import load_cards
 from sccg import Sccg, effects, passives
-from sccg.kinds import Action, Character, Equipment, Form, Item, Spell, Super
-from sccg.terms import Element
+from sccg.card_types import Action, Character, Equipment, Form, Item, Spell, Super
+from sccg.categories import Element
 from tests.plugins.sccg.tables import FIXTURES, fighter, player, rig, round_two
 
 CARDS = load_cards(Sccg)

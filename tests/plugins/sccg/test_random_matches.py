@@ -7,6 +7,8 @@ from sccg import Sccg, effects, moves
 from sccg.board import Board
 from tests.plugins.sccg.tables import FIXTURES, singles
 
+pytestmark = pytest.mark.slow
+
 
 def invariants(game, before, move, after):
     earlier, board = Board(before, game.table), Board(after, game.table)

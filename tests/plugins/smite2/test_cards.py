@@ -9,8 +9,8 @@ from referee import Deck
 from referee.loading.toml import FileFaults
 from referee.testing import ChatTable, check_game, load_cards
 from smite2 import Smite2
+from smite2.card_types import GameCard, God, Item, Location, Minion, Playable, Structure
 from smite2.effects import Effect, Target, Trigger
-from smite2.kinds import GameCard, God, Item, Location, Minion, Playable, Structure
 from tests.harness.command import ROOT
 from tests.plugins.smite2.tables import card_file
 

@@ -8,12 +8,14 @@ import pytest
 
 from referee.testing import check_game, load_cards
 from smite2 import Smite2
+from smite2.card_types import Location, Playable, Token
 from smite2.effects import Target, Trigger
-from smite2.kinds import Location, Playable, Token
 from smite2.moves import Play
 from smite2.pool import pool_of
-from smite2.stats import measure
+from smite2.stats import stats_of
 from tests.plugins.smite2.tables import card_file
+
+pytestmark = pytest.mark.slow
 
 
 def owned(state, seat, tokens):
@@ -42,7 +44,7 @@ class Auditor:
             assert len(player.units) <= game.table.options.board
         assert all(
             unit.hp
-            for unit in measure(
+            for unit in stats_of(
                 pool_of(game.table.cards), after.board, after.board.units()
             ).values()
         )

@@ -8,7 +8,7 @@ from structlog.testing import capture_logs
 
 from referee.testing import load_cards
 from smite2 import Smite2
-from smite2.kinds import Location, Playable
+from smite2.card_types import Location, Playable
 from smite2.pool import pool_of
 from smite2.stats import costs
 from tests.plugins.smite2.tables import ALICE, BOB, FIXTURES, choosing

@@ -6,13 +6,13 @@ import pytest
 from referee import Refusal
 from referee.transports.base import NetworkError
 from referee.transports.irc.names import Folding, listed
-from referee.transports.irc.settings import IrcSettings
+from referee.transports.irc.plugin import IrcNetwork
 
 GOOD = {"url": "ircs://irc.example.org", "channels": ["#cards"]}
 
 
 def test_good_settings_have_no_faults(tmp_path):
-    settings = IrcSettings(
+    settings = IrcNetwork(
         **GOOD,
         channel_keys={"#CARDS": "key"},
         password_env="SECRET",
@@ -47,7 +47,7 @@ def test_good_settings_have_no_faults(tmp_path):
     ],
 )
 def test_a_fault_names_its_key_and_cause_but_no_secret(tmp_path, key, value, cause):
-    ((found, said),) = IrcSettings(**GOOD | {key: value}).faults(tmp_path)
+    ((found, said),) = IrcNetwork(**GOOD | {key: value}).faults(tmp_path)
     assert found == key
     assert cause in said
     assert "hunter2" not in said
@@ -63,7 +63,7 @@ def test_a_fault_names_its_key_and_cause_but_no_secret(tmp_path, key, value, cau
     ],
 )
 def test_urls(tmp_path, url, server, channels):
-    settings = IrcSettings.from_url(url)
+    settings = IrcNetwork.from_url(url)
     assert (settings.server, settings.channels) == (server, channels)
     assert list(settings.faults(tmp_path)) == []
 
@@ -71,23 +71,23 @@ def test_urls(tmp_path, url, server, channels):
 @pytest.mark.parametrize("url", ["irc://host", "irc://host/", "irc:///#cards", "irc://host/#a b"])
 def test_a_url_needs_a_host_and_a_channel(url):
     with pytest.raises(Refusal):
-        IrcSettings.from_url(url)
+        IrcNetwork.from_url(url)
 
 
 def test_other_kinds_of_url_are_left_to_other_transports():
-    assert IrcSettings.from_url("https://matrix.example.org") is None
+    assert IrcNetwork.from_url("https://matrix.example.org") is None
 
 
 def test_only_urls_for_one_server_share_a_connection():
-    first = IrcSettings.from_url("irc://host/#a")
-    assert first.joined_with(IrcSettings.from_url("irc://HOST:6667/#b")).channels == ["#a", "#b"]
-    assert first.joined_with(IrcSettings.from_url("ircs://host/#b")) is None
+    first = IrcNetwork.from_url("irc://host/#a")
+    assert first.joined_with(IrcNetwork.from_url("irc://HOST:6667/#b")).channels == ["#a", "#b"]
+    assert first.joined_with(IrcNetwork.from_url("ircs://host/#b")) is None
 
 
 def test_a_password_must_be_in_the_environment(tmp_path, monkeypatch):
     monkeypatch.delenv("SECRET", raising=False)
     with pytest.raises(NetworkError, match="SECRET is not set"):
-        IrcSettings(**GOOD, password_env="SECRET").transport(None, tmp_path)
+        IrcNetwork(**GOOD, password_env="SECRET").transport(None, tmp_path)
 
 
 def test_brackets_in_a_mask_are_not_wildcards():

@@ -14,7 +14,7 @@ from typing import Any, TypeVar
 
 import msgspec
 
-from referee.core.grammar.names import Naming
+from referee.core.grammar.names import NameMatcher
 from referee.core.values.text import Words
 
 T = TypeVar("T")
@@ -68,11 +68,11 @@ class Domain(ABC):
         return lambda scope: given(*arguments(scope))
 
     @abstractmethod
-    def read(self, words: Words, field: Field, scope: Scope, naming: Naming) -> Fit | None:
+    def read(self, words: Words, field: Field, scope: Scope, matcher: NameMatcher) -> Fit | None:
         """What the words mean; `None` if they have nothing to do with this field."""
 
     @abstractmethod
-    def recognise(self, words: Words, naming: Naming) -> Fit | None:
+    def recognise(self, words: Words, matcher: NameMatcher) -> Fit | None:
         """Whether the words could belong here, when an earlier field has already failed."""
 
     @abstractmethod
@@ -87,7 +87,7 @@ class Domain(ABC):
     def sample(self, field: Field, scope: Scope, rng: Random | None) -> list[Any]:
         """Allowed values: all if they are few, else some. With no `rng`, good examples."""
 
-    def for_chance(self, field: Field, scope: Scope, rng: Random) -> list[Any]:
+    def drawable(self, field: Field, scope: Scope, rng: Random) -> list[Any]:
         """Enough allowed values to draw one from."""
         return self.sample(field, scope, rng)
 

@@ -5,7 +5,7 @@ from random import Random
 from typing import Any
 
 from referee.core.grammar.domains.base import Domain, Field, Fit, Scope
-from referee.core.grammar.names import Naming
+from referee.core.grammar.names import NameMatcher
 from referee.core.values.errors import Refusal
 from referee.core.values.text import Words
 
@@ -29,8 +29,8 @@ class Between(Domain):
         self._high = self._from_scope(high)
         self._why = self._from_scope(why)
 
-    def read(self, words: Words, field: Field, scope: Scope, naming: Naming) -> Fit | None:
-        fit = self.recognise(words, naming)
+    def read(self, words: Words, field: Field, scope: Scope, matcher: NameMatcher) -> Fit | None:
+        fit = self.recognise(words, matcher)
         if fit is None:
             return None
         if sum(map(str.isdigit, fit.text)) > MOST_DIGITS:
@@ -51,7 +51,7 @@ class Between(Domain):
         why = self._why(scope)
         return Fit(str(number), refusal=f"{why}, so {rule}" if why else rule.capitalize())
 
-    def recognise(self, words: Words, naming: Naming) -> Fit | None:
+    def recognise(self, words: Words, matcher: NameMatcher) -> Fit | None:
         if words[0] == "+":
             words = words[1:]
         if not words or not all(word[-1].isdigit() or word == "," for word in words):

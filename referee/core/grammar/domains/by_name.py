@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 
 from referee.core.grammar.domains.base import Domain, Fit, Scope
-from referee.core.grammar.names import Naming, Option, distinct, label
+from referee.core.grammar.names import NameMatcher, Option, distinct, label
 from referee.core.values.errors import Refusal
 from referee.core.values.text import Words, listing, sentence
 
@@ -32,26 +32,26 @@ class ByName(Domain):
         return labels(self.options(scope), scope)
 
     def _read_one(
-        self, words: Words, among: Sequence[Option], scope: Scope, naming: Naming
+        self, words: Words, among: Sequence[Option], scope: Scope, matcher: NameMatcher
     ) -> tuple[Fit, Option | None] | None:
-        named = naming.options(words, among)
-        short = bool(named) and not naming.is_in_full(words, named[0])
+        named = matcher.options(words, among)
+        short = bool(named) and not matcher.is_in_full(words, named[0])
         # A card's whole name never stands for another that it begins: "Sol" is not "Soldier".
-        card = naming.card(words, in_full=short) if short or not named else None
+        card = matcher.card(words, in_full=short) if short or not named else None
         if card:
             refusal = with_choices(self._missing.replace("{name}", card), among, scope)
             return Fit(card, refusal=refusal, foreign=True), None
-        if not named and (choices := labels(naming.owned(words, among), scope, among)):
+        if not named and (choices := labels(matcher.owned(words, among), scope, among)):
             refusal = f"Name which: {listing(choices, 'or', MOST_LISTED)}."
             return Fit(" ".join(words), refusal=refusal, foreign=True), None
         typo = not named
-        named = named or naming.misspelt(words, among)
+        named = named or matcher.misspelt(words, among)
         if not named:
-            card = naming.misspelt_card(words)
+            card = matcher.misspelt_card(words)
             return (Fit(card, typo=True, foreign=True), None) if card else None
         allowed = distinct([option for option in named if not option.refusal])
         if len(allowed) > 1:
-            allowed = [option for option in allowed if naming.is_name_of(words, option)] or allowed
+            allowed = [option for option in allowed if matcher.is_name_of(words, option)] or allowed
         if len(allowed) == 1:
             text = label(allowed[0], among, scope["table"])
             return Fit(text, allowed[0].value, allowed=True, typo=typo, short=short), allowed[0]
@@ -62,10 +62,10 @@ class ByName(Domain):
         return Fit(named[0].name, refusal=refusal, typo=typo, short=short), None
 
 
-def recognised(words: Words, naming: Naming) -> Fit | None:
-    if card := naming.card(words):
+def recognised(words: Words, matcher: NameMatcher) -> Fit | None:
+    if card := matcher.card(words):
         return Fit(card)
-    card = naming.misspelt_card(words)
+    card = matcher.misspelt_card(words)
     return Fit(card, typo=True) if card else None
 
 

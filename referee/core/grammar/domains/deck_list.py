@@ -8,7 +8,7 @@ from typing import Any
 
 from referee.core.contract.cards import Card, Deck
 from referee.core.grammar.domains.base import Domain, Field, Fit, Scope
-from referee.core.grammar.names import Naming, Option
+from referee.core.grammar.names import NameMatcher, Option
 from referee.core.values.errors import Refusal
 from referee.core.values.text import Words, did_you_mean, listing, matching, sentence, squash
 
@@ -30,14 +30,14 @@ class DeckList(Domain):
         self._faults: Callable[[Scope], Iterable[str]] = self._from_scope(faults)
         self.needs.discard("cards")
 
-    def read(self, words: Words, field: Field, scope: Scope, naming: Naming) -> Fit | None:
+    def read(self, words: Words, field: Field, scope: Scope, matcher: NameMatcher) -> Fit | None:
         decks = self._decks(scope)
-        named = naming.options(words, decks)
+        named = matcher.options(words, decks)
         if len(named) == 1:
             return self._checked(named[0].name, named[0].value, [], scope)
         if named:
             return Fit("", refusal=f"Which deck: {listing((d.name for d in named), 'or')}?")
-        if misspelt := naming.misspelt(words, decks):
+        if misspelt := matcher.misspelt(words, decks):
             return Fit(misspelt[0].name, typo=True)
         parts = [list(part) for comma, part in groupby(words, ",".__eq__) if not comma]
         if len(parts) > MOST_ENTRIES:
@@ -65,7 +65,7 @@ class DeckList(Domain):
             *(Option(tuple(cards), name) for name, cards in saved.items()),
         ]
 
-    def recognise(self, words: Words, naming: Naming) -> Fit | None:
+    def recognise(self, words: Words, matcher: NameMatcher) -> Fit | None:
         return None
 
     def left_out(self, field: Field, scope: Scope) -> Fit:

@@ -5,15 +5,9 @@ from itertools import islice
 from random import Random
 from typing import Any
 
+from referee.core.grammar.domains import by_name
 from referee.core.grammar.domains.base import Field, Fit, Scope
-from referee.core.grammar.domains.by_name import (
-    NOT_A_CHOICE,
-    ByName,
-    Options,
-    allowed_option,
-    recognised,
-)
-from referee.core.grammar.names import Naming, Option, label
+from referee.core.grammar.names import NameMatcher, Option, label
 from referee.core.values.errors import Refusal
 from referee.core.values.text import Words, key, sentence, squash
 
@@ -22,7 +16,7 @@ _SLACK = 8
 """How many names too many a list can have and still be taken for a move."""
 
 
-class SomeOf(ByName):
+class SomeOf(by_name.ByName):
     """A tuple of options in the order named, none twice.
 
     `everything` is a word for all that are allowed, and `empty` is said if it finds nothing.
@@ -32,13 +26,13 @@ class SomeOf(ByName):
 
     def __init__(
         self,
-        options: Options,
+        options: by_name.Options,
         *,
         least: int | Callable[..., int] = 1,
         most: int | Callable[..., int] = 1000,
         everything: str = "",
         empty: str = "You have none to choose from",
-        missing: str = NOT_A_CHOICE,
+        missing: str = by_name.NOT_A_CHOICE,
     ) -> None:
         super().__init__(options, missing=missing)
         self._least = self._from_scope(least)
@@ -46,21 +40,21 @@ class SomeOf(ByName):
         self._everything = everything
         self._empty = empty
 
-    def read(self, words: Words, field: Field, scope: Scope, naming: Naming) -> Fit | None:
+    def read(self, words: Words, field: Field, scope: Scope, matcher: NameMatcher) -> Fit | None:
         options = self.options(scope)
         if self._everything and squash(words) == key(self._everything):
             return self._read_everything(options, scope)
         most = min(self._most(scope), len(options)) + _SLACK
-        cut = _items(words, lambda item: bool(naming.options(item, options)), naming)
+        cut = _items(words, lambda item: bool(matcher.options(item, options)), matcher)
         items = list(islice(cut, most + 1))
         if len(items) > most:
             return None
         fits: list[Fit] = []
         left = list(options)
         for item in items:
-            found = self._read_one(item, left, scope, naming)
-            if (found is None or not found[0].allowed) and _is_taken(item, options, left, naming):
-                name = naming.options(item, options)[0].name
+            found = self._read_one(item, left, scope, matcher)
+            if (found is None or not found[0].allowed) and _is_taken(item, options, left, matcher):
+                name = matcher.options(item, options)[0].name
                 found = Fit(name, refusal=f"{name} is named more often than it can be."), None
             if found is None and len(item) > 2:
                 return None
@@ -96,9 +90,9 @@ class SomeOf(ByName):
         wanted = f"at least {least}" if count < least else f"at most {most}"
         return f"Name {least if least == most else wanted} of them, not {count}."
 
-    def recognise(self, words: Words, naming: Naming) -> Fit | None:
-        items = islice(_items(words, lambda item: False, naming), 3 * _SLACK)
-        fits = [recognised(item, naming) for item in items]
+    def recognise(self, words: Words, matcher: NameMatcher) -> Fit | None:
+        items = islice(_items(words, lambda item: False, matcher), 3 * _SLACK)
+        fits = [by_name.recognised(item, matcher) for item in items]
         if not fits or None in fits:
             return None
         text = ", ".join(fit.text for fit in fits if fit)
@@ -113,7 +107,7 @@ class SomeOf(ByName):
             raise Refusal(refusal)
         left, texts = self.options(scope), []
         for item in value:
-            option = allowed_option(item, left)
+            option = by_name.allowed_option(item, left)
             texts.append(label(option, left, scope["table"]))
             left.remove(option)
         return ", ".join(texts)
@@ -127,7 +121,7 @@ class SomeOf(ByName):
         sizes = (most, least, least, rng.randint(least, most), rng.randint(least, most))
         return list(dict.fromkeys(tuple(rng.sample(values, size)) for size in sizes))
 
-    def for_chance(self, field: Field, scope: Scope, rng: Random) -> list[Any]:
+    def drawable(self, field: Field, scope: Scope, rng: Random) -> list[Any]:
         values, least, most = self._allowed_values(scope)
         return [tuple(rng.sample(values, rng.randint(least, most)))] if least <= most else []
 
@@ -138,17 +132,19 @@ class SomeOf(ByName):
 
 
 def _is_taken(
-    item: Words, options: Sequence[Option], left: Sequence[Option], naming: Naming
+    item: Words, options: Sequence[Option], left: Sequence[Option], matcher: NameMatcher
 ) -> bool:
-    return any(option not in left for option in naming.options(item, options))
+    return any(option not in left for option in matcher.options(item, options))
 
 
-def _items(words: Words, is_option: Callable[[Words], bool], naming: Naming) -> Iterator[Words]:
+def _items(
+    words: Words, is_option: Callable[[Words], bool], matcher: NameMatcher
+) -> Iterator[Words]:
     """Cuts a list at commas, at "and", and between names that follow one another."""
 
     def end_of_name(start: int, stop: int) -> int | None:
         for end in range(min(stop, start + _LONGEST_NAME), start, -1):
-            if is_option(words[start:end]) or naming.card(words[start:end]):
+            if is_option(words[start:end]) or matcher.card(words[start:end]):
                 return end
         return None
 

@@ -1,19 +1,7 @@
 """Triggered effects: whom they reach, what they do, and the order in which they happen."""
 
+from smite2 import effects
 from smite2.action import Action, Queued, by_age, hp_left
-from smite2.effects import (
-    Aimed,
-    Buff,
-    Damage,
-    Destroy,
-    Draw,
-    Heal,
-    LevelUp,
-    NewLocation,
-    Stun,
-    Summon,
-    stat_changes,
-)
 from smite2.naming import counted, times
 from smite2.state import Unit, other
 from smite2.stats import dead_units, is_among
@@ -23,18 +11,18 @@ LONGEST_CHAIN = 100
 
 def resolve(action: Action) -> None:
     """Carry out the queued effects, first come first served, and those that they trigger."""
-    _bury_the_dead(action)
+    _remove_dead_units(action)
     for _ in range(LONGEST_CHAIN):
         if not action.queue or action.is_over:
             break
         _perform(action, action.queue.popleft())
-        _bury_the_dead(action)
+        _remove_dead_units(action)
     if action.queue and not action.is_over:
         action.say(f"The chain stops after {LONGEST_CHAIN} effects.")
     action.queue.clear()
 
 
-def _bury_the_dead(action: Action) -> None:
+def _remove_dead_units(action: Action) -> None:
     # A death can end an aura that kept another unit alive.
     while dead := dead_units(action.pool, action.board):
         names = counted(action.name(unit, dead=True) for unit in dead)
@@ -58,24 +46,24 @@ def _perform(action: Action, queued: Queued) -> None:
     if effect.from_level and action.board.players[seat].level < effect.from_level:
         return
     match effect:
-        case Damage(to="enemy-structure"):
+        case effects.Damage(to="enemy-structure"):
             _hit_structure(action, queued, effect.amount)
-        case Heal(to="own-structure"):
+        case effects.Heal(to="own-structure"):
             _repair_structure(action, queued, effect.amount)
-        case Aimed():
+        case effects.Aimed():
             if units := _targets(action, queued, effect):
                 _affect(action, source.card, effect, units)
-        case Summon():
+        case effects.Summon():
             _summon(action, queued, effect)
-        case Draw():
+        case effects.Draw():
             action.say(f"{source.card}: {action.draw_extra(seat, effect.amount)}.")
-        case LevelUp():
+        case effects.LevelUp():
             action.say(f"{source.card}: {action.level_up(seat, effect.amount)}.")
-        case NewLocation():
+        case effects.NewLocation():
             action.turn_over_location(seat)
 
 
-def _targets(action: Action, queued: Queued, effect: Aimed) -> list[Unit]:
+def _targets(action: Action, queued: Queued, effect: effects.Aimed) -> list[Unit]:
     units = action.pool.fitting(action.board.units(), effect.only)
     match effect.to:
         case "self":
@@ -92,30 +80,29 @@ def _targets(action: Action, queued: Queued, effect: Aimed) -> list[Unit]:
             return [unit for unit in units if unit in queued.involved]
 
 
-def _affect(action: Action, source: str, effect: Aimed, units: list[Unit]) -> None:
+def _affect(action: Action, source: str, effect: effects.Aimed, units: list[Unit]) -> None:
     match effect:
-        case Damage(amount=amount):
+        case effects.Damage(amount=amount):
             for unit in units:
                 unit.damage += amount
             action.say(f"{source} deals {amount} to {action.health(units)}.")
-        case Heal(amount=amount):
+        case effects.Heal(amount=amount):
             if wounded := [unit for unit in units if unit.damage]:
                 for unit in wounded:
                     unit.damage = max(0, unit.damage - amount)
                 action.say(f"{source} heals {action.health(wounded)}.")
-        case Buff(atk=atk, hp=hp):
+        case effects.Buff(atk=atk, hp=hp):
             for unit in units:
                 unit.extra_atk += atk
                 unit.extra_hp += hp
             names = counted(map(action.name, units))
-            action.say(
-                f"{source} gives {'itself' if names == source else names} {stat_changes(atk, hp)}."
-            )
-        case Stun():
+            whom = "itself" if names == source else names
+            action.say(f"{source} gives {whom} {effects.stat_changes(atk, hp)}.")
+        case effects.Stun():
             for unit in units:
                 unit.resting = "stunned"
             action.say(f"{source} stuns {counted(map(action.name, units))}.")
-        case Destroy():
+        case effects.Destroy():
             action.say(f"{source} destroys {counted(map(action.name, units))}.")
             _remove(action, units)
 
@@ -126,7 +113,7 @@ def _hit_structure(action: Action, queued: Queued, amount: int) -> None:
     target = action.structure_name(structure)
     action.say(f"{queued.source.card} deals {amount} to {target}{hp_left(structure)}.")
     if not structure.hp:
-        action.topple(structure)
+        action.destroy_structure(structure)
 
 
 def _repair_structure(action: Action, queued: Queued, amount: int) -> None:
@@ -137,7 +124,7 @@ def _repair_structure(action: Action, queued: Queued, amount: int) -> None:
         action.say(f"{queued.source.card} heals {target} by {healed}{hp_left(structure)}.")
 
 
-def _summon(action: Action, queued: Queued, effect: Summon) -> None:
+def _summon(action: Action, queued: Queued, effect: effects.Summon) -> None:
     source, seat = queued.source.card, queued.seat
     made = min(effect.amount, action.options.board - len(action.board.players[seat].units))
     for _ in range(made):

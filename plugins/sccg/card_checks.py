@@ -5,8 +5,8 @@ from collections.abc import Iterator, Sequence
 
 from referee import Card, CardFault, Cards
 from sccg import budget, effects, passives
-from sccg.kinds import Action, Character, Equipment, Form, Item, Power, Spell, Super
-from sccg.terms import EXCLUSIVE_CLASSES, Restriction
+from sccg.card_types import Action, Character, Equipment, Form, Item, Power, Spell, Super
+from sccg.categories import EXCLUSIVE_CLASSES, Restriction
 
 Faults = Iterator[tuple[str, str]]
 """Pairs of a field and what to do about it."""

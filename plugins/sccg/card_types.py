@@ -5,9 +5,7 @@ from typing import Literal
 import msgspec
 
 from referee import Card, CardName, Cards, Record, listing, plural
-from sccg.effects import Damage, Effect
-from sccg.passives import Passive
-from sccg.terms import (
+from sccg.categories import (
     Alliance,
     Amount,
     Class,
@@ -17,6 +15,8 @@ from sccg.terms import (
     Restriction,
     amounts,
 )
+from sccg.effects import Damage, Effect
+from sccg.passives import Passive
 
 Target = Literal["enemy", "all-enemies", "self", "own", "ally", "all-allies", "dead-ally"]
 

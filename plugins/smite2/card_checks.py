@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 
 from referee import CardFault, Cards, listing
+from smite2.card_types import STRUCTURES, GameCard, Item, Location, Structure, Token, UnitCard
 from smite2.decks import LOCATIONS, list_faults
 from smite2.effects import Aimed, Aura, Buff, Continuous, Effect, Summon, Trigger, Triggered
-from smite2.kinds import STRUCTURES, GameCard, Item, Location, Structure, Token, UnitCard
 from smite2.pool import Pool
 
 _WHILE_IN_PLAY: tuple[Trigger, ...] = ("turn-start", "turn-end", "friend-dies", "item-played")

@@ -1,4 +1,4 @@
-"""The words that cards are sorted and restricted by."""
+"""Alliances, classes and elements, restrictions by them, and the bounds of a card's numbers."""
 
 from typing import Annotated, Literal
 

@@ -1,0 +1,98 @@
+"""All that an outside program can rely on, as one line for each fact.
+
+After a release, write its lines with: python -m tests.release.surface > surface-COMMIT.txt
+"""
+
+import inspect
+
+import msgspec
+import typer
+
+import referee
+import referee.testing
+from referee.app.cli import app
+from referee.core.contract import hooks
+from referee.loading import config
+from referee.loading.plugins import Plugins
+
+WITH_METHODS = {"Call", "Card", "Cards", "ChatTable", "Deck", "Game", "OpenGame", "Reply", "Turn"}
+MADE_BY_THE_REFEREE = {"Call", "Reply"}
+
+
+def facts():
+    plugins = Plugins.installed()
+    yield from _api()
+    yield from _command_line("referee", typer.main.get_command(app))
+    yield from _keys("configuration: ", config._Keys)
+    for network in plugins.transports():
+        yield from _keys(f"configuration: {network.section}.", network)
+    for command in plugins.commands():
+        yield from (f"chat: !{name}" for name in (command.name, *command.aliases))
+    for name, rulebook in plugins.games().items():
+        yield from _keys(f"{name} option: ", rulebook.info.options)
+        for kind, card in rulebook.info.cards.kinds.items() if rulebook.info.cards else ():
+            yield from _keys(f"{name} card: {kind}.", card)
+
+
+def _api():
+    for module in (referee, referee.testing):
+        for name in module.__all__:
+            thing, place = getattr(module, name), f"{module.__name__}.{name}"
+            yield place
+            if name not in MADE_BY_THE_REFEREE and _is_ours(thing):
+                yield from _signature(place, thing)
+            for member, value in inspect.getmembers(thing) if name in WITH_METHODS else ():
+                if not member.startswith("_") and (_is_ours(value) or isinstance(value, property)):
+                    yield f"{place}.{member}"
+                    yield from _signature(f"{place}.{member}", value)
+    yield f"a Game must have {sorted(referee.Game.__abstractmethods__)}"
+    for name, hook in vars(hooks).items():
+        if name.startswith("referee_"):
+            yield from _signature(f"hook {name}", hook)
+
+
+def _is_ours(thing):
+    is_error = isinstance(thing, type) and issubclass(thing, Exception)
+    home = getattr(thing, "__module__", None) or ""
+    return callable(thing) and home.startswith("referee") and not is_error
+
+
+def _signature(place, thing):
+    parameters = inspect.signature(thing).parameters.values() if callable(thing) else ()
+    yield f"{place} needs {[each.name for each in parameters if each.default is each.empty]}"
+    for number, each in enumerate(parameters):
+        where = "by name" if each.kind is each.KEYWORD_ONLY else f"at {number}"
+        is_plain = isinstance(each.default, str | int | tuple | None)
+        yield f"{place} takes {each.name} {where}{f', or {each.default!r}' if is_plain else ''}"
+
+
+def _command_line(place, command):
+    yield f"{place} needs {[each.name for each in command.params if each.required]}"
+    for each in command.params:
+        for spelling in each.opts:
+            yield f"{place} {spelling}"
+            choices = getattr(each.type, "choices", ())
+            yield from (f"{place} {spelling} {choice}" for choice in choices)
+    for name, inner in getattr(command, "commands", {}).items():
+        yield from _command_line(f"{place} {name}", inner)
+
+
+def _keys(place, kind):
+    if isinstance(kind, type):
+        kind = msgspec.inspect.type_info(kind)
+    if isinstance(kind, msgspec.inspect.StructType):
+        place += f"({kind.tag})." if kind.tag else ""
+        for field in kind.fields:
+            yield f"{place}{field.encode_name}"
+            yield from [] if field.required else [f"{place}{field.encode_name} can be left out"]
+            yield from _keys(f"{place}{field.encode_name}.", field.type)
+    elif isinstance(kind, msgspec.inspect.LiteralType):
+        yield from (f"{place[:-1]} = {value}" for value in kind.values)
+    elif isinstance(kind, msgspec.inspect.Type | tuple):
+        for inner in kind if isinstance(kind, tuple) else msgspec.structs.astuple(kind):
+            if not isinstance(inner, type):
+                yield from _keys(place, inner)
+
+
+if __name__ == "__main__":
+    print(*sorted(set(facts())), sep="\n")
