@@ -4,9 +4,10 @@ After a release, write its lines with: python -m tests.release.surface > surface
 """
 
 import inspect
+import re
 
 import msgspec
-import typer
+from typer.testing import CliRunner
 
 import referee
 import referee.testing
@@ -22,7 +23,7 @@ MADE_BY_THE_REFEREE = {"Call", "Reply"}
 def facts():
     plugins = Plugins.installed()
     yield from _api()
-    yield from _command_line("referee", typer.main.get_command(app))
+    yield from _command_line()
     yield from _keys("configuration: ", config._Keys)
     for network in plugins.transports():
         yield from _keys(f"configuration: {network.section}.", network)
@@ -66,15 +67,17 @@ def _signature(place, thing):
         yield f"{place} takes {each.name} {where}{f', or {each.default!r}' if is_plain else ''}"
 
 
-def _command_line(place, command):
-    yield f"{place} needs {[each.name for each in command.params if each.required]}"
-    for each in command.params:
-        for spelling in each.opts:
-            yield f"{place} {spelling}"
-            choices = getattr(each.type, "choices", ())
-            yield from (f"{place} {spelling} {choice}" for choice in choices)
-    for name, inner in getattr(command, "commands", {}).items():
-        yield from _command_line(f"{place} {name}", inner)
+def _command_line(*words):
+    """Read from its help, as the library's own objects change from version to version."""
+    help, place = CliRunner().invoke(app, [*words, "--help"]).output, " ".join(["referee", *words])
+    arguments = help.splitlines()[0].partition("[OPTIONS]")[2].split()
+    yield f"{place} takes {len(arguments)}, and needs {sum(each[0] != '[' for each in arguments)}"
+    for option, choices in re.findall(
+        r"^  (--[\w-]+)(?: [<\[](\S+\|\S+)[>\]])?", help, re.MULTILINE
+    ):
+        yield from (f"{place} {option} {choice}".strip() for choice in ["", *choices.split("|")])
+    for name in re.findall(r"^  ([a-z-]+)", help.partition("Commands:")[2], re.MULTILINE):
+        yield from _command_line(name)
 
 
 def _keys(place, kind):

@@ -39,6 +39,7 @@ class ChatCall(Call):
     incoming: Incoming
     text: str
     match_id: int | None = None
+    prefixed: bool = False
     typed_name: str = ""
     """The name or alias by which the command was called."""
 

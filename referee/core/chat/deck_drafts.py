@@ -54,12 +54,12 @@ def step_in(call: ChatCall, verbs: Collection[str]) -> DraftLine | None:
     )
 
 
-def entry_in(call: ChatCall) -> DraftLine | None:
+def entry_in(call: ChatCall, is_counted: bool) -> DraftLine | None:
     """A private line belongs to the draft, if there is one, unless it is a deck by itself."""
     draft = None if call.incoming.unplayable else draft_of(call.engine, call.person)
     if draft is None or split(call.text)[:1] == [draft.verb]:
         return None
-    return DraftLine(call, [without_bullet(call.text)])
+    return DraftLine(call, [without_bullet(call.text)], is_counted=is_counted)
 
 
 def take(line: DraftLine) -> ChatCall | None:

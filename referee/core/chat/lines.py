@@ -41,6 +41,7 @@ class DraftLine(NamedTuple):
     cancels: bool = False
     verb: str = ""
     """The `deck` of `deck begin`; empty if the line has only entries."""
+    is_counted: bool = True
 
 
 class DeckLine(NamedTuple):
@@ -57,7 +58,7 @@ class UnclearLine(NamedTuple):
 
 
 class Conversation(NamedTuple):
-    was_slow_to_read: bool = False
+    is_counted: bool = False
 
 
 ChatLine = CommandLine | MoveLine | DraftLine | DeckLine | UnclearLine | Conversation

@@ -56,17 +56,17 @@ class Reader:
         self._deck_verbs = {name: key(form.verb) for name, form in forms.items() if form}
 
     def read(self, incoming: Incoming) -> ChatLine:
-        call, prefixed = self._tidied(incoming)
-        is_to_us = prefixed or incoming.is_for_us
+        call = self._tidied(incoming)
+        is_to_us = call.prefixed or incoming.is_for_us
         if not (is_to_us or incoming.named or call.seatings()) or not split(call.text):
             return Conversation()
         return (
-            (self._command(call, prefixed=True) if prefixed else None)
+            (self._command(call) if call.prefixed else None)
             or self._draft_step(call, is_to_us)
-            or self.read_words(call, prefixed=prefixed)
+            or self.read_words(call)
         )
 
-    def read_words(self, call: ChatCall, *, prefixed: bool) -> ChatLine:
+    def read_words(self, call: ChatCall) -> ChatLine:
         """What is neither a command with its prefix nor a step such as `deck begin`."""
         incoming, chain = call.incoming, [part for part in call.text.split(";") if split(part)]
         games, seatings = self._engine.games, call.seatings()
@@ -75,22 +75,22 @@ class Reader:
         likely = [seating.match for seating in seatings if scans.get(seating.game, True)]
         if len(likely) == 1 and len(seatings) > 1 and call.match_id is None:
             call = replace(call, match_id=likely[0])  # The words say which game is meant.
-        talk = Conversation(was_slow_to_read=bool(likely) and len(call.text) > _SLOW_TO_READ)
-        if talk.was_slow_to_read and self._is_over_limit(incoming):
+        talk = Conversation(is_counted=bool(likely) and len(call.text) > _SLOW_TO_READ)
+        if talk.is_counted and self._is_over_limit(incoming):
             return talk
         try:
             return (
                 (_moves(call, chain, scans, talk) if likely else None)
                 or (self._command(call) if incoming.is_for_us or incoming.named else None)
-                or (deck_drafts.entry_in(call) if incoming.room is None else None)
-                or (self._misfit(call) if incoming.is_for_us or prefixed else None)
+                or (deck_drafts.entry_in(call, bool(likely)) if incoming.room is None else None)
+                or (self._misfit(call) if incoming.is_for_us or call.prefixed else None)
                 or talk
             )
         except Refusal as refusal:  # It is not clear which match is meant, or that cannot load.
             return UnclearLine(call, str(refusal))
 
-    def _tidied(self, incoming: Incoming) -> tuple[ChatCall, bool]:
-        """The message as one line without `match 3:` or the prefix; and whether it had a prefix."""
+    def _tidied(self, incoming: Incoming) -> ChatCall:
+        """The message as one line, without `match 3:` or the prefix."""
         settings = self._engine.settings
         limit, prefix = settings.limits.line_length, settings.prefix_in(incoming.room)
         if over(len(incoming.text), limit):
@@ -101,10 +101,8 @@ class Reader:
         text, match_id = self._as_one_line(incoming, prefix), None
         if found := _FOR_MATCH.fullmatch(text):
             match_id, text = int(found[1]), found[2]
-        rest = text.removeprefix(prefix).strip()
-        return ChatCall(self._engine, self._commands, incoming, rest, match_id), text.startswith(
-            prefix
-        )
+        rest, prefixed = text.removeprefix(prefix).strip(), text.startswith(prefix)
+        return ChatCall(self._engine, self._commands, incoming, rest, match_id, prefixed)
 
     def _as_one_line(self, incoming: Incoming, prefix: str) -> str:
         """Several lines in one message are a deck list, or else a chain of moves."""
@@ -120,9 +118,9 @@ class Reader:
     def _has_deck_verb(self, text: str) -> bool:
         return any(word in self._deck_verbs.values() for word in split(text)[:1])
 
-    def _command(self, call: ChatCall, *, prefixed: bool = False) -> CommandLine | None:
+    def _command(self, call: ChatCall) -> CommandLine | None:
         """Without its prefix a command must fit its usage: "start over" starts nothing."""
-        words = call.text.split()
+        words, prefixed = call.text.split(), call.prefixed
         for length in (2, 1):
             name, rest = " ".join(words[:length]).lower().rstrip(".,:!"), " ".join(words[length:])
             command = self._by_name.get(name)
@@ -132,8 +130,9 @@ class Reader:
         return None
 
     def _draft_step(self, call: ChatCall, is_to_us: bool) -> DraftLine | None:
-        may_have_deck = is_to_us or any(s.game in self._deck_verbs for s in call.seatings())
-        if may_have_deck and not call.incoming.unplayable:
+        games = [seating.game for seating in call.seatings()]
+        is_to_us = is_to_us or (call.incoming.named and bool(games))
+        if (is_to_us or self._deck_verbs.keys() & games) and not call.incoming.unplayable:
             return deck_drafts.step_in(call, self._deck_verbs.values())
         return None
 

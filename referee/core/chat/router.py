@@ -27,7 +27,8 @@ class Router:
 
     def route(self, incoming: Incoming) -> Heard:
         line = self._reader.read(incoming)
-        if _is_counted(line) and not self._throttle.admits(incoming):
+        is_free = isinstance(line, lines.Conversation | lines.DraftLine) and not line.is_counted
+        if not is_free and not self._throttle.admits(incoming):
             return Heard.REFUSED
         return self._dispatch(line)
 
@@ -41,18 +42,12 @@ class Router:
                 _run(line)
             case lines.DraftLine():
                 if whole_list := deck_drafts.take(line):
-                    return self._dispatch(self._reader.read_words(whole_list, prefixed=True))
+                    return self._dispatch(self._reader.read_words(whole_list))
             case lines.DeckLine():
                 saved_decks.check_list(line.call)
             case lines.UnclearLine():
                 raise Refusal(line.answer)
         return Heard.ANSWERED
-
-
-def _is_counted(line: lines.ChatLine) -> bool:
-    if isinstance(line, lines.Conversation):
-        return line.was_slow_to_read
-    return not isinstance(line, lines.DraftLine) or bool(line.verb)
 
 
 def _run(line: lines.CommandLine) -> None:
