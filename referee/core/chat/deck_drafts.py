@@ -1,5 +1,6 @@
 """A deck list that is typed over several messages, between `deck begin` and `deck done`."""
 
+import re
 from collections.abc import Collection, Sequence
 from dataclasses import replace
 
@@ -14,6 +15,7 @@ from referee.core.values.text import split
 _NOTE = "deck draft"
 _LONGEST = 4000
 _LASTS = 3600
+_STEP_WORD = re.compile("begin|done|cancel", re.IGNORECASE)
 _BULLETS = "-*\u2022\u2013 "
 
 
@@ -40,7 +42,9 @@ def without_bullet(line: str) -> str:
 
 def step_in(call: ChatCall, verbs: Collection[str]) -> DraftLine | None:
     """`deck begin`, `deck done` or `deck cancel`, with any entries that were pasted along."""
-    parts = [part for part in call.text.split(",") if split(part)] or [""]
+    if call.incoming.unplayable or not _STEP_WORD.search(call.text):
+        return None
+    parts = [part for part in call.text.split(",") if split(part)]
     first, last = split(parts[0]), split(parts[-1])
     verb = next((words[0] for words in (first, last) if len(words) == 2 and words[0] in verbs), "")
     begins, ends, cancels = (

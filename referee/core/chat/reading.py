@@ -13,7 +13,6 @@ from referee.core.chat.lines import (
     CommandLine,
     Conversation,
     DeckLine,
-    DraftLine,
     MoveLine,
     UnclearLine,
 )
@@ -24,10 +23,11 @@ from referee.core.grammar.keywords import Scan
 from referee.core.grammar.parser import Reading
 from referee.core.match.live import LiveMatch
 from referee.core.match.settings import over
+from referee.core.storage.store import Seating
 from referee.core.values.errors import Refusal
 from referee.core.values.messages import Incoming
 from referee.core.values.records import Seat
-from referee.core.values.text import clean, is_slip, key, quoted, split
+from referee.core.values.text import clean, has_words, is_slip, key, quoted, split
 
 _FOR_MATCH = re.compile(r"match\s*#?(\d{1,9})\s*:\s*(.*)", re.IGNORECASE)
 _SLOW_TO_READ = 120
@@ -57,19 +57,22 @@ class Reader:
 
     def read(self, incoming: Incoming) -> ChatLine:
         call = self._tidied(incoming)
-        is_to_us = call.prefixed or incoming.is_for_us
-        if not (is_to_us or incoming.named or call.seatings()) or not split(call.text):
+        is_to_us, seatings = call.prefixed or incoming.is_for_us, call.seatings()
+        if not (is_to_us or incoming.named or seatings) or not has_words(call.text):
             return Conversation()
+        may_be_deck = is_to_us or any(
+            incoming.named or s.game in self._deck_verbs for s in seatings
+        )
         return (
             (self._command(call) if call.prefixed else None)
-            or self._draft_step(call, is_to_us)
-            or self.read_words(call)
+            or (deck_drafts.step_in(call, self._deck_verbs.values()) if may_be_deck else None)
+            or self.read_words(call, seatings)
         )
 
-    def read_words(self, call: ChatCall) -> ChatLine:
+    def read_words(self, call: ChatCall, seatings: Sequence[Seating]) -> ChatLine:
         """What is neither a command with its prefix nor a step such as `deck begin`."""
-        incoming, chain = call.incoming, [part for part in call.text.split(";") if split(part)]
-        games, seatings = self._engine.games, call.seatings()
+        incoming, chain = call.incoming, [part for part in call.text.split(";") if has_words(part)]
+        games = self._engine.games
         scans = {s.game: games[s.game].grammar.scan(chain[0]) for s in seatings if s.game in games}
         # A match whose game is missing is loaded all the same, to tell its player so.
         likely = [seating.match for seating in seatings if scans.get(seating.game, True)]
@@ -129,13 +132,6 @@ class Reader:
                 return CommandLine(replace(call, text=rest, typed_name=name), command, may_be_talk)
         return None
 
-    def _draft_step(self, call: ChatCall, is_to_us: bool) -> DraftLine | None:
-        games = [seating.game for seating in call.seatings()]
-        is_to_us = is_to_us or (call.incoming.named and bool(games))
-        if (is_to_us or self._deck_verbs.keys() & games) and not call.incoming.unplayable:
-            return deck_drafts.step_in(call, self._deck_verbs.values())
-        return None
-
     def _misfit(self, call: ChatCall) -> ChatLine | None:
         """What is neither command nor move is answered, unless it could be for another bot."""
         word, is_deck = call.text.split()[0].lower(), self._has_deck_verb(call.text)
@@ -164,6 +160,7 @@ def _moves(
     first = read_move(call, live, seat, scans[live.match.game])
     if first is None:
         if is_question or not _is_run_together(call, live, seat, chain[0]):
+            call.engine.matches.cache_on_commit(live)
             return None
         mistake = mistake or "Put a semicolon (;) between moves."
     elif not call.incoming.is_for_us and (is_question or _is_chatter(live, first, chain[1:])):

@@ -41,8 +41,8 @@ class Router:
             case lines.CommandLine():
                 _run(line)
             case lines.DraftLine():
-                if whole_list := deck_drafts.take(line):
-                    return self._dispatch(self._reader.read_words(whole_list))
+                if whole := deck_drafts.take(line):
+                    return self._dispatch(self._reader.read_words(whole, whole.seatings()))
             case lines.DeckLine():
                 saved_decks.check_list(line.call)
             case lines.UnclearLine():

@@ -57,7 +57,7 @@ class Matches:
         return live
 
     def cache_on_commit(self, live: LiveMatch) -> None:
-        """Call this only if the match is just as the store has it."""
+        """The match must be just as the store has it. Saving anything later cancels this."""
         if live.match.is_open:
             # A game that keeps things to itself must go wrong at once, not only after a restart.
             live.game = live.rulebook.game(live.game.table)
@@ -91,6 +91,7 @@ class Matches:
         match = live.match
         match.rated = is_rated(live, self._settings)
         self._cache.pop(match.id, None)
+        self._to_cache = None
         due = self._time.to_wall(match.room, match.next_due() if match.is_open else None)
         self._store.save(match, live.new_entries, due)
         self._time.note_alive(unless_within=HEARTBEAT / 2)

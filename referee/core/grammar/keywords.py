@@ -10,7 +10,7 @@ from functools import lru_cache
 import msgspec
 
 from referee.core.grammar.syntax import Form, Keyword, Pattern
-from referee.core.values.text import SHORTEST_PREFIX, Words, is_slip, split
+from referee.core.values.text import LONG_LINE, SHORTEST_PREFIX, Words, is_slip, split
 
 _LONGEST_KEYWORD = 3  # In words: "speed-defend" is typed as one or two.
 _QUOTED_OR_FOREIGN = re.compile(r"\s*(?:[>/#@~$%&<]|[!.]+\w)")
@@ -87,6 +87,7 @@ class Scanner:
             for key in keyword.keys:
                 self._by_initial.setdefault(key[0], {}).setdefault(key, []).append(keyword)
         self._patterns_with = lru_cache(maxsize=1024)(self._find_patterns_with)
+        self._keywords_like = lru_cache(maxsize=4096)(self._find_keywords_like)
 
     def scan(self, text: str) -> Scan | None:
         """The line, if it has the keywords of some move."""
@@ -97,34 +98,37 @@ class Scanner:
             words.pop()
         line = Scan(words, sum(map(len, words)), {}, ())
         for start, word in enumerate(words):
-            if keys := self._by_initial.get(word[0]):
-                _find_keywords_at(line, start, keys)
+            if word[0] in self._by_initial:
+                self._find_keywords_at(line, start)
         line.patterns = self._patterns_with(frozenset(line.occurrences))
         return line if words and line.patterns else None
 
+    def _find_keywords_at(self, line: Scan, start: int) -> None:
+        typed, letters = "", min(line.letters, LONG_LINE)
+        for end, word in enumerate(line.words[start : start + _LONGEST_KEYWORD], start + 1):
+            if word == ",":
+                return
+            typed += word
+            for keyword, typo in self._keywords_like(typed, letters):
+                line.occurrences.setdefault(keyword, []).append(_Occurrence(start, end, typo))
+
+    def _find_keywords_like(self, typed: str, letters: int) -> list[tuple[Keyword, bool]]:
+        return [
+            (keyword, typed != key)
+            for key, keywords in self._by_initial[typed[0]].items()
+            if len(key) >= len(typed) - 1 and (typed == key or _nearly(typed, key, letters))
+            for keyword in keywords
+        ]
+
     def _find_patterns_with(self, keywords: frozenset[Keyword]) -> list[tuple[Form, Pattern]]:
         return [(form, pattern) for form, pattern, needed in self._patterns if keywords >= needed]
-
-
-def _find_keywords_at(line: Scan, start: int, keys: dict[str, list[Keyword]]) -> None:
-    typed = ""
-    for end, word in enumerate(line.words[start : start + _LONGEST_KEYWORD], start + 1):
-        if word == ",":
-            return
-        typed += word
-        shortest = len(typed) - 1
-        for key, keywords in keys.items():
-            if len(key) >= shortest and (typed == key or _nearly(typed, key, line.letters)):
-                for keyword in keywords:
-                    occurrence = _Occurrence(start, end, typed != key)
-                    line.occurrences.setdefault(keyword, []).append(occurrence)
 
 
 def _nearly(typed: str, keyword: str, letters_in_line: int) -> bool:
     if len(typed) < SHORTEST_PREFIX:
         return False
     # A verb that is cut short is never played, but in a long enough line it is worth a hint.
-    cut_short = keyword.startswith(typed) and letters_in_line >= 10
+    cut_short = keyword.startswith(typed) and letters_in_line >= LONG_LINE
     return cut_short or is_slip(typed, keyword, letters_in_line)
 
 

@@ -14,6 +14,8 @@ Words = Sequence[str]
 
 SHORTEST_PREFIX = 3
 LONGEST_NAME = 30
+LONG_LINE = 10
+"""Letters. In a line of this many, every kind of typo is believed."""
 
 _STYLING = re.compile(
     r"\x03(?:\d\d?(?:,\d\d?)?)?"  # IRC colour
@@ -39,6 +41,10 @@ def split(text: str) -> list[str]:
         letters = unicodedata.normalize("NFKD", text).translate(_DASHES)
         text = "".join(letter for letter in letters if not unicodedata.combining(letter))
     return _WORD.findall(text.casefold())
+
+
+def has_words(text: str) -> bool:
+    return bool(_WORD.search(text) if text.isascii() else split(text))
 
 
 def squash(words: Words) -> str:
@@ -91,7 +97,7 @@ def is_slip(typed: str, meant: str, letters_in_line: int) -> bool:
         return True
     if len(typed) != len(meant):
         return letters_in_line >= 6
-    return len(meant) >= 5 or letters_in_line >= 10
+    return len(meant) >= 5 or letters_in_line >= LONG_LINE
 
 
 def closest(typed: str, names: Iterable[str]) -> str | None:

@@ -35,13 +35,13 @@ class Session:
         self._tracker = Tracker(wire, login, channels, roster)
         self._reader = Reader(link.name, settings, login.fold)
         self._recipients = Recipients(wire, link, channels, roster, self._tracker, absentees)
-        self._sender = Sender(wire, link, self._recipients, login.fold)
+        self.sender = Sender(wire, link, self._recipients, login.fold)
 
         login.on_done = channels.join_all
-        channels.on_change = self._sender.flush_soon
+        channels.on_change = self.sender.flush_soon
         roster.on_arrival = self._recipients.seen
         # Not after each message: the very next line may say that a nick has changed hands.
-        wire.on_caught_up = self._sender.flush
+        wire.on_caught_up = self.sender.flush
         wire.on("pubmsg privmsg", self._hear)
 
     async def run(self) -> None:
@@ -83,7 +83,7 @@ class Session:
         try:
             while True:
                 await self._link.changed()
-                self._sender.flush()
+                self.sender.flush()
         except Exception as error:
             self.wire.end(error)
 
@@ -91,7 +91,7 @@ class Session:
         """Have the last replies confirmed, so that they are not said again at the next start."""
         self._leaving = True
         if self.login.done:
-            self._sender.confirm(then=lambda: self.wire.quit(_FAREWELL))
+            self.sender.confirm(then=lambda: self.wire.quit(_FAREWELL))
             with contextlib.suppress(OSError):
                 async with asyncio.timeout(_GOODBYE_PATIENCE):
                     await self.wire.serve()
