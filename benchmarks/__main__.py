@@ -8,7 +8,7 @@ from typing import Annotated
 
 import typer
 
-from benchmarks import core, network, play
+from benchmarks import core, evening, network, play
 from referee.app import logs
 
 MEASURES = {
@@ -19,6 +19,8 @@ MEASURES = {
     "long-match": core.long_match,
     "lines": core.lines,
     "idle": network.idle,
+    "busy-irc": evening.busy_irc,
+    "busy-matrix": evening.busy_matrix,
 }
 
 

@@ -33,7 +33,7 @@ class Figure(NamedTuple):
         if self.at_least is not None:
             target, met = f"at least {self.at_least:g}", self.value >= self.at_least
         verdict = f"{target}: {'met' if met else 'MISSED'}" if target else ""
-        return f"{self.what:52} {self.value:7.2f} {self.unit:6} {verdict:22} {self.detail}"
+        return f"{self.what:58} {self.value:7.2f} {self.unit:6} {verdict:22} {self.detail}"
 
 
 def random_line(live: LiveMatch, rng: Random) -> tuple[str, str]:
@@ -65,7 +65,7 @@ class Core:
         queues = self.referee.outbox.queues(ROOM.network)
         messages = [message for queue in queues.values() for message in queue]
         for message in messages:
-            self.referee.outbox.remove(message)
+            self.referee.delivery.sent(message)
         return messages
 
     def start(

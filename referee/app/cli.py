@@ -14,6 +14,7 @@ import msgspec
 import typer
 
 from referee.app import local, logs, service
+from referee.app.serve import serve_networks
 from referee.core.match.record import Level
 from referee.core.storage.database import FILE_NAME
 from referee.core.storage.store import Store
@@ -112,7 +113,7 @@ def serve(
     if not chosen.networks:
         raise Refusal(f"{config}: there is no network to serve. Add [irc.NAME] or [matrix.NAME].")
     data = data or chosen.served_data()
-    if not asyncio.run(service.serve(plugins, chosen, data)):
+    if not asyncio.run(serve_networks(plugins, chosen, data)):
         raise typer.Exit(1)
 
 

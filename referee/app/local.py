@@ -40,4 +40,4 @@ def replies(referee: Referee) -> Iterator[Outgoing]:
     for address in sorted(queues, key=lambda address: address.private):
         for message in queues[address]:
             yield message
-            referee.outbox.remove(message)
+            referee.delivery.sent(message)

@@ -1,37 +1,42 @@
-"""The asyncio service: one referee, with its networks, its clock and its computer players."""
+"""A referee on an event loop: its timer, its checks of the networks, its computer players."""
 
 import asyncio
-import signal
-from collections.abc import Iterable, Mapping, Sequence
+import math
+import time
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import closing, suppress
+from contextlib import closing
 from pathlib import Path
-from typing import Any, TypeVar
-from urllib.parse import quote
+from typing import Any
 
 import structlog
 
 from referee.computer import search
-from referee.core.chat.lines import Heard
 from referee.core.chat.referee import Referee
 from referee.core.storage.store import Store
-from referee.core.values.messages import Address, Incoming, Outgoing
 from referee.loading.config import Config
 from referee.loading.plugins import Plugins
-from referee.transports.base import NetworkError, Transport
-
-T = TypeVar("T")
+from referee.transports.base import Transport
 
 log = structlog.get_logger()
 
-_RESTART_AFTER = 30
+_LATE = 1
+"""Seconds. A timer that fires later than this shows that the process was not running."""
+_OVERDUE = 20
+_SETTLING = 0.5
+"""Seconds for lines that a server had read, but not yet passed on, when it answered."""
 
 
 def open_referee(
     plugins: Plugins, config: Config, data: Path | None, **more: Any
 ) -> closing[Referee]:
     parts = Store(data), config.games, plugins.commands(), config.settings
-    return closing(Referee(*parts, on_finished=plugins.match_finished, **more))
+    # A clock that never jumps, and that stands still while the machine sleeps.
+    offset = time.time() - time.monotonic()
+    return closing(
+        Referee(
+            *parts, lambda: offset + time.monotonic(), on_finished=plugins.match_finished, **more
+        )
+    )
 
 
 class Service:
@@ -39,6 +44,8 @@ class Service:
 
     def __init__(self, referee: Referee) -> None:
         self.referee = referee
+        self._wall = referee.engine.time.wall
+        self._listening = referee.engine.listening
         self._waiting: list[asyncio.Future[None]] = []
 
     def notify(self) -> None:
@@ -51,21 +58,50 @@ class Service:
         self._waiting.append(asyncio.get_running_loop().create_future())
         return self._waiting[-1]
 
+    async def _changed_or(self, time: float | None) -> None:
+        """Wait for a change, or at most until this time."""
+        changed, loop = self.changed(), asyncio.get_running_loop()
+        alarm = None if time is None else loop.call_later(time - self._wall(), self.notify)
+        await changed
+        await asyncio.sleep(0)  # Replies go out first.
+        if alarm:
+            alarm.cancel()
+
     async def keep_time(self) -> None:
         """Sleeps until something is due. With no clock running, that is for ever."""
-        loop = asyncio.get_running_loop()
         while True:
-            due, now = self.referee.next_tick(), self.referee.engine.time.wall()
+            due, now = self.referee.next_tick(), self._wall()
             if due is not None and due <= now:
                 self.referee.tick()
                 self.notify()
                 await asyncio.sleep(0)
                 continue
-            alarm = None if due is None else loop.call_later(due - now, self.notify)
-            await self.changed()
-            await asyncio.sleep(0)  # Replies go out first.
-            if alarm:
-                alarm.cancel()
+            wake_at = due and min(due, now + (self._listening.pause() or math.inf))
+            await self._changed_or(wake_at)
+            if wake_at and self._wall() > wake_at + _LATE:
+                log.warning("the process was frozen", seconds=round(self._wall() - wake_at))
+                self.referee.was_frozen(now)
+
+    async def check_network(self, name: str, transport: Transport) -> None:
+        """Makes the round trips that `Listening` asks for."""
+        self._listening.watch(name)
+        while True:
+            at = self._listening.next_check(name)
+            if at is None or at > self._wall():
+                await self._changed_or(at)
+                continue
+            self._listening.check_begun(name)
+            overdue = asyncio.get_running_loop().call_later(
+                _OVERDUE, self._listening.check_overdue, name
+            )
+            try:
+                seconds = await transport.round_trip()
+            finally:
+                overdue.cancel()
+            await asyncio.sleep(_SETTLING)
+            if not self._listening.check_answered(name, seconds):
+                log.warning("the network was slow", network=name, seconds=round(seconds, 1))
+            self.notify()
 
     async def play_computers(self) -> None:
         """Thinks in a thread, so that the networks are served meanwhile."""
@@ -81,123 +117,3 @@ class Service:
                 if not asked:
                     await changed
                     await asyncio.sleep(0)
-
-
-class NetworkLink:
-    """The `Link` that a transport is given."""
-
-    def __init__(self, service: Service, name: str, data: Path) -> None:
-        self.name = name
-        self.folder = data / quote(name, safe="")
-        self.folder.mkdir(mode=0o700, exist_ok=True)
-        self._service = service
-        self._referee = service.referee
-        self._store = service.referee.engine.store
-        self._outbox = service.referee.outbox
-
-    def hear(self, incoming: Incoming) -> None:
-        if self._referee.hear(incoming) is not Heard.IGNORED:
-            asyncio.get_running_loop().call_soon(self._service.notify)  # The reply goes first.
-
-    def entered(self, rooms: Iterable[str], *, recap: bool) -> None:
-        self._referee.entered([Address(self.name, room) for room in rooms], recap=recap)
-        self._service.notify()
-
-    def exited(self, rooms: Iterable[str]) -> None:
-        self._referee.exited([Address(self.name, room) for room in rooms])
-
-    def is_seated(self, person: str) -> bool:
-        return bool(self._store.seatings(f"{self.name}/{person}"))
-
-    def announce(self, room: str, text: str) -> None:
-        self._referee.announce(Address(self.name, room), text)
-        self._service.notify()
-
-    def queues(self) -> Mapping[Address, Sequence[Outgoing]]:
-        return self._outbox.queues(self.name)
-
-    def is_full(self, address: Address) -> bool:
-        return self._referee.engine.replies.is_full(address)
-
-    async def changed(self) -> None:
-        await self._service.changed()
-
-    def merge(self, messages: Sequence[Outgoing]) -> Outgoing:
-        merged = self._outbox.merge(messages)
-        self._service.notify()
-        return merged
-
-    def sent(self, message: Outgoing) -> None:
-        self._outbox.remove(message)
-        self._service.notify()
-
-    def undeliverable(self, message: Outgoing, advice: str) -> None:
-        self._referee.undeliverable(message, advice)
-        self._service.notify()
-
-    def recall(self, key: str, kind: type[T]) -> T | None:
-        return self._store.recall(f"network {self.name}", key, kind)
-
-    def remember(self, key: str, value: object) -> None:
-        self._store.remember(f"network {self.name}", key, value, later=True)
-        self._store.flush()
-
-
-async def serve(plugins: Plugins, config: Config, data: Path) -> bool:
-    """Runs until SIGTERM or SIGINT, and then gives True; or until no network is left.
-
-    Raises `NetworkError` if a network cannot even be set up.
-    """
-    transports: dict[str, Transport] = {}
-
-    def is_present(room: Address, person: str) -> bool:
-        transport = transports.get(room.network)
-        return transport is None or transport.is_present(room.target, person)
-
-    defer = asyncio.get_running_loop().call_soon
-    with open_referee(plugins, config, data, is_present=is_present, defer=defer) as referee:
-        service = Service(referee)
-        for name, settings in config.networks.items():
-            link = NetworkLink(service, name, data)
-            try:
-                transports[name] = settings.transport(link, config.folder)
-            except NetworkError as error:
-                raise NetworkError(f"{name}: {error}") from error
-        log.info("serving", networks=list(transports), games=list(config.games), data=str(data))
-        return await _run(service, transports)
-
-
-async def _run(service: Service, transports: Mapping[str, Transport]) -> bool:
-    stop = asyncio.Event()
-    for number in (signal.SIGTERM, signal.SIGINT):
-        with suppress(NotImplementedError):
-            asyncio.get_running_loop().add_signal_handler(number, stop.set)
-
-    async def networks() -> None:
-        await asyncio.gather(*(_keep_up(name, each) for name, each in transports.items()))
-
-    jobs = (stop.wait(), networks(), service.keep_time(), service.play_computers())
-    tasks = [asyncio.ensure_future(job) for job in jobs]
-    done, _ = await asyncio.wait(tasks, return_when=asyncio.FIRST_COMPLETED)
-    for task in tasks:
-        task.cancel()
-    await asyncio.wait(tasks)
-    for task in done:
-        task.result()
-    log.info("stopped")
-    return stop.is_set()
-
-
-async def _keep_up(name: str, transport: Transport) -> None:
-    """One network's failure never stops another."""
-    structlog.contextvars.bind_contextvars(network=name)
-    while True:
-        try:
-            await transport.run()
-            return
-        except NetworkError as error:
-            log.error("network stopped", cause=str(error))
-            return
-        except Exception:
-            log.exception("network failed", restart_in=_RESTART_AFTER)
-            await asyncio.sleep(_RESTART_AFTER)

@@ -19,7 +19,7 @@ from referee.core.match.rulebook import Rulebook
 from referee.core.match.settings import Limits, Settings
 from referee.core.storage.store import Store
 from referee.core.values.documents import plain
-from referee.core.values.messages import Incoming
+from referee.core.values.messages import Incoming, Outgoing
 from referee.loading.plugins import Plugins, with_extra_cards, with_own_cards
 
 
@@ -125,13 +125,13 @@ class ChatTable:
 
     def wait(self, seconds: float) -> Reply:
         """Let time pass."""
-        until = self._now + seconds
+        until, messages = self._now + seconds, []
         while (due := self._referee.next_tick()) is not None and due < until:
             self._now = max(self._now, due)
-            local.catch_up(self._referee)
+            messages += self._messages()
         self._now = until
         self._referee.tick()
-        return self._reply()
+        return _reply([*messages, *self._messages()])
 
     def restart(self, down_for: float = 0) -> None:
         """Stop the referee and start another on its data."""
@@ -177,14 +177,18 @@ class ChatTable:
     def _hear(self, incoming: Incoming) -> Reply:
         self._absent.discard(incoming.person.id)
         self._heard = self._referee.hear(incoming)
-        return self._reply()
+        return _reply(self._messages())
 
-    def _reply(self) -> Reply:
+    def _messages(self) -> list[Outgoing]:
         local.catch_up(self._referee)
-        lines: dict[str | None, list[str]] = {}
-        for message in local.replies(self._referee):
-            to = message.to.target if message.to.private else None
-            lines.setdefault(to, []).extend(plain(message.document))
-        reply = Reply("\n".join(lines.pop(None, [])))
-        reply.private = {str(name): "\n".join(told) for name, told in lines.items()}
-        return reply
+        return list(local.replies(self._referee))
+
+
+def _reply(messages: Iterable[Outgoing]) -> Reply:
+    lines: dict[str | None, list[str]] = {}
+    for message in messages:
+        to = message.to.target if message.to.private else None
+        lines.setdefault(to, []).extend(plain(message.document))
+    reply = Reply("\n".join(lines.pop(None, [])))
+    reply.private = {str(name): "\n".join(told) for name, told in lines.items()}
+    return reply

@@ -58,22 +58,35 @@ class Link(Protocol):
     def queues(self) -> Mapping[Address, Sequence[Outgoing]]:
         """What waits for each room and person, oldest first. It changes as messages come and go."""
 
-    def is_full(self, address: Address) -> bool:
-        """Whether the outbox there is at its limit, so that `hear` would turn commands away."""
-
     async def changed(self) -> None:
         """Wait until this network's queues may have changed."""
 
-    def merge(self, messages: Sequence[Outgoing]) -> Outgoing:
-        """Durably replace messages for one address by one with a new id. None of them may have
-        been tried before, even before a restart. Raises `StoreError` if the disk is full."""
+    def is_full(self, address: Address) -> bool:
+        """Whether the outbox there is at its limit, so that listings would be shed."""
+
+    def merge(self, messages: Sequence[Outgoing], *, first: bool) -> Outgoing:
+        """Durably replace messages for one address by one with a new id, at the front of its
+        queue or at the back. None of them may have been tried before, even before a restart.
+        Raises `StoreError` if the disk is full."""
+
+    def begin(self, message: Outgoing) -> None:
+        """Some of it is about to be sent. Until now it could have been withdrawn as out of date."""
 
     def sent(self, message: Outgoing) -> None:
-        """The message is delivered, or never can be: forget it."""
+        """The server has taken all of it, so the clocks that wait for it may run."""
+
+    def abandon(self, message: Outgoing) -> None:
+        """It can never be delivered: forget it. Clocks that wait for it go on waiting."""
 
     def undeliverable(self, message: Outgoing, advice: str) -> None:
         """Tell the room that a private message did not arrive, and how to mend that ("accept my
-        invitation"). The message stays queued until `sent`."""
+        invitation"). The message stays queued."""
+
+    def delayed(self, message: Outgoing, advice: str) -> None:
+        """As `undeliverable`, for a delay that is the server's doing and not the person's."""
+
+    def waits_for_person(self, to: Address, waits: bool) -> None:
+        """Whether only its recipient can now let a private queue move. If so, their clock runs."""
 
     def recall(self, key: str, kind: type[T]) -> T | None:
         """What `remember` last kept under this key."""
@@ -88,6 +101,11 @@ class Transport(ABC):
     @abstractmethod
     async def run(self) -> None:
         """Serve until cancelled, reconnecting as needed, and say goodbye when cancelled."""
+
+    async def round_trip(self) -> float:
+        """Return once everything that the server had received before this call has been heard,
+        across reconnections if need be. Gives the seconds that the server took to answer."""
+        return 0.0
 
     @abstractmethod
     def is_present(self, room: str, person: str) -> bool:

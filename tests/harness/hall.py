@@ -1,5 +1,7 @@
 """A referee with several rooms and games, for what `ChatTable` keeps out of an author's way."""
 
+import resource
+from contextlib import contextmanager
 from functools import cache
 
 from referee.app import local
@@ -68,8 +70,26 @@ class Hall:
             for address, queue in list(self.referee.outbox.queues(network).items()):
                 self.last[address] = "\n".join(line for m in queue for line in plain(m.document))
                 for message in queue:
-                    self.referee.outbox.remove(message)
+                    self.referee.delivery.sent(message)
         return self.last
+
+    def waiting(self, address=IRC):
+        return list(self.referee.outbox.waiting(address))
+
+    def deliver(self, address=IRC):
+        """What waits for one address alone."""
+        messages = self.waiting(address)
+        for message in messages:
+            self.referee.delivery.sent(message)
+        return "\n".join(line for message in messages for line in plain(message.document))
+
+    def lag(self, seconds):
+        """Let time pass with nothing delivered."""
+        until = self.now + seconds
+        while (due := self.referee.next_tick()) is not None and due <= until:
+            self.now = max(self.now, due)
+            self.referee.tick()
+        self.now = until
 
     def wait(self, seconds):
         self.now += seconds
@@ -84,3 +104,14 @@ class Hall:
 
 def private(name, room=IRC):
     return Address(room.network, name, private=True)
+
+
+@contextmanager
+def full_disk(folder):
+    usual = resource.getrlimit(resource.RLIMIT_FSIZE)
+    full = (folder / "referee.db-wal").stat().st_size
+    resource.setrlimit(resource.RLIMIT_FSIZE, (full, usual[1]))
+    try:
+        yield
+    finally:
+        resource.setrlimit(resource.RLIMIT_FSIZE, usual)

@@ -13,7 +13,8 @@ from referee.core.values.messages import Address
 from referee.loading.plugins import Plugins
 from tests.harness.irc import Client, NgIrcd, irc_config
 from tests.harness.matrix import MatrixReferee, Player, Synapse, open_table
-from tests.networks.tables import LONGEST_WAIT, IrcTable, MatrixTable, Records, eventually
+from tests.networks.records import Records
+from tests.networks.tables import LONGEST_WAIT, IrcTable, MatrixTable, eventually
 
 GAMES = ("sccg", "smite2")
 

@@ -50,12 +50,18 @@ class ChatCall(Call):
     def reply(self, *document: Block) -> None:
         self.engine.replies.post(self.here, document, asked=True)
 
+    def reply_for_play(self, *document: Block) -> None:
+        """An answer that a player needs in order to move, and so gets ahead of listings."""
+        self.engine.replies.post(self.here, document, urgent=bool(self.seatings()), asked=True)
+
     def whisper(self, *document: Block) -> None:
         if not self.person.reachable:
             raise Refusal("The answer is private, and I cannot reach you through a bridge.")
         about = None if self.incoming.room is None else (self.here, self.name)
-        to = self.person.address
-        self.engine.replies.post(to, document, urgent=True, asked=True, about=about)
+        urgent = bool(self.engine.matches.seatings(self.person, None))
+        self.engine.replies.post(
+            self.person.address, document, urgent=urgent, asked=True, about=about
+        )
 
     def recall(self, key: str, kind: type[T]) -> T | None:
         return self.note(_FOR_PLUGINS + key, kind)

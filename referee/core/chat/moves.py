@@ -32,7 +32,7 @@ def read_move(call: ChatCall, live: LiveMatch, seat: Seat, scan: Scan | None) ->
 def play_chain(line: MoveLine) -> Heard:
     """Up to its first refusal."""
     call, live, engine = line.call, line.live, line.call.engine
-    if hindrance := line.mistake or _hindrance(line):
+    if hindrance := _hindrance(line):
         return _refuse(line, line.chain[0], hindrance)
     for played, text in enumerate(line.chain):
         try:
@@ -55,7 +55,13 @@ def play_chain(line: MoveLine) -> Heard:
     return Heard.ANSWERED
 
 
+def is_legal(line: MoveLine) -> bool:
+    return line.first is not None and line.first.move is not None and not _hindrance(line)
+
+
 def _hindrance(line: MoveLine) -> str:
+    if line.mistake:
+        return line.mistake
     limit = line.call.engine.settings.limits.moves_in_chain
     if over(len(line.chain), limit):
         return f"A line can chain at most {limit} moves, not {len(line.chain)}."
@@ -73,7 +79,7 @@ def _refuse(line: MoveLine, text: str, reason: str, played: int = 0) -> Heard:
         spans.insert(0, f"Stopped at move {played + 1}. ")
     elif not private:
         spans.insert(0, f"{public_name(live, seat)}: ")
-    (call.whisper if private else call.reply)(Line(spans))
+    (call.whisper if private else call.reply_for_play)(Line(spans))
     return Heard.REFUSED
 
 

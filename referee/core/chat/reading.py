@@ -41,14 +41,17 @@ _JOINTS = (
 
 
 class Reader:
-    """`is_over_limit` keeps someone who floods from having slow lines read only to be ignored."""
+    """`may_read_at_length` keeps someone who floods from having slow lines read without end."""
 
     def __init__(
-        self, engine: Engine, commands: Sequence[Command], is_over_limit: Callable[[Incoming], bool]
+        self,
+        engine: Engine,
+        commands: Sequence[Command],
+        may_read_at_length: Callable[[Incoming], bool],
     ) -> None:
         self._engine = engine
         self._commands = commands
-        self._is_over_limit = is_over_limit
+        self._may_read_at_length = may_read_at_length
         self._by_name: dict[str, Command] = {}
         for command in commands:
             self._by_name |= {n: command for n in command.names if n not in self._by_name}
@@ -79,7 +82,7 @@ class Reader:
         if len(likely) == 1 and len(seatings) > 1 and call.match_id is None:
             call = replace(call, match_id=likely[0])  # The words say which game is meant.
         talk = Conversation(is_counted=bool(likely) and len(call.text) > _SLOW_TO_READ)
-        if talk.is_counted and self._is_over_limit(incoming):
+        if talk.is_counted and not self._may_read_at_length(incoming):
             return talk
         try:
             return (

@@ -1,17 +1,17 @@
 """Takes each line of chat through three steps: read, throttle, dispatch.
 
 Reading (`reading.py`) decides once what the line is, gives that as a value (`lines.py`), and acts
-on nothing. The throttle then counts the line against its writer, unless it is ordinary
-conversation or an entry of a deck list, which get no answer. Dispatch hands the value to the one
-handler of its kind, which calls the engine. All of it runs inside one transaction, so a handler
-says no by raising `Refusal`, and nothing that it did until then counts.
+on nothing. The throttle then lets it pass or not, and charges its writer for the lines of the
+answer; ordinary conversation and a deck list's entries are free, and a legal move always passes.
+Dispatch hands the value to the one handler of its kind, which calls the engine. All of it runs in
+one transaction, so a handler says no by raising `Refusal`, and nothing that it did then counts.
 """
 
 from collections.abc import Sequence
 
 from referee.core.chat import deck_drafts, lines, saved_decks
 from referee.core.chat.lines import Heard
-from referee.core.chat.moves import play_chain
+from referee.core.chat.moves import is_legal, play_chain
 from referee.core.chat.reading import Reader
 from referee.core.chat.throttle import Throttle
 from referee.core.contract.command import Command
@@ -22,15 +22,21 @@ from referee.core.values.messages import Incoming
 
 class Router:
     def __init__(self, engine: Engine, commands: Sequence[Command]) -> None:
+        self._replies = engine.replies
         self._throttle = Throttle(engine)
-        self._reader = Reader(engine, commands, self._throttle.is_over_limit)
+        self._reader = Reader(engine, commands, self._throttle.may_read_at_length)
 
     def route(self, incoming: Incoming) -> Heard:
         line = self._reader.read(incoming)
-        is_free = isinstance(line, lines.Conversation | lines.DraftLine) and not line.is_counted
-        if not is_free and not self._throttle.admits(incoming):
+        if isinstance(line, lines.Conversation | lines.DraftLine) and not line.is_counted:
+            return self._dispatch(line)
+        is_legal_move = isinstance(line, lines.MoveLine) and is_legal(line)
+        if not is_legal_move and not self._throttle.admits(incoming):
             return Heard.REFUSED
-        return self._dispatch(line)
+        try:
+            return self._dispatch(line)
+        finally:
+            self._throttle.charge(incoming, max(1, self._replies.lines_of_answer()))
 
     def _dispatch(self, line: lines.ChatLine) -> Heard:
         match line:

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from referee.core.contract.game import Prompt
+from referee.core.engine.engine import Engine
 from referee.core.engine.replies import Replies
 from referee.core.match.disclosure import public_prompts
 from referee.core.match.live import LiveMatch
@@ -27,7 +28,7 @@ def lobby(replies: Replies, live: LiveMatch, news: str) -> None:
 
 
 def progress(
-    replies: Replies, live: LiveMatch, said: list[str], *, has_news: bool, afresh: bool
+    engine: Engine, live: LiveMatch, said: list[str], *, has_news: bool, afresh: bool
 ) -> None:
     """One line: what was `said`, whose move it is, and for a new prompt a move to try."""
     match = live.match
@@ -38,10 +39,14 @@ def progress(
             match.untold = said
             return
         if said and not new:  # Its pick or bid changes nothing for those who were just asked.
-            replies.announce(match, " ".join(said))
+            engine.replies.announce(match, " ".join(said), kind="prompt")
             return
     whose_move = Strong(sentence(situation(live)))
-    replies.announce(match, Line([*_spaced(said), whose_move, *suggestion(live, new)]))
+    line = Line([*_spaced(said), whose_move, *suggestion(live, new)])
+    typed = {entry.seat for entry in live.new_entries if entry.kind == "move"}
+    seats = [prompt.seat for prompt in new if prompt.seat not in typed and not match.paused]
+    mentions = engine.mentions.of(match, seats, if_quiet=True)
+    engine.replies.announce(match, line, kind="prompt", mentions=mentions)
 
 
 def secrets(replies: Replies, live: LiveMatch) -> None:
@@ -50,7 +55,7 @@ def secrets(replies: Replies, live: LiveMatch) -> None:
             replies.tell(live.match, seat, [text])
     for seat in dict.fromkeys(seat for turn in live.turns for seat in turn.hands):
         if live.match.players[seat].is_human and (hand := hand_of(live, seat)):
-            replies.tell(live.match, seat, hand)
+            replies.tell(live.match, seat, hand, "hand")
 
 
 def ending(replies: Replies, live: LiveMatch, said: Sequence[str]) -> None:

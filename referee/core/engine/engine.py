@@ -4,13 +4,16 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 
 from referee.core.contract.results import Result
+from referee.core.engine.listening import Listening
 from referee.core.engine.matches import Matches
+from referee.core.engine.mentions import Mentions
 from referee.core.engine.presence import Presence
 from referee.core.engine.replies import Replies
 from referee.core.engine.room_time import RoomTime
 from referee.core.engine.transaction import Transaction
 from referee.core.match.rulebook import Rulebook
 from referee.core.match.settings import Settings
+from referee.core.storage.outbox import Outbox
 from referee.core.storage.store import Store
 
 
@@ -20,8 +23,11 @@ class Engine:
     games: Mapping[str, Rulebook]
     store: Store
     time: RoomTime
+    listening: Listening
+    outbox: Outbox
     replies: Replies
     matches: Matches
     presence: Presence
+    mentions: Mentions
     transaction: Transaction
     on_finished: Callable[[Result], None]

@@ -11,6 +11,7 @@ from referee.core.match.live import LiveMatch
 from referee.core.match.rating import result_of
 from referee.core.match.record import Match
 from referee.core.storage.standings import Standings
+from referee.core.values.messages import Subject
 from referee.core.values.records import Seat
 from referee.core.values.text import sentence
 
@@ -42,8 +43,8 @@ def advance(engine: Engine, live: LiveMatch, *news: str, afresh: bool = False) -
         cancel(engine, live, *said, "Only computer players are left.")
     else:
         match.computer_to_move = any(not match.players[p.seat].is_human for p in live.prompts)
-        clocks.set_deadlines(live, engine.time.now(match.room), afresh)
-        announcements.progress(engine.replies, live, said, has_news=bool(news), afresh=afresh)
+        clocks.set_deadlines(engine, live, afresh)
+        announcements.progress(engine, live, said, has_news=bool(news), afresh=afresh)
         announcements.secrets(engine.replies, live)
         engine.matches.save(live)
     live.turns, live.prompts_before = [], live.prompts
@@ -74,6 +75,8 @@ def _close(engine: Engine, live: LiveMatch, said: Sequence[str]) -> None:
     match = live.match
     match.undo, match.vote, match.untold, match.paused = None, None, [], False
     _log(engine, match, f"match {match.stage}")
+    engine.replies.withdraw(engine.settings.linked(match.room), Subject(match.id, "warning"))
+    engine.replies.withdraw((p.person.address for p in match.players), Subject(match.id, "hand"))
     announcements.ending(engine.replies, live, said)
     engine.matches.save(live)
 

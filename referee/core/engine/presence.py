@@ -13,6 +13,8 @@ class Presence:
     def __init__(self, settings: Settings, is_in: Callable[[Address, str], bool]) -> None:
         self._settings = settings
         self._is_in = is_in
+        self.out_of_reach: set[Address] = set()
+        """People whose private messages wait for something that only they can do."""
 
     def can_watch(self, match: Match, person: Person) -> bool:
         """Whether the person is in the match's room, or in one that is linked to it."""

@@ -1,15 +1,18 @@
-"""Each room's own time, which stands still while the referee is down or out of the room.
+"""Each room's own time, which stands still while its players cannot play.
 
+That is while the referee is down, out of the room or stopped for a cause such as a hung network.
 Deadlines are kept in that time, so an outage moves all of them without touching any match.
 """
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Collection, Iterable
 
 from referee.core.match.settings import Settings
-from referee.core.storage.store import Store
+from referee.core.storage.store import NEVER, Store
 from referee.core.values.messages import Address
 
 HEARTBEAT = 60.0
+FULL_DISK, FROZEN = "a full disk", "a frozen process"
+"""Causes that stop every room. A network's name stops the rooms that depend on it."""
 
 
 class RoomTime:
@@ -17,38 +20,65 @@ class RoomTime:
         self._store = store
         self._settings = settings
         self.wall = clock
-        self._present: set[Address] = set()
+        self.present: set[Address] = set()
+        self._stopped: set[str] = set()
+        self._running_since: dict[Address, float] = {}
         self._rooms: dict[Address, tuple[float, float | None]] = {}
         self.alive = store.recall("referee", "alive", float) or clock()
         self._down_since = self.alive
         store.stop_room_clocks(self.alive)
 
     def now(self, room: Address) -> float:
-        lost, away_since = self._room(room)
-        return (self.wall() if away_since is None else away_since) - lost
+        lost, stopped_at = self._room(room)
+        return (self.wall() if stopped_at is None else stopped_at) - lost
 
     def to_wall(self, room: Address, time: float | None) -> float | None:
         """The earliest that the room's clock can show this time."""
         return None if time is None else time + self._room(room)[0]
 
-    def is_running(self, room: Address) -> bool:
-        return room.private or self._present.issuperset(self._settings.linked(room))
+    def from_wall(self, room: Address, time: float) -> float:
+        return time - self._room(room)[0]
 
-    def entered(self, rooms: Iterable[Address]) -> None:
-        for room in rooms:
-            self._present.add(room)
-            for member in self._settings.linked(room) if self.is_running(room) else ():
-                lost, away_since = self._room(member)
-                away = 0 if away_since is None else max(0, self.wall() - away_since)
-                self._set(member, lost + away, None)
-                self._store.wake_matches(member)
+    def is_running(self, room: Address) -> bool:
+        rooms = self._settings.linked(room)
+        causes = (FULL_DISK, FROZEN, *(each.network for each in rooms))
+        return room.private or (self.present.issuperset(rooms) and self._stopped.isdisjoint(causes))
+
+    def entered(self, rooms: Collection[Address]) -> None:
+        self.present.update(rooms)
+        self._update(rooms)
         self.note_alive()
 
-    def exited(self, rooms: Iterable[Address]) -> None:
-        for room in rooms:
-            for member in self._settings.linked(room) if self.is_running(room) else ():
-                self._set(member, self._room(member)[0], self.wall())
-            self._present.discard(room)
+    def exited(self, rooms: Collection[Address], since: float | None = None) -> None:
+        self.present.difference_update(rooms)
+        self._update(rooms, since)
+
+    def stop(self, cause: str, since: float | None = None) -> None:
+        """With `since`, the time that has passed since then is given back."""
+        self._stopped.add(cause)
+        self._update(self.present, since)
+
+    def resume(self, cause: str) -> None:
+        if cause in self._stopped:
+            self._stopped.remove(cause)
+            self._update(self.present)
+
+    def _update(self, rooms: Iterable[Address], since: float | None = None) -> None:
+        now = self.wall()
+        for room in {member for each in rooms for member in self._settings.linked(each)}:
+            lost, stopped_at = self._room(room)
+            if self.is_running(room) and room not in self._running_since:
+                self._running_since[room] = now
+                away = 0 if stopped_at is None else now - stopped_at
+                self._set(room, lost + away, None)
+                # If the wall's clock was put back meanwhile, every stored alarm is too late.
+                self._store.wake_matches(room, NEVER if away >= 0 else 0)
+            elif not self.is_running(room) and room in self._running_since:
+                self._set(room, lost, max(self._running_since.pop(room), since or now))
+
+    def _set(self, room: Address, lost: float, stopped_at: float | None) -> None:
+        self._rooms[room] = lost, stopped_at
+        self._store.set_room_clock(room, lost, stopped_at)
 
     def next_heartbeat(self, due: float) -> float:
         """When next to record that we are running. After a crash, all time since the last record is
@@ -64,7 +94,3 @@ class RoomTime:
         if room not in self._rooms:
             self._rooms[room] = self._store.room_clock(room, self._down_since) or (0.0, None)
         return self._rooms[room]
-
-    def _set(self, room: Address, lost: float, away_since: float | None) -> None:
-        self._rooms[room] = lost, away_since
-        self._store.set_room_clock(room, lost, away_since)

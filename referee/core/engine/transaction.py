@@ -11,7 +11,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
 from referee.core.engine.matches import Matches
-from referee.core.engine.replies import Replies
+from referee.core.engine.replies import Replies, Shed
 from referee.core.storage.store import Store
 
 Chore = Callable[[], object]
@@ -34,11 +34,15 @@ class Transaction:
         self._chores = []
         self._matches.begin()
         self._replies.begin()
-        with self._store.transaction():
-            yield
-            for message in self._replies.posted():
-                self._store.add_outgoing(message)
-        self._replies.committed()
+        try:
+            with self._store.transaction():
+                yield
+                messages = self._replies.to_send()
+                for message in messages:
+                    self._store.add_outgoing(message)
+        except Shed:
+            return
+        self._replies.committed(messages)
         self._matches.committed()
         for chore in self._chores:
             self._defer(chore)

@@ -4,11 +4,12 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from referee.core.contract.game import Outcome
+from referee.core.engine import clocks
 from referee.core.engine.engine import Engine
 from referee.core.engine.lobby import computer_player
 from referee.core.engine.play import advance, cancel, finish, remove_player
 from referee.core.match.live import LiveMatch
-from referee.core.match.record import Level, Match, Motion, Player, Vote
+from referee.core.match.record import Hold, Level, Match, Motion, Player, Vote
 from referee.core.match.wording import hand_of
 from referee.core.values.durations import spell_duration
 from referee.core.values.errors import Refusal
@@ -57,12 +58,14 @@ def propose(
     if not voters and rule.needs_a_yes and seat is not None:
         voters = [seat]
     window = min(max(_SHORTEST, (match.clock or 0) / 2), _LONGEST)
-    expires = engine.time.now(match.room) + window
-    vote = match.vote = Vote(motion, proposer, voters, expires, subject, level, bool(voters))
+    vote = match.vote = Vote(motion, proposer, voters, 0, subject, level, bool(voters))
+    clocks.hold(vote, engine.time.now(match.room), Hold(window))
     if _is_carried(match, vote):
         _carry(engine, live, vote)
     else:
-        engine.replies.announce(match, describe(engine, live, vote))
+        asked = [other for other in [*voters, subject] if other is not None and other != seat]
+        mentions = engine.mentions.of(match, asked)
+        engine.replies.announce(match, describe(engine, live, vote), kind="vote", mentions=mentions)
         engine.matches.save(live)
 
 
@@ -84,7 +87,7 @@ def describe(engine: Engine, live: LiveMatch, vote: Vote) -> str:
     seat = match.seat_of(vote.proposer)
     proposer = match.name_for(vote.proposer.name) if seat is None else match.players[seat].name
     subject = "" if vote.subject is None else match.players[vote.subject].name
-    left = spell_duration(vote.expires - engine.time.now(match.room))
+    left = spell_duration(vote.time_left(engine.time.now(match.room)))
     text = f"{proposer} {_RULES[vote.motion].asks.replace('{subject}', subject)}."
     if vote.waiting:
         text += f" {_names(match, vote.waiting)}: !yes or !no, within {left}."
@@ -113,7 +116,7 @@ def decline(engine: Engine, live: LiveMatch, seat: Seat) -> None:
     if not is_own and seat not in live.contenders():
         raise Refusal("You are out of the match, so you have no vote.")
     if _RULES[vote.motion].unstoppable and not is_own:
-        left = spell_duration(vote.expires - engine.time.now(match.room))
+        left = spell_duration(vote.time_left(engine.time.now(match.room)))
         raise Refusal(
             f"Nobody can keep a match paused: it resumes in {left}, or when all say !yes."
         )
@@ -224,7 +227,7 @@ def _replace(engine: Engine, live: LiveMatch, seat: Seat, successor: Player) -> 
     live.prompts_before = ()
     advance(engine, live, f"{successor.name} takes {former.name}'s seat, and the match is unrated.")
     if match.is_open and (hand := hand_of(live, seat)):
-        engine.replies.tell(match, seat, hand)
+        engine.replies.tell(match, seat, hand, "hand")
 
 
 _RULES: dict[Motion, _Rule] = {

@@ -9,6 +9,8 @@ from referee.core.values.messages import Address, Person
 from referee.core.values.records import Record, Seat
 from referee.core.values.text import did_you_mean, key, listing, matching, quoted, safe_name
 
+WARNING_SHARE = 1 / 4
+"""How much of a clock is left at its warning."""
 IDLE_MATCH = 30 * 86400
 FREED = " (freed)"
 """Ends the id of someone whose seat an operator took. No transport gives such an id."""
@@ -16,6 +18,15 @@ _TEAM = re.compile(r"^(team) ")  # A player on their own is a side, which must n
 
 Level = Literal["easy", "normal", "hard"]
 Motion = Literal["undo", "draw", "pause", "resume", "cancel", "kick", "claim", "handover"]
+
+
+class Hold(Record, omit_defaults=True):
+    """A clock that waits until its players have been told. Its deadline is only a time to check."""
+
+    seconds: float
+    """What it will have when it runs."""
+    announced: bool = False
+    """The room has heard, though a hand may still be on its way."""
 
 
 class Player(Record, omit_defaults=True):
@@ -34,10 +45,15 @@ class Player(Record, omit_defaults=True):
     timeouts: int = 0
     """Turns in a row that ran out of time."""
     timed_out_in: int | None = None
+    hold: Hold | None = None
 
     @property
     def is_human(self) -> bool:
         return self.level is None
+
+    def time_left(self, now: float) -> float:
+        assert self.deadline is not None
+        return self.hold.seconds if self.hold else self.deadline - now
 
     @property
     def is_freed(self) -> bool:
@@ -55,6 +71,10 @@ class Vote(Record):
     """The computer player that a seat is to be handed to."""
     vouched: bool = False
     """Someone besides the proposer votes on it, so a claim need not wait for its subject."""
+    hold: Hold | None = None
+
+    def time_left(self, now: float) -> float:
+        return self.hold.seconds if self.hold else self.expires - now
 
 
 class Undo(Record):
@@ -147,9 +167,9 @@ class Match(Record, omit_defaults=True):
         return name
 
     def alarm(self, player: Player) -> float:
-        """When a running clock gives its warning, with a quarter left; after that, when it ends."""
+        """When a clock gives its warning; after that, when it ends."""
         assert player.deadline is not None and self.clock
-        return player.deadline - (0 if player.warned else self.clock / 4)
+        return player.deadline - (0 if player.warned or player.hold else self.clock * WARNING_SHARE)
 
     def next_due(self) -> float | None:
         """When something next happens by itself."""

@@ -39,7 +39,9 @@ CREATE INDEX standings_by_name ON standings (name_key);
 CREATE INDEX standings_by_game ON standings (game, rating);
 """
 
-MIGRATIONS: list[Callable[[sqlite3.Connection], None]] = []
+MIGRATIONS: list[Callable[[sqlite3.Connection], None]] = [
+    lambda db: None,  # Matches and replies gain fields with defaults, unknown to version 1.
+]
 """The first takes a store from version 1 to version 2, and so on."""
 
 
@@ -51,6 +53,7 @@ class Database:
     """`folder=None` keeps everything in memory. Only one process at a time may write."""
 
     def __init__(self, folder: Path | None, *, read_only: bool = False) -> None:
+        self._folder = folder
         self._later: list[tuple[str, Sequence[Any]]] = []
         self._lock: sqlite3.Connection | None = None
         try:
@@ -92,10 +95,14 @@ class Database:
             raise StoreError(
                 f"it is of version {found}, from a newer referee; this one reads {ours}"
             )
-        if read_only:
-            if found < ours:
-                raise StoreError("it is from an older referee: serve it once to upgrade it")
+        if read_only and found == ours:
             return
+        if read_only:  # An older store is upgraded in memory, and its file is left as it is.
+            with closing(self.db) as file:
+                self.db = sqlite3.connect(":memory:")
+                file.backup(self.db)
+        if found == 0 and read_only:
+            raise StoreError(f"its {FILE_NAME} is empty")
         if found == 0:
             self.db.executescript(f"BEGIN; {_SCHEMA} PRAGMA user_version = {ours}; COMMIT;")
             return
@@ -119,7 +126,7 @@ class Database:
         """Copy the store as of one instant, even while another process writes to it."""
         draft = Path(f"{file}.partial")
         try:
-            if Path(self.db.execute("PRAGMA database_list").fetchone()[2]) == file.resolve():
+            if self._folder and self._folder.resolve() / FILE_NAME == file.resolve():
                 raise StoreError("that is the store itself")
             draft.touch(mode=0o600)
             with closing(sqlite3.connect(draft)) as copy:
@@ -143,6 +150,16 @@ class Database:
         except BaseException:
             self._roll_back()
             raise
+
+    @contextmanager
+    def unsynced(self) -> Iterator[None]:
+        """Commits in here survive a kill, but do not wait for the disk."""
+        self.db.execute("PRAGMA synchronous = NORMAL")
+        try:
+            yield
+            self.flush()
+        finally:
+            self.db.execute("PRAGMA synchronous = FULL")
 
     def _commit(self) -> None:
         for statement, values in self._later:

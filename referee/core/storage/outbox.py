@@ -1,12 +1,10 @@
 """Replies that are waiting to be sent: on disk so that they survive, and in memory to be quick."""
 
 import os
-from collections.abc import Iterable, Mapping, Sequence
-
-import msgspec
+from collections.abc import Collection, Iterable, Mapping, Sequence
 
 from referee.core.storage.store import Store
-from referee.core.values.messages import Address, Outgoing
+from referee.core.values.messages import Address, Kind, Outgoing
 
 
 def new_id() -> str:
@@ -17,6 +15,8 @@ class Outbox:
     def __init__(self, store: Store) -> None:
         self._store = store
         self._queues: dict[str, dict[Address, list[Outgoing]]] = {}
+        self.begun: set[str] = set()
+        """The ids of messages that a transport has started on."""
         self.add(store.outgoing())
 
     def add(self, messages: Iterable[Outgoing]) -> None:
@@ -29,23 +29,37 @@ class Outbox:
         """What waits for each room and person, oldest first. No queue is empty."""
         return self._queues.get(network, {})
 
-    def waiting(self, address: Address) -> int:
-        return len(self.queues(address.network).get(address, ()))
+    def waiting(self, address: Address) -> Sequence[Outgoing]:
+        return self.queues(address.network).get(address, ())
+
+    def untouched(self, address: Address) -> list[Outgoing]:
+        return [message for message in self.waiting(address) if message.id not in self.begun]
+
+    def has(self, address: Address, match: int, kinds: Collection[Kind]) -> bool:
+        subjects = (subject for message in self.waiting(address) for subject in message.subjects)
+        return any(subject.match == match and subject.kind in kinds for subject in subjects)
 
     def remove(self, message: Outgoing) -> None:
+        """The store follows with its next commit: at worst, a reply is repeated."""
         queues = self._queues[message.to.network]
-        queues[message.to] = [m for m in queues.get(message.to, ()) if m.id != message.id]
+        queues[message.to] = [m for m in self.waiting(message.to) if m.id != message.id]
         if not queues[message.to]:
             del queues[message.to]
+        self.begun.discard(message.id)
         self._store.drop_outgoing(message.id)
 
-    def merge(self, messages: Sequence[Outgoing]) -> Outgoing:
-        """Replace messages for one address by one with a new id, in the place of the first."""
-        first = messages[0]
-        document = [block for message in messages for block in message.document]
-        merged = msgspec.structs.replace(first, id=new_id(), document=document)
-        self._store.replace_outgoing([message.id for message in messages], merged)
-        gone = {message.id for message in messages[1:]}
-        queue = self._queues[first.to.network][first.to]
-        queue[:] = [merged if m.id == first.id else m for m in queue if m.id not in gone]
+    def merge(self, messages: Sequence[Outgoing], *, first: bool) -> Outgoing:
+        """Replace messages for one address by one with a new id, at the front or at the back."""
+        merged = Outgoing(new_id(), messages[0].to, [], about=messages[0].about)
+        for message in messages:
+            merged.document += message.document
+            merged.urgent |= message.urgent
+            merged.asked |= message.asked
+            merged.subjects += message.subjects
+            merged.mentions += [id for id in message.mentions if id not in merged.mentions]
+        gone = [message.id for message in messages]
+        self._store.replace_outgoing(gone, merged, first=first)
+        rest = [message for message in self.waiting(merged.to) if message.id not in gone]
+        self._queues[merged.to.network][merged.to] = [merged, *rest] if first else [*rest, merged]
+        self.begun.difference_update(gone)
         return merged

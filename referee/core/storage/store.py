@@ -123,13 +123,10 @@ class Store(Database):
     def set_due(self, id: int, due: float | None) -> None:
         self.db.execute("UPDATE matches SET due = ? WHERE id = ?", (due, id))
 
-    def wake_matches(self, room: Address) -> None:
-        """Have those of a room's matches looked at whose time had been set to `NEVER`."""
-        self.write_later(
-            "UPDATE matches SET due = 0 WHERE room = ? AND open = 1 AND +due = ?",
-            room_key(room),
-            NEVER,
-        )
+    def wake_matches(self, room: Address, after: float = NEVER) -> None:
+        """Have a room's matches looked at now, if they were put off until `after` or later."""
+        statement = "UPDATE matches SET due = 0 WHERE room = ? AND open = 1 AND +due >= ?"
+        self.write_later(statement, room_key(room), after)
 
     def pin_cards(self, digest: str, cards: bytes) -> None:
         self.db.execute("INSERT OR IGNORE INTO card_sets VALUES (?, ?)", (digest, cards))
@@ -179,18 +176,13 @@ class Store(Database):
         )
 
     def drop_outgoing(self, id: str) -> None:
-        """Survives a kill, but does not wait for the disk: at worst a reply is repeated."""
         self.write_later("DELETE FROM outbox WHERE id = ?", id)
-        self.db.execute("PRAGMA synchronous = NORMAL")
-        try:
-            self.flush()
-        finally:
-            self.db.execute("PRAGMA synchronous = FULL")
 
-    def replace_outgoing(self, ids: Sequence[str], merged: Outgoing) -> None:
+    def replace_outgoing(self, ids: Sequence[str], merged: Outgoing, *, first: bool) -> None:
+        place = "min(place) - 1" if first else "max(place) + 1"
         with self.transaction():
             self.db.execute(
-                "UPDATE outbox SET id = ?, message = ? WHERE id = ?",
+                f"UPDATE outbox SET place = (SELECT {place} FROM outbox), id = ?, message = ? WHERE id = ?",
                 (merged.id, _encode(merged), ids[0]),
             )
             self.db.executemany("DELETE FROM outbox WHERE id = ?", [(id,) for id in ids[1:]])

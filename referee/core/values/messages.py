@@ -1,6 +1,7 @@
 """What passes between a transport and the core."""
 
 import re
+from typing import Literal
 
 import msgspec
 
@@ -83,7 +84,17 @@ class Incoming(msgspec.Struct, frozen=True):
         return msgspec.structs.replace(self, person=person, text=text, operator=False)
 
 
-class Outgoing(Record):
+Kind = Literal["prompt", "vote", "recap", "warning", "hand", "secret"]
+
+
+class Subject(Record, frozen=True):  # type: ignore[misc]
+    """Something in a message that a match's clocks wait for, or that can go out of date."""
+
+    match: int
+    kind: Kind
+
+
+class Outgoing(Record, omit_defaults=True):
     """One reply, kept until its transport has sent it."""
 
     id: str
@@ -91,8 +102,13 @@ class Outgoing(Record):
     to: Address
     document: list[Block]
     urgent: bool = False
-    """It tells of a match, and may go ahead of listings that are not."""
+    """A match needs it, so it goes ahead of listings and is never shed."""
     asked: bool = False
     """It answers what its recipient has just said, rather than arriving unbidden."""
     about: tuple[Address, str] | None = None
     """For a private message: the room to tell if it fails, and the recipient's name there."""
+    subjects: list[Subject] = []
+    perishable: bool = False
+    """All of it is a hand, a warning or a recap, which later news can make needless."""
+    mentions: list[str] = []
+    """The ids of people who must act, and should be notified."""

@@ -15,6 +15,7 @@ from referee.transports.irc.wire import Wire
 
 _LONGEST_ABSENCE = 24 * 60 * 60
 _COME_BACK = "come back to the channel under the same name"
+_WRITE_FIRST = "send me any private message to get it sooner"
 _LET_ME = "allow private messages from me, then say anything"
 
 
@@ -36,6 +37,8 @@ class Absentees:
         elif address not in self._since:
             self._since[address] = monotonic()
             self._link.undeliverable(message, advice)
+        if message is not None:
+            self._link.waits_for_person(address, True)
 
     def reached(self, address: Address) -> None:
         self._since.pop(address, None)
@@ -48,7 +51,7 @@ class Absentees:
     def _drop(self, address: Address) -> None:
         self._since.pop(address, None)
         for message in list(self._link.queues().get(address, ())):
-            self._link.sent(message)
+            self._link.abandon(message)
 
 
 class Recipients:
@@ -68,6 +71,7 @@ class Recipients:
         self._tracker = tracker
         self._absentees = absentees
         self._held: set[Address] = set()
+        self._told_of_delay: set[Address] = set()
         self.on_found: Callable[[Address, str], None] = lambda address, nick: None
         self.on_release: Callable[[], None] = lambda: None
 
@@ -116,10 +120,22 @@ class Recipients:
         if address.private:
             self._miss(address, _LET_ME)
         else:
-            self._held.add(address)
-            self._wire.after(pause, partial(self._release, address))
+            self.pause(address, pause)
+
+    def pause(self, address: Address, seconds: float) -> None:
+        self._held.add(address)
+        self._wire.after(seconds, partial(self._release, address))
+
+    def delay(self, address: Address, seconds: float) -> None:
+        """The server limits how many people we may start to write to."""
+        self.pause(address, seconds)
+        waiting = [message for message in self._link.queues().get(address, ()) if message.about]
+        if waiting and address not in self._told_of_delay:
+            self._told_of_delay.add(address)
+            self._link.delayed(waiting[-1], _WRITE_FIRST)
 
     def reached(self, address: Address) -> None:
+        self._told_of_delay.discard(address)
         self._absentees.reached(address)
 
     def seen(self, person: str) -> None:
@@ -134,4 +150,5 @@ class Recipients:
     def _release(self, address: Address) -> None:
         if address in self._held:
             self._held.remove(address)
+            self._link.waits_for_person(address, False)
             self.on_release()

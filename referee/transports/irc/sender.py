@@ -1,39 +1,39 @@
-"""Emptying the outbox: a line at a time, in turns, and only forgetting what the server took."""
+"""Emptying the outbox: a line at a time, and only forgetting what the server took.
 
-from collections import Counter, deque
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+All rooms and people share one allowance of lines. Play goes first, and among that the line that
+ends the most waiting, which in a backlog holds several replies. Listings get what is left, and a
+small share so that they do not wait for ever. A PING follows every few lines. The server answers in
+order, so its PONG shows that all before it was passed on, unless a refusal came first; and nothing
+more is sent until then, so a server that is slower than our pace never gets far behind.
+"""
+
+from collections import Counter
+from collections.abc import Callable
+from time import monotonic
 
 import structlog
 
-from referee.core.values.documents import plain
 from referee.core.values.messages import Address, Outgoing
 from referee.transports.base import Link
 from referee.transports.irc.names import Folding
 from referee.transports.irc.pacing import BURST
+from referee.transports.irc.packing import JOINT, Progress, next_line
 from referee.transports.irc.recipients import Recipients
+from referee.transports.irc.refusals import refusal_in
 from referee.transports.irc.splitting import cut, room_for_text
 from referee.transports.irc.wire import Line, Wire
 
 log = structlog.get_logger()
 
-_REFUSALS = "cannotsendtochan nochanmodes 486 531 707 716"
 _MOST_REFUSALS = 6
 _REFUSAL_PAUSE = 2
-_MOST_UNCONFIRMED = 8
+_NEW_TARGET_PAUSE = 20
+_MOST_UNCONFIRMED = 6
 _QUIET = 0.01
 """Seconds without a reply after which a PING is unlikely to get in the way of the next one."""
-_FAIR_SHARE = 4
-"""One line in this many goes strictly by turns, so that no listing waits for ever."""
-
-
-@dataclass(eq=False)
-class _Delivery:
-    """A message that has been begun."""
-
-    message: Outgoing
-    unsent: deque[str]
-    target: str = ""
+_SLOW_SERVER = 1
+_LISTINGS_SHARE = 12
+"""One line in this many goes to a listing, however much play is waiting."""
 
 
 class Sender:
@@ -42,15 +42,16 @@ class Sender:
         self._link = link
         self._recipients = recipients
         self._fold = fold
-        self._begun: dict[str, _Delivery] = {}
-        self._unconfirmed: list[_Delivery] = []
+        self._progress: dict[str, Progress] = {}
+        self._askers: list[Callable[[float], object]] = []
+        self._unconfirmed_lines = 0
+        self._is_confirming = False
         self._refusals: Counter[Address] = Counter()
         self._is_behind = False
-        self._lines_sent = 0
-        self._last_served: dict[Address, int] = {}
+        self._lines_since_listing = 0
+        self._listed_at: dict[Address, float] = {}
 
-        wire.on("nosuchnick", self._take_back)
-        wire.on(_REFUSALS, self._refused)
+        wire.on("all_raw_messages", self._check_for_refusal)
         recipients.on_found = self._found
         recipients.on_release = self.flush_soon
 
@@ -60,26 +61,33 @@ class Sender:
         A private line waits until we are `up_to_date` with the socket, since a nick may have
         changed hands while we were busy.
         """
-        self._wire.send_commands()
-        while self._wire.is_open and (message := self._choose()):
-            if wait := self._wire.allowance.wait():
+        wire = self._wire
+        wire.send_commands()
+        wire.cancel(self.confirm)
+        while wire.is_open and (head := self._choose()):
+            to, only_listings = head.message.to, not self._is_play_waiting()
+            # In a backlog, listings leave the burst to any move that may come.
+            if wait := wire.allowance.wait(BURST if only_listings and self._is_behind else 1):
                 self._is_behind = True
-                self._wire.after(wait, self._resume)
+                wire.after(wait, self._resume)
                 return
-            if message.to.private and not up_to_date:
+            if not self._is_confirming and (
+                self._is_at_limit() or (only_listings and self._askers)
+            ):
+                self.confirm()
+            elif self._is_at_limit():
+                return
+            elif to.private and not up_to_date:
                 self.flush_soon()
                 return
-            if len(self._unconfirmed) >= _MOST_UNCONFIRMED:
-                self.confirm()
-            elif target := self._recipients.target(message.to):
-                self._send_line(message, target)
+            elif target := self._recipients.target(to):
+                self._send_line(head, target)
             else:
-                self._take_turn(message.to)
-                self._recipients.look_for(message.to)
+                self._recipients.look_for(to)
         self._is_behind = False
-        if self._unconfirmed:
+        if (self._unconfirmed_lines or self._askers) and not self._is_confirming:
             # The PING waits until it leaves enough of the allowance for the next reply.
-            self._wire.after(max(_QUIET, self._wire.allowance.wait(BURST - 1)), self.confirm)
+            wire.after(max(_QUIET, wire.allowance.wait(BURST - 1)), self.confirm)
 
     def flush_soon(self) -> None:
         self._wire.after(0, self._resume)
@@ -88,97 +96,133 @@ class Sender:
         # The event loop reads its sockets before it runs its timers.
         self.flush(up_to_date=True)
 
+    def round_trip(self, then: Callable[[float], object]) -> None:
+        """Call back after the next PING, with the seconds that its answer took."""
+        self._askers.append(then)
+        self.flush_soon()
+
     def confirm(self, then: Callable[[], object] = lambda: None) -> None:
-        """Ask for a PONG. The server answers in order, so any refusal will have come before it."""
         self._wire.cancel(self.confirm)
-        deliveries, self._unconfirmed = self._unconfirmed, []
+        begun = [
+            (each, each.refusals, list(each.unsent))
+            for each in self._progress.values()
+            if each.target
+        ]
+        askers, lines, asked_at = self._askers, self._unconfirmed_lines, monotonic()
+        self._askers, self._is_confirming = [], True
 
         def answered() -> None:
-            for delivery in deliveries:
-                if self._begun.get(delivery.message.id) is delivery:
-                    self._recipients.reached(delivery.message.to)
-                    self._finish(delivery.message)
-            self._forget_empty_queues()
+            seconds, self._is_confirming = monotonic() - asked_at, False
+            self._is_behind |= seconds > _SLOW_SERVER
+            self._unconfirmed_lines = max(0, self._unconfirmed_lines - lines)
+            for progress, refusals, rest in begun:
+                if progress.refusals == refusals and progress.unconfirmed:
+                    progress.unconfirmed = rest
+                    self._recipients.reached(progress.message.to)
+                    if not rest:
+                        del self._refusals[progress.message.to]
+                        self._link.sent(progress.message)
+            for asker in askers:
+                asker(seconds)
             then()
 
         self._wire.ping(answered)
 
-    def _choose(self) -> Outgoing | None:
-        heads = [
-            head
-            for address, queue in list(self._link.queues().items())
-            if (head := self._head(queue)) and self._recipients.is_worth_trying(address)
-        ]
-        by_turns = self._lines_sent % _FAIR_SHARE == _FAIR_SHARE - 1
-        return min(
-            heads,
-            key=lambda head: (not (head.urgent or by_turns), self._last_served.get(head.to, 0)),
-            default=None,
+    def _is_at_limit(self) -> bool:
+        return self._unconfirmed_lines >= _MOST_UNCONFIRMED
+
+    # What goes next
+
+    def _choose(self) -> Progress | None:
+        queues, known = self._link.queues(), self._progress
+        self._progress = {m.id: known.get(m.id) or Progress(m) for q in queues.values() for m in q}
+        self._listed_at = {to: at for to, at in self._listed_at.items() if to in queues}
+        for blank in (each for each in self._progress.values() if not each.unconfirmed):
+            self._link.sent(blank.message)
+        ready = [self._waiting(to) for to in queues if self._recipients.is_worth_trying(to)]
+        play = [self._in_order(waiting) for waiting in ready if waiting]
+        play = [waiting for waiting in play if waiting[0].message.urgent]
+        listings = [each for waiting in ready for each in waiting if not each.message.urgent]
+        if play and not (listings and self._lines_since_listing >= _LISTINGS_SHARE):
+            return max(play, key=self._waiting_ended)[0]
+        return min(listings, key=lambda each: self._listed_at.get(each.message.to, 0), default=None)
+
+    def _waiting(self, to: Address) -> list[Progress]:
+        known = (self._progress.get(message.id) for message in self._link.queues().get(to, ()))
+        return [progress for progress in known if progress and progress.unsent]
+
+    def _in_order(self, waiting: list[Progress]) -> list[Progress]:
+        """Play overtakes only in a backlog."""
+        return sorted(waiting, key=lambda each: self._is_behind and not each.message.urgent)
+
+    def _is_play_waiting(self) -> bool:
+        play = (
+            each.message.to
+            for each in self._progress.values()
+            if each.message.urgent and each.unsent
         )
+        return any(map(self._recipients.is_worth_trying, play))
 
-    def _head(self, queue: Sequence[Outgoing]) -> Outgoing | None:
-        """The oldest message that has lines left. Urgent ones overtake only in a backlog."""
-        waiting = (m for m in queue if m.id not in self._begun or self._begun[m.id].unsent)
-        return min(
-            waiting, key=lambda message: self._is_behind and not message.urgent, default=None
+    def _waiting_ended(self, waiting: list[Progress]) -> float:
+        most, now = room_for_text(self._wire.nick, waiting[0].message.to.target), monotonic()
+        return sum(now - progress.since for progress, _ in next_line(waiting, most, pack=True))
+
+    def _send_line(self, head: Progress, target: str) -> None:
+        to, most = head.message.to, room_for_text(self._wire.nick, target)
+        waiting = self._in_order(self._waiting(to))
+        parts = next_line(
+            waiting[waiting.index(head) :], most, pack=self._is_behind and not self._refusals[to]
         )
+        text, rest = cut(JOINT.join(text for _, text in parts), most)
+        for progress, _ in parts:
+            self._link.begin(progress.message)
+            progress.target = self._fold(target)
+            progress.unsent.popleft()
+            progress.unsent.extendleft([rest] if rest.strip() else [])
+        self._wire.send(f"PRIVMSG {target} :{text}")
+        self._unconfirmed_lines += 1
+        self._lines_since_listing = self._lines_since_listing + 1 if head.message.urgent else 0
+        if not head.message.urgent:
+            self._listed_at[to] = monotonic()
 
-    def _take_turn(self, address: Address) -> None:
-        self._lines_sent += 1
-        self._last_served[address] = self._lines_sent
-
-    def _send_line(self, message: Outgoing, target: str) -> None:
-        self._take_turn(message.to)
-        if message.id not in self._begun:
-            lines = deque(filter(str.strip, plain(message.document)))
-            self._begun[message.id] = _Delivery(message, lines)
-        delivery = self._begun[message.id]
-        delivery.target = self._fold(target)
-        if delivery.unsent:
-            text, rest = cut(delivery.unsent.popleft(), room_for_text(self._wire.nick, target))
-            self._wire.send(f"PRIVMSG {target} :{text}")
-            if rest.strip():
-                delivery.unsent.appendleft(rest)
-        if not delivery.unsent:
-            self._unconfirmed.append(delivery)
-
-    def _found(self, address: Address, nick: str) -> None:
+    def _found(self, to: Address, nick: str) -> None:
         # One line cannot wait for the allowance, or what the server told us would be stale.
-        while message := self._head(self._link.queues().get(address, ())):
-            self._send_line(message, nick)
-            if self._wire.allowance.wait():
+        while waiting := self._in_order(self._waiting(to)):
+            self._send_line(waiting[0], nick)
+            if self._wire.allowance.wait() or self._is_at_limit():
                 break
 
-    def _take_back(self, line: Line) -> list[Outgoing]:
-        """Start again on whatever was on its way to the target that this error names."""
-        target = self._fold(line.parameters[1])
-        messages = [each.message for each in self._begun.values() if each.target == target]
-        for message in messages:
-            del self._begun[message.id]
-        return messages
+    # Refusals
 
-    def _refused(self, line: Line) -> None:
-        messages = self._take_back(line)
-        if not messages:
+    def _check_for_refusal(self, line: Line) -> None:
+        """Nothing says which line was refused, so all that are unconfirmed there go again."""
+        target, cause = refusal_in(line.parameters[-1]) or (None, None)
+        refused = [
+            each for each in self._progress.values() if target and each.target == self._fold(target)
+        ]
+        if not refused:
             return
-        first = messages[0]
-        self._refusals[first.to] += 1
-        tries = self._refusals[first.to]
-        log.warning("irc message refused", target=line.parameters[1], tries=tries)
+        for progress in refused:
+            progress.go_back()
+        first = refused[0].message
+        if cause == "throttled":
+            advice = "give the referee voice in the channel (+v), which lifts the limit"
+            log.warning("irc message throttled", target=target, advice=advice)
+            self._recipients.pause(first.to, _REFUSAL_PAUSE)
+        elif cause == "too many targets":
+            log.warning("irc message delayed", target=target, advice="voice the referee (+v)")
+            self._recipients.delay(first.to, _NEW_TARGET_PAUSE)
+        elif cause == "forbidden":
+            self._refusals[first.to] += 1
+            log.warning("irc message refused", target=target, tries=self._refusals[first.to])
+            self._try_again_or_abandon(first)
+
+    def _try_again_or_abandon(self, message: Outgoing) -> None:
+        tries = self._refusals[message.to]
         if tries < _MOST_REFUSALS:
-            self._recipients.refuses(first.to, _REFUSAL_PAUSE * 2 ** (tries - 1))
+            self._recipients.refuses(message.to, _REFUSAL_PAUSE * 2 ** (tries - 1))
         else:
             # A filter may object to this one message, and the others are stuck behind it.
-            log.error("irc message abandoned", target=line.parameters[1])
-            self._finish(first)
-
-    def _finish(self, message: Outgoing) -> None:
-        self._begun.pop(message.id, None)
-        del self._refusals[message.to]
-        self._link.sent(message)
-
-    def _forget_empty_queues(self) -> None:
-        queues = self._link.queues()
-        self._begun = {id: each for id, each in self._begun.items() if each.message.to in queues}
-        for address in self._last_served.keys() - queues.keys():
-            del self._last_served[address], self._refusals[address]
+            log.error("irc message abandoned", target=message.to.target)
+            del self._refusals[message.to]
+            self._link.abandon(message)

@@ -13,6 +13,8 @@ from referee.transports.irc.settings import IrcSettings
 
 log = structlog.get_logger()
 
+_LOOK_FOR_SESSION = 1
+
 
 class IrcTransport(Transport):
     def __init__(self, settings: IrcSettings, credentials: Credentials, link: Link) -> None:
@@ -43,6 +45,17 @@ class IrcTransport(Transport):
             server = str(self._settings.server)
             report("irc disconnected", server=server, reason=reason, retry_in=round(pause, 1))
             await asyncio.sleep(pause)
+
+    async def round_trip(self) -> float:
+        answer: asyncio.Future[float] = asyncio.get_running_loop().create_future()
+        asked: Session | None = None
+        while not answer.done():
+            session = self.session
+            if session and session is not asked and session.login.done:
+                asked = session
+                session.sender.round_trip(answer.set_result)
+            await asyncio.wait([answer], timeout=_LOOK_FOR_SESSION)
+        return answer.result()
 
     def is_present(self, room: str, person: str) -> bool:
         return self.session is None or self.session.is_present(room, person)

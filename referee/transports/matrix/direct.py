@@ -1,6 +1,8 @@
 """Finding, or making, a room where one person's secrets are safe."""
 
-from collections.abc import Sequence
+import asyncio
+from collections.abc import Callable, Sequence
+from time import monotonic
 
 import nio
 import structlog
@@ -9,24 +11,31 @@ from referee.core.values.messages import Address, Outgoing
 from referee.transports.base import Link
 from referee.transports.matrix.client import Client
 from referee.transports.matrix.encryption import SWITCH_ON, has_keys
-from referee.transports.matrix.failures import Refused
+from referee.transports.matrix.failures import Refused, Throttled
+from referee.transports.matrix.retrying import Jobs
 from referee.transports.matrix.rooms import Rooms
 from referee.transports.matrix.settings import MatrixSettings
 
 log = structlog.get_logger()
 
 ACCEPT = "accept my invitation to a direct chat, or start one with me"
+START_A_CHAT = "start a direct chat with me to get it now"
 ENCRYPT = "sign in with a Matrix client that has end-to-end encryption"
 ONLY_ENCRYPTED = f"I send private messages only encrypted. To read them, {ENCRYPT}."
 
 
 class DirectRooms:
-    def __init__(self, client: Client, rooms: Rooms, settings: MatrixSettings, link: Link) -> None:
+    def __init__(
+        self, client: Client, jobs: Jobs, rooms: Rooms, settings: MatrixSettings, link: Link
+    ) -> None:
         self._client = client
+        self._jobs = jobs
         self._rooms = rooms
         self._settings = settings
         self._link = link
         self._unusable: set[str] = set()
+        self._no_rooms_until = 0.0
+        self.on_can_invite: Callable[[], None] = lambda: None
 
     async def room_for(self, to: Address) -> nio.MatrixRoom | None:
         """A room that holds this person and nobody else. If there is none yet, ask them into one.
@@ -44,10 +53,28 @@ class DirectRooms:
             if encrypt and not room.encrypted:
                 await self._encrypt(room)
             if room.encrypted == encrypt:
+                self._link.waits_for_person(to, False)
                 return room
-        await self._invite(to, encrypt)
-        self._advise(to, ACCEPT)
+        try:
+            await self._invite(to, encrypt)
+        except Throttled as limit:
+            self._invite_later(to, limit.seconds)
+        else:
+            self._advise(to, ACCEPT)
         return None
+
+    def _invite_later(self, to: Address, seconds: float) -> None:
+        """Meanwhile the queue is not asleep, so a chat that they open is used at once."""
+
+        async def wait() -> None:
+            await asyncio.sleep(seconds)
+            self.on_can_invite()
+
+        self._jobs.start("waiting to invite", to, wait)
+        for_rooms = [message for message in self._queue(to) if message.about]
+        if for_rooms and self._take_step(to.target, "told of the delay", ""):
+            log.info("rate limited", doing=f"sending to {to}", seconds=seconds)
+            self._link.delayed(for_rooms[-1], START_A_CHAT)
 
     async def is_private(self, room: nio.MatrixRoom, user: str) -> bool:
         """Ask the homeserver, since the last sync may be behind."""
@@ -107,6 +134,8 @@ class DirectRooms:
                 self.give_up_on(room, refusal)
             else:
                 return
+        if (seconds := self._no_rooms_until - monotonic()) > 0:
+            raise Throttled(seconds)
         encryption = {"type": "m.room.encryption", "state_key": "", "content": SWITCH_ON}
         try:
             created = await self._client.room_create(
@@ -116,6 +145,9 @@ class DirectRooms:
                 initial_state=[encryption] if encrypt else [],
                 power_level_override={"invite": 100},
             )
+        except Throttled as limit:
+            self._no_rooms_until = monotonic() + limit.seconds
+            raise
         except Refused as refusal:
             log.warning("cannot make a direct room", user=user, cause=str(refusal))
         else:
@@ -129,6 +161,7 @@ class DirectRooms:
             occasion = f"{advice} {for_rooms[-1].about} {_latest_request(for_rooms)}"
             if self._take_step(user, "told the room", occasion):
                 self._link.undeliverable(for_rooms[-1], advice)
+        self._link.waits_for_person(to, True)
         plain = [room for room in self._own_rooms(user) if not room.encrypted]
         if plain and advice == ENCRYPT and self._take_step(user, "told", _latest_request(queue)):
             self._link.announce(self._rooms.first_id(plain[0].room_id), ONLY_ENCRYPTED)

@@ -1,7 +1,7 @@
-"""A document as the content of `m.notice` events: plain text, and HTML that clients allow."""
+"""A document as the content of events: plain text, and HTML that clients allow."""
 
 import json
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from html import escape
 from itertools import groupby
 from typing import Any
@@ -28,8 +28,15 @@ _LONGEST_LINE = 1_500  # Characters. One can take 12 bytes in JSON, in each of t
 _GREEN, _AMBER, _RED, _GREY = "#2e9e5b", "#c98a00", "#d93b3b", "#8d97a5"
 
 
-def notices(document: Document) -> list[dict[str, Any]]:
+def notices(document: Document, mentions: Sequence[str] = ()) -> list[dict[str, Any]]:
     """One event, unless that would be too big. The same document always splits the same way."""
+    events = _pages(document)
+    if events and mentions:  # Clients keep every notice silent, even one that mentions someone.
+        events[-1] |= {"msgtype": "m.text", "m.mentions": {"user_ids": list(mentions)}}
+    return events
+
+
+def _pages(document: Document) -> list[dict[str, Any]]:
     if size(document) <= LARGEST:
         return [_notice(document)] if any(plain(document)) else []
     pages: list[list[Block]] = []

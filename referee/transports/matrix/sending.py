@@ -1,7 +1,9 @@
 """Emptying the outbox: each reply once, as one event, with one task for each destination."""
 
+from collections.abc import Sequence
 from contextlib import suppress
 from functools import partial
+from itertools import accumulate
 
 import nio
 import structlog
@@ -16,6 +18,7 @@ from referee.transports.matrix.failures import Refused, Throttled
 from referee.transports.matrix.rendering import LARGEST, notices, size
 from referee.transports.matrix.retrying import Jobs
 from referee.transports.matrix.rooms import Rooms
+from referee.transports.matrix.turns import Turns
 
 log = structlog.get_logger()
 
@@ -35,6 +38,8 @@ class Sender:
         # For each message that may have arrived, how many of its events surely did. Only the
         # head of a queue is ever sent, so only those can have been tried before this connection.
         self._tried = {queue[0].id: 0 for queue in link.queues().values()}
+        self._turns = Turns(lambda to: any(m.urgent for m in link.queues().get(to, ())))
+        direct.on_can_invite = partial(self.dispatch, rooms_changed=True)
         self._room_changes = 0
         self._stuck_at: dict[Address, tuple[int, str]] = {}
 
@@ -59,8 +64,13 @@ class Sender:
         send_next = self._send_to_person if to.private else self._send_to_room
         while circumstances := self._worth_trying(to):
             self._stuck_at.pop(to, None)
-            if not await send_next(to):
+            # Inviting someone is under another limit, and so needs no turn.
+            if to.private and await self._direct.room_for(to) is None:
                 self._stuck_at[to] = circumstances
+                continue
+            async with self._turns.take(to):
+                if not await send_next(to):
+                    self._stuck_at[to] = circumstances
 
     async def _send_to_room(self, to: Address) -> bool:
         """Deal with the head of the queue. False if it must wait for the room to change."""
@@ -103,7 +113,8 @@ class Sender:
         message = self._next_message(to)
         if message is None:
             return
-        contents = notices(message.document)
+        contents = notices(message.document, message.mentions)
+        self._link.begin(message)
         is_first_try = message.id not in self._tried
         done = self._tried.setdefault(message.id, 0)
         if done < len(contents):
@@ -118,25 +129,30 @@ class Sender:
                 raise
             self._tried[message.id] += 1
         if self._tried[message.id] >= len(contents):
-            self._finish(message)
+            del self._tried[message.id]
+            self._link.sent(message)
 
     def _next_message(self, to: Address) -> Outgoing | None:
-        """The head of the queue, with as much of the rest as fits in one event."""
+        """As much of the queue as fits in one event. If that is not all of it, play goes first."""
         queue = self._link.queues().get(to)
         if not queue:
             return None
         if len(queue) == 1 or queue[0].id in self._tried:
             return queue[0]
-        batch, room_left = [], LARGEST
-        for message in queue:
-            room_left -= size(message.document)
-            if room_left < 0:
-                break
-            batch.append(message)
+        batch = _one_event_of(queue)
+        if len(batch) < len(queue):
+            batch = _one_event_of(sorted(queue, key=lambda message: not message.urgent))
         with suppress(StoreError):
-            if len(batch) > 1:
-                return self._link.merge(batch)
+            if batch != [queue[0]]:
+                return self._link.merge(batch, first=True)
         return queue[0]
+
+    def make_room(self, to: Address) -> None:
+        """A full outbox sheds listings, which is needless while they would all go as one event."""
+        untried = [m for m in self._link.queues().get(to, ()) if m.id not in self._tried]
+        with suppress(StoreError):
+            if self._link.is_full(to) and 1 < len(untried) == len(_one_event_of(untried)):
+                self._link.merge(untried, first=False)
 
     async def _was_just_upgraded(self, room: nio.MatrixRoom) -> bool:
         """An upgrade silences the old room, perhaps before a sync has told of it."""
@@ -151,8 +167,11 @@ class Sender:
     def _drop(self, to: Address, cause: str) -> None:
         log.warning("reply dropped", room=to.target, cause=cause)
         if queue := self._link.queues().get(to):
-            self._finish(queue[0])
+            self._tried.pop(queue[0].id, None)
+            self._link.abandon(queue[0])
 
-    def _finish(self, message: Outgoing) -> None:
-        self._tried.pop(message.id, None)
-        self._link.sent(message)
+
+def _one_event_of(messages: Sequence[Outgoing]) -> list[Outgoing]:
+    """The first message, and as many more as fit."""
+    sizes = accumulate(size(message.document) for message in messages)
+    return list(messages[: max(1, sum(total <= LARGEST for total in sizes))])

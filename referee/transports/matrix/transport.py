@@ -15,6 +15,7 @@ from referee.transports.matrix.inbox import Inbox
 from referee.transports.matrix.login import Login
 from referee.transports.matrix.retrying import PAUSES, Jobs, wait_after
 from referee.transports.matrix.rooms import Rooms
+from referee.transports.matrix.round_trip import RoundTrip
 from referee.transports.matrix.sending import Sender
 from referee.transports.matrix.settings import MatrixSettings
 
@@ -30,6 +31,7 @@ class MatrixTransport(Transport):
         self._link = link
         self._login = Login(settings, secret, link)
         self._connection: Connection | None = None
+        self._round_trip: RoundTrip | None = None
 
     async def run(self) -> None:
         backoff = Backoff(*PAUSES)
@@ -43,6 +45,12 @@ class MatrixTransport(Transport):
                     self._login.lost(error)
                 await wait_after(error, "connecting", backoff)
 
+    async def round_trip(self) -> float:
+        self._round_trip = trip = RoundTrip()
+        if self._connection:
+            self._connection.make(trip)
+        return await trip.seconds
+
     def is_present(self, room: str, person: str) -> bool:
         return self._connection is None or self._connection.is_present(room, person)
 
@@ -51,6 +59,8 @@ class MatrixTransport(Transport):
         try:
             await self._login.log_in(client)
             self._connection = Connection(client, self._settings, self._link)
+            if self._round_trip and not self._round_trip.seconds.done():
+                self._connection.make(self._round_trip)
             await self._connection.catch_up()
             log.info("connected", user=client.user_id, rooms=len(client.rooms))
             while True:
@@ -72,9 +82,10 @@ class Connection:
         self._link = link
         self._jobs = Jobs()
         self._rooms = Rooms(client, self._jobs, settings, link)
-        direct = DirectRooms(client, self._rooms, settings, link)
+        direct = DirectRooms(client, self._jobs, self._rooms, settings, link)
         self._sender = Sender(client, self._jobs, self._rooms, direct, link)
         self._inbox = Inbox(client, self._rooms, self._sender, settings, link)
+        self._round_trip: RoundTrip | None = None
         self._filter_id = ""
         self._game_rooms: set[str] = set()
         self._entered: set[str] = set()
@@ -97,7 +108,13 @@ class Connection:
         events = await sync.messages(client, news, since)
         self._inbox.receive(events, news.next_batch, new_keys=bool(news.to_device_events))
         self._report_presence()
+        if self._round_trip:
+            self._round_trip.note(news, is_behind=bool(self._inbox.rooms_behind()))
         self._jobs.start("tending", "keys", partial(tend_keys, client))
+
+    def make(self, trip: RoundTrip) -> None:
+        self._round_trip = trip
+        self._jobs.start("making round trip", trip.id, partial(trip.send, self._client))
 
     def is_present(self, room: str, person: str) -> bool:
         current = self._rooms.current(room)

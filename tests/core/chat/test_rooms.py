@@ -39,8 +39,8 @@ def test_an_undeliverable_secret_is_reported_and_never_posted(hall):
     hall.say("bob", "deck random")
     hall.hear("alice", "!hand")
     (secret,) = hall.referee.outbox.queues(IRC.network)[private("alice")]
-    hall.referee.undeliverable(secret, "accept my invitation")
-    assert hall.drain()[IRC] == "alice: I cannot reach you in private. Accept my invitation."
+    hall.referee.delivery.tell_room(secret, "I cannot reach you.")
+    assert hall.drain()[IRC] == "alice: I cannot reach you."
 
 
 def test_coming_back_says_once_whose_turn_it_is(hall):
@@ -117,9 +117,11 @@ def test_nothing_that_is_answered_dodges_the_rate_limit(line, in_private):
     hall.start()
     hall.start(room=OTHER)
     hall.wait(60)
+    answered = 0
     for _ in range(20):
-        hall.hear("alice", line, private=in_private)
-    assert sum(len(text.splitlines()) for text in hall.drain().values()) == 7
+        hall.say("alice", line, private=in_private)
+        answered += bool(hall.last)
+    assert answered == 6 + 1  # And the notice.
 
 
 def test_long_lines_count_even_if_they_are_not_answered():

@@ -1,9 +1,7 @@
 """Nothing is lost: not by a crash, a bug, a full disk or a change of version."""
 
-import resource
 import sqlite3
 import stat
-from contextlib import contextmanager
 from dataclasses import replace
 from random import Random
 
@@ -18,7 +16,7 @@ from referee.core.storage.store import Store
 from referee.core.values.errors import StoreError
 from referee.loading.plugins import Plugins
 from tests.harness.games import Buggy, Race
-from tests.harness.hall import IRC, OTHER, Hall
+from tests.harness.hall import IRC, OTHER, Hall, full_disk
 
 
 def race(folder, game=Race, **settings):
@@ -116,17 +114,6 @@ def test_a_bug_in_a_move_that_nobody_typed_pauses_the_match_instead_of_looping(t
     assert "cancelled" in hall.say("bob", "!yes")
 
 
-@contextmanager
-def full_disk(folder):
-    usual = resource.getrlimit(resource.RLIMIT_FSIZE)
-    full = (folder / "referee.db-wal").stat().st_size
-    resource.setrlimit(resource.RLIMIT_FSIZE, (full, usual[1]))
-    try:
-        yield
-    finally:
-        resource.setrlimit(resource.RLIMIT_FSIZE, usual)
-
-
 def test_what_could_not_be_saved_is_neither_remembered_nor_logged(tmp_path):
     hall = race(tmp_path)
     hall.say("alice", "add 1")
@@ -197,6 +184,7 @@ def test_a_read_that_fails_once_sets_no_match_aside(tmp_path, monkeypatch):
         raise sqlite3.OperationalError("disk I/O error")
 
     hall = race(tmp_path)
+    hall.restart()  # So that the match is not in the cache.
     with monkeypatch.context() as patch:
         patch.setattr(hall.store, "match", fail)
         assert "disk I/O error" in hall.say("alice", "add 2")

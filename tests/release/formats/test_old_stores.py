@@ -7,6 +7,7 @@ import pytest
 
 from referee.core.engine.replay import replay
 from referee.core.storage import database
+from tests.harness.command import referee
 from tests.harness.hall import IRC, Hall, private
 from tests.release.formats.make import BLOCKING, CHARGING, LOBBY
 
@@ -59,3 +60,20 @@ def test_a_lobby_starts(hall):
     hall.say("alice", "!start", LOBBY)
     hall.say("alice", "pick random", LOBBY)
     assert "items 3" in hall.say("alice", "!sheet", LOBBY)
+
+
+@pytest.mark.parametrize("file", STORES, ids=lambda file: file.stem)
+def test_it_is_replayed_and_backed_up_as_it_is(file, tmp_path):
+    shutil.copy(file, tmp_path / database.FILE_NAME)
+    assert "is verified" in referee("replay", 1, "--data", tmp_path).stdout
+    (tmp_path / "copy").mkdir()
+    referee("backup", tmp_path / "copy" / database.FILE_NAME, "--data", tmp_path)
+    assert (tmp_path / database.FILE_NAME).read_bytes() == file.read_bytes()
+    assert "no draw" in Hall(tmp_path / "copy").say("alice", "!no", CHARGING)
+
+
+def test_its_running_clocks_run_out(hall):
+    hall.referee.entered([BLOCKING])
+    hall.drain()
+    hall.wait(600)
+    assert "bob is out of time" in hall.last[BLOCKING]

@@ -8,7 +8,8 @@ from hypothesis import example, given, settings
 from hypothesis import strategies as st
 from structlog.testing import capture_logs
 
-from referee.app.service import NetworkLink, Service
+from referee.app.link import NetworkLink
+from referee.app.service import Service
 from referee.core.chat.referee import Referee
 from referee.core.match.settings import Limits, Settings
 from referee.core.storage.store import Store

@@ -59,14 +59,15 @@ async def test_a_listing_holds_up_neither_a_match_nor_another_room(stage, ngircd
 
     lines = ["#cards :!cards sccg"] * 4 + ["#dice :!ping", "#cards :end"]
     alice.send("\r\n".join(f"PRIVMSG {line}" for line in lines))
-    for _ in range(4):
-        await alice.hear(listing[-1][:20])
+    await alice.hear(listing[-1][:20])
+    await alice.ask("")
 
     order = alice.heard(start=start)
     prompt = next(line for line in order if "bob has" in line)
-    assert order.index(prompt) < 2 * len(listing)
-    assert order.index("pong") < 2 * len(listing)
-    assert [line for line in order if line not in (prompt, "pong")] == listing * 4
+    assert order.index(prompt) < order.index(listing[-1])
+    assert order.index("pong") < order.index(listing[-1])
+    # The first may have been begun before the others were heard.
+    assert [line for line in order if line not in (prompt, "pong")] in (listing, listing * 2)
 
 
 async def test_long_lines_arrive_whole_and_between_characters(stage, ngircd):

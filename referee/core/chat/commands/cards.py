@@ -44,7 +44,7 @@ def card(call: ChatCall) -> None:
         raise Refusal(f"There is no card {quoted(typed)}. !cards lists them.")
     if len(names) > 1:
         raise Refusal(f"Which card: {listing(names, 'or', 10)}?")
-    call.reply(card_line(*found[0]))
+    call.reply_for_play(card_line(*found[0]))
 
 
 def _mentions(text: str, phrase: str) -> bool:

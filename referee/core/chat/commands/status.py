@@ -3,7 +3,7 @@
 from referee.core.chat.call import ChatCall, Commands, started
 from referee.core.chat.commands.paging import reply_at_length
 from referee.core.contract.game import Prompt
-from referee.core.engine import votes
+from referee.core.engine import mentions, votes
 from referee.core.grammar.syntax import Form
 from referee.core.match.disclosure import public_name, public_prompts
 from referee.core.match.live import LiveMatch
@@ -12,11 +12,16 @@ from referee.core.values.documents import Code, Line, Side, Span
 from referee.core.values.durations import spell_duration
 from referee.core.values.errors import Refusal
 from referee.core.values.records import Seat
-from referee.core.values.text import key, listing, quoted, sentence
+from referee.core.values.text import key, listing, quoted, safe_name, sentence
 
 commands = Commands()
 
 _RECENT_ENTRIES = 5
+_NOTIFY = {
+    "auto": "I mention you for a turn if you have been quiet, and for warnings and votes.",
+    "on": "I mention you for every turn, warning and vote.",
+    "off": "I never mention you, so watch your clock.",
+}
 
 
 @commands.add("sheet [MATCH] [PLAYER]", "stats", "board", "status")
@@ -29,9 +34,9 @@ def sheet(call: ChatCall) -> None:
         match = live.match
         seat = match.seat_of(call.person) if key(call.text) == "me" else None
         seat = match.seat_named(call.text) if seat is None else seat
-        call.reply(*(b for b in document if not isinstance(b, Side) or b.seat == seat))
+        call.reply_for_play(*(b for b in document if not isinstance(b, Side) or b.seat == seat))
     else:
-        call.reply(*document)
+        call.reply_for_play(*document)
 
 
 @commands.add("turn [MATCH]", "whose")
@@ -41,13 +46,14 @@ def turn(call: ChatCall) -> None:
     live = call.watched()
     match = live.match
     text = f"{live.title}: {sentence(situation(live))}"
-    deadlines = [player.deadline for player in match.players if player.deadline is not None]
-    if deadlines and match.is_open:
-        text += f" {spell_duration(min(deadlines) - call.engine.time.now(match.room))} left."
+    now = call.engine.time.now(match.room)
+    left = [player.time_left(now) for player in match.players if player.deadline is not None]
+    if left and match.is_open:
+        text += f" {spell_duration(min(left))} left."
     if match.vote:
         text += f" {votes.describe(call.engine, live, match.vote)}"
     own_first = sorted(public_prompts(live), key=lambda p: p.seat != match.seat_of(call.person))
-    call.reply(Line([text, *suggestion(live, own_first)]))
+    call.reply_for_play(Line([text, *suggestion(live, own_first)]))
 
 
 @commands.add("moves [VERB]")
@@ -58,13 +64,15 @@ def moves(call: ChatCall) -> None:
     forms = live.grammar.forms.values()
     if prompt is None:
         usages = " | ".join(form.usage() for form in forms)
-        call.reply(f"It is not your move: {situation(live)}. The moves are: {usages}")
+        call.reply_for_play(f"It is not your move: {situation(live)}. The moves are: {usages}")
         return
     kinds = [kind for kind in prompt.moves if live.grammar.forms[kind].is_called(call.text)]
     if call.text and not kinds:
         verbs = listing(dict.fromkeys(live.grammar.forms[k].verb for k in prompt.moves), "or")
         raise Refusal(f"{quoted(call.text)} is not a move that is open now. Try {verbs}.")
-    answer = call.whisper if any(kind.secret for kind in kinds or prompt.moves) else call.reply
+    answer = (
+        call.whisper if any(kind.secret for kind in kinds or prompt.moves) else call.reply_for_play
+    )
     if call.text:
         answer(*(_choices(live, seat, live.grammar.forms[kind]) for kind in kinds))
     else:
@@ -117,3 +125,14 @@ def log(call: ChatCall) -> None:
     entries = enumerate(call.engine.store.log(match.id, start), start)
     lines = [f"{n}. {public_name(live, e.seat)}: {e.said}" for n, e in entries if e.said]
     reply_at_length(call, lines or ["Nothing has happened yet."])
+
+
+@commands.add("notify [auto|on|off]")
+def notify(call: ChatCall) -> None:
+    """Sets whether I mention you when you must act: on for every turn, auto (as at first) only if
+    you have been quiet for a minute, or off. Warnings and votes mention you unless it is off."""
+    choice = key(call.text) or call.note(mentions.NOTE, str) or "auto"
+    if choice not in _NOTIFY:
+        raise Refusal(f"Type !notify auto, on or off, not {quoted(call.text)}.")
+    call.keep_note(mentions.NOTE, None if choice == "auto" else choice)
+    call.reply(f"{safe_name(call.name)}: notify is {choice}. {_NOTIFY[choice]}")

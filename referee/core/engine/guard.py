@@ -1,0 +1,69 @@
+"""Turns every failure of a transaction into a line for whoever caused it."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+import structlog
+
+from referee.core.engine.engine import Engine
+from referee.core.engine.room_time import FULL_DISK
+from referee.core.values.errors import Refusal, StoreError
+from referee.core.values.messages import Address
+
+log = structlog.get_logger()
+
+_RETRY_SAVING = 10
+
+
+class Guard:
+    """`raises_faults` is for tests: it lets a game's exception through."""
+
+    def __init__(self, engine: Engine, raises_faults: bool) -> None:
+        self._engine = engine
+        self._raises_faults = raises_faults
+        self.retry_at: float | None = None
+        """While saving fails, and so the clocks stand still: when to try it again."""
+
+    @contextmanager
+    def __call__(self, origin: Address | None, *, is_player: bool = False) -> Iterator[None]:
+        engine = self._engine
+        try:
+            try:
+                with engine.transaction.begin():
+                    yield
+            except Refusal as refusal:
+                with engine.transaction.begin():
+                    if origin and str(refusal):  # One with no message is silent.
+                        engine.replies.post(origin, [str(refusal)], urgent=is_player, asked=True)
+                engine.store.flush()
+            except StoreError:
+                raise
+            except Exception:
+                if self._raises_faults:
+                    raise
+                self._report_fault(origin)
+        except StoreError as error:
+            if origin or self.retry_at is None:
+                log.error("cannot save", cause=str(error))
+            self.retry_at = engine.time.wall() + _RETRY_SAVING
+            engine.time.stop(FULL_DISK)
+            if origin and not engine.replies.is_full(origin, of_urgent=True):
+                text = f"I cannot save ({error}), so that was not done. The clocks are stopped."
+                engine.replies.post_unsaved(origin, text)
+
+    def _report_fault(self, origin: Address | None) -> None:
+        engine, match = self._engine, self._engine.matches.current
+        log.exception("internal error", match=match and match.id, room=origin and str(origin))
+        text = "That hit a bug, so I undid it. My operator's log has the details."
+        with engine.transaction.begin():
+            match = match and engine.store.match(match.id)
+            if match and origin is None:
+                # What failed was not typed, so it would only fail again: wait for a person.
+                match.paused, match.vote, match.expires = match.stage == "playing", None, None
+                for player in match.players:
+                    player.deadline = player.hold = None
+                engine.store.save(match, [], None)
+                text = f"Match {match.id} hit a bug, so it is paused. !resume tries again."
+            rooms = engine.settings.linked(match.room) if match else ()
+            for address in dict.fromkeys([*rooms, *([origin] if origin else [])]):
+                engine.replies.post(address, [text], urgent=match is not None, asked=True)

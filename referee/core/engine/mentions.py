@@ -1,0 +1,40 @@
+"""Whom a message should notify: those who must act, and may not be watching."""
+
+import math
+from collections.abc import Callable, Iterable
+
+from referee.core.match.record import Match
+from referee.core.storage.store import Store, person_scope
+from referee.core.values.messages import Person
+from referee.core.values.records import Seat
+
+NOTE = "notify"
+QUIET = 60
+"""Seconds without a word, after which a player may have looked away."""
+
+
+class Mentions:
+    def __init__(self, store: Store, wall: Callable[[], float]) -> None:
+        self._store = store
+        self._wall = wall
+        self._spoke_at: dict[str, float] = {}
+        """Of those who have spoken lately, the earliest first."""
+
+    def heard_from(self, person: Person) -> None:
+        now = self._wall()
+        self._spoke_at.pop(person.key, None)
+        self._spoke_at[person.key] = now
+        while self._spoke_at[earliest := next(iter(self._spoke_at))] < now - QUIET:
+            del self._spoke_at[earliest]
+
+    def of(self, match: Match, seats: Iterable[Seat], *, if_quiet: bool = False) -> list[Person]:
+        people = (match.players[seat].person for seat in seats if seat in match.humans())
+        return self.wanting(people, if_quiet=if_quiet)
+
+    def wanting(self, people: Iterable[Person], *, if_quiet: bool = False) -> list[Person]:
+        return [person for person in people if person.reachable and self._wants(person, if_quiet)]
+
+    def _wants(self, person: Person, if_quiet: bool) -> bool:
+        choice = self._store.recall(person_scope(person), NOTE, str) or "auto"
+        is_watching = self._spoke_at.get(person.key, -math.inf) > self._wall() - QUIET
+        return choice == "on" or (choice == "auto" and not (if_quiet and is_watching))

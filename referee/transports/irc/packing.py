@@ -1,0 +1,49 @@
+"""Messages as lines: how far each has come, and which can share the next line."""
+
+from collections import deque
+from collections.abc import Sequence
+from time import monotonic
+
+from referee.core.values.documents import Line, plain
+from referee.core.values.messages import Outgoing
+
+JOINT = " || "
+
+
+def is_packable(message: Outgoing) -> bool:
+    """News of a match can share a line. Sheets and listings keep their shape."""
+    is_prose = all(isinstance(block, str | Line) for block in message.document)
+    return message.urgent and is_prose and (len(message.document) == 1 or not message.asked)
+
+
+class Progress:
+    """How far a message has come."""
+
+    def __init__(self, message: Outgoing) -> None:
+        self.message = message
+        self.since = monotonic()
+        self.unconfirmed = list(filter(str.strip, plain(message.document)))
+        self.unsent = deque(self.unconfirmed)
+        self.target = ""
+        """Where its lines have gone since it was last refused."""
+        self.refusals = 0
+
+    def go_back(self) -> None:
+        self.unsent, self.target = deque(self.unconfirmed), ""
+        self.refusals += 1
+
+
+def next_line(waiting: Sequence[Progress], most: int, *, pack: bool) -> list[tuple[Progress, str]]:
+    """The lines, in order, that fit in `most` bytes together. The first is there even if not."""
+    parts: list[tuple[Progress, str]] = []
+    room_left = most + len(JOINT)
+    for progress in waiting:
+        for text in progress.unsent:
+            room_left -= len(JOINT) + len(text.encode())
+            can_share = pack and is_packable(progress.message)
+            if parts and (room_left < 0 or not can_share):
+                return parts
+            parts.append((progress, text))
+            if not can_share:
+                return parts
+    return parts

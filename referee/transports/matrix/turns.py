@@ -1,0 +1,64 @@
+"""Sharing the account's one rate limit among rooms.
+
+Until the homeserver says to wait, everyone sends at once. From then on, destinations go one at a
+time in the order in which they began to wait, until none is left waiting.
+"""
+
+import asyncio
+from collections.abc import AsyncIterator, Callable
+from contextlib import asynccontextmanager
+from time import monotonic
+
+import structlog
+
+from referee.core.values.messages import Address
+from referee.transports.matrix.failures import Throttled
+
+log = structlog.get_logger()
+
+_LONGEST_TURN = 5
+"""Seconds, after which the next goes too, so that one slow room holds up no other."""
+_LISTINGS_WAIT = 60
+"""Seconds that a destination with only listings waits longer than one with play."""
+
+
+class Turns:
+    def __init__(self, has_play: Callable[[Address], bool]) -> None:
+        self._has_play = has_play
+        self._since: dict[Address, float] = {}
+        self._waiting: dict[Address, asyncio.Future[None]] = {}
+        self._timer: asyncio.TimerHandle | None = None
+        self._limited_until = 0.0
+
+    @asynccontextmanager
+    async def take(self, to: Address) -> AsyncIterator[None]:
+        """A rate limit that is met in here ends the block, and the destination keeps its place."""
+        since = self._since.pop(to, monotonic())
+        if self._timer:
+            self._since[to] = since
+            self._waiting[to] = asyncio.get_running_loop().create_future()
+            await self._waiting[to]
+            del self._since[to]
+        try:
+            yield
+        except Throttled as limit:
+            log.info("rate limited", doing=f"sending to {to}", seconds=limit.seconds)
+            self._since[to], self._limited_until = since, monotonic() + limit.seconds
+            self._plan(limit.seconds)
+        finally:
+            if self._timer and monotonic() >= self._limited_until:
+                self._plan(0)
+
+    def _plan(self, seconds: float) -> None:
+        if self._timer:
+            self._timer.cancel()
+        self._timer = asyncio.get_running_loop().call_later(seconds, self._let_one_go)
+
+    def _let_one_go(self) -> None:
+        self._timer = None
+        if waiting := [to for to, turn in self._waiting.items() if not turn.done()]:
+            first = min(
+                waiting, key=lambda to: self._since[to] + _LISTINGS_WAIT * (not self._has_play(to))
+            )
+            self._waiting.pop(first).set_result(None)
+            self._plan(_LONGEST_TURN)
