@@ -57,7 +57,7 @@ async def _matrix(folder: Path, game: str, target: float | None) -> list[Figure]
         await evening.on_matrix(f"{game} clock=30s", rooms := 20)
         await evening.play(480)
         what, delays = f"Matrix, {rooms} {game} rooms: longest reply", evening.delays
-        detail = f"the limit allows each room an event in {rooms * EVENT} s; median {median(delays):.0f} s"
+        detail = f"the limit is a turn each in {rooms * EVENT} s; median {median(delays):.0f} s"
         return [Figure(what, max(delays), "s", detail, target), _timeouts(evening)]
 
 

@@ -134,7 +134,8 @@ class Person:
             await self.say("!start")
         while (live := self._live()).match.is_open:
             if not live.prompt_for(self.seat):
-                await until(lambda seen=len(self.received): len(self.received) > seen)
+                seen = len(self.received)
+                await until(lambda seen=seen: len(self.received) > seen)
                 continue
             await asyncio.sleep(2 * POLL)
             await self._see_turn(live.match.players[self.seat].person.address)

@@ -179,10 +179,10 @@ class Store(Database):
         self.write_later("DELETE FROM outbox WHERE id = ?", id)
 
     def replace_outgoing(self, ids: Sequence[str], merged: Outgoing, *, first: bool) -> None:
-        place = "min(place) - 1" if first else "max(place) + 1"
+        place = f"(SELECT {'min(place) - 1' if first else 'max(place) + 1'} FROM outbox)"
         with self.transaction():
             self.db.execute(
-                f"UPDATE outbox SET place = (SELECT {place} FROM outbox), id = ?, message = ? WHERE id = ?",
+                f"UPDATE outbox SET place = {place}, id = ?, message = ? WHERE id = ?",
                 (merged.id, _encode(merged), ids[0]),
             )
             self.db.executemany("DELETE FROM outbox WHERE id = ?", [(id,) for id in ids[1:]])
