@@ -1,7 +1,9 @@
 """From a PRIVMSG to what the core hears."""
 
 import re
+from time import monotonic
 
+import structlog
 from msgspec.structs import replace
 
 from referee.core.values.messages import Address, Incoming, Person
@@ -9,11 +11,24 @@ from referee.core.values.text import clean
 from referee.transports.irc.names import Folding, listed
 from referee.transports.irc.roster import User
 from referee.transports.irc.settings import IrcSettings
+from referee.transports.relays import relayed
+
+log = structlog.get_logger()
 
 BRIDGE = "bridge:"
 """How the id of everyone who speaks through a bridge begins."""
 
 _ADDRESS = re.compile(r" *(?P<at>@)?(?P<name>[^ :,]+)(?P<mark>[:, ])(?P<rest>.*)")
+_EDIT = re.compile(r" *\* +(?P<rest>.*)")
+"""A Matrix user's edit. Some clients and relays leave out the space in front."""
+_LIST_ENTRY = re.compile(r"\* +\d")
+_REPLIES = (
+    # The quotation runs to the last closing mark, since it may hold one itself.
+    re.compile(r' *<(?P<name>[^<>"]{1,64}) ".*">(?: |$)(?P<rest>.*)'),
+    re.compile(r' *(?P<name>[^"]{1,64}): ".*" <-(?: |$)(?P<rest>.*)'),
+)
+_LOG_PAUSE = 600
+_EDITED = "Edits are never played. Send it as a new message, with no * in front."
 _NO_ACCOUNT = "Log in to your account with NickServ first: I only referee logged-in players here."
 
 
@@ -22,6 +37,7 @@ class Reader:
         self._network = network
         self._settings = settings
         self._fold = fold
+        self._next_log: dict[str, float] = {}
 
     def incoming(self, user: User, room: str | None, text: str, our_nick: str) -> Incoming | None:
         """`None` for what a bridge says on its own behalf."""
@@ -31,16 +47,36 @@ class Reader:
         person = Person(self._network, BRIDGE + bridge if bridge else user.person, user.nick)
         incoming = Incoming(person, address, clean(text))
         if bridge:
-            relayed = incoming.relayed() if room else None
-            return relayed and self._without_name(relayed, our_nick)
+            spoken = self._through(bridge, incoming) if room else None
+            return spoken and self._new_words(spoken, our_nick)
         if self._settings.require_accounts and user.account is None:
             incoming = replace(incoming, unplayable=_NO_ACCOUNT)
         elif self._listed(self._settings.operators, user):
             incoming = replace(incoming, operator=True)
-        return self._without_name(incoming, our_nick)
+        return self._new_words(incoming, our_nick)
 
     def _listed(self, entries: list[str], user: User) -> str | None:
         return listed(entries, user.mask, user.account, self._fold)
+
+    def _through(self, bridge: str, incoming: Incoming) -> Incoming | None:
+        spoken = relayed(_without_edit_mark(incoming))
+        if spoken is None and monotonic() >= self._next_log.get(bridge, 0):
+            self._next_log[bridge] = monotonic() + _LOG_PAUSE
+            log.warning("irc bridge line not understood", bridge=bridge, quiet_for=_LOG_PAUSE)
+        return spoken
+
+    def _new_words(self, incoming: Incoming, nick: str) -> Incoming:
+        # An edited reply has its mark on either side of the quotation.
+        incoming = self._without_quotation(_without_edit_mark(incoming), nick)
+        return self._without_name(_without_edit_mark(incoming), nick)
+
+    def _without_quotation(self, incoming: Incoming, nick: str) -> Incoming:
+        """A reply to us may be only talk ("nice one"), so it counts as naming us."""
+        for form in _REPLIES:
+            if found := form.fullmatch(incoming.text):
+                is_to_us = self._fold(found["name"]) == self._fold(nick)
+                return replace(incoming, text=found["rest"], named=is_to_us)
+        return incoming
 
     def _without_name(self, incoming: Incoming, nick: str) -> Incoming:
         """`nick:`, `nick,` and `@nick` are said to us. A bare nick may only be about us."""
@@ -51,3 +87,11 @@ class Reader:
         return replace(
             incoming, text=found["rest"].strip(), addressed=addressed, named=not addressed
         )
+
+
+def _without_edit_mark(incoming: Incoming) -> Incoming:
+    found = _EDIT.fullmatch(incoming.text)
+    # In private, `* 2 Amber Imp` is a line of a pasted deck list.
+    if not found or (incoming.room is None and _LIST_ENTRY.match(incoming.text)):
+        return incoming
+    return replace(incoming, text=found["rest"], unplayable=_EDITED)

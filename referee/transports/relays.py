@@ -1,0 +1,30 @@
+"""Bots that speak for people on another network."""
+
+import re
+
+from msgspec.structs import replace
+
+from referee.core.values.messages import Incoming, Person
+
+_FORMS = [
+    re.compile(f"{prefix} (?P<text>(?s:.*))")
+    for prefix in (
+        r"<(?P<name>[^<>]{1,64})>",
+        # With a quotation in it, what follows `[name]` is the head of a reply and not a name.
+        r'\[[^<>\[\]]{1,64}\] <(?![^<>]* ".*"> )(?P<name>[^<>]{1,64})>',
+        r"\[(?P<name>[^<>\n]{1,64}?)\]",
+        # Likewise, `name: "old" <- new` names whoever is replied to, and not the speaker.
+        r'(?P<name>[^<>"\s][^<>"\n]{0,63}?):(?! ".*" <- )',
+    )
+]
+
+
+def relayed(incoming: Incoming) -> Incoming | None:
+    """The message that a bridge's line stands for, if it is in one of the forms that bridges use:
+    `<name> text`, `[network] <name> text`, `[name] text` or `name: text`."""
+    for form in _FORMS:
+        if found := form.fullmatch(incoming.text):
+            bridge, name = incoming.person, found["name"]
+            person = Person(bridge.network, f"{bridge.id} <{name}>", name, reachable=False)
+            return replace(incoming, person=person, text=found["text"], operator=False)
+    return None
