@@ -6,11 +6,13 @@ Each is an async context manager. A server that is killed starts again on the sa
 import asyncio
 import base64
 import contextlib
+import hashlib
 import itertools
 import json
 import os
 import re
 import shutil
+import ssl
 import subprocess
 import tempfile
 from pathlib import Path
@@ -21,6 +23,19 @@ from tests.harness.processes import LOOPBACK, PATIENCE, Process, free_port, requ
 _TEMPLATES = Path(__file__).with_name("servers")
 _USER = "irc" if os.geteuid() == 0 else None
 """The servers refuse to run as root."""
+
+
+def make_certificate(folder):
+    """Write a self-signed certificate for loopback, and its key. Returns their paths."""
+    openssl = require("openssl", "sudo apt-get install openssl")
+    request = (
+        "req -x509 -newkey ec -pkeyopt ec_paramgen_curve:prime256v1 -nodes -days 2 "
+        f"-subj /CN=insp.test -addext subjectAltName=IP:{LOOPBACK} "
+        "-keyout key.pem -out cert.pem"
+    )
+    folder.mkdir(exist_ok=True)
+    subprocess.run([openssl, *request.split()], cwd=folder, check=True, capture_output=True)
+    return folder / "cert.pem", folder / "key.pem"
 
 
 class _Server(Process):
@@ -85,15 +100,21 @@ class NgIrcd(_Ircd):
 
 
 class InspIrcd(_Ircd):
-    """`url` and `tls_url` are unthrottled. `strict_url` disconnects whoever floods."""
+    """`url` and `tls_url` are unthrottled. `strict_url` disconnects whoever floods.
 
-    def __init__(self):
+    It can be `without` any of the `OPTIONAL` modules, and have `more` configuration. Anyone can
+    become an operator with `OPER admin admin`.
+    """
+
+    OPTIONAL = ("ircv3_batch", "ircv3_servertime", "sasl")
+
+    def __init__(self, *, without=(), more="", network="Test"):
         self.port, self.tls_port, self.strict_port, self.services_port = (
             free_port() for _ in range(4)
         )
         self.tls_url = f"ircs://{LOOPBACK}:{self.tls_port}"
         self.strict_url = f"irc://{LOOPBACK}:{self.strict_port}"
-        openssl = require("openssl", "sudo apt-get install openssl")
+        modules = [f'<module name="{name}">' for name in self.OPTIONAL if name not in without]
         super().__init__(
             "inspircd",
             "inspircd.conf",
@@ -101,16 +122,10 @@ class InspIrcd(_Ircd):
             TLS_PORT=self.tls_port,
             STRICT_PORT=self.strict_port,
             SERVICES_PORT=self.services_port,
+            MODULES="\n".join([*modules, more]),
+            NETWORK=network,
         )
-        self.certificate = self.folder / "cert.pem"
-        request = (
-            "req -x509 -newkey ec -pkeyopt ec_paramgen_curve:prime256v1 -nodes -days 2 "
-            f"-subj /CN=insp.test -addext subjectAltName=IP:{LOOPBACK} "
-            "-keyout key.pem -out cert.pem"
-        )
-        subprocess.run(
-            [openssl, *request.split()], cwd=self.folder, check=True, capture_output=True
-        )
+        self.certificate, _ = make_certificate(self.folder)
 
     def arguments(self):
         return ["--nofork", "--config", self.config]
@@ -141,9 +156,30 @@ class Atheme(_Server):
                     return
                 await asyncio.sleep(0.05)
 
-    async def register(self, account, password):
+    async def register(self, account, password, certificate=None):
         async with Client(self.ircd.port, account) as owner:
             await owner.register(password)
+            if certificate is not None:
+                digest = hashlib.sha256(ssl.PEM_cert_to_DER_cert(certificate.read_text()))
+                owner.say(f"CERT ADD {digest.hexdigest()}", to="NickServ")
+                while "Added" not in (await owner.expect("NOTICE", nick="NickServ")).text:
+                    pass
+
+
+class Znc(_Ircd):
+    """A bouncer that keeps `referee` in #cards on a running server."""
+
+    PASSWORD = "referee:bounce"
+
+    def __init__(self, ircd):
+        self.port = free_port()
+        values = {"PORT": self.port, "SERVER_PORT": ircd.port, "PASSWORD": "bounce"}
+        super().__init__("znc", "znc.conf", **values)
+        (self.folder / "configs").mkdir()
+        self.config = self.config.rename(self.folder / "configs" / "znc.conf")
+
+    def arguments(self):
+        return ["--foreground", "--datadir", self.folder]
 
 
 def irc_config(url, name="test", **keys):

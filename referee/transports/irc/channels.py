@@ -29,7 +29,7 @@ class Stage(Enum):
     OUTSIDE = auto()
     """We were refused or put out, and will try again."""
     COUNTING = auto()
-    """We are in, and have asked who else is."""
+    """We are in, and have asked who else is. Any history is replayed before the answer ends."""
     INSIDE = auto()
 
 
@@ -38,6 +38,7 @@ class Channel:
     name: str
     key: str | None
     stage: Stage = Stage.ARRIVING
+    has_asked_who: bool = False
     backoff: Backoff = field(default_factory=lambda: Backoff(2, 300))
 
     @property
@@ -58,10 +59,14 @@ class Channels:
         channels = [Channel(name, keys.get(ascii_lower(name))) for name in settings.channels]
         self._by_room = {channel.room: channel for channel in channels}
         self._by_name: dict[str, Channel] = {}
+        # A JOIN and its WHO may have to wait their turn behind those of every other channel.
+        self._patience = _PATIENCE + 2 * len(channels) * settings.line_interval
+        self._joined_early: set[str] = set()
         self._knocks = {channel.room: partial(self._knock, channel) for channel in channels}
         self.on_change: Callable[[], None] = lambda: None
 
         wire.on(_REFUSALS, self._refused)
+        wire.on("join", self._note_early_join)
         wire.on("invite", self._invited)
         wire.on("endofwho", self._counted)
 
@@ -80,12 +85,15 @@ class Channels:
         """Call this once the server has said how it folds names."""
         for channel in self._by_room.values():
             self._by_name[self._login.fold(channel.name)] = channel
-            self._knock(channel)
+            if self._login.fold(channel.name) in self._joined_early:
+                self.enter(channel)
+            else:
+                self._knock(channel)
 
     def enter(self, channel: Channel) -> None:
         channel.stage = Stage.COUNTING
-        self._wire.cancel(self._knocks[channel.room])
-        self._wire.command(f"WHO {channel.name}{' %cuhna' if self._login.has_whox else ''}")
+        if not channel.has_asked_who:
+            self._ask_who(channel)
         self._link.entered([channel.room], recap=True)
         self.on_change()
 
@@ -97,12 +105,23 @@ class Channels:
         if rooms := [channel.room for channel in self._by_room.values() if channel.joined]:
             self._link.exited(rooms)
 
+    def _note_early_join(self, line: Line) -> None:
+        # A bouncer or services can put us in a channel while we are still logging in.
+        if not self._login.done and self._login.is_us(line.nick):
+            self._joined_early.add(self._login.fold(line.parameters[0]))
+
     def _knock(self, channel: Channel) -> None:
         key = f" :{channel.key}" if channel.key else ""
-        self._wire.command(f"JOIN {channel.name}{key}")
+        # Sent with the JOIN, the WHO leaves no time for a live message to be taken for history.
+        self._ask_who(channel, f"JOIN {channel.name}{key}")
+        self._wire.after(self._patience, self._stop_waiting)
+
+    def _ask_who(self, channel: Channel, *first: str) -> None:
+        channel.has_asked_who = True
+        fields = " %cuhna" if "WHOX" in self._login.features else ""
+        self._wire.command(*first, f"WHO {channel.name}{fields}")
         # Servers have more ways to refuse than can be listed, and some say nothing.
-        self._wire.after(_PATIENCE, self._knocks[channel.room])
-        self._wire.after(_PATIENCE, self._stop_waiting)
+        self._wire.after(self._patience, self._knocks[channel.room])
 
     def _stop_waiting(self) -> None:
         for channel in self._by_room.values():
@@ -128,7 +147,11 @@ class Channels:
 
     def _counted(self, line: Line) -> None:
         channel = self.called(line.parameters[1])
-        if channel is not None and channel.stage is Stage.COUNTING:
+        if channel is None:
+            return
+        channel.has_asked_who = False
+        if channel.stage is Stage.COUNTING:
+            self._wire.cancel(self._knocks[channel.room])
             channel.stage = Stage.INSIDE
             log.info("irc joined", channel=channel.name)
             self.on_change()

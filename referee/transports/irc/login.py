@@ -1,6 +1,5 @@
-"""From an open socket to a welcome: capabilities, SASL, and getting our nick."""
+"""From an open socket to a welcome: capabilities, logging in, and getting our nick."""
 
-import base64
 import random
 import ssl
 from collections.abc import Callable
@@ -10,14 +9,15 @@ import structlog
 
 from referee.core.values.text import clean
 from referee.transports.base import NetworkError
+from referee.transports.irc.capabilities import Capabilities
 from referee.transports.irc.names import Folding
+from referee.transports.irc.nickserv import NickServ
+from referee.transports.irc.sasl import Sasl
 from referee.transports.irc.settings import IrcSettings
 from referee.transports.irc.wire import Line, Wire
 
 log = structlog.get_logger()
 
-_WANTED = {"account-notify", "account-tag", "chghost", "extended-join"}
-_SASL_CHUNK = 400
 _PATIENCE = 60
 _NICK_RETRY = 120
 
@@ -34,68 +34,37 @@ class Login:
         self._wire = wire
         self._settings = settings
         self._password = password
-        self._account = settings.account or settings.nick
-        self._nick_tried = settings.nick
-        self._offered: set[str] = set()
-        self._enabled: set[str] = set()
-        self._authenticated = False
+        self._nick_wanted = self._nick_tried = settings.nick
         self._welcomed = False
+        self._greeted = False
+        self.capabilities = Capabilities(wire, wants_sasl=settings.logs_in)
+        self._sasl = Sasl(wire, self.capabilities, settings, password)
         self.done = False
         self.fold = Folding()
-        self.has_whox = False
+        self.features: dict[str, str] = {}
+        """What the server lists in ISUPPORT."""
         self.on_done: Callable[[], None] = lambda: None
 
-        wire.on("cap", self._negotiate)
-        wire.on("authenticate", self._authenticate)
-        wire.on("saslsuccess", self._accepted)
-        wire.on("saslfail sasltoolong saslaborted nicklocked", self._rejected)
+        self.capabilities.on_agreed = self._sasl.begin
+        self.capabilities.on_withdrawn = self._check_accounts
         wire.on("nicknameinuse nickcollision unavailresource", self._try_another_nick)
         wire.on("erroneusnickname", self._nick_refused)
         wire.on("passwdmismatch yourebannedcreep", self._turned_away)
         wire.on("error", self._closing)
         wire.on("welcome", self._welcome)
         wire.on("featurelist", self._note_features)
-        wire.on("endofmotd nomotd", self._finish)
+        wire.on("endofmotd nomotd", self._greeting_ended)
+        wire.on("loggedout", self._logged_out)
         wire.on("quit nick", self._nick_freed)
         wire.after(_PATIENCE, self._time_out)
 
     @property
     def has_accounts(self) -> bool:
         """Whether the server says, with each message, which account its sender is logged in to."""
-        return "account-tag" in self._enabled
+        return "account-tag" in self.capabilities.enabled
 
-    def _negotiate(self, line: Line) -> None:
-        _, verb, *more_follows, names = line.parameters
-        capabilities = {name.partition("=")[0] for name in names.split()}
-        if verb == "LS":
-            self._offered |= capabilities
-            if not more_follows:
-                self._request(self._offered & (_WANTED | {"sasl"} if self._password else _WANTED))
-        elif verb == "ACK":
-            self._enabled |= capabilities
-            self._wire.send_unpaced("AUTHENTICATE PLAIN" if "sasl" in capabilities else "CAP END")
-        elif verb == "NAK":
-            self._wire.send_unpaced("CAP END")
-
-    def _request(self, capabilities: set[str]) -> None:
-        names = " ".join(sorted(capabilities))
-        self._wire.send_unpaced(f"CAP REQ :{names}" if names else "CAP END")
-
-    def _authenticate(self, _: Line) -> None:
-        if self._password is None or self._welcomed:
-            return
-        answer = base64.b64encode(f"\0{self._account}\0{self._password}".encode()).decode()
-        # The last chunk must be a short one, even if that makes it empty.
-        for start in range(0, len(answer) + 1, _SASL_CHUNK):
-            self._wire.send_unpaced(f"AUTHENTICATE {answer[start : start + _SASL_CHUNK] or '+'}")
-
-    def _accepted(self, _: Line) -> None:
-        self._authenticated = True
-        self._wire.send_unpaced("CAP END")
-
-    def _rejected(self, _: Line) -> None:
-        variable = self._settings.password_env
-        self._fail(f"SASL login as {self._account} failed: check the password in {variable}.")
+    def is_us(self, nick: str) -> bool:
+        return self.fold(nick) == self.fold(self._wire.nick)
 
     def _try_another_nick(self, _: Line) -> None:
         if self._welcomed:
@@ -123,42 +92,61 @@ class Login:
 
     def _welcome(self, _: Line) -> None:
         self._welcomed = True
-        if self._password is not None and not self._authenticated:
-            self._fail(f"The server does not offer SASL, so {self._account} cannot log in.")
-        elif self._settings.require_accounts and not self.has_accounts:
+        self._check_accounts()
+
+    def _check_accounts(self) -> None:
+        if self._settings.require_accounts and not self.has_accounts:
             self._fail("require_accounts is set, but the server does not offer account-tag.")
 
     def _note_features(self, line: Line) -> None:
         # The library's own list leaves out features that have no value, such as WHOX.
         for feature in line.parameters[1:-1]:
             name, _, value = feature.partition("=")
+            self.features[name] = value
             if name == "CASEMAPPING":
                 self.fold.follow(value)
-            elif name == "WHOX":
-                self.has_whox = True
 
-    def _finish(self, _: Line) -> None:
-        if self._welcomed and not self.done:
-            self.done = True
-            self._wire.cancel(self._time_out)
-            self._wire.after(_NICK_RETRY, self._regain_nick)
-            log.info("irc connected", nick=self._wire.nick, accounts=self.has_accounts)
-            self.on_done()
+    def _greeting_ended(self, _: Line) -> None:
+        if not self._welcomed or self._greeted:
+            return
+        self._greeted = True
+        self._wire.cancel(self._time_out)
+        if self._settings.logs_in and not self._sasl.succeeded:
+            network = self.features.get("NETWORK", "")
+            NickServ(self._wire, self._settings, self._password, self.fold, network, self._finish)
+        else:
+            self._finish()
+
+    def _finish(self) -> None:
+        self.done = True
+        if self.is_us(self._settings.account_name) and not self.is_us(self._nick_tried):
+            # OFTC gives us the account's nick, and would log us out if we changed back.
+            self._nick_wanted = self._wire.nick
+        self._wire.after(_NICK_RETRY, self._regain_nick)
+        if mode := self.features.get("BOT"):
+            self._wire.command(f"MODE {self._wire.nick} +{mode}")
+        log.info("irc connected", nick=self._wire.nick, accounts=self.has_accounts)
+        self.on_done()
+
+    def _logged_out(self, _: Line) -> None:
+        if self.done and self._settings.logs_in:
+            self._fail(f"The network logged us out of {self._settings.account_name}.")
 
     def _nick_freed(self, line: Line) -> None:
-        if self.fold(line.nick) == self.fold(self._settings.nick):
+        if self.done and self.fold(line.nick) == self.fold(self._nick_wanted):
             self._regain_nick()
 
     def _regain_nick(self) -> None:
-        if self.fold(self._wire.nick) != self.fold(self._settings.nick):
-            self._wire.command(f"NICK {self._settings.nick}")
+        if not self.is_us(self._nick_wanted):
+            self._wire.command(f"NICK {self._nick_wanted}")
             self._wire.after(_NICK_RETRY, self._regain_nick)
 
     def _time_out(self) -> None:
         self._wire.end(TimeoutError(f"The server did not welcome us in {_PATIENCE} s."))
 
     def _fail(self, cause: str) -> None:
-        self._wire.end(NetworkError(cause))
+        # Once the settings have worked, it is worth connecting again.
+        self._wire.end(ConnectionError(cause) if self.done else NetworkError(cause))
 
 
 def _reason(line: Line) -> str:

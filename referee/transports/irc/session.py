@@ -5,6 +5,7 @@ import contextlib
 
 from referee.transports.base import Link
 from referee.transports.irc.channels import Channels, Stage
+from referee.transports.irc.history import History
 from referee.transports.irc.identities import Identities
 from referee.transports.irc.login import Credentials, Login
 from referee.transports.irc.reading import BRIDGE, Reader
@@ -19,6 +20,8 @@ _CONNECT_PATIENCE = 30
 _GOODBYE_PATIENCE = 3
 _FAREWELL = "Matches are saved, and carry on when I am back."
 _CTCP = "\x01"
+_BOUNCER = "*"
+"""How ZNC's own nicks begin. `*status` would answer our answers for ever."""
 
 
 class Session:
@@ -33,6 +36,7 @@ class Session:
         self._channels = channels = Channels(wire, login, settings, link)
         self._roster = roster = Roster(Identities(link), login.fold)
         self._tracker = Tracker(wire, login, channels, roster)
+        self._history = History(wire, login, channels)
         self._reader = Reader(link.name, settings, login.fold)
         self._recipients = Recipients(wire, link, channels, roster, self._tracker, absentees)
         self.sender = Sender(wire, link, self._recipients, login.fold)
@@ -67,9 +71,11 @@ class Session:
     def _hear(self, line: Line) -> None:
         target, text = line.parameters
         channel = self._channels.called(target)
-        is_for_us = channel.joined if channel else self._tracker.is_us(target)
-        is_from_user = line.userhost and not self._tracker.is_us(line.nick)
+        is_for_us = channel.joined if channel else self.login.is_us(target)
+        is_from_user = line.userhost and not self.login.is_us(line.nick)
         if not (is_for_us and is_from_user and self.login.done) or _CTCP in text or self._leaving:
+            return
+        if line.nick.startswith(_BOUNCER) or self._history.is_old(line, channel):
             return
         user = self._roster.see(line.nick, line.userhost, line.account)
         self._roster.speaks(user)

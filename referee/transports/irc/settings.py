@@ -10,7 +10,8 @@ import msgspec
 
 from referee.core.values.errors import Refusal
 from referee.core.values.text import quoted
-from referee.transports.base import NetworkError, NetworkSettings
+from referee.transports.base import NetworkSettings
+from referee.transports.irc.certificates import UnusableFile, tls_context
 from referee.transports.irc.names import ACCOUNT, CHANNEL, MASK, NICK, ascii_lower
 
 _DEFAULT_PORTS = {"irc": 6667, "ircs": 6697}
@@ -48,11 +49,15 @@ class IrcSettings(NetworkSettings):
     channels: list[str] = []
     channel_keys: dict[str, str] = {}
     password_env: str | None = None
-    """The variable that holds the SASL password."""
+    """The variable that holds the account's password."""
     account: str | None = None
     """The account to log in to, if it is not named after the nick."""
     server_password_env: str | None = None
     ca_file: str | None = None
+    cert_file: str | None = None
+    """A client certificate to log in with."""
+    key_file: str | None = None
+    """Its private key, if that is not in the same file."""
     line_interval: Annotated[float, msgspec.Meta(ge=0, le=30)] = 1.1
     keepalive: Annotated[float, msgspec.Meta(ge=1, le=3600)] = 90
     """Seconds of silence before a PING, and then before the connection is given up."""
@@ -90,6 +95,21 @@ class IrcSettings(NetworkSettings):
     def server(self) -> Server:
         return Server.at(self.url)
 
+    @property
+    def logs_in(self) -> bool:
+        return self.password_env is not None or self.cert_file is not None
+
+    @property
+    def account_name(self) -> str:
+        return self.account or self.nick
+
+    @property
+    def login_advice(self) -> str:
+        """What to do about a login that failed."""
+        password = self.password_env and f"check the password in {self.password_env}"
+        certificate = self.cert_file and f"add {self.cert_file} to the account (NickServ CERT ADD)"
+        return ", or ".join(filter(None, [password, certificate]))
+
     def room(self, name: str) -> str:
         if not CHANNEL.fullmatch(name):
             raise Refusal(_not_a_channel(name))
@@ -104,8 +124,8 @@ class IrcSettings(NetworkSettings):
             yield "nick", f"{quoted(self.nick)} is not a nick: use letters, digits, - and _."
         if self.account is not None and not ACCOUNT.fullmatch(self.account):
             yield "account", f"{quoted(self.account)} is not an account name."
-        if self.account is not None and self.password_env is None:
-            yield "account", "Logging in needs password_env too."
+        if self.account is not None and not self.logs_in:
+            yield "account", "Logging in needs password_env or cert_file too."
         for key in ("password_env", "server_password_env"):
             variable = getattr(self, key)
             if variable is not None and not variable.isidentifier():
@@ -123,13 +143,16 @@ class IrcSettings(NetworkSettings):
             return
         if _split_host(self.url.partition("://")[2])[1]:
             yield "url", 'End it at the port, and list channels as channels = ["#cards"].'
-        if self.ca_file is not None and not server.tls:
-            yield "ca_file", "It has no effect without TLS: begin the url with ircs://."
-        elif self.ca_file is not None:
+        if self.key_file is not None and self.cert_file is None:
+            yield "key_file", "It has no effect without cert_file."
+        files = [key for key in ("ca_file", "cert_file") if getattr(self, key) is not None]
+        if files and not server.tls:
+            yield files[0], "It has no effect without TLS: begin the url with ircs://."
+        elif files:
             try:
                 self.tls(folder)
-            except NetworkError as error:
-                yield "ca_file", str(error)
+            except UnusableFile as error:
+                yield error.key, str(error)
 
     def _channel_faults(self) -> Iterator[tuple[str, str]]:
         if not self.channels:
@@ -148,13 +171,8 @@ class IrcSettings(NetworkSettings):
                 yield "channel_keys", f"The key of {name} must be one short word, with no comma."
 
     def tls(self, folder: Path) -> ssl.SSLContext:
-        authority = None if self.ca_file is None else folder / self.ca_file
-        try:
-            return ssl.create_default_context(cafile=authority)
-        except ssl.SSLError:
-            raise NetworkError(f"{authority} holds no PEM certificate.") from None
-        except OSError as error:
-            raise NetworkError(f"{authority} cannot be read: {error.strerror}.") from None
+        names = self.ca_file, self.cert_file, self.key_file
+        return tls_context(*(None if name is None else folder / name for name in names))
 
 
 def _split_host(address: str) -> tuple[str, str]:

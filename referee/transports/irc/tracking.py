@@ -35,9 +35,6 @@ class Tracker:
         wire.on("whoisaccount", self._whois_account)
         wire.on("endofwhois", self._whois_ended)
 
-    def is_us(self, nick: str) -> bool:
-        return self._login.fold(nick) == self._login.fold(self._wire.nick)
-
     def look_up(self, nick: str, answered: Callable[[User | None], None]) -> None:
         """Ask the server who holds a nick now."""
         self._askers.setdefault(self._login.fold(nick), []).append(answered)
@@ -55,7 +52,8 @@ class Tracker:
         channel = self._channels.called(name)
         if channel is None:
             return
-        if self.is_us(line.nick):
+        if self._login.is_us(line.nick):
+            self._roster.empty(channel.room)  # A bouncer joins again without having left.
             self._channels.enter(channel)
             return
         holder = self._roster.called(line.nick)
@@ -71,7 +69,7 @@ class Tracker:
         channel = self._channels.called(name)
         if channel is None:
             return
-        if self.is_us(nick):
+        if self._login.is_us(nick):
             self._roster.empty(channel.room)
             self._channels.put_out(channel, reason)
         elif user := self._roster.called(nick):
@@ -113,7 +111,7 @@ class Tracker:
 
     def _count(self, name: str, nick: str, userhost: str, account: str | None) -> None:
         channel = self._channels.called(name)
-        if channel is not None and channel.joined and not self.is_us(nick):
+        if channel is not None and channel.joined and not self._login.is_us(nick):
             self._see(nick, userhost, account, channel.room)
 
     def _whois_user(self, line: Line) -> None:
@@ -128,6 +126,7 @@ class Tracker:
     def _whois_ended(self, line: Line) -> None:
         nick = self._login.fold(line.parameters[1])
         found = self._whois.pop(nick, None)
-        user = self._see(found.nick, found.userhost, found.account, None) if found else None
-        for answered in self._askers.pop(nick, ()):
-            answered(user)
+        if askers := self._askers.pop(nick, None):
+            user = self._see(found.nick, found.userhost, found.account, None) if found else None
+            for answered in askers:
+                answered(user)

@@ -8,6 +8,7 @@ import ssl
 import traceback
 from collections import deque
 from collections.abc import Callable
+from datetime import datetime
 from time import monotonic
 from typing import Any, NamedTuple
 
@@ -17,6 +18,7 @@ from irc.connection import AioFactory
 from jaraco.stream.buffer import LenientDecodingLineBuffer
 
 from referee.transports.base import NetworkError
+from referee.transports.irc.batches import Batches
 from referee.transports.irc.pacing import Allowance
 from referee.transports.irc.settings import IrcSettings
 
@@ -33,13 +35,23 @@ class Line(NamedTuple):
     account: str | None
     """From the `account` tag."""
     parameters: list[str]
+    at: float | None = None
+    """From the `time` tag. It is by the server's clock, so never compare it with ours."""
 
     @classmethod
     def of(cls, event: Any) -> "Line":
         nick, _, userhost = (event.source or "").partition("!")
-        account = next((tag["value"] for tag in event.tags if tag["key"] == "account"), None)
+        tags = {tag["key"]: tag["value"] for tag in event.tags}
         target = [] if event.target is None else [event.target]
-        return cls(nick, userhost, account, target + event.arguments)
+        at = _seconds(tags.get("time"))
+        return cls(nick, userhost, tags.get("account"), target + event.arguments, at)
+
+
+def _seconds(stamp: str | None) -> float | None:
+    try:
+        return datetime.fromisoformat(stamp).timestamp() if stamp else None
+    except ValueError:
+        return None
 
 
 class _Connection(AioConnection):  # type: ignore[misc]
@@ -51,6 +63,7 @@ class _Connection(AioConnection):  # type: ignore[misc]
     def __init__(self, reactor: AioReactor, caught_up: Callable[[], None]) -> None:
         super().__init__(reactor)
         self._caught_up = caught_up
+        self._batches = Batches()
 
     def process_data(self, new_data: bytes) -> None:
         super().process_data(new_data)
@@ -63,6 +76,9 @@ class _Connection(AioConnection):  # type: ignore[misc]
 
     def _process_line(self, line: str) -> None:
         self.heard_at = monotonic()
+        # Not even the library may see these: it would follow an old change of our nick.
+        if self._batches.is_history(line):
+            return
         try:
             super()._process_line(line)
         except Exception as error:
@@ -77,7 +93,7 @@ class Wire:
         self._loop = asyncio.get_running_loop()
         self._reactor = AioReactor(on_connect=self._connected, loop=self._loop)
         self._connection = _Connection(self._reactor, lambda: self.on_caught_up())
-        self._commands: deque[str] = deque()
+        self._commands: deque[tuple[str, ...]] = deque()
         self._pings: dict[str, Callable[[], object]] = {}
         self._tokens = map(str, itertools.count(1))
         self._timers: dict[object, asyncio.TimerHandle] = {}
@@ -140,17 +156,20 @@ class Wire:
         self.allowance.spend()
         self.send_unpaced(line)
 
-    def command(self, line: str) -> None:
-        """Send a line as soon as the allowance permits."""
-        self._commands.append(line)
+    def command(self, *lines: str) -> None:
+        """Send these as soon as the allowance permits, in one packet so that they stay together."""
+        self._commands.append(lines)
         self.send_commands()
 
     def send_commands(self) -> None:
-        while self._commands:
+        while self._commands and self.is_open:
             if wait := self.allowance.wait():
                 self.after(wait, self.send_commands)
                 return
-            self.send(self._commands.popleft())
+            lines = self._commands.popleft()
+            for _ in lines:
+                self.allowance.spend()
+            self._connection.transport.write("".join(f"{line}\r\n" for line in lines).encode())
 
     def ping(self, answered: Callable[[], object]) -> None:
         """Call back once the server has dealt with everything that has been sent so far."""

@@ -103,7 +103,8 @@ def test_any_bytes_from_a_player_are_read_and_change_nothing(feed, target, text)
 
 
 _COMMANDS = (
-    "PRIVMSG JOIN PART KICK QUIT NICK ACCOUNT CHGHOST INVITE PONG 311 315 318 330 352 354 404"
+    "PRIVMSG NOTICE JOIN PART KICK QUIT NICK ACCOUNT CHGHOST INVITE PONG BATCH CAP "
+    "311 315 318 330 352 354 404"
 )
 _word = st.sampled_from([b"#cards", b"mallory", b"*", b":", b""]) | st.binary(max_size=8)
 _garbled = st.builds(

@@ -7,6 +7,7 @@ from referee import Refusal
 from referee.transports.base import NetworkError
 from referee.transports.irc.names import Folding, listed
 from referee.transports.irc.plugin import IrcNetwork
+from tests.harness.irc import make_certificate
 
 GOOD = {"url": "ircs://irc.example.org", "channels": ["#cards"]}
 
@@ -42,6 +43,9 @@ def test_good_settings_have_no_faults(tmp_path):
         ("password_env", "hunter2!", "not the password itself"),
         ("ca_file", "missing.pem", "cannot be read"),
         ("ca_file", __file__, "no PEM certificate"),
+        ("cert_file", "missing.pem", "cannot be read"),
+        ("cert_file", __file__, "no PEM certificate"),
+        ("key_file", "key.pem", "without cert_file"),
         ("operators", ["olga!*@*"], "anyone who took the nick"),
         ("bridges", ["relay*"], "neither an account name nor"),
     ],
@@ -51,6 +55,26 @@ def test_a_fault_names_its_key_and_cause_but_no_secret(tmp_path, key, value, cau
     assert found == key
     assert cause in said
     assert "hunter2" not in said
+
+
+@pytest.mark.parametrize(
+    ("keys", "key", "cause"),
+    [
+        ({}, "cert_file", "name that in key_file"),
+        ({"key_file": "other/key.pem"}, "key_file", "does not hold the certificate's private key"),
+        ({"key_file": "missing.pem"}, "key_file", "missing.pem cannot be read"),
+        ({"key_file": "locked.pem"}, "key_file", "has a passphrase"),
+        ({"key_file": "key.pem", "url": "irc://host"}, "cert_file", "without TLS"),
+    ],
+)
+def test_a_certificate_that_cannot_be_used_is_a_fault(tmp_path, keys, key, cause):
+    make_certificate(tmp_path)
+    make_certificate(tmp_path / "other")
+    lock = "openssl pkey -in key.pem -aes128 -passout pass:hunter2 -out locked.pem"
+    subprocess.run(lock.split(), cwd=tmp_path, check=True)
+    ((found, said),) = IrcNetwork(**GOOD | keys, cert_file="cert.pem").faults(tmp_path)
+    assert found == key
+    assert cause in said
 
 
 @pytest.mark.parametrize(
