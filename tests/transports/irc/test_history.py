@@ -155,6 +155,15 @@ async def test_stamps_count_only_while_a_replay_may_be_going_on(stage, inspircd)
     assert answers == await alice.ask("!games") * 2
 
 
+async def test_a_replay_that_a_bouncer_has_stamped_anew_is_not_played(stage, inspircd):
+    lines = [
+        ":insp.test NOTICE #cards :Replaying up to 20 lines of pre-join history",
+        f"{LATER} {ALICE} PRIVMSG #cards :!games",
+    ]
+    _, answers = await answers_to(stage, inspircd, before=lines)
+    assert answers == []
+
+
 async def test_a_server_without_history_loses_no_line_while_we_join(stage, ngircd):
     line = ":alice!~alice@127.0.0.1 PRIVMSG #cards :!games"
     alice, answers = await answers_to(stage, ngircd, before=[line])
