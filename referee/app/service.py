@@ -91,9 +91,7 @@ class Service:
                 await self._changed_or(at)
                 continue
             self._listening.check_begun(name)
-            overdue = asyncio.get_running_loop().call_later(
-                _OVERDUE, self._listening.check_overdue, name
-            )
+            overdue = asyncio.get_running_loop().call_later(_OVERDUE, self._overdue, name)
             try:
                 seconds = await transport.round_trip()
             finally:
@@ -102,6 +100,10 @@ class Service:
             if not self._listening.check_answered(name, seconds):
                 log.warning("the network was slow", network=name, seconds=round(seconds, 1))
             self.notify()
+
+    def _overdue(self, name: str) -> None:
+        log.warning("the network does not answer, so its clocks are stopped", network=name)
+        self._listening.check_overdue(name)
 
     async def play_computers(self) -> None:
         """Thinks in a thread, so that the networks are served meanwhile."""

@@ -49,6 +49,28 @@ def require(program, install):
     return found
 
 
+def hurried(folder, module, constant, seconds):
+    """An environment in which one of the referee's long waits is this short."""
+    (folder / "sitecustomize.py").write_text(
+        f"import {module} as module\n"
+        f"module.{constant}  # Fails if it has been renamed.\n"
+        f"module.{constant} = {seconds}\n"
+    )
+    return {"PYTHONPATH": str(folder)}
+
+
+@contextlib.contextmanager
+def frozen(*pids):
+    """These processes hang, with their connections open."""
+    try:
+        for pid in pids:
+            os.kill(pid, signal.SIGSTOP)
+        yield
+    finally:
+        for pid in pids:
+            os.kill(pid, signal.SIGCONT)
+
+
 class Process:
     """A program whose output is kept. It can be started again after it ends.
 

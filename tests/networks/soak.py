@@ -1,4 +1,4 @@
-"""Plays both games over real ngIRCd and Synapse while killing the referee at random instants."""
+"""Plays both games over real ngIRCd and Synapse while killing and freezing things at random."""
 
 import argparse
 import asyncio
@@ -13,13 +13,14 @@ from referee.core.values.messages import Address
 from referee.loading.plugins import Plugins
 from tests.harness.irc import Client, NgIrcd, irc_config
 from tests.harness.matrix import MatrixReferee, Player, Synapse, open_table
+from tests.harness.processes import frozen
 from tests.networks.records import Records
-from tests.networks.tables import LONGEST_WAIT, IrcTable, MatrixTable, eventually
+from tests.networks.tables import CLOCK, LONGEST_WAIT, IrcTable, MatrixTable, eventually
 
 GAMES = ("sccg", "smite2")
 
 
-async def soak(folder, *, kills, restarts, seed, report=print):
+async def soak(folder, *, kills, restarts, freezes, seed, report=print):
     """Returns the tables, checked. The seed fixes the schedule, but not the deals or the races."""
     rng = Random(seed)
     async with contextlib.AsyncExitStack() as stack:
@@ -48,7 +49,11 @@ async def soak(folder, *, kills, restarts, seed, report=print):
             for table in tables:
                 playing.create_task(table.play())
             restart_at = rng.sample(range(kills), min(restarts, kills))
+            freeze_at = sorted(rng.sample(range(kills), min(freezes, kills)))
             for number in range(kills):
+                if number in freeze_at:
+                    is_servers_turn = freeze_at.index(number) % 2 == 0
+                    await _freeze(referee, [ircd, synapse] if is_servers_turn else [referee], rng)
                 if number in restart_at:
                     await _restart_servers(ircd, synapse)
                 await _kill_at_random(referee, rng)
@@ -91,6 +96,15 @@ async def _kill_at_random(referee, rng):
     await referee.start()
 
 
+async def _freeze(referee, processes, rng):
+    """In the thick of play, and for longer than a clock lasts."""
+    await referee.logged("connected", timeout=LONGEST_WAIT)
+    await asyncio.sleep(rng.uniform(0.5, 1.5))
+    with frozen(*(process.pid for process in processes)):
+        await asyncio.sleep(CLOCK + 2)
+    await asyncio.sleep(rng.uniform(0, 3))
+
+
 async def _restart_servers(ircd, synapse):
     await ircd.kill()
     synapse.kill()
@@ -102,6 +116,9 @@ def main():
     parser = argparse.ArgumentParser(prog="scripts/soak", description=__doc__)
     parser.add_argument("--kills", type=int, default=200, help="of the referee (default 200)")
     parser.add_argument("--restarts", type=int, default=4, help="of both servers (default 4)")
+    parser.add_argument(
+        "--freezes", type=int, default=8, help="of the servers and the referee in turn (default 8)"
+    )
     parser.add_argument("--seed", type=int, default=secrets.randbelow(10**6))
     parser.add_argument("--keep", type=Path, help="a new folder in which to leave data and logs")
     options = parser.parse_args()
@@ -112,7 +129,13 @@ def main():
     began = time.monotonic()
     with tempfile.TemporaryDirectory(prefix="referee-soak-") as scratch:
         folder = (options.keep or Path(scratch)).resolve()
-        run = soak(folder, kills=options.kills, restarts=options.restarts, seed=options.seed)
+        run = soak(
+            folder,
+            kills=options.kills,
+            restarts=options.restarts,
+            freezes=options.freezes,
+            seed=options.seed,
+        )
         tables = asyncio.run(run)
     for table in tables:
         again = f", {table.retyped} lines typed again" if isinstance(table, IrcTable) else ""

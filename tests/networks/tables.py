@@ -18,6 +18,8 @@ from referee.core.values.messages import Address
 
 LONGEST_WAIT = 300
 """Seconds. Kills and restarts in a row can keep the referee away for a good while."""
+CLOCK = 20
+"""Seconds. Players move at once, so a timeout is unfair, and makes a match differ from its twin."""
 OPTIONS = {"sccg": "field=2 reserves=0", "smite2": ""}
 
 
@@ -72,7 +74,7 @@ class Table:
         def match():
             return self.records.open_match(self.room)
 
-        await self.type(0, f"!new {game} {OPTIONS[game]}", match)
+        await self.type(0, f"!new {game} {OPTIONS[game]} clock={CLOCK}s", match)
         await self.type(1, "!join", lambda: len(match().players) == 2)
         await self.type(0, "!start", lambda: match().seed)
         lobby = msgspec.structs.replace(match(), snapshot=b"", entries=0)
@@ -112,7 +114,11 @@ class MatrixTable(Table):
     async def check(self):
         await super().check()
         # A message that was heard twice and refused the second time leaves no trace in the log.
-        answers = [message for message in self.records.replies(self.room) if message.urgent]
+        answers = [
+            message
+            for message in self.records.replies(self.room)
+            if message.urgent and all(subject.kind == "prompt" for subject in message.subjects)
+        ]
         refusals = [
             message
             for to in self.addresses()
@@ -132,13 +138,20 @@ class MatrixTable(Table):
         return [self.room, *people]
 
     async def _check_arrival(self, player, address, rooms):
-        def received():
-            return [line for room in dict.fromkeys(rooms) for line in player.lines(room)]
+        """Every reply, once and in order, but for those that went out of date while they waited."""
+        replies = self.records.replies(address)
 
-        expected = self.records.lines(address)
-        await player.until(lambda: len(received()) >= len(expected), f"every reply to {address}")
-        for got, wanted in itertools.zip_longest(received(), expected):
-            assert got == wanted, f"{player.id} got {got!r} in place of {wanted!r}."
+        def has_all():
+            left = [line for room in dict.fromkeys(rooms) for line in player.lines(room)]
+            for message in replies:
+                lines = plain(message.document)
+                if left[: len(lines)] == lines:
+                    del left[: len(lines)]
+                elif not message.perishable:
+                    return False
+            return not left
+
+        await player.until(has_all, f"exactly the replies to {address}")
 
 
 class IrcTable(Table):
@@ -158,7 +171,8 @@ class IrcTable(Table):
             if happened():
                 return
             committed = "\n".join(self.records.lines(self.room))
-            for line in player.heard(player.room, start):
+            heard = player.heard(player.room, start)
+            for line in (part for packed in heard for part in packed.split(" || ")):
                 assert line in committed, f"{self}: {text!r} was answered, then lost: {line!r}"
             self.retyped += 1
 

@@ -21,7 +21,6 @@ BRIDGE = "bridge:"
 _ADDRESS = re.compile(r" *(?P<at>@)?(?P<name>[^ :,]+)(?P<mark>[:, ])(?P<rest>.*)")
 _EDIT = re.compile(r" *\* +(?P<rest>.*)")
 """A Matrix user's edit. Some clients and relays leave out the space in front."""
-_LIST_ENTRY = re.compile(r"\* +\d")
 _REPLIES = (
     # The quotation runs to the last closing mark, since it may hold one itself.
     re.compile(r' *<(?P<name>[^<>"]{1,64}) ".*">(?: |$)(?P<rest>.*)'),
@@ -91,7 +90,7 @@ class Reader:
 
 def _without_edit_mark(incoming: Incoming) -> Incoming:
     found = _EDIT.fullmatch(incoming.text)
-    # In private, `* 2 Amber Imp` is a line of a pasted deck list.
-    if not found or (incoming.room is None and _LIST_ENTRY.match(incoming.text)):
+    # In private, where no relay can have dropped the space, `* Amber Imp` is part of a deck list.
+    if not found or (incoming.room is None and incoming.text.startswith("*")):
         return incoming
     return replace(incoming, text=found["rest"], unplayable=_EDITED)

@@ -44,6 +44,7 @@ class Sender:
         self._fold = fold
         self._progress: dict[str, Progress] = {}
         self._askers: list[Callable[[float], object]] = []
+        self._slowest_while_asked = 0.0
         self._unconfirmed_lines = 0
         self._is_confirming = False
         self._refusals: Counter[Address] = Counter()
@@ -123,7 +124,9 @@ class Sender:
                         del self._refusals[progress.message.to]
                         self._link.sent(progress.message)
             for asker in askers:
-                asker(seconds)
+                asker(max(seconds, self._slowest_while_asked))
+            # A hang that holds up this PONG also holds up the PING that those still waiting want.
+            self._slowest_while_asked = seconds if self._askers else 0.0
             then()
 
         self._wire.ping(answered)

@@ -6,7 +6,7 @@ from contextlib import AsyncExitStack
 from pathlib import Path
 
 from tests.harness.irc import Client, irc_config
-from tests.harness.processes import ServedReferee
+from tests.harness.processes import ServedReferee, hurried
 
 ALICES_CARD, BOBS_CARD = "Amber Imp", "Basalt Ogre"
 
@@ -40,13 +40,7 @@ class Stage(AsyncExitStack):
         return referee
 
     def hurried(self, module, constant, seconds):
-        """An environment in which one of the transport's long waits is this short."""
-        (self.folder / "sitecustomize.py").write_text(
-            f"from referee.transports.irc import {module}\n"
-            f"{module}.{constant}  # Fails if it has been renamed.\n"
-            f"{module}.{constant} = {seconds}\n"
-        )
-        return {"PYTHONPATH": str(self.folder)}
+        return hurried(self.folder, f"referee.transports.irc.{module}", constant, seconds)
 
     async def player(self, server, nick, **options):
         client = await self.start(Client(server.port, nick, **options))
