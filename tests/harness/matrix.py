@@ -36,7 +36,7 @@ logging.getLogger("nio").setLevel(logging.CRITICAL)
 class Synapse:
     """Not tied to an event loop, so that one can serve many tests. It can be started again."""
 
-    def __init__(self, folder, *, default_limits=False):
+    def __init__(self, folder, *, default_limits=False, name="hs.test"):
         if not SYNAPSE_PYTHON.exists():
             raise SkipTest("Synapse is missing. To install it: scripts/test")
         self.folder = Path(folder)
@@ -46,7 +46,7 @@ class Synapse:
         self._process = None
         self._numbers = itertools.count(1)
 
-        config = TEMPLATE.read_text()
+        config = TEMPLATE.read_text().replace("server_name: hs.test", f"server_name: {name}")
         if default_limits:
             config = config.partition("# The harness cuts")[0]
         config = config.replace("@DIR@", str(self.folder)).replace("@PORT@", str(self.port))
@@ -123,11 +123,11 @@ class Account:
         return Account(self.url, self.id, answer["device_id"], answer["access_token"])
 
     def section(self, **keys):
-        """A `[matrix.home]` table that has the referee use this account."""
+        """A `[matrix.home]` table that has the referee use this account. `None` omits a key."""
         defaults = {"homeserver": self.url, "user": self.id, "invited_by": ["@*:hs.test"]}
         if "token_env" not in keys:
             defaults["password_env"] = "MATRIX_PASSWORD"
-        return _table("matrix.home", defaults | keys)
+        return _table("matrix.home", {k: v for k, v in (defaults | keys).items() if v is not None})
 
 
 def _table(name, keys):

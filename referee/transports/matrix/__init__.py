@@ -2,5 +2,6 @@
 
     sync -> reading -> inbox -> the core -> outbox -> sending -> rendering, encryption
 
-`rooms` and `direct` know where things go, and `transport` keeps it all connected.
+`discovery`, `login` and `cross_signing` come first. `rooms` and `direct` know where things go, and
+`transport` keeps it all connected.
 """

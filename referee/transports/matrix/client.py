@@ -1,6 +1,8 @@
 """nio's client, made to raise when a request fails and to survive being killed."""
 
+import json
 import logging
+from collections.abc import Awaitable, Callable, Collection, Iterable, Mapping
 from pathlib import Path
 from typing import Any
 from urllib.parse import quote, urlencode
@@ -11,7 +13,13 @@ import nio
 import structlog
 from nio.store import SqliteStore
 
-from referee.transports.matrix.failures import LoggedOut, Refused, Throttled, Unavailable
+from referee.transports.matrix.failures import (
+    LoggedOut,
+    NeedsPassword,
+    Refused,
+    Throttled,
+    Unavailable,
+)
 
 log = structlog.get_logger()
 
@@ -24,10 +32,14 @@ _PASSING_REFUSALS = {"M_CONSENT_NOT_GIVEN", "M_RESOURCE_LIMIT_EXCEEDED", "M_USER
 
 
 class _Error(msgspec.Struct):
-    errcode: str
+    errcode: str = ""
     error: str = ""
     retry_after_ms: int | None = None
     soft_logout: bool = False
+    # These three are from a request for more proof of who we are.
+    flows: list[Any] | None = None
+    session: str | None = None
+    msg: str = ""
 
 
 class Client(nio.AsyncClient):  # type: ignore[misc]
@@ -36,6 +48,12 @@ class Client(nio.AsyncClient):  # type: ignore[misc]
     def __init__(self, homeserver: str, user: str, device: str | None, folder: Path) -> None:
         config = nio.AsyncClientConfig(store=SqliteStore, store_name=KEYS)
         super().__init__(homeserver.rstrip("/"), user, device, str(folder), config)
+        self.signing: Callable[[], Awaitable[None]] | None = None
+        """Cross-signs the device. None once that is settled."""
+        self.unreachable: set[str] = set()
+        """Users whose homeservers did not answer the latest request for their keys."""
+        self.withheld: list[dict[str, Any]] = []
+        """The latest sync's notices of room keys that we will not be given."""
 
     async def send(
         self,
@@ -64,10 +82,19 @@ class Client(nio.AsyncClient):  # type: ignore[misc]
         if isinstance(response, nio.ErrorResponse):
             raise Unavailable(f"the homeserver's answer made no sense ({type(response).__name__})")
         if isinstance(response, nio.SyncResponse):
+            for info in response.rooms.join.values():
+                info.timeline.events = list(map(_with_deprecated_fields, info.timeline.events))
             # The ratchet that opens a room key must not be saved without that key.
             with self.store.database.atomic():
                 await self._absorb(response)
-        elif not isinstance(response, nio.RoomMessagesResponse):  # nio would only decrypt it
+        elif isinstance(response, nio.RoomMessagesResponse):  # nio would only decrypt it
+            response.chunk = list(map(_with_deprecated_fields, response.chunk))
+        else:
+            if isinstance(response, nio.KeysQueryResponse):
+                # nio would conclude that they have no devices, and never ask again.
+                for user in _failed(response.device_keys, response):
+                    if not response.device_keys[user]:
+                        del response.device_keys[user]
             await super().receive_response(response)
 
     async def _absorb(self, sync: nio.SyncResponse) -> None:
@@ -76,6 +103,11 @@ class Client(nio.AsyncClient):  # type: ignore[misc]
         Left to itself, nio raises on a malformed key from a stranger, and believes a "state
         event" that any member has wrapped in an encrypted message.
         """
+        self.withheld = [
+            event.source
+            for event in sync.to_device_events
+            if isinstance(event, nio.UnknownToDeviceEvent) and event.type == "m.room_key.withheld"
+        ]
         for event in sync.to_device_events:
             try:
                 self.olm.handle_to_device_event(event)
@@ -108,6 +140,40 @@ class Client(nio.AsyncClient):  # type: ignore[misc]
         return await self._send(
             nio.KeysUploadResponse, *nio.Api.keys_upload(self.access_token, keys)
         )
+
+    async def query_keys(self, users: Collection[str]) -> None:
+        """Unlike `keys_query`, this waits for no other user's homeserver."""
+        request = nio.Api.keys_query(self.access_token, users)
+        response = await self._send(nio.KeysQueryResponse, *request)
+        self.unreachable.difference_update(users)
+        self.unreachable |= _failed(users, response) - response.device_keys.keys()
+
+    async def keys_claim(self, user_set: Mapping[str, Iterable[str]]) -> Any:
+        response = await super().keys_claim(user_set)
+        self.unreachable |= _failed(user_set, response) - response.one_time_keys.keys()
+        return response
+
+    def own_device_keys(self) -> dict[str, Any]:
+        """What we published for this device, made afresh from the keys that we hold."""
+        keys = self.olm.account.identity_keys
+        return {
+            "user_id": self.user_id,
+            "device_id": self.device_id,
+            "algorithms": self.olm._algorithms,
+            "keys": {f"{kind}:{self.device_id}": keys[kind] for kind in ("curve25519", "ed25519")},
+        }
+
+    async def post(self, path: str, body: object) -> dict[str, Any]:
+        """A request that nio does not have, or whose answer it cuts short."""
+        headers = {
+            "Authorization": f"Bearer {self.access_token}",
+            "Content-Type": "application/json",
+        }
+        response = await self.send("POST", f"/_matrix/client/v3/{path}", json.dumps(body), headers)
+        try:
+            return msgspec.json.decode(await response.read(), type=dict[str, Any])
+        except (msgspec.DecodeError, UnicodeDecodeError):
+            raise Unavailable(f"the homeserver's answer made no sense ({path})") from None
 
     async def own_devices_with_keys(self) -> set[str]:
         """Unlike `keys_query`, this needs no keys of our own."""
@@ -143,6 +209,20 @@ def _is_state(source: dict[str, Any]) -> bool:
     return key is not None if source["type"] == "m.room.member" else key == ""
 
 
+def _with_deprecated_fields(event: Any) -> Any:
+    """nio rejects a Megolm event that lacks them. `decrypt` finds their values."""
+    match event:
+        case nio.BadEvent(type="m.room.encrypted", source={"content": dict(content)}):
+            blanks = {"sender_key": "", "device_id": ""}
+            return nio.Event.parse_event(event.source | {"content": blanks | content})
+    return event
+
+
+def _failed(users: Iterable[str], response: Any) -> set[str]:
+    """Those whose homeservers a successful answer lists as not reached."""
+    return {user for user in users if user.partition(":")[2] in response.failures}
+
+
 def _failure(response: aiohttp.ClientResponse, body: bytes) -> Exception:
     try:
         error = msgspec.json.decode(body, type=_Error)
@@ -153,7 +233,10 @@ def _failure(response: aiohttp.ClientResponse, body: bytes) -> Exception:
         seconds = int(header) if header.isdecimal() else 5
         exact = error and error.retry_after_ms
         return Throttled(max(exact / 1000 if exact else seconds, 0.05))
-    if error is None:
+    if error and error.flows is not None:
+        cause = error.error or error.msg or "The homeserver wants the account's password for this."
+        return NeedsPassword(cause, error.session)
+    if error is None or not error.errcode:
         return Unavailable(f"HTTP {response.status}, and not from a Matrix homeserver")
     if error.errcode == "M_UNKNOWN_TOKEN":
         return LoggedOut(device_survives=error.soft_logout)

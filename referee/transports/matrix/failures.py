@@ -23,3 +23,11 @@ class LoggedOut(Unavailable):
 
 class Refused(Exception):
     """The homeserver said no, and would again."""
+
+
+class NeedsPassword(Refused):
+    """The access token is not enough for this request."""
+
+    def __init__(self, cause: str, session: str | None) -> None:
+        super().__init__(cause)
+        self.session = session

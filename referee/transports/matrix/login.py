@@ -1,17 +1,25 @@
 """Logging in once, and keeping the device together with its keys."""
 
-import os
+import asyncio
+from contextlib import suppress
+from functools import partial
 
-import msgspec
 import structlog
 
 from referee.core.values.records import Record
 from referee.transports.base import Link, NetworkError
+from referee.transports.matrix import files
 from referee.transports.matrix.client import KEYS, Client
+from referee.transports.matrix.cross_signing import CrossSigning
+from referee.transports.matrix.discovery import find_homeserver
+from referee.transports.matrix.encryption import finish_signing
 from referee.transports.matrix.failures import LoggedOut, Refused
 from referee.transports.matrix.settings import MatrixSettings
 
 log = structlog.get_logger()
+
+SIGNING_PATIENCE = 10
+"""Seconds for which play waits for the device to be cross-signed."""
 
 
 class Device(Record):
@@ -30,19 +38,28 @@ class Login:
         self._folder = link.folder
         self._file = link.folder / "login.json"
         self._keys = link.folder / KEYS
+        self._homeserver: str | None = None
+        self._signing = CrossSigning(settings, None if settings.token_env else secret, link)
 
     def new_client(self) -> Client:
         device = self._device()
         settings = self._settings
         device_id = device.id if device else None
-        return Client(settings.homeserver, settings.user, device_id, self._folder)
+        return Client(settings.site, settings.user, device_id, self._folder)
 
     async def log_in(self, client: Client) -> None:
+        client.homeserver = self._homeserver or await find_homeserver(self._settings)
         try:
             await (self._by_token if self._settings.token_env else self._by_password)(client)
         except Refused as refusal:
             user = self._settings.user
             raise NetworkError(f"The homeserver refused to log {user} in ({refusal}).") from None
+        # Before anything is said, if it can be. Otherwise `tend_keys` goes on, and logs the cause.
+        client.signing = partial(self._signing.sign, client)
+        with suppress(Exception):
+            async with asyncio.timeout(SIGNING_PATIENCE):
+                await finish_signing(client)
+                self._homeserver = client.homeserver  # It works, so the site is needed no more.
 
     def lost(self, logout: LoggedOut) -> None:
         """Make ready to log in afresh."""
@@ -92,11 +109,9 @@ class Login:
 
     def _device(self) -> Device | None:
         """The device that was kept, if it is this user's and still has its keys."""
-        try:
-            device = msgspec.json.decode(self._file.read_bytes(), type=Device)
-        except (FileNotFoundError, msgspec.DecodeError):
-            return None
-        return device if device.user == self._settings.user and self._keys.exists() else None
+        device = files.load(self._file, Device)
+        is_ours = device is not None and device.user == self._settings.user
+        return device if is_ours and self._keys.exists() else None
 
     def _discard_device(self) -> None:
         self._file.unlink(missing_ok=True)
@@ -104,10 +119,4 @@ class Login:
         self._keys.touch(mode=0o600)
 
     def _keep(self, device: Device) -> None:
-        draft = self._file.with_suffix(".new")
-        draft.touch(mode=0o600)
-        with draft.open("wb") as file:
-            file.write(msgspec.json.encode(device))
-            file.flush()
-            os.fsync(file.fileno())
-        draft.replace(self._file)
+        files.save(self._file, device)

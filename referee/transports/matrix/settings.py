@@ -19,8 +19,8 @@ _VARIABLE = re.compile(r"[A-Za-z_][A-Za-z0-9_]*")
 class MatrixSettings(NetworkSettings):
     section: ClassVar[str] = "matrix"
 
-    homeserver: str
     user: str
+    homeserver: str | None = None
     password_env: str | None = None
     token_env: str | None = None
     invited_by: list[str] = []
@@ -29,16 +29,28 @@ class MatrixSettings(NetworkSettings):
     """Bots whose `<name> text` lines count as that person's."""
     require_encryption: bool = False
     """Whether a player with no encryption keys goes without private messages."""
+    replace_identity: bool = False
+    """Whether to replace a cross-signing identity whose keys the referee does not hold."""
+
+    @property
+    def site(self) -> str:
+        """The address at which the search for the homeserver begins."""
+        site = self.homeserver or self.user.partition(":")[2]
+        return (site if "://" in site else f"https://{site}").rstrip("/")
 
     def faults(self, folder: Path) -> Iterator[tuple[str, str]]:
-        if not _is_web_address(self.homeserver):
+        if self.homeserver is not None and not (self.homeserver and is_web_address(self.site)):
             yield "homeserver", "must be an address such as https://matrix.example.org"
         if not _USER_ID.fullmatch(self.user):
             yield "user", f"{quoted(self.user)} is not a user id such as @referee:example.org"
+        elif self.homeserver is None and not is_web_address(self.site):
+            yield "user", "must end in the name of a server, such as example.org"
         if self.password_env is None and self.token_env is None:
             yield "password_env", "is needed, or token_env in its place"
         if self.password_env is not None and self.token_env is not None:
             yield "token_env", "cannot be used together with password_env"
+        if self.replace_identity and self.token_env is not None:
+            yield "replace_identity", "needs password_env in place of token_env"
         for key in ("password_env", "token_env"):
             # The value is not repeated: it may be the secret itself.
             if (name := getattr(self, key)) is not None and not _VARIABLE.fullmatch(name):
@@ -73,10 +85,11 @@ def _matches(user: str, patterns: Iterable[str]) -> bool:
     return any(fnmatchcase(user, pattern) for pattern in patterns)
 
 
-def _is_web_address(url: str) -> bool:
+def is_web_address(url: str) -> bool:
     try:
         parts = urlsplit(url)
         is_complete = parts.scheme in ("http", "https") and bool(parts.hostname) and parts.port != 0
     except ValueError:
         return False
-    return is_complete and not (parts.username or parts.query or parts.fragment)
+    has_extras = "@" in parts.netloc or " " in parts.netloc or parts.query or parts.fragment
+    return is_complete and not has_extras

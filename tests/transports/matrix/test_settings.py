@@ -21,7 +21,9 @@ def test_good_settings_have_no_faults():
 @pytest.mark.parametrize(
     ("key", "value"),
     [
-        ("homeserver", "hs.test"),
+        ("homeserver", ""),
+        ("homeserver", "ftp://hs.test"),
+        ("homeserver", "@referee:hs.test"),
         ("homeserver", "https://hs.test:port"),
         ("homeserver", "https://referee:secret@hs.test"),
         ("user", "referee"),
@@ -34,6 +36,17 @@ def test_good_settings_have_no_faults():
 )
 def test_a_fault_names_its_key(key, value):
     assert list(faults(**{key: value})) == [key]
+
+
+@pytest.mark.parametrize("homeserver", [None, "hs.test", "https://hs.test/"])
+def test_the_homeserver_is_sought_over_https_at_the_servers_name(homeserver):
+    assert faults(homeserver=homeserver) == {}
+    assert MatrixSettings(**GOOD | {"homeserver": homeserver}).site == "https://hs.test"
+
+
+def test_replacing_an_identity_needs_the_password():
+    assert faults(replace_identity=True) == {}
+    assert "replace_identity" in faults(replace_identity=True, password_env=None, token_env="TOKEN")
 
 
 def test_a_password_in_place_of_its_variable_is_not_repeated():

@@ -1,0 +1,117 @@
+"""Having the account's identity sign our device, without which some clients shut it out.
+
+Each step asks the homeserver what is still to do, so a kill at any point is mended by the next run.
+"""
+
+from typing import Any
+
+import structlog
+
+from referee.transports.base import Link
+from referee.transports.matrix import files
+from referee.transports.matrix.client import Client
+from referee.transports.matrix.failures import NeedsPassword, Refused, Unavailable
+from referee.transports.matrix.identity import USAGES, Identity
+from referee.transports.matrix.settings import MatrixSettings
+
+log = structlog.get_logger()
+
+NOT_OURS = (
+    "The account has a cross-signing identity whose keys the referee does not hold, so some "
+    "clients will not talk to it. Restore the backup that has them, or set replace_identity = true "
+    "and log in with password_env."
+)
+
+
+class CrossSigning:
+    def __init__(self, settings: MatrixSettings, password: str | None, link: Link) -> None:
+        self._user = settings.user
+        self._may_replace = settings.replace_identity
+        self._password = password
+        self._link = link
+        self._key = f"{settings.user}/identity"
+        self._file = link.folder / "identity.json"
+        self._warned = ""
+
+    async def sign(self, client: Client) -> None:
+        """Raises `Unavailable` if it is worth trying again. A refusal is only logged."""
+        if client.should_upload_keys:
+            await client.keys_upload()
+        try:
+            await self._sign(client)
+        except Refused as refusal:
+            if str(refusal) != self._warned:
+                log.warning("not cross-signed", cause=str(refusal))
+            self._warned = str(refusal)
+
+    async def _sign(self, client: Client) -> None:
+        identity = self._recall()
+        keys, signers = await self._published(client)
+        is_foreign = keys["master"] and not (identity and _has(keys, identity, "master"))
+        if is_foreign and not self._may_replace:
+            if signers & keys["self_signing"].keys():
+                return  # Whoever holds the identity has verified this device.
+            raise Refused(NOT_OURS)
+
+        identity = identity or self._create()
+        if not all(_has(keys, identity, usage) for usage in ("master", "self_signing")):
+            await self._publish(client, identity, keys["master"])
+            log.info("published an identity", replaced=bool(is_foreign))
+        if signers.isdisjoint(identity.public_key("self_signing")):
+            device = identity.signed(client.own_device_keys(), "self_signing")
+            body = {self._user: {client.device_id: device}}
+            if (await client.post("keys/signatures/upload", body)).get("failures"):
+                raise Refused("The homeserver rejected the signature of this device's keys.")
+            log.info("cross-signed", device=client.device_id)
+
+    async def _published(self, client: Client) -> tuple[dict[str, Any], set[str]]:
+        """The account's public key for each usage, and the ids of those that sign our device."""
+        user = self._user
+        answer = await client.post("keys/query", {"device_keys": {user: []}})
+        if answer.get("failures"):
+            raise Unavailable("the homeserver could not look up the account's keys")
+        keys = {u: answer.get(f"{u}_keys", {}).get(user, {}).get("keys", {}) for u in USAGES}
+        device = answer.get("device_keys", {}).get(user, {}).get(client.device_id, {})
+        return keys, set(device.get("signatures", {}).get(user, ()))
+
+    async def _publish(self, client: Client, identity: Identity, old_master: object) -> None:
+        path, body = "keys/device_signing/upload", identity.publication()
+        try:
+            await client.post(path, body)
+        except NeedsPassword as challenge:
+            keys, _ = await self._published(client)
+            if keys["master"] != old_master:  # The password would overwrite that one.
+                raise Unavailable("the account's identity changed meanwhile") from None
+            if self._password is None:
+                raise
+            auth = {
+                "type": "m.login.password",
+                "identifier": {"type": "m.id.user", "user": self._user},
+                "password": self._password,
+                "session": challenge.session,
+            }
+            await client.post(path, body | {"auth": auth})
+
+    def _recall(self) -> Identity | None:
+        if identity := self._link.recall(self._key, Identity):
+            return identity
+        identity = files.load(self._file, Identity)
+        if identity is None or identity.user != self._user:
+            return None
+        self._link.remember(self._key, identity)
+        return identity
+
+    def _create(self) -> Identity:
+        """The store is what a backup copies, but only a file tells us when the disk is full, and
+        an identity that is published and then lost takes the operator to replace."""
+        identity = Identity.new(self._user)
+        try:
+            files.save(self._file, identity)
+        except OSError as error:
+            raise Unavailable(f"cannot save the cross-signing keys: {error}") from None
+        self._link.remember(self._key, identity)
+        return identity
+
+
+def _has(keys: dict[str, Any], identity: Identity, usage: str) -> bool:
+    return bool(keys[usage] == identity.public_key(usage))
