@@ -8,6 +8,7 @@ A crash before that repeats a sync, and the core ignores the ids that it has see
 import json
 import time
 from collections.abc import Iterable
+from functools import partial
 from typing import Any
 
 import structlog
@@ -16,6 +17,7 @@ from referee.core.values.messages import Address, Incoming, Person
 from referee.core.values.records import Record
 from referee.core.values.text import safe_name
 from referee.transports.base import Link
+from referee.transports.matrix import withheld
 from referee.transports.matrix.client import Client
 from referee.transports.matrix.encryption import decrypt
 from referee.transports.matrix.reading import Said, read
@@ -47,6 +49,8 @@ class Letter(Record):
     """The encrypted event as JSON, until its key comes."""
     said: Said | None = None
     overtaken: bool = False
+    withheld: str | None = None
+    """The code of the reason that its sender was told, once it is set aside."""
 
 
 class Position(Record):
@@ -54,6 +58,8 @@ class Position(Record):
     waiting: list[Letter] = []
     set_aside: list[Letter] = []
     """Still sealed, and no longer holding up their rooms."""
+    withheld: dict[str, str] = {}
+    """Why keys will not come. A client says so once, and may use the key for days."""
 
 
 class Inbox:
@@ -79,6 +85,7 @@ class Inbox:
         """Take in one sync, and hear all that can be heard."""
         position = self._position
         if new_keys:
+            withheld.note(position.withheld, self._client.withheld)
             for letter in (*position.set_aside, *position.waiting):
                 self._unseal(letter)
         opened = [letter for letter in position.set_aside if not letter.sealed]
@@ -117,7 +124,8 @@ class Inbox:
 
     def _read(self, letter: Letter, source: dict[str, Any]) -> Said | None:
         own_id = self._settings.user
-        return read(source, own_id, self._rooms.name_of(own_id, letter.room_id))
+        name_of = partial(self._rooms.display_name, room_id=letter.room_id)
+        return read(source, own_id, name_of(own_id), name_of)
 
     def _hear_what_can_be(self) -> None:
         held = _Held(self._rooms)
@@ -155,6 +163,7 @@ class Inbox:
             None if origin.private else origin,
             said.text,
             addressed=said.addressed,
+            named=said.named,
             id=letter.id,
             at=letter.at,
             operator=self._settings.is_operator(sender),
@@ -165,13 +174,15 @@ class Inbox:
         self._link.hear(incoming)
 
     def _set_aside(self, letter: Letter) -> None:
-        log.warning("no key for a message", room=letter.room_id, sender=letter.sender)
+        code = withheld.code_for(self._position.withheld, letter.sender, letter.sealed)
+        letter.withheld = code
+        log.warning("no key for a message", room=letter.room_id, sender=letter.sender, code=code)
         aside = self._position.set_aside
         if not any(_sealed_alike(letter, other) for other in aside):
             name = safe_name(self._rooms.name_of(letter.sender, letter.room_id)) or "someone"
             self._link.announce(
                 self._rooms.first_id(letter.room_id),
-                f"I cannot decrypt a message from {name}. If it was for me, send it again.",
+                f"I cannot decrypt a message from {name}. {withheld.advice(code)}",
             )
         aside[:] = [*aside, letter][-MOST_SET_ASIDE:]
 
@@ -182,7 +193,8 @@ class Inbox:
 def _sealed_alike(one: Letter, other: Letter) -> bool:
     """Whether a complaint about one covers the other."""
     same_place = (one.room_id, one.sender) == (other.room_id, other.sender)
-    return same_place and abs(one.fetched - other.fetched) < COMPLAINT_LASTS
+    same_cause = one.withheld == other.withheld
+    return same_place and same_cause and abs(one.fetched - other.fetched) < COMPLAINT_LASTS
 
 
 class _Held:

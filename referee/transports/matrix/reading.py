@@ -1,24 +1,23 @@
 """What a Matrix event says, once its markup is gone. Anyone can put anything in an event."""
 
-import html
 import re
+from collections.abc import Callable
 from itertools import dropwhile
 from typing import Any, Literal
-from urllib.parse import unquote
 
 import msgspec
 
 from referee.core.values.records import Record
-
-_LEADING_PILL = re.compile(
-    r"""\s*(?:<p>)?<a href=["']https://matrix\.to/#/([^"'?]+)[^>]*>([^<]{1,256})</a>"""
-)
+from referee.core.values.text import safe_name
+from referee.transports.matrix.mentions import USER_ID, with_bare_ids
 
 
 class Said(Record):
     text: str
     addressed: bool = False
     edited: bool = False
+    named: bool = False
+    """It ended with a mention of us, which "thanks @referee" does too."""
 
 
 class _Relation(msgspec.Struct, rename={"reply_to": "m.in_reply_to"}):
@@ -39,7 +38,12 @@ class _Event(msgspec.Struct):
     content: _Content
 
 
-def read(source: object, own_id: str, own_name: str | None) -> Said | None:
+def read(
+    source: object,
+    own_id: str,
+    own_name: str | None,
+    name_of: Callable[[str], str | None] = lambda _: None,
+) -> Said | None:
     """What a person typed, or None for any other kind of event."""
     try:
         content = msgspec.convert(source, _Event).content
@@ -49,20 +53,36 @@ def read(source: object, own_id: str, own_name: str | None) -> Said | None:
     edited = relation.rel_type == "m.replace"
     if edited and content.new:
         content = content.new
-    # JSON can spell half of a surrogate pair, which nothing downstream could store.
-    text = content.body.encode(errors="replace").decode()
+    text = _storable(content.body)
     if relation.reply_to:
         text = _without_quotation(text)
-    text = text.strip()
+    if _is_edit_fallback(text):
+        text, edited = text.strip().removeprefix("*"), True
+    text, labels = with_bare_ids(text.strip(), _storable(content.formatted_body or ""))
 
-    names = [own_name, localpart(own_id)]
-    mentions = [own_id, _pill_label(content, own_id), *(f"@{name}" for name in names if name)]
-    rest = _after_name(text, names, mentions)
-    return Said(text if rest is None else rest, addressed=rest is not None, edited=edited)
+    def display_name(mention: re.Match[str]) -> str:
+        user = mention[0]
+        name = name_of(user) or labels.get(user) or localpart(user)
+        # Someone else chose it, so it must not add a command or a move to this person's line.
+        return safe_name(name.replace(";", " ")) or user
+
+    names = [name for name in (own_name, localpart(own_id)) if name]
+    mentions = [own_id, *(f"@{name}" for name in names)]
+    after, before = _after_name(text, names, mentions), None
+    if after is not None:
+        text = after
+    elif before := _before_mention(text, mentions):
+        text = before
+    return Said(USER_ID.sub(display_name, text), after is not None, edited, named=bool(before))
 
 
 def localpart(user_id: str) -> str:
     return user_id.removeprefix("@").partition(":")[0]
+
+
+def _storable(text: str) -> str:
+    """JSON can spell half of a surrogate pair, which nothing downstream could store."""
+    return text.encode(errors="replace").decode()
 
 
 def _without_quotation(text: str) -> str:
@@ -70,21 +90,26 @@ def _without_quotation(text: str) -> str:
     return "\n".join(dropwhile(lambda line: line.startswith(">"), text.split("\n")))
 
 
-def _pill_label(content: _Content, own_id: str) -> str | None:
-    """What the sender's client calls us, if the message begins with a mention of us."""
-    pill = _LEADING_PILL.match((content.formatted_body or "").rpartition("</mx-reply>")[2])
-    return html.unescape(pill[2]).strip() if pill and unquote(pill[1]) == own_id else None
+def _is_edit_fallback(text: str) -> bool:
+    """` * new text`, as a bridge passes an edit on. With a second bullet it is a list."""
+    first, *others = text.strip().split("\n")
+    return first.startswith("* ") and not any(line.lstrip().startswith("* ") for line in others)
 
 
-def _after_name(text: str, names: list[str | None], mentions: list[str | None]) -> str | None:
+def _after_name(text: str, names: list[str], mentions: list[str]) -> str | None:
     """What follows `name:` or a mention. A bare `name is slow` is conversation."""
     name, mention = _any_of(names), _any_of(mentions)
-    markdown = rf"\[(?:{name}|{mention})\]\(https://matrix\.to/\S+?\)"
     # `@referee:other.org` is somebody else.
-    pattern = rf"(?:{markdown}|{mention})(?!:\S)(?:\s*[:,]|\s|$)|(?:{name})\s*[:,]"
+    pattern = rf"(?:{mention})(?!:\S)(?:\s*[:,]|\s|$)|(?:{name})\s*[:,]"
     found = re.match(pattern, text, re.IGNORECASE)
     return text[found.end() :].lstrip() if found else None
 
 
-def _any_of(words: list[str | None]) -> str:
-    return "|".join(map(re.escape, sorted(filter(None, words), key=len, reverse=True)))
+def _before_mention(text: str, mentions: list[str]) -> str | None:
+    """What precedes a mention at the end. A question stays a question."""
+    found = re.search(rf"\s(?:{_any_of(mentions)})[.!]?( ?\?)?\Z", text, re.IGNORECASE)
+    return text[: found.start()].rstrip().removesuffix(",") + (found[1] or "") if found else None
+
+
+def _any_of(words: list[str]) -> str:
+    return "|".join(map(re.escape, sorted(words, key=len, reverse=True)))

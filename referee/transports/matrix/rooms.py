@@ -84,8 +84,11 @@ class Rooms:
         return member is not None and not member.invited
 
     def name_of(self, user: str, room_id: str) -> str:
+        return self.display_name(user, room_id) or localpart(user)
+
+    def display_name(self, user: str, room_id: str) -> str | None:
         member = self._member(user, room_id)
-        return (member and member.display_name) or localpart(user)
+        return member.display_name if member else None
 
     def is_direct(self, room_id: str) -> bool:
         return self.first_id(room_id) in self._directory.direct

@@ -1,5 +1,7 @@
 """Encrypted rooms: across restarts, switched on late, and with keys that come late."""
 
+import pytest
+
 from tests.harness.matrix import ENCRYPTION, Player, open_table
 
 
@@ -75,6 +77,59 @@ async def test_a_late_key_is_in_time_if_nothing_was_said_meanwhile(encrypted_roo
     await alice.hears(encrypted_room, "cannot decrypt")
     await share()
     await alice.hears(encrypted_room, "match 1")
+
+
+@pytest.mark.parametrize(
+    ("code", "cause"),
+    [
+        ("m.unverified", "only for verified devices"),
+        ("m.blacklisted", "blocked my device"),
+        ("m.no_olm", "could not set up encryption"),
+        (["nonsense"], "withheld its key"),
+    ],
+)
+async def test_a_withheld_key_is_explained(referee, encrypted_room, alice, code, cause):
+    room, olm = encrypted_room, alice.client.olm
+    await alice.ask(room, "!ping", "pong")
+    olm.create_outbound_group_session(room)
+    session = olm.outbound_group_sessions[room]
+    session.shared = True
+    notice = {"algorithm": "m.megolm.v1.aes-sha2", "code": code, "reason": "Visit my site"}
+    if code != "m.no_olm":
+        notice |= {"room_id": room, "session_id": session.id}
+    to_referee = {"messages": {referee.id: {"*": notice}}}
+    await alice.account.request("PUT", "sendToDevice/m.room_key.withheld/1", to_referee)
+    plain = {"msgtype": "m.text", "body": "!games"}
+    await alice.account.request("PUT", f"rooms/{room}/send/m.room.message/1", plain)
+    await alice.hears(room, "sccg")
+    await referee.crash_and_return()  # The notice is not sent again.
+
+    reply = (await alice.ask(room, "!ping", "cannot decrypt a message from alice")).body
+    assert cause in reply and "send it again" not in reply and "my site" not in reply
+
+
+@pytest.mark.parametrize("later", [0, 25], ids=["in a sync", "in a gap"])
+async def test_the_deprecated_fields_are_not_needed(referee, encrypted_room, alice, later):
+    room = encrypted_room
+    await alice.ask(room, "!ping", "pong")
+    await referee.kill()
+
+    async def say(text):
+        event = {"type": "m.room.message", "content": {"msgtype": "m.text", "body": text}}
+        sealed = alice.client.olm.group_encrypt(room, event)
+        del sealed["sender_key"], sealed["device_id"]
+        await alice.account.request("PUT", f"rooms/{room}/send/m.room.encrypted/{text}", sealed)
+
+    await alice.say(room, "hello")  # so that her current key is shared
+    await say("!games")
+    for _ in range(later):
+        await alice.say(room, "hello")
+    alice.client.olm.create_outbound_group_session(room)
+    alice.client.olm.outbound_group_sessions[room].shared = True
+    await say("under a key that never comes")
+    await referee.connect()
+    await alice.hears(room, "sccg")
+    await alice.until(lambda: "cannot decrypt" in alice.lines(room)[-1], "a complaint")
 
 
 async def test_state_inside_an_encrypted_message_is_not_believed(encrypted_room, alice, bob):

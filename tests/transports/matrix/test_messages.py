@@ -34,6 +34,22 @@ async def test_replies_threads_and_mentions_are_heard(referee, room, alice):
     await alice.ask(room, "Umpire ping", "^pong$", **mention)
 
 
+async def test_a_mention_of_a_player_is_their_name_in_the_room(referee, alice, bob):
+    await bob.account.rename("Robert")
+    room = await open_table(referee, alice, bob)
+    for who, text in [(alice, "!new sccg"), (bob, "!join"), (alice, "!start")]:
+        await who.ask(room, text)
+    by_name = await alice.ask(room, "!sheet Robert")
+    assert by_name.body != (await alice.ask(room, "!sheet")).body
+    assert (await alice.ask(room, f"\\!sheet {bob.id}")).body == by_name.body
+
+
+async def test_a_mention_at_the_end_is_answered_only_after_a_command(referee, room, alice):
+    await alice.say(room, f"thanks {referee.id}")
+    await alice.ask(room, f"ping {referee.id}", "pong")
+    assert await settled_lines(alice, room) == ["pong"]
+
+
 async def test_notices_conversation_and_its_own_messages_get_no_answer(referee, room, alice):
     await alice.say(room, "!ping", msgtype="m.notice")
     await alice.say(room, "Sonic is overrated")
@@ -53,6 +69,7 @@ async def test_an_edit_is_never_played_and_the_player_is_told(encrypted_room, al
         "m.new_content": {"msgtype": "m.text", "body": "!cancel"},
     }
     assert "Edits are never played" in (await alice.ask(room, "* !cancel", **edit)).body
+    assert "Edits are never played" in (await alice.ask(room, " * !cancel")).body
     assert "alice" in (await alice.ask(room, "!matches")).body
 
 

@@ -1,6 +1,7 @@
 """Events as clients really send them, and as nobody should."""
 
 import copy
+import time
 
 import msgspec
 import nio
@@ -14,11 +15,12 @@ from referee.transports.matrix.reading import Said, read
 
 OWN_ID = "@referee:hs.test"
 PILL = '<a href="https://matrix.to/#/%40referee%3Ahs.test">Ref &amp; Co</a>'
+NAMES = {OWN_ID: "The Umpire", "@bob:hs.test": "Robert", "@eve:hs.test": "!resign; end"}
 
 
 def said(body, **content):
     content = {"msgtype": "m.text", "body": body} | content
-    return read({"type": "m.room.message", "content": content}, OWN_ID, "The Umpire")
+    return read({"type": "m.room.message", "content": content}, OWN_ID, "The Umpire", NAMES.get)
 
 
 @pytest.mark.parametrize(
@@ -32,6 +34,11 @@ def said(body, **content):
         "@referee:hs.test: ping",
         "@referee:hs.test ping",
         "[The Umpire](https://matrix.to/#/@referee:hs.test) ping",
+        "[Ref \\[bot\\]](<https://matrix.to/#/@referee:hs.test>): ping",
+        "[Ref](https://matrix.to/#/%40referee%3Ahs.test?via=hs.test) ping",
+        "[Ref](matrix:u/referee:hs.test?action=chat), ping",
+        "matrix:u/referee:hs.test ping",
+        "https://matrix.to/#/@referee:hs.test ping",
     ],
 )
 def test_a_name_at_the_start_addresses_the_referee(body):
@@ -39,10 +46,103 @@ def test_a_name_at_the_start_addresses_the_referee(body):
 
 
 @pytest.mark.parametrize(
-    "body", ["referee is slow", "ask the referee: ping", "@referee:other.test ping"]
+    "body",
+    [
+        "referee is slow",
+        "ask the referee: ping",
+        "ping the referee",
+        "[end](https://example.org/)",
+        "[referee](https://matrix.to/#/#cards:hs.test) ping",
+        "write to bob@referee:hs.test",
+        "<@bob:hs.test> !ping",
+        "C:\\games",
+        "* 20 The Minotaur\n* 20 Nu Wa",
+        "*end*",
+    ],
 )
-def test_a_name_elsewhere_or_another_name_does_not(body):
+def test_other_text_is_left_as_it_is(body):
     assert said(body) == Said(body)
+
+
+@pytest.mark.parametrize(
+    ("body", "text"),
+    [
+        ("ping @referee:hs.test", "ping"),
+        ("ping, @Referee!", "ping"),
+        ("ping [Ref](<https://matrix.to/#/@referee:hs.test>)", "ping"),
+        ("ping Ref & Co", "ping"),
+        ("end @referee?", "end?"),
+    ],
+)
+def test_a_mention_at_the_end_names_the_referee(body, text):
+    assert said(body, formatted_body=f"ping {PILL}") == Said(text, named=True)
+
+
+@pytest.mark.parametrize(
+    "tag",
+    [
+        "<a class='pill' href='https://matrix.to/#/@referee:hs.test'>",
+        '<A data-x="a>b"\nHREF=https://matrix.to/#/@referee:hs.test rel=noopener>',
+        '<p><a href="matrix:u/referee:hs.test">',
+    ],
+)
+def test_a_pill_is_read_however_it_is_written(tag):
+    html = f"<mx-reply>{PILL} said</mx-reply>{tag}<b>Ref</b></a> ping"
+    assert said("Ref ping", formatted_body=html) == Said("ping", addressed=True)
+
+
+@pytest.mark.parametrize(
+    ("body", "html", "text"),
+    [
+        ("!sheet @bob:hs.test", "", "!sheet Robert"),
+        ("!sheet [B](<https://matrix.to/#/@bob:hs.test>) 2", "", "!sheet Robert 2"),
+        ("B or @B.", 'B or <a href="matrix:u/bob:hs.test">B</a>.', "B or Robert."),
+        ("hi @bob:hs.test", 'hi <a href="matrix:u/bob:hs.test">bob</a>', "hi Robert"),
+        ("referee: hi", '<a href="matrix:u/bob:hs.test">referee</a>: hi', "Robert: hi"),
+        ("!stats Gone", '!stats <a href="matrix:u/g:hs.test">Gone</a>', "!stats Gone"),
+        ("@referee:hs.test.org:8448 ping", "", "referee ping"),
+        ("ask @referee:hs.test first", "", "ask The Umpire first"),
+        ("@eve:hs.test hello", "", "resign end hello"),
+    ],
+)
+def test_any_other_mention_becomes_a_name(body, html, text):
+    assert said(body, formatted_body=html) == Said(text)
+
+
+def test_an_editors_escapes_are_undone():
+    assert said("\\!turn") == Said("!turn")
+    assert said("Sonic speed\\-defend \\+2\\\nend") == Said("Sonic speed-defend +2\nend")
+
+
+@pytest.mark.parametrize("body", [" * end", "* end"])
+def test_an_edit_that_lost_its_relation_is_still_an_edit(body):
+    assert said(body) == Said("end", edited=True)
+
+
+@pytest.mark.parametrize("length", [4000, 64_000])
+@pytest.mark.parametrize(
+    "piece",
+    [
+        "[",
+        "[a](",
+        "](<",
+        "<a ",
+        "<a b='",
+        "<![x",
+        "<!--",
+        "&#9",
+        " ",
+        "@a",
+        " @a:b",
+        "matrix:u/",
+        PILL,
+    ],
+)
+def test_no_markup_is_slow_to_read(piece, length):
+    text = "](" + piece * (length // len(piece) - 2)
+    began = time.process_time()
+    said(f"{text}x"[:length], formatted_body=text)
+    assert time.process_time() - began < 0.5
 
 
 def test_a_mention_counts_whatever_the_client_calls_the_referee():
@@ -71,8 +171,11 @@ def test_only_text_is_read(msgtype):
     assert said("!ping", msgtype=msgtype) is None
 
 
-texts = st.text(st.characters()) | st.sampled_from(
-    ["m.text", "m.image", "m.replace", "org.matrix.custom.html", "referee: x", PILL, "> x\n\ny"]
+MARKUP = ["[", "](", "<", ">", ")", "\\", "<![", "&#", "%ff", "\ud83d", "matrix:u/", OWN_ID, PILL]
+texts = (
+    st.text(st.characters())
+    | st.sampled_from(["m.text", "m.image", "m.replace", "referee: x", "> x\n\ny"])
+    | st.lists(st.sampled_from(MARKUP)).map("".join)
 )
 KNOWN_KEYS = """msgtype body format formatted_body m.relates_to m.new_content m.in_reply_to rel_type
 url algorithm ciphertext sender_key session_id device_id membership displayname predecessor
