@@ -10,6 +10,7 @@ import pytest
 import vodozemac
 from aiohttp import web
 
+from referee.transports.matrix.identity import Identity
 from tests.harness import command
 from tests.harness.matrix import PASSWORD, open_table
 from tests.harness.processes import PATIENCE
@@ -161,6 +162,20 @@ async def test_anothers_identity_is_replaced_only_when_asked(serve, account, ali
     await referee.crash_and_return()
     assert await published(account) == (master, [True])
     assert PASSWORD not in referee.log
+
+
+async def test_a_device_that_anothers_identity_has_signed_needs_no_warning(serve, account):
+    theirs = Identity.new(account.id)
+    await account.request("POST", "keys/device_signing/upload", theirs.publication())
+    referee = await serve()
+    await referee.logged("not cross-signed")
+    keys = await account.request("POST", "keys/query", {"device_keys": {account.id: []}})
+    [(name, device)] = keys["device_keys"][account.id].items()
+    bare = {key: device[key] for key in device.keys() - {"signatures", "unsigned"}}
+    signed = {account.id: {name: theirs.signed(bare, "self_signing")}}
+    await account.request("POST", "keys/signatures/upload", signed)
+    await referee.crash_and_return()
+    assert count(referee, "not cross-signed") == 1
 
 
 async def test_an_identity_that_is_made_meanwhile_is_kept(serve, account, proxy):
