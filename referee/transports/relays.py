@@ -1,4 +1,4 @@
-"""Bots that speak for people on another network."""
+"""What bridges make of people's messages: lines that are relayed by a bot, and edits."""
 
 import re
 
@@ -6,6 +6,9 @@ from msgspec.structs import replace
 
 from referee.core.values.messages import Incoming, Person
 
+_EDIT = re.compile(r" *\* +(?P<rest>.*)")
+"""A Matrix user's edit. Some clients and relays leave out the space in front."""
+_EDITED = "Edits are never played. Send it as a new message, with no * in front."
 _FORMS = [
     re.compile(f"{prefix} (?P<text>(?s:.*))")
     for prefix in (
@@ -28,3 +31,11 @@ def relayed(incoming: Incoming) -> Incoming | None:
             person = Person(bridge.network, f"{bridge.id} <{name}>", name, reachable=False)
             return replace(incoming, person=person, text=found["text"], operator=False)
     return None
+
+
+def without_edit_mark(incoming: Incoming) -> Incoming:
+    found = _EDIT.fullmatch(incoming.text)
+    # In private, where no relay can have dropped the space, `* Amber Imp` is part of a deck list.
+    if not found or (incoming.room is None and incoming.text.startswith("*")):
+        return incoming
+    return replace(incoming, text=found["rest"], unplayable=_EDITED)

@@ -69,6 +69,10 @@ class Synapse:
             self.kill()
             raise
 
+    @property
+    def pid(self):
+        return self._process.pid
+
     def kill(self):
         if self._process:
             self._process.kill()

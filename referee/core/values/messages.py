@@ -1,14 +1,11 @@
 """What passes between a transport and the core."""
 
-import re
 from typing import Literal
 
 import msgspec
 
 from referee.core.values.documents import Block
 from referee.core.values.records import Record
-
-_RELAYED = re.compile(r"<([^<>]{1,64})> (.*)", re.DOTALL)
 
 
 class Address(Record, frozen=True):  # type: ignore[misc]
@@ -73,15 +70,6 @@ class Incoming(msgspec.Struct, frozen=True):
     def origin(self) -> Address:
         """Where an answer goes."""
         return self.room or self.person.address
-
-    def relayed(self) -> "Incoming | None":
-        """The message that a bridge bot's `<name> text` stands for."""
-        found = _RELAYED.fullmatch(self.text)
-        if found is None:
-            return None
-        name, text = found.groups()
-        person = Person(self.person.network, f"{self.person.id} <{name}>", name, reachable=False)
-        return msgspec.structs.replace(self, person=person, text=text, operator=False)
 
 
 Kind = Literal["prompt", "vote", "recap", "warning", "hand", "secret"]

@@ -11,7 +11,7 @@ from referee.core.values.text import clean
 from referee.transports.irc.names import Folding, listed
 from referee.transports.irc.roster import User
 from referee.transports.irc.settings import IrcSettings
-from referee.transports.relays import relayed
+from referee.transports.relays import relayed, without_edit_mark
 
 log = structlog.get_logger()
 
@@ -19,15 +19,12 @@ BRIDGE = "bridge:"
 """How the id of everyone who speaks through a bridge begins."""
 
 _ADDRESS = re.compile(r" *(?P<at>@)?(?P<name>[^ :,]+)(?P<mark>[:, ])(?P<rest>.*)")
-_EDIT = re.compile(r" *\* +(?P<rest>.*)")
-"""A Matrix user's edit. Some clients and relays leave out the space in front."""
 _REPLIES = (
     # The quotation runs to the last closing mark, since it may hold one itself.
     re.compile(r' *<(?P<name>[^<>"]{1,64}) ".*">(?: |$)(?P<rest>.*)'),
     re.compile(r' *(?P<name>[^"]{1,64}): ".*" <-(?: |$)(?P<rest>.*)'),
 )
 _LOG_PAUSE = 600
-_EDITED = "Edits are never played. Send it as a new message, with no * in front."
 _NO_ACCOUNT = "Log in to your account with NickServ first: I only referee logged-in players here."
 
 
@@ -58,7 +55,7 @@ class Reader:
         return listed(entries, user.mask, user.account, self._fold)
 
     def _through(self, bridge: str, incoming: Incoming) -> Incoming | None:
-        spoken = relayed(_without_edit_mark(incoming))
+        spoken = relayed(without_edit_mark(incoming))
         if spoken is None and monotonic() >= self._next_log.get(bridge, 0):
             self._next_log[bridge] = monotonic() + _LOG_PAUSE
             log.warning("irc bridge line not understood", bridge=bridge, quiet_for=_LOG_PAUSE)
@@ -66,8 +63,8 @@ class Reader:
 
     def _new_words(self, incoming: Incoming, nick: str) -> Incoming:
         # An edited reply has its mark on either side of the quotation.
-        incoming = self._without_quotation(_without_edit_mark(incoming), nick)
-        return self._without_name(_without_edit_mark(incoming), nick)
+        incoming = self._without_quotation(without_edit_mark(incoming), nick)
+        return self._without_name(without_edit_mark(incoming), nick)
 
     def _without_quotation(self, incoming: Incoming, nick: str) -> Incoming:
         """A reply to us may be only talk ("nice one"), so it counts as naming us."""
@@ -86,11 +83,3 @@ class Reader:
         return replace(
             incoming, text=found["rest"].strip(), addressed=addressed, named=not addressed
         )
-
-
-def _without_edit_mark(incoming: Incoming) -> Incoming:
-    found = _EDIT.fullmatch(incoming.text)
-    # In private, where no relay can have dropped the space, `* Amber Imp` is part of a deck list.
-    if not found or (incoming.room is None and incoming.text.startswith("*")):
-        return incoming
-    return replace(incoming, text=found["rest"], unplayable=_EDITED)

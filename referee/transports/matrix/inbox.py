@@ -1,6 +1,6 @@
 """Handing messages to the core once each and in order, and holding those that must wait.
 
-A message waits while the outbox is full where it would be answered, or briefly for its key.
+A message may wait briefly for its key, and later ones behind it.
 Whatever waits is saved together with the sync token, so moving the token loses nothing.
 A crash before that repeats a sync, and the core ignores the ids that it has seen.
 """
@@ -25,6 +25,7 @@ from referee.transports.matrix.rooms import Rooms
 from referee.transports.matrix.sending import Sender
 from referee.transports.matrix.settings import MatrixSettings
 from referee.transports.matrix.sync import RoomEvent
+from referee.transports.relays import relayed, without_edit_mark
 
 log = structlog.get_logger()
 
@@ -97,13 +98,6 @@ class Inbox:
             self._hear_what_can_be()
             self._save()
 
-    def resume(self) -> None:
-        """Hear what a full outbox was holding back."""
-        before = len(self._position.waiting)
-        self._hear_what_can_be()
-        if len(self._position.waiting) != before:
-            self._save()
-
     def _letter(self, event: RoomEvent) -> Letter:
         source = event.source
         at = source["origin_server_ts"] / 1000
@@ -125,25 +119,20 @@ class Inbox:
     def _read(self, letter: Letter, source: dict[str, Any]) -> Said | None:
         own_id = self._settings.user
         name_of = partial(self._rooms.display_name, room_id=letter.room_id)
-        return read(source, own_id, name_of(own_id), name_of)
+        is_direct = self._rooms.is_direct(letter.room_id)
+        return read(source, own_id, name_of(own_id), name_of, is_direct=is_direct)
 
     def _hear_what_can_be(self) -> None:
         held = _Held(self._rooms)
         for letter in self._position.waiting:
-            if held.blocks(letter) or self._must_wait(letter):
+            awaits_key = letter.sealed and 0 <= time.time() - letter.fetched < KEY_PATIENCE
+            if held.blocks(letter) or awaits_key:
                 held.add(letter)
             elif letter.said:
                 self._hear(letter, letter.said)
             else:
                 self._set_aside(letter)
         self._position.waiting = held.letters
-
-    def _must_wait(self, letter: Letter) -> bool:
-        if letter.sealed:
-            return 0 <= time.time() - letter.fetched < KEY_PATIENCE
-        origin = self._origin(letter)
-        # Waiting for an outbox that is not emptying would hold others up for ever.
-        return self._link.is_full(origin) and not self._sender.is_stuck(origin)
 
     def _origin(self, letter: Letter) -> Address:
         if self._rooms.is_direct(letter.room_id):
@@ -170,7 +159,8 @@ class Inbox:
             unplayable=EDITED if said.edited else TOO_LATE if letter.overtaken else "",
         )
         if self._settings.is_bridge(sender):
-            incoming = incoming.relayed() or incoming
+            incoming = without_edit_mark(relayed(incoming) or incoming)
+        self._sender.make_room(origin)
         self._link.hear(incoming)
 
     def _set_aside(self, letter: Letter) -> None:

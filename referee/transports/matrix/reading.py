@@ -43,6 +43,8 @@ def read(
     own_id: str,
     own_name: str | None,
     name_of: Callable[[str], str | None] = lambda _: None,
+    *,
+    is_direct: bool = False,
 ) -> Said | None:
     """What a person typed, or None for any other kind of event."""
     try:
@@ -56,7 +58,8 @@ def read(
     text = _storable(content.body)
     if relation.reply_to:
         text = _without_quotation(text)
-    if _is_edit_fallback(text):
+    # In a direct room, `* Amber Imp` with no space before it is part of a deck list.
+    if _is_edit_fallback(text) and not (is_direct and text.startswith("*")):
         text, edited = text.strip().removeprefix("*"), True
     text, labels = with_bare_ids(text.strip(), _storable(content.formatted_body or ""))
 

@@ -50,10 +50,6 @@ class Sender:
             if self._worth_trying(to):
                 self._jobs.start("sending to", to, partial(self._empty_queue, to))
 
-    def is_stuck(self, to: Address) -> bool:
-        """Whether its queue waits for something that only a person can do."""
-        return to in self._stuck_at and not self._worth_trying(to)
-
     def _worth_trying(self, to: Address) -> tuple[int, str] | None:
         """The circumstances of a queue, unless it is empty or got stuck in the very same ones."""
         queue = self._link.queues().get(to)

@@ -128,8 +128,6 @@ class Connection:
 
     async def _watch_outbox(self) -> None:
         while True:
-            self._inbox.resume()
-            self._report_presence()
             self._sender.dispatch()
             await self._link.changed()
 

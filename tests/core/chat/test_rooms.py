@@ -4,6 +4,7 @@ import pytest
 
 from referee.core.match.settings import Limits
 from referee.core.values.messages import Incoming, Person
+from referee.transports.relays import relayed
 from tests.harness.hall import IRC, MATRIX, OTHER, Hall, private
 
 
@@ -22,10 +23,10 @@ def test_linked_rooms_each_see_the_match_and_secrets_go_by_the_players_network()
 
 def test_a_relayed_line_is_its_writers_and_never_an_operators():
     bridge = Incoming(Person("irc.test", "bridge", "bridge"), IRC, "<carol> !join", operator=True)
-    relayed = bridge.relayed()
-    assert (relayed.person.name, relayed.text, relayed.operator) == ("carol", "!join", False)
-    assert relayed.person.id not in ("carol", "bridge")
-    assert Incoming(bridge.person, IRC, "carol has joined").relayed() is None
+    carol = relayed(bridge)
+    assert (carol.person.name, carol.text, carol.operator) == ("carol", "!join", False)
+    assert carol.person.id not in ("carol", "bridge")
+    assert relayed(Incoming(bridge.person, IRC, "carol has joined")) is None
 
 
 def test_someone_behind_a_bridge_is_refused_a_seat_only_where_there_are_secrets(hall):

@@ -39,8 +39,9 @@ def test_an_edit_is_unplayable(read, user, prefix, edit):
     assert "Edits are never played" in heard.unplayable
 
 
-def test_a_star_in_private_is_an_edit_unless_it_begins_an_entry_of_a_list(read):
-    assert read(PUPPET, "* end", None).unplayable
+def test_a_star_in_private_is_an_edit_only_with_its_space(read):
+    assert read(PUPPET, " * end", None).unplayable
+    assert not read(PUPPET, "* Amber Imp", None).unplayable
     assert read(PUPPET, " * 2 Amber Imp", None).unplayable
     assert not read(PUPPET, "* 2 Amber Imp", None).unplayable
 

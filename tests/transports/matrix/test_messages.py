@@ -123,3 +123,15 @@ async def test_only_an_operator_cancels_the_match_of_others(serve, alice, bob, p
     await alice.ask(room, "!new sccg")
     assert "is cancelled" not in (await bob.ask(room, "!cancel 1")).body
     await carol.ask(room, "!cancel 1", "is cancelled")
+
+
+async def test_a_bullet_in_a_direct_room_is_part_of_a_deck_list(referee, alice):
+    chat = await open_table(referee, alice, is_direct=True)
+    await alice.ask(chat, "deck begin", "Send me your list")
+    await alice.say(chat, "* The Minotaur x40")
+    await alice.ask(chat, "deck done", "legal Smite 2 deck")
+
+
+async def test_an_edit_that_a_bridge_relays_is_not_played(serve, alice):
+    room = await open_table(await serve(bridges=[alice.id]), alice)
+    await alice.ask(room, "<dave>  * !new sccg", "Edits are never played")
