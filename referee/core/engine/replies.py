@@ -44,6 +44,10 @@ class Replies:
     def to_send(self) -> list[Outgoing]:
         """Raises `Shed`."""
         messages = [message for message in self._posts.values() if not self._is_repeat(message)]
+        for message in messages:
+            if message.asked and message.about:
+                waiting = (m for m in self._outbox.untouched(message.to) if not m.subjects)
+                self._withdrawn += [m for m in waiting if m.document == message.document]
         if messages and all(m.asked and not m.urgent and self.is_full(m.to) for m in messages):
             self.tell_of_shedding(messages[0].to)
             raise Shed
@@ -128,7 +132,9 @@ class Replies:
             self.post_unsaved(to, notice)
 
     def _is_repeat(self, message: Outgoing) -> bool:
-        if not message.asked or message.subjects:
+        """A private answer replaces its twin instead: asking again is what makes a transport try
+        again to reach someone."""
+        if not message.asked or message.subjects or message.about:
             return False
         peers = (m for m in self._outbox.untouched(message.to) if m.urgent or not message.urgent)
         is_waiting = any(

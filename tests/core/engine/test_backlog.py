@@ -93,3 +93,12 @@ def test_a_room_gets_one_recap_however_often_the_referee_returns(hall):
     (recap,) = hall.deliver().splitlines()
     assert recap.startswith("I am back. SCCG match 1: alice and bob to pick")
     assert " | SCCG match 2: carol and dave to pick" in recap
+
+
+def test_asking_again_for_a_private_answer_that_waits_replaces_it(hall):
+    hall.start("smite2")
+    hall.hear("alice", "!moves")
+    (first,) = hall.waiting(private("alice"))
+    hall.hear("alice", "!moves")
+    (second,) = hall.waiting(private("alice"))
+    assert second.id != first.id and second.document == first.document

@@ -150,9 +150,9 @@ async def test_stamps_count_only_while_a_replay_may_be_going_on(stage, inspircd)
             f"{LONG_AGO} {ALICE} PRIVMSG referee :!help",
             f"{LATER} {ALICE} PRIVMSG #cards :!games",
         ],
-        after=[f"{LONG_AGO} {ALICE} PRIVMSG #cards :!games"],
+        after=[f"{LONG_AGO} {ALICE} PRIVMSG #cards :!matches"],
     )
-    assert answers == await alice.ask("!games") * 2
+    assert answers == await alice.ask("!games") + await alice.ask("!matches")
 
 
 async def test_a_replay_that_a_bouncer_has_stamped_anew_is_not_played(stage, inspircd):

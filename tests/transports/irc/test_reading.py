@@ -59,7 +59,7 @@ class Wiretap:
         stack.push_async_callback(asyncio.wait, [serving])
         stack.callback(serving.cancel)
         await self.alice.expect("JOIN", nick="referee")
-        for line in ("!new sccg", "!bot", "!start"):
+        for line in ("!new sccg clock=off", "!bot", "!start"):
             await self.alice.ask(line)
         self.match = self.store.match(1)
         assert self.match.stage == "playing"

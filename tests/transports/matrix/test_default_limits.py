@@ -69,7 +69,7 @@ async def test_a_player_who_waits_for_a_direct_room_is_told_and_loses_no_time(
     assert "5s left" in (await bob.ask(room, "!turn", "alice has")).body
     assert not alice.invitations
 
-    chat = await alice.create_room(referee.id, is_direct=True)
+    chat = await alice.create_room(referee.id, is_direct=True, encrypted=True)
     await alice.hears(chat, "Your hand")
 
 

@@ -126,7 +126,7 @@ async def test_only_an_operator_cancels_the_match_of_others(serve, alice, bob, p
 
 
 async def test_a_bullet_in_a_direct_room_is_part_of_a_deck_list(referee, alice):
-    chat = await open_table(referee, alice, is_direct=True)
+    chat = await open_table(referee, alice, is_direct=True, encrypted=True)
     await alice.ask(chat, "deck begin", "Send me your list")
     await alice.say(chat, "* The Minotaur x40")
     await alice.ask(chat, "deck done", "legal Smite 2 deck")
