@@ -1,5 +1,7 @@
 """Emptying the outbox: each reply once, as one event, with one task for each destination."""
 
+import asyncio
+from collections import defaultdict
 from collections.abc import Sequence
 from contextlib import suppress
 from functools import partial
@@ -40,6 +42,7 @@ class Sender:
         self._tried = {queue[0].id: 0 for queue in link.queues().values()}
         self._turns = Turns(lambda to: any(m.urgent for m in link.queues().get(to, ())))
         direct.on_can_invite = partial(self.dispatch, rooms_changed=True)
+        self._sharing: dict[str, asyncio.Lock] = defaultdict(asyncio.Lock)
         self._room_changes = 0
         self._stuck_at: dict[Address, tuple[int, str]] = {}
 
@@ -78,7 +81,7 @@ class Sender:
             return True
         try:
             if room.encrypted:
-                await share_room_key(self._client, room)
+                await self._share_key(room)
             await self._send_event(to, room)
         except Refused as refusal:
             if await self._was_just_upgraded(room):
@@ -95,13 +98,18 @@ class Sender:
             if not await self._direct.is_private(room, user):
                 return False  # The next sync will say who came or went.
             if room.encrypted:
-                await share_room_key(self._client, room)
+                await self._share_key(room)
             if self._direct.holds_nobody_else(room, user):
                 await self._send_event(to, room)
                 self._direct.reached(user)
         except Refused as refusal:
             self._direct.give_up_on(room, refusal)
         return True
+
+    async def _share_key(self, room: nio.MatrixRoom) -> None:
+        """A direct room has two queues, its own and its person's, and nio shares once at a time."""
+        async with self._sharing[room.room_id]:
+            await share_room_key(self._client, room)
 
     async def _send_event(self, to: Address, room: nio.MatrixRoom) -> None:
         """Send the next event. Nothing is awaited before it is encrypted, so the room is still as
