@@ -1,0 +1,1 @@
+"""Lists of cards, as people type them and as other programs export them."""
