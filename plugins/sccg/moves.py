@@ -27,6 +27,7 @@ class Pick(Move):
             least=choices.roster_size,
             most=choices.roster_size,
             missing="{name} is not a character",
+            saved_as="roster",
         ),
     ]
 

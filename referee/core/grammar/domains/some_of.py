@@ -20,6 +20,7 @@ class SomeOf(by_name.ByName):
     """A tuple of options in the order named, none twice.
 
     `everything` is a word for all that are allowed, and `empty` is said if it finds nothing.
+    With `saved_as`, a noun such as "roster", people can save their choice as they do a deck.
     """
 
     most_words = 200
@@ -33,8 +34,10 @@ class SomeOf(by_name.ByName):
         everything: str = "",
         empty: str = "You have none to choose from",
         missing: str = by_name.NOT_A_CHOICE,
+        saved_as: str = "",
     ) -> None:
         super().__init__(options, missing=missing)
+        self.saved_as = saved_as
         self._least = self._from_scope(least)
         self._most = self._from_scope(most)
         self._everything = everything
