@@ -1,95 +1,87 @@
-"""A deck list that is typed over several messages, between `deck begin` and `deck done`."""
+"""A deck list that is typed over several messages, between `deck begin` and `deck done`.
 
-import re
-from collections.abc import Collection, Sequence
-from dataclasses import replace
+A draft holds lines as they were typed, and is read at `deck done`. A list that is refused leaves a
+draft of the cards that were read, however it was sent, so only what was wrong has to be sent again.
+"""
+
+from collections.abc import Iterable
 
 from referee.core.chat.call import ChatCall
 from referee.core.chat.lines import DraftLine
 from referee.core.engine.engine import Engine
+from referee.core.grammar.lists.card_list import as_lines
 from referee.core.storage.store import person_scope
 from referee.core.values.messages import Person
 from referee.core.values.records import Record
-from referee.core.values.text import split
 
 _NOTE = "deck draft"
-_LONGEST = 4000
+_LONGEST = 12_000
 _LASTS = 3600
-_STEP_WORD = re.compile("begin|done|cancel", re.IGNORECASE)
-_BULLETS = "-*\u2022\u2013 "
 
 
 class Draft(Record):
     verb: str
     lines: list[str]
     expires: float = 0.0
+    is_begun: bool = True
+    """Its writer said `deck begin`, and so expects that their lines go into it."""
+    was_refused: bool = False
 
 
 def draft_of(engine: Engine, person: Person) -> Draft | None:
-    draft = engine.store.recall(person_scope(person), _NOTE, Draft)
-    return draft if draft and draft.expires > engine.time.wall() else None
+    """The draft that was begun with `deck begin`."""
+    draft = _recall(engine, person)
+    return draft if draft and draft.is_begun else None
+
+
+def any_draft(call: ChatCall) -> Draft | None:
+    return _recall(call.engine, call.person)
 
 
 def drop(call: ChatCall) -> None:
     call.keep_note(_NOTE, None)
 
 
-def without_bullet(line: str) -> str:
-    """`-3 Ra` keeps its sign."""
-    mark, _, rest = line.partition(" ")
-    return rest if not mark.strip(_BULLETS) else line
+def rewrite(
+    call: ChatCall, verb: str, cards: Iterable[str], *, is_begun: bool, was_refused: bool = True
+) -> None:
+    _keep(call, Draft(verb, as_lines(cards), is_begun=is_begun, was_refused=was_refused))
 
 
-def step_in(call: ChatCall, verbs: Collection[str]) -> DraftLine | None:
-    """`deck begin`, `deck done` or `deck cancel`, with any entries that were pasted along."""
-    if call.incoming.unplayable or not _STEP_WORD.search(call.text):
-        return None
-    parts = [part for part in call.text.split(",") if split(part)]
-    first, last = split(parts[0]), split(parts[-1])
-    verb = next((words[0] for words in (first, last) if len(words) == 2 and words[0] in verbs), "")
-    begins, ends, cancels = (
-        first == [verb, "begin"],
-        last == [verb, "done"],
-        last == [verb, "cancel"],
-    )
-    entries = parts[begins : len(parts) - (ends or cancels)]
-    return (
-        DraftLine(call, entries, begins, ends, cancels, verb) if begins or ends or cancels else None
-    )
-
-
-def entry_in(call: ChatCall, is_counted: bool) -> DraftLine | None:
-    """A private line belongs to the draft, if there is one, unless it is a deck by itself."""
-    draft = None if call.incoming.unplayable else draft_of(call.engine, call.person)
-    if draft is None or split(call.text)[:1] == [draft.verb]:
-        return None
-    return DraftLine(call, [without_bullet(call.text)], is_counted=is_counted)
-
-
-def take(line: DraftLine) -> ChatCall | None:
-    """After `deck done`, gives the whole list as if it had been typed on one line.
-
-    The draft stays until a deck is accepted, so that a list that is short can be added to.
-    """
+def take(line: DraftLine) -> Draft | None:
+    """Gives the draft after `deck done`."""
     call, verb = line.call, line.verb
-    draft = Draft(verb, []) if line.begins else draft_of(call.engine, call.person)
+    draft = Draft(verb, []) if line.begins else any_draft(call)
     if draft is None:
         call.whisper(f"No list is begun. Start one with: {verb} begin")
-    elif line.cancels:
+        return None
+    draft.lines += line.entries
+    if line.cancels:
         drop(call)
         call.whisper("I have dropped your list.")
-    elif (entries := _extend(call, draft, line.entries)) and line.ends:
-        return replace(call, text=f"{verb} {', '.join(entries)}")
-    elif verb:
-        call.whisper(f"Send me your list here in private, a card or more a line, then: {verb} done")
+    elif sum(map(len, draft.lines)) > _LONGEST:
+        drop(call)
+        call.whisper(f"A list can have {_LONGEST} characters, so I have dropped this one.")
+    else:
+        is_news = not draft.is_begun and not line.ends
+        draft.is_begun |= is_news
+        _keep(call, draft)
+        if line.ends and draft.lines:
+            return draft
+        if is_news:
+            call.whisper(f"I am adding to your list. When it is whole: {draft.verb} done")
+        elif verb:
+            call.whisper(
+                f"Send me your list here in private, a card or more a line, then: {verb} done"
+            )
     return None
 
 
-def _extend(call: ChatCall, draft: Draft, more: Sequence[str]) -> list[str]:
-    entries = [*draft.lines, *(entry.replace(";", ",") for entry in more)]
-    if sum(map(len, entries)) > _LONGEST:
-        drop(call)
-        call.whisper(f"A list can have {_LONGEST} characters, so I have dropped this one.")
-        return []
-    call.keep_note(_NOTE, Draft(draft.verb, entries, call.engine.time.wall() + _LASTS))
-    return entries
+def _recall(engine: Engine, person: Person) -> Draft | None:
+    draft = engine.store.recall(person_scope(person), _NOTE, Draft)
+    return draft if draft and draft.expires > engine.time.wall() else None
+
+
+def _keep(call: ChatCall, draft: Draft) -> None:
+    draft.expires = call.engine.time.wall() + _LASTS
+    call.keep_note(_NOTE, draft)

@@ -5,7 +5,9 @@ from enum import Enum, auto
 from typing import NamedTuple
 
 from referee.core.chat.call import ChatCall
+from referee.core.chat.list_kinds import ListKind
 from referee.core.contract.command import Command
+from referee.core.grammar.lists.card_list import CardList
 from referee.core.grammar.parser import Reading
 from referee.core.match.live import LiveMatch
 from referee.core.values.records import Seat
@@ -44,8 +46,23 @@ class DraftLine(NamedTuple):
     is_counted: bool = True
 
 
+class ListLine(NamedTuple):
+    """A whole list, read and checked."""
+
+    call: ChatCall
+    kind: ListKind
+    listed: CardList
+    faults: Sequence[str]
+    wanted_by: int | None = None
+    """The match that is asking for it."""
+    move: MoveLine | None = None
+    """What plays it there, if it has no fault."""
+    is_begun: bool = False
+    """It came between `deck begin` and `deck done`."""
+
+
 class DeckLine(NamedTuple):
-    """A whole deck list, from someone who is in no match that could take it."""
+    """A deck's name or a roster, from someone who is in no match that could take it."""
 
     call: ChatCall
 
@@ -61,7 +78,7 @@ class Conversation(NamedTuple):
     is_counted: bool = False
 
 
-ChatLine = CommandLine | MoveLine | DraftLine | DeckLine | UnclearLine | Conversation
+ChatLine = CommandLine | MoveLine | DraftLine | ListLine | DeckLine | UnclearLine | Conversation
 
 
 class Heard(Enum):

@@ -26,6 +26,7 @@ def read_move(call: ChatCall, live: LiveMatch, seat: Seat, scan: Scan | None) ->
     scope, prompt = live.scope(seat), live.prompt_for(seat)
     if live.rulebook.is_deck_move(scan.words):
         scope["saved_decks"] = saved_decks.saved(call, live.rulebook)
+    scan = saved_decks.with_roster(call, live.rulebook, scan)
     return live.grammar.read(scan, scope, prompt.moves if prompt else ())
 
 
@@ -40,6 +41,7 @@ def play_chain(line: MoveLine) -> Heard:
                 read_move(call, live, line.seat, live.grammar.scan(text)) if played else line.first
             )
             if reading is None or reading.move is None:
+                saved_decks.note_refused(call, live, reading, text)
                 raise Refusal(reading.refusal if reading else not_a_move(text))
             make_move(live, line.seat, reading.move)
         except Refusal as refusal:
@@ -48,8 +50,7 @@ def play_chain(line: MoveLine) -> Heard:
             return (
                 _refuse(line, text, str(refusal), played) if live.match.is_open else Heard.ANSWERED
             )
-        if reading.form is live.rulebook.deck_form:
-            saved_decks.note_latest(call, live.rulebook, reading.move)
+        saved_decks.note_played(call, live.rulebook, reading)
     advance(engine, live)
     engine.matches.cache_on_commit(live)
     return Heard.ANSWERED
@@ -74,6 +75,7 @@ def _refuse(line: MoveLine, text: str, reason: str, played: int = 0) -> Heard:
     call, live, seat = line.call, line.live, line.seat
     log.debug("refused", match=live.match.id, seat=seat)
     private = call.here.private or live.grammar.has_secret_verb(text)
+    private = private or bool(saved_decks.roster_in(call, live.rulebook, text))
     spans: list[Span] = [reason] if reason else _why_not_open(live, seat, private)
     if played:
         spans.insert(0, f"Stopped at move {played + 1}. ")

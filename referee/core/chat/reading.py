@@ -6,7 +6,7 @@ from dataclasses import replace
 
 import msgspec
 
-from referee.core.chat import deck_drafts
+from referee.core.chat import deck_lines
 from referee.core.chat.call import ChatCall
 from referee.core.chat.lines import (
     ChatLine,
@@ -57,18 +57,23 @@ class Reader:
             self._by_name |= {n: command for n in command.names if n not in self._by_name}
         forms = {name: rulebook.deck_form for name, rulebook in engine.games.items()}
         self._deck_verbs = {name: key(form.verb) for name, form in forms.items() if form}
+        self._list_verbs = {key(g.list_form.verb) for g in engine.games.values() if g.list_form}
 
     def read(self, incoming: Incoming) -> ChatLine:
         call = self._tidied(incoming)
         is_to_us, seatings = call.prefixed or incoming.is_for_us, call.seatings()
-        if not (is_to_us or incoming.named or seatings) or not has_words(call.text):
+        if not (is_to_us or incoming.named or seatings):
             return Conversation()
+        if not has_words(call.text):
+            return deck_lines.mark_in(call) or Conversation()
         may_be_deck = is_to_us or any(
             incoming.named or s.game in self._deck_verbs for s in seatings
         )
+        verbs, is_question = self._deck_verbs.values(), not _QUESTION_MARKS.isdisjoint(call.text)
+        is_command = call.prefixed or (may_be_deck and deck_lines.is_command(call, verbs))
         return (
-            (self._command(call) if call.prefixed else None)
-            or (deck_drafts.step_in(call, self._deck_verbs.values()) if may_be_deck else None)
+            (self._command(call) if is_command else None)
+            or (deck_lines.line_in(call, verbs, is_question) if may_be_deck else None)
             or self.read_words(call, seatings)
         )
 
@@ -88,7 +93,7 @@ class Reader:
             return (
                 (_moves(call, chain, scans, talk) if likely else None)
                 or (self._command(call) if incoming.is_for_us or incoming.named else None)
-                or (deck_drafts.entry_in(call, bool(likely)) if incoming.room is None else None)
+                or (deck_lines.leftover_in(call, bool(likely)) if incoming.room is None else None)
                 or (self._misfit(call) if incoming.is_for_us or call.prefixed else None)
                 or talk
             )
@@ -115,11 +120,7 @@ class Reader:
         lines = [text for line in incoming.text.splitlines() if (text := clean(line).strip())]
         if len(lines) < 2 or lines[0].startswith(prefix):
             return "".join(lines[:1])
-        if self._has_deck_verb(lines[0]) or (
-            incoming.room is None and deck_drafts.draft_of(self._engine, incoming.person)
-        ):
-            return ", ".join(map(deck_drafts.without_bullet, lines))
-        return "; ".join(lines)
+        return (", " if self._has_deck_verb(lines[0]) else "; ").join(lines)
 
     def _has_deck_verb(self, text: str) -> bool:
         return any(word in self._deck_verbs.values() for word in split(text)[:1])
@@ -149,6 +150,8 @@ class Reader:
             return UnclearLine(call, f"Did you mean !{near[0]}?")
         if (own := call.own()) and own[0].match.snapshot:
             return MoveLine(call, *own, [call.text], None, not_a_move(call.text))
+        if word in self._list_verbs:
+            return DeckLine(call)
         return UnclearLine(call, f"I do not know {quoted(call.text)}. !help says what I can do.")
 
 

@@ -8,8 +8,10 @@ one transaction, so a handler says no by raising `Refusal`, and nothing that it 
 """
 
 from collections.abc import Sequence
+from dataclasses import replace
 
-from referee.core.chat import deck_drafts, lines, saved_decks
+from referee.core.chat import deck_drafts, deck_lines, given_lists, lines
+from referee.core.chat.call import ChatCall
 from referee.core.chat.lines import Heard
 from referee.core.chat.moves import is_legal, play_chain
 from referee.core.chat.reading import Reader
@@ -30,7 +32,8 @@ class Router:
         line = self._reader.read(incoming)
         if isinstance(line, lines.Conversation | lines.DraftLine) and not line.is_counted:
             return self._dispatch(line)
-        is_legal_move = isinstance(line, lines.MoveLine) and is_legal(line)
+        move = line.move if isinstance(line, lines.ListLine) else line
+        is_legal_move = isinstance(move, lines.MoveLine) and is_legal(move)
         if not is_legal_move and not self._throttle.admits(incoming):
             return Heard.REFUSED
         try:
@@ -47,13 +50,21 @@ class Router:
             case lines.CommandLine():
                 _run(line)
             case lines.DraftLine():
-                if whole := deck_drafts.take(line):
-                    return self._dispatch(self._reader.read_words(whole, whole.seatings()))
+                if draft := deck_drafts.take(line):
+                    return self._dispatch(self._finished(line.call, draft))
+            case lines.ListLine():
+                return given_lists.give(line)
             case lines.DeckLine():
-                saved_decks.check_list(line.call)
+                return given_lists.give_away_from_match(line.call)
             case lines.UnclearLine():
                 raise Refusal(line.answer)
         return Heard.ANSWERED
+
+    def _finished(self, call: ChatCall, draft: deck_drafts.Draft) -> lines.ChatLine:
+        whole = deck_lines.finished(call, draft)
+        if isinstance(whole, str):
+            return self._reader.read_words(replace(call, text=whole), call.seatings())
+        return whole
 
 
 def _run(line: lines.CommandLine) -> None:

@@ -10,6 +10,7 @@ import msgspec
 from referee.core.contract.cards import Cards
 from referee.core.contract.game import AnyGame, Game, GameInfo, Move, OpenGame, Table
 from referee.core.grammar.domains.deck_list import DeckList
+from referee.core.grammar.domains.some_of import SomeOf
 from referee.core.grammar.parser import Grammar
 from referee.core.grammar.syntax import Form
 from referee.core.values.errors import DeclarationError
@@ -32,6 +33,10 @@ class Rulebook:
         self.grammar = Grammar(self.info.moves)
         self.has_secrets = not issubclass(game, OpenGame)
         self.deck_form = next(filter(_is_deck, self.grammar.forms.values()), None)
+        self.list_form = self.deck_form or next(
+            filter(_is_saved, self.grammar.forms.values()), None
+        )
+        """The move whose list people can save: a deck, or a choice such as a roster."""
         self._states = msgspec.msgpack.Decoder(self.info.state)
         self._moves = msgspec.msgpack.Decoder(Union[tuple(self.info.moves)])  # noqa: UP007
         self.encode = msgspec.msgpack.Encoder().encode
@@ -87,6 +92,18 @@ class Rulebook:
 
 def _is_deck(form: Form) -> bool:
     return len(form.fields) == 1 and isinstance(form.fields[0].domain, DeckList)
+
+
+def _is_saved(form: Form) -> bool:
+    domains = [field.domain for field in form.fields]
+    if not any(isinstance(domain, SomeOf) and domain.saved_as for domain in domains):
+        return False
+    if len(domains) > 1 or domains[0].needs - {"table"}:
+        raise DeclarationError(
+            f"The move {form.move.__name__} has saved_as, so it can have only that field, "
+            "whose functions can ask only for `table`"
+        )
+    return True
 
 
 def check_declaration(game: Any) -> None:

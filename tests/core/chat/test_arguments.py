@@ -52,7 +52,7 @@ def test_commands_lists_the_commands(hall):
 def test_a_game_without_decks_or_cards_is_named_with_those_that_have_them(hall):
     hall.games["race"] = Rulebook(Race)
     hall.restart()
-    assert hall.say("alice", "!decks sccg") == "SCCG has no decks, unlike Smite 2."
+    assert hall.say("alice", "!decks race") == "Race has no decks, unlike SCCG and Smite 2."
     assert hall.say("alice", "!cards race") == "Race has no cards, unlike SCCG and Smite 2."
     assert Hall(games={"race": Rulebook(Race)}).say("alice", "!decks") == "No game here has decks."
 
