@@ -8,13 +8,14 @@ from typing import Annotated
 
 import typer
 
-from benchmarks import core, evening, network, play
+from benchmarks import core, evening, network, play, understanding
 from referee.app import logs
 
 MEASURES = {
     "round-trip": network.round_trip,
     "random-play": play.random_play,
     "conversation": core.conversation,
+    "understanding": understanding.understanding,
     "many-matches": network.many_matches,
     "long-match": core.long_match,
     "lines": core.lines,

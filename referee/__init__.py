@@ -2,7 +2,17 @@
 
 from referee.core.contract.cards import Card, CardFault, CardFormat, CardName, Cards, Deck
 from referee.core.contract.command import Call, Command
-from referee.core.contract.game import Game, GameInfo, Move, OpenGame, Outcome, Prompt, Table, Turn
+from referee.core.contract.game import (
+    Game,
+    GameInfo,
+    Move,
+    OpenGame,
+    Outcome,
+    Prompt,
+    Synonyms,
+    Table,
+    Turn,
+)
 from referee.core.contract.hooks import hookimpl
 from referee.core.contract.results import Result
 from referee.core.grammar.domains.between import Between
@@ -44,6 +54,7 @@ __all__ = [
     "Side",
     "SomeOf",
     "Stat",
+    "Synonyms",
     "Table",
     "Turn",
     "hookimpl",

@@ -22,6 +22,7 @@ from sccg.card_checks import check
 from sccg.card_types import Character, Equipment, Item, Spell, Super
 from sccg.evaluation import evaluate
 from sccg.state import Options, Player, State
+from sccg.words import SYNONYMS
 
 _HERE = Path(__file__).parent
 
@@ -48,6 +49,7 @@ class Sccg(OpenGame[State]):
             },
             check=check,
         ),
+        synonyms=SYNONYMS,
     )
 
     def setup(self, turn: Turn) -> State:

@@ -161,7 +161,10 @@ def _replace(board: Board, dead: Fighter, reserve: str, turn: Turn) -> None:
 
 def _recover(board: Board, fighter: Fighter, stat: str, turn: Turn) -> None:
     hp, mp = (RECOVERY, 0) if stat == "hp" else (0, RECOVERY)
+    before = fighter.hp, fighter.mp
     turn.say(f"{fighter.name} recovers {health.restore(board, fighter, hp, mp)}.")
+    if before == (fighter.hp, fighter.mp):
+        turn.say(f"Warning: its {stat.upper()} was already full. !undo asks for the move back.")
 
 
 def _stats(board: Board, fighter: Fighter) -> str:

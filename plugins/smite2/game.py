@@ -11,6 +11,7 @@ from smite2.options import Options
 from smite2.pool import pool_of
 from smite2.state import State, round_of
 from smite2.view import View, imagine, observe
+from smite2.words import SYNONYMS
 
 _HERE = Path(__file__).parent
 
@@ -37,6 +38,7 @@ class Smite2(Game[State, View]):
             },
             check=card_faults,
         ),
+        synonyms=SYNONYMS,
     )
 
     def setup(self, turn: Turn) -> State:

@@ -78,7 +78,8 @@ def enemy_structures(view: View, seat: Seat, table: Table[Options]) -> Iterator[
     for structure in enemy.structures:
         name, aliases = structure.card, table.cards[structure.card].aliases
         if structure is active:
-            yield Option(name, name, "", active.owner, ("tower", "structure", *aliases))
+            aliases = ("tower", "structure", *aliases)
+            yield Option(name, name, "", active.owner, aliases, implied=True)
         else:
             why = f"is safe while {active.card} stands" if structure.hp else "has already fallen"
             yield Option(name, name, f"{name} {why}", active.owner, aliases)

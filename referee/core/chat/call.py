@@ -21,6 +21,7 @@ from referee.core.values.text import did_you_mean, key, listing, matching, quote
 T = TypeVar("T")
 
 _FOR_PLUGINS = "plugin: "  # Keeps them away from our own notes, such as secret decks.
+_LONGEST_TITLE = 6  # Words.
 _NUMBER = r"(?:match\s+)?#?(?P<number>\d{1,9})"
 _NUMBER_FIRST = re.compile(rf"{_NUMBER}(?: (?P<rest>.*))?", re.IGNORECASE)
 _NUMBER_LAST = re.compile(rf"(?P<rest>.*?) {_NUMBER}", re.IGNORECASE)
@@ -189,9 +190,18 @@ class ChatCall(Call):
 
     def games_and_rest(self) -> tuple[list[Rulebook], str]:
         """The game that the arguments begin with, or else every game; and the other arguments."""
-        first, _, rest = self.text.partition(" ")
-        named = [rulebook for rulebook in self.games() if key(first) == key(rulebook.info.name)]
-        return (named[:1], rest.strip()) if named else (self.own_games_first(), self.text)
+        rulebook, rest = self.game_first()
+        return [rulebook] if rulebook else self.own_games_first(), rest
+
+    def game_first(self) -> tuple[Rulebook | None, str]:
+        """The game whose whole name or title the arguments begin with, and what follows it."""
+        words = self.text.split()
+        for length in range(min(len(words), _LONGEST_TITLE), 0, -1):
+            typed = key(" ".join(words[:length]))
+            for rulebook in self.games():
+                if typed in (key(rulebook.info.name), key(rulebook.info.title)):
+                    return rulebook, " ".join(words[length:])
+        return None, self.text
 
     def games_with(
         self, things: str, has: Callable[[Rulebook], object]

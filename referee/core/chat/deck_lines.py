@@ -18,7 +18,7 @@ from referee.core.grammar.lists.entries import LONGEST_ENTRY
 from referee.core.grammar.lists.parts import is_surely_listed
 from referee.core.grammar.names import NameMatcher
 from referee.core.values.errors import Refusal
-from referee.core.values.text import clean, has_words, key, split
+from referee.core.values.text import clean, has_words, is_question, key, split
 
 _FEWEST_UNANNOUNCED = 10
 """Cards. Fewer, with no verb before them, may be the answer to some question."""
@@ -51,9 +51,7 @@ def is_command(call: ChatCall, verbs: Collection[str]) -> bool:
     return not any(_is_no_list(call, kind, rest) for kind in _kinds(call, words[0]))
 
 
-def line_in(
-    call: ChatCall, verbs: Collection[str], is_question: bool
-) -> DraftLine | ListLine | UnclearLine | None:
+def line_in(call: ChatCall, verbs: Collection[str]) -> DraftLine | ListLine | UnclearLine | None:
     lines = typed_lines(call)
     if call.incoming.unplayable or not lines:
         return None
@@ -69,7 +67,7 @@ def line_in(
             return _afresh(call, draft, lines) or DraftLine(
                 call, lines, is_counted=not draft.is_begun
             )
-        if len(lines) == 1 and is_question:
+        if len(lines) == 1 and is_question(call.text):
             return None
         if verb:
             return _announced(call, lines, verb)

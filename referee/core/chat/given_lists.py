@@ -95,6 +95,9 @@ def give_away_from_match(call: ChatCall) -> Heard:
         reading = grammar.read(scan, scope, [kind.form.move]) if scan else None
         if reading and reading.move:
             saved_decks.note_played(call, kind.rulebook, reading)
+        if reading and reading.offer:
+            call.whisper(f"Did you mean: {reading.offer}")
+            return Heard.ANSWERED
         if reading and (reading.move or reading.refusal):
             call.whisper(reading.refusal or _fit_to_save(call, kind))
             return Heard.ANSWERED

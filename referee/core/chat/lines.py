@@ -31,6 +31,26 @@ class MoveLine(NamedTuple):
     """Only the first move can be read yet, since each changes what the next means."""
     mistake: str = ""
     """Why none of it can be played."""
+    is_secret: bool = False
+    """It answers a private question, so it is never refused in the room."""
+
+
+class RequestLine(NamedTuple):
+    """`undo` or `I resign`, which is offered rather than done."""
+
+    call: ChatCall
+    live: LiveMatch
+    seat: Seat
+    command: str
+
+
+class DeclineLine(NamedTuple):
+    """A no to what the referee offered."""
+
+    call: ChatCall
+    live: LiveMatch
+    seat: Seat
+    is_secret: bool
 
 
 class DraftLine(NamedTuple):
@@ -78,7 +98,17 @@ class Conversation(NamedTuple):
     is_counted: bool = False
 
 
-ChatLine = CommandLine | MoveLine | DraftLine | ListLine | DeckLine | UnclearLine | Conversation
+ChatLine = (
+    CommandLine
+    | MoveLine
+    | RequestLine
+    | DeclineLine
+    | DraftLine
+    | ListLine
+    | DeckLine
+    | UnclearLine
+    | Conversation
+)
 
 
 class Heard(Enum):

@@ -1,56 +1,55 @@
-"""Plays a line of moves, or tells its player why not."""
+"""Plays a line of moves; or tells its player why not, or asks them what they meant."""
+
+from collections.abc import Sequence
 
 import structlog
 
-from referee.core.chat import saved_decks
-from referee.core.chat.call import ChatCall
-from referee.core.chat.lines import Heard, MoveLine
+from referee.core.chat import questions, saved_decks
+from referee.core.chat.lines import DeclineLine, Heard, MoveLine, RequestLine
+from referee.core.chat.move_reading import read_move
+from referee.core.chat.questions import Asked
 from referee.core.engine.play import advance, make_move
-from referee.core.grammar.keywords import Scan
 from referee.core.grammar.parser import Reading
 from referee.core.match.disclosure import public_name
 from referee.core.match.live import LiveMatch
 from referee.core.match.settings import over
 from referee.core.match.wording import own_suggestion, situation
-from referee.core.values.documents import Line, Span
+from referee.core.values.documents import Code, Line, Span
 from referee.core.values.errors import Refusal
 from referee.core.values.records import Seat
 from referee.core.values.text import quoted, sentence
 
 log = structlog.get_logger()
 
-
-def read_move(call: ChatCall, live: LiveMatch, seat: Seat, scan: Scan | None) -> Reading | None:
-    if scan is None:
-        return None
-    scope, prompt = live.scope(seat), live.prompt_for(seat)
-    if live.rulebook.is_deck_move(scan.words):
-        scope["saved_decks"] = saved_decks.saved(call, live.rulebook)
-    scan = saved_decks.with_roster(call, live.rulebook, scan)
-    return live.grammar.read(scan, scope, prompt.moves if prompt else ())
+_REQUESTS = {"undo": "Ask to undo your last move?", "resign": "Resign the match?"}
 
 
 def play_chain(line: MoveLine) -> Heard:
-    """Up to its first refusal."""
-    call, live, engine = line.call, line.live, line.call.engine
+    """Up to the first move that is refused or unclear."""
+    call, live, seat, engine = line.call, line.live, line.seat, line.call.engine
     if hindrance := _hindrance(line):
-        return _refuse(line, line.chain[0], hindrance)
-    for played, text in enumerate(line.chain):
+        return _stop(line, line.first, line.chain, 0, hindrance)
+    left, played = list(line.chain), 0
+    while left:
+        reading = read_move(call, live, seat, left[0]) if played else line.first
+        then = list(reading.then if reading else ())
         try:
-            reading = (
-                read_move(call, live, line.seat, live.grammar.scan(text)) if played else line.first
-            )
+            if too_long := _too_long(line, played + len(left) + len(then)):
+                raise Refusal(too_long)
             if reading is None or reading.move is None:
-                saved_decks.note_refused(call, live, reading, text)
-                raise Refusal(reading.refusal if reading else not_a_move(text))
-            make_move(live, line.seat, reading.move)
+                saved_decks.note_refused(call, live, reading, left[0])
+                raise Refusal("" if reading else not_a_move(left[0]))
+            if (prompt := live.prompt_for(seat)) and prompt.preparing:
+                questions.forget(call)
+            make_move(live, seat, reading.move)
         except Refusal as refusal:
             if played:
                 advance(engine, live)
-            return (
-                _refuse(line, text, str(refusal), played) if live.match.is_open else Heard.ANSWERED
-            )
+            if not live.match.is_open:
+                return Heard.ANSWERED
+            return _stop(line, reading, left, played, str(refusal))
         saved_decks.note_played(call, live.rulebook, reading)
+        left, played = then + left[1:], played + 1
     advance(engine, live)
     engine.matches.cache_on_commit(live)
     return Heard.ANSWERED
@@ -61,28 +60,75 @@ def is_legal(line: MoveLine) -> bool:
 
 
 def _hindrance(line: MoveLine) -> str:
-    if line.mistake:
-        return line.mistake
+    paused = f"{line.live.title} is paused. !resume carries on." if line.live.match.paused else ""
+    return line.mistake or _too_long(line, len(line.chain)) or paused
+
+
+def _too_long(line: MoveLine, moves: int) -> str:
     limit = line.call.engine.settings.limits.moves_in_chain
-    if over(len(line.chain), limit):
-        return f"A line can chain at most {limit} moves, not {len(line.chain)}."
-    return f"{line.live.title} is paused. !resume carries on." if line.live.match.paused else ""
+    return f"A line can chain at most {limit} moves, not {moves}." if over(moves, limit) else ""
 
 
-def _refuse(line: MoveLine, text: str, reason: str, played: int = 0) -> Heard:
-    """With no reason, the move is not open. Where the answer goes depends on the words alone,
+def _stop(
+    line: MoveLine, reading: Reading | None, left: Sequence[str], played: int, reason: str
+) -> Heard:
+    """With no reason, the reading says why. Where the answer goes depends on the words alone,
     never on a hand, so the room learns nothing from its silence."""
     call, live, seat = line.call, line.live, line.seat
     log.debug("refused", match=live.match.id, seat=seat)
-    private = call.here.private or live.grammar.has_secret_verb(text)
-    private = private or bool(saved_decks.roster_in(call, live.rulebook, text))
-    spans: list[Span] = [reason] if reason else _why_not_open(live, seat, private)
-    if played:
-        spans.insert(0, f"Stopped at move {played + 1}. ")
-    elif not private:
-        spans.insert(0, f"{public_name(live, seat)}: ")
-    (call.whisper if private else call.reply_for_play)(Line(spans))
+    is_secret = line.is_secret or _is_secret(line, reading, left[0])
+    if reading and not reason and (reading.offer or reading.gap):
+        then = [*reading.then, *left[1:]]
+        asked = Asked(reading.offer, gap=reading.gap, then=then, is_secret=is_secret)
+        questions.keep(call, live, seat, asked)
+    else:
+        questions.forget(call)
+    spans: list[Span]
+    if reason or reading is None or reading.refusal:
+        spans = [reason or (reading.refusal if reading else "")]
+    elif reading.offer:
+        rest = ", and I play the rest too" if left[1:] else ""
+        spans = [
+            "Did you mean: ",
+            Code("; ".join([reading.offer, *reading.then])),
+            f"? Say yes{rest}.",
+        ]
+    else:
+        spans = _why_not_open(live, seat, private=is_secret or call.here.private)
+    _tell(line, spans, is_secret=is_secret, played=played)
     return Heard.REFUSED
+
+
+def _is_secret(line: MoveLine, reading: Reading | None, text: str) -> bool:
+    return (
+        (reading is not None and reading.is_secret)
+        or line.live.grammar.has_secret_verb(text)
+        or bool(saved_decks.roster_in(line.call, line.live.rulebook, text))
+    )
+
+
+def offer_request(line: RequestLine) -> None:
+    questions.keep(line.call, line.live, line.seat, Asked(command=line.command))
+    _tell(line, [f"{_REQUESTS[line.command]} Say yes."])
+
+
+def withdraw_offer(line: DeclineLine) -> None:
+    questions.forget(line.call)
+    _tell(line, ["All right, I did nothing."], is_secret=line.is_secret)
+
+
+def _tell(
+    line: MoveLine | RequestLine | DeclineLine,
+    spans: Sequence[Span],
+    *,
+    is_secret: bool = False,
+    played: int = 0,
+) -> None:
+    call = line.call
+    is_private = is_secret or call.here.private
+    name = [] if is_private else [f"{public_name(line.live, line.seat)}: "]
+    opening = [f"Stopped at move {played + 1}. "] if played else name
+    (call.whisper if is_private else call.reply_for_play)(Line([*opening, *spans]))
 
 
 def _why_not_open(live: LiveMatch, seat: Seat, private: bool) -> list[Span]:

@@ -1,12 +1,12 @@
 """Decides what a line of chat is. The first kind that fits is taken, in the order of `read`."""
 
 import re
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 import msgspec
 
-from referee.core.chat import deck_lines
+from referee.core.chat import deck_lines, questions
 from referee.core.chat.call import ChatCall
 from referee.core.chat.lines import (
     ChatLine,
@@ -16,28 +16,17 @@ from referee.core.chat.lines import (
     MoveLine,
     UnclearLine,
 )
-from referee.core.chat.moves import not_a_move, read_move
+from referee.core.chat.moves import not_a_move
+from referee.core.chat.player_lines import PlayerLine
 from referee.core.contract.command import Command
 from referee.core.engine.engine import Engine
-from referee.core.grammar.keywords import Scan
-from referee.core.grammar.parser import Reading
-from referee.core.match.live import LiveMatch
 from referee.core.match.settings import over
 from referee.core.storage.store import Seating
 from referee.core.values.errors import Refusal
 from referee.core.values.messages import Incoming
-from referee.core.values.records import Seat
 from referee.core.values.text import clean, has_words, is_slip, key, quoted, split
 
 _FOR_MATCH = re.compile(r"match\s*#?(\d{1,9})\s*:\s*(.*)", re.IGNORECASE)
-_SLOW_TO_READ = 120
-"""Characters. A longer line with a verb in it counts against its writer, even as conversation."""
-_QUESTION_MARKS = frozenset("?\u00bf\u061f\u203d\u2047\u2048\u2049\u2753\u2754\ufe56\uff1f")
-_JOINTS = (
-    re.compile(r"[,.]? (?:and )?then ", re.IGNORECASE),
-    re.compile(r"[,.]? (?:and then|and|then) |, ?|\. ", re.IGNORECASE),
-)
-"""What people put between moves. The first cannot be mistaken for part of a list of names."""
 
 
 class Reader:
@@ -69,36 +58,46 @@ class Reader:
         may_be_deck = is_to_us or any(
             incoming.named or s.game in self._deck_verbs for s in seatings
         )
-        verbs, is_question = self._deck_verbs.values(), not _QUESTION_MARKS.isdisjoint(call.text)
+        verbs = self._deck_verbs.values()
         is_command = call.prefixed or (may_be_deck and deck_lines.is_command(call, verbs))
         return (
-            (self._command(call) if is_command else None)
-            or (deck_lines.line_in(call, verbs, is_question) if may_be_deck else None)
+            (self._prefixed_answer(call, seatings) if call.prefixed else None)
+            or (self._command(call) if is_command else None)
+            or (deck_lines.line_in(call, verbs) if may_be_deck else None)
             or self.read_words(call, seatings)
         )
 
     def read_words(self, call: ChatCall, seatings: Sequence[Seating]) -> ChatLine:
         """What is neither a command with its prefix nor a step such as `deck begin`."""
-        incoming, chain = call.incoming, [part for part in call.text.split(";") if has_words(part)]
-        games = self._engine.games
-        scans = {s.game: games[s.game].grammar.scan(chain[0]) for s in seatings if s.game in games}
-        # A match whose game is missing is loaded all the same, to tell its player so.
-        likely = [seating.match for seating in seatings if scans.get(seating.game, True)]
-        if len(likely) == 1 and len(seatings) > 1 and call.match_id is None:
-            call = replace(call, match_id=likely[0])  # The words say which game is meant.
-        talk = Conversation(is_counted=bool(likely) and len(call.text) > _SLOW_TO_READ)
-        if talk.is_counted and not self._may_read_at_length(incoming):
-            return talk
+        incoming, line = call.incoming, PlayerLine(call, seatings, self._by_name)
+        call = line.call
+        if line.talk.is_counted and not self._may_read_at_length(incoming):
+            return line.talk
         try:
             return (
-                (_moves(call, chain, scans, talk) if likely else None)
+                line.legal_move()
+                or line.answer()
+                or line.declared_move()
                 or (self._command(call) if incoming.is_for_us or incoming.named else None)
-                or (deck_lines.leftover_in(call, bool(likely)) if incoming.room is None else None)
+                or (
+                    deck_lines.leftover_in(call, line.may_be_move)
+                    if incoming.room is None
+                    else None
+                )
+                or line.sentence_move()
+                or line.request()
+                or (self._new_match(call) if incoming.is_for_us or call.prefixed else None)
                 or (self._misfit(call) if incoming.is_for_us or call.prefixed else None)
-                or talk
+                or line.as_talk()
             )
         except Refusal as refusal:  # It is not clear which match is meant, or that cannot load.
             return UnclearLine(call, str(refusal))
+
+    def _prefixed_answer(self, call: ChatCall, seatings: Sequence[Seating]) -> ChatLine | None:
+        """With no vote to go to, `!yes` takes an offer as `yes` does."""
+        if call.text.lower() not in ("yes", "y", "no", "n") or not questions.latest(call):
+            return None
+        return PlayerLine(call, seatings, self._by_name).answer()
 
     def _tidied(self, incoming: Incoming) -> ChatCall:
         """The message as one line, without `match 3:` or the prefix."""
@@ -118,7 +117,7 @@ class Reader:
     def _as_one_line(self, incoming: Incoming, prefix: str) -> str:
         """Several lines in one message are a deck list, or else a chain of moves."""
         lines = [text for line in incoming.text.splitlines() if (text := clean(line).strip())]
-        if len(lines) < 2 or lines[0].startswith(prefix):
+        if len(lines) < 2 or lines[0].startswith(prefix):  # The rest is a deck command's list.
             return "".join(lines[:1])
         return (", " if self._has_deck_verb(lines[0]) else "; ").join(lines)
 
@@ -135,6 +134,15 @@ class Reader:
                 may_be_talk = call.incoming.named and not prefixed
                 return CommandLine(replace(call, text=rest, typed_name=name), command, may_be_talk)
         return None
+
+    def _new_match(self, call: ChatCall) -> CommandLine | None:
+        """`!sccg` and `!play sccg`. They are no commands, so a plugin's and a game's words win."""
+        verb, _, rest = call.text.partition(" ")
+        named = replace(call, text=rest if key(verb) == "play" else call.text, typed_name="new")
+        rulebook, options = named.game_first()
+        if rulebook is None or (options and "=" not in options):
+            return None
+        return CommandLine(named, self._by_name["new"], may_be_talk=False)
 
     def _misfit(self, call: ChatCall) -> ChatLine | None:
         """What is neither command nor move is answered, unless it could be for another bot."""
@@ -153,41 +161,3 @@ class Reader:
         if word in self._list_verbs:
             return DeckLine(call)
         return UnclearLine(call, f"I do not know {quoted(call.text)}. !help says what I can do.")
-
-
-def _moves(
-    call: ChatCall, chain: list[str], scans: Mapping[str, Scan | None], talk: Conversation
-) -> MoveLine | Conversation | None:
-    own = call.own()
-    if own is None or not own[0].match.snapshot:
-        return None
-    live, seat = own
-    is_question, mistake = not _QUESTION_MARKS.isdisjoint(call.text), call.incoming.unplayable
-    first = read_move(call, live, seat, scans[live.match.game])
-    if first is None:
-        if is_question or not _is_run_together(call, live, seat, chain[0]):
-            call.engine.matches.cache_on_commit(live)
-            return None
-        mistake = mistake or "Put a semicolon (;) between moves."
-    elif not call.incoming.is_for_us and (is_question or _is_chatter(live, first, chain[1:])):
-        return talk
-    elif is_question:
-        mistake = mistake or "A question is never played. Leave out the question mark to play it."
-    return MoveLine(call, live, seat, chain, first, mistake)
-
-
-def _is_chatter(live: LiveMatch, first: Reading, rest: list[str]) -> bool:
-    """One word and then no move: "pass ;) just kidding"."""
-    return not first.form.fields and not all(map(live.grammar.scan, rest))
-
-
-def _is_run_together(call: ChatCall, live: LiveMatch, seat: Seat, text: str) -> bool:
-    """Whether it is nothing but moves, joined as in a sentence, of which the first is open."""
-    for joint in _JOINTS:
-        parts = joint.split(" ".join(text.split()))
-        readings = (read_move(call, live, seat, live.grammar.scan(part)) for part in parts)
-        first = next(readings) if len(parts) > 1 else None
-        is_open = first and first.doubts.is_well_formed and not first.doubts.closed
-        if is_open and all(each and each.doubts.is_well_formed for each in readings):
-            return True
-    return False

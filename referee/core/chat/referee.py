@@ -4,7 +4,10 @@ import time
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 
+from msgspec.structs import replace
+
 from referee.core.chat.lines import Heard
+from referee.core.chat.messages import parts_of, with_plain_punctuation
 from referee.core.chat.router import Router
 from referee.core.contract.command import Command
 from referee.core.contract.game import Move
@@ -24,13 +27,14 @@ from referee.core.engine.room_time import FROZEN, FULL_DISK, RoomTime
 from referee.core.engine.transaction import Chore, Transaction
 from referee.core.match.question import Question, question_in
 from referee.core.match.rulebook import Rulebook
-from referee.core.match.settings import Settings
+from referee.core.match.settings import Settings, over
 from referee.core.storage.outbox import Outbox
 from referee.core.storage.store import NEVER, Store
 from referee.core.values.errors import Refusal
 from referee.core.values.messages import Address, Incoming
 
 _MATCHES_PER_TICK = 20
+_MOST_PARTS = 8
 
 
 class Referee:
@@ -55,7 +59,9 @@ class Referee:
         self.outbox = Outbox(store)
         self._store = store
         self._time = RoomTime(store, settings, clock)
-        words = {name.split()[0] for command in commands for name in command.names}
+        self._command_words = words = {
+            name.split()[0] for command in commands for name in command.names
+        }
         self._replies = replies = Replies(self.outbox, settings, words)
         self._matches = matches = Matches(store, games, settings, self._time, replies)
         self.engine = Engine(
@@ -93,9 +99,28 @@ class Referee:
             with self._guard(incoming.origin):
                 votes.veto(self.engine, self._matches.load(match))
         self._store.mark_seen(id)
-        with self._guard(incoming.origin, is_player=bool(seatings)):
-            heard = self._router.route(incoming)
-            return Heard.ANSWERED if challenged and heard is Heard.IGNORED else heard
+        first, *others = self._parts_of(incoming)
+        heard = self._route(first, is_player=bool(seatings))
+        # After conversation, a command is only being quoted: "to give up, type\n!resign".
+        for part in others if heard is not Heard.IGNORED else ():
+            is_refused = self._route(part, is_player=bool(seatings)) is Heard.REFUSED
+            heard = Heard.REFUSED if is_refused else heard
+        return Heard.ANSWERED if challenged and heard is Heard.IGNORED else heard
+
+    def _parts_of(self, incoming: Incoming) -> list[Incoming]:
+        settings = self.engine.settings
+        if over(len(incoming.text), settings.limits.line_length):
+            return [incoming]
+        prefix = settings.prefix_in(incoming.room)
+        parts = parts_of(with_plain_punctuation(incoming, prefix), prefix, self._command_words)
+        if len(parts) > _MOST_PARTS:
+            too_many = f"A message can have at most {_MOST_PARTS} commands, not {len(parts)}."
+            return [replace(parts[0], unplayable=too_many)]
+        return parts
+
+    def _route(self, incoming: Incoming, *, is_player: bool) -> Heard:
+        with self._guard(incoming.origin, is_player=is_player):
+            return self._router.route(incoming)
         return Heard.REFUSED
 
     # Time

@@ -13,7 +13,7 @@ from dataclasses import replace
 from referee.core.chat import deck_drafts, deck_lines, given_lists, lines
 from referee.core.chat.call import ChatCall
 from referee.core.chat.lines import Heard
-from referee.core.chat.moves import is_legal, play_chain
+from referee.core.chat.moves import is_legal, offer_request, play_chain, withdraw_offer
 from referee.core.chat.reading import Reader
 from referee.core.chat.throttle import Throttle
 from referee.core.contract.command import Command
@@ -47,6 +47,10 @@ class Router:
                 return Heard.IGNORED
             case lines.MoveLine():
                 return play_chain(line)
+            case lines.RequestLine():
+                offer_request(line)
+            case lines.DeclineLine():
+                withdraw_offer(line)
             case lines.CommandLine():
                 _run(line)
             case lines.DraftLine():

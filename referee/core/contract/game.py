@@ -32,6 +32,23 @@ class Move(Record, tag=True, tag_field="move"):
     """Whether the move names hidden things, so that refusals and hints must go privately."""
 
 
+@dataclass(frozen=True)
+class Synonyms:
+    """What else people say for one kind of move. Each is a list of phrases, parted by commas.
+
+    Give a verb in its plain form: `hit` brings `hits` and `hitting`.
+    """
+
+    sure: str = ""
+    """Each is as good as the move's verb."""
+    maybe: str = ""
+    """With one of these for its verb, the move is offered rather than played."""
+    filler: str = ""
+    """Words that may come with this move, and change nothing."""
+    last: str = ""
+    """Words that mark the end of a list whose order matters, such as `reserves`."""
+
+
 class NoOptions(Record):
     """The options of a game that has none."""
 
@@ -55,6 +72,7 @@ class GameInfo:
     cards: CardFormat | None = None
     migrations: Sequence[Migration] = field(default=())
     """The first turns a state of version 1 into version 2, and so on."""
+    synonyms: Mapping[type[Move], Synonyms] = field(default_factory=dict, hash=False)
 
     @property
     def version(self) -> int:

@@ -59,6 +59,7 @@ def propose(
         voters = [seat]
     window = min(max(_SHORTEST, (match.clock or 0) / 2), _LONGEST)
     vote = match.vote = Vote(motion, proposer, voters, 0, subject, level, bool(voters))
+    vote.entries, match.votes = match.entries, match.votes + 1
     clocks.hold(vote, engine.time.now(match.room), Hold(window))
     if _is_carried(match, vote):
         _carry(engine, live, vote)

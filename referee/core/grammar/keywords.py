@@ -13,7 +13,7 @@ from referee.core.grammar.syntax import Form, Keyword, Pattern
 from referee.core.values.text import LONG_LINE, SHORTEST_PREFIX, Words, is_slip, split
 
 _LONGEST_KEYWORD = 3  # In words: "speed-defend" is typed as one or two.
-_QUOTED_OR_FOREIGN = re.compile(r"\s*(?:[>/#@~$%&<]|[!.]+\w)")
+QUOTED_OR_FOREIGN = re.compile(r"\s*(?:[>/#@~$%&<]|[!.]+\w)")
 
 
 class _Occurrence(msgspec.Struct):
@@ -91,7 +91,7 @@ class Scanner:
 
     def scan(self, text: str) -> Scan | None:
         """The line, if it has the keywords of some move."""
-        if _QUOTED_OR_FOREIGN.match(text):
+        if QUOTED_OR_FOREIGN.match(text):
             return None
         words = split(text)
         while words and words[-1] in (",", "please", "pls"):

@@ -20,7 +20,7 @@ from referee.core.grammar.domains.base import Fit, Scope
 from referee.core.grammar.keywords import Scan, Scanner, Shape
 from referee.core.grammar.names import NameMatcher
 from referee.core.grammar.syntax import Form, Pattern
-from referee.core.values.records import Seat
+from referee.core.values.records import Record, Seat
 
 _MOST_SHAPES = 12  # Per pattern, so that a line of nothing but verbs is read quickly too.
 
@@ -34,6 +34,8 @@ class Doubts(msgspec.Struct, frozen=True, order=True):
     prefixes: int = 0
     closed: bool = False
     refused: bool = False
+    refused_sooner: int = 0
+    """Minus the fields that are allowed: the refusal that gets furthest is the true one."""
 
     @property
     def is_well_formed(self) -> bool:
@@ -43,13 +45,33 @@ class Doubts(msgspec.Struct, frozen=True, order=True):
 _NO_DOUBTS = Doubts()
 
 
+class Gap(Record):
+    """A move that lacks one part: what comes before and after that, and what it could be."""
+
+    before: str
+    after: str
+    choices: list[str]
+    """Empty for an amount."""
+
+
 class Reading(msgspec.Struct):
-    """One way to take a line: a move, or a refusal, or neither if its form is not open."""
+    """One way to take a line: a move, an offer or a refusal; or none, if its form is not open."""
 
     form: Form
     move: Move | None = None
     refusal: str = ""
+    """Why it is not played as it stands, which may be put as a question."""
     doubts: Doubts = _NO_DOUBTS
+    offer: str = ""
+    """What `yes` would play."""
+    gap: Gap | None = None
+    """What a bare answer would complete."""
+    then: Sequence[str] = ()
+    """The moves that follow it in the same sentence."""
+    is_secret: bool = False
+    """The words could name something hidden, though they have no secret move's verb."""
+    is_guess: bool = False
+    """The words may well have been no move at all."""
 
 
 class Grammar:
@@ -137,13 +159,17 @@ def _judge(
     if empty and (typo or foreign or len(empty) == len(shape.slots)):
         return None
     is_legal = not typo and allowed == len(form.fields)
-    doubts = Doubts(typo, len(empty), foreign, short, not is_open, not is_legal)
+    doubts = Doubts(
+        typo, len(empty), foreign, short, not is_open, not is_legal, 0 if is_legal else -allowed
+    )
 
     if typo or empty:
         said = {name: fit.text for name, fit in fits.items()} | {n: n.upper() for n in empty}
         text = " ".join(said[part] if isinstance(part, str) else part.text for part in pattern)
-        refusal = f"Did you mean: {text}" if typo else f"That is not complete. Type: {text}"
-        return Reading(form, refusal=refusal if typo or is_open else "", doubts=doubts)
+        if typo:
+            return Reading(form, doubts=doubts, offer=text)
+        refusal = f"That is not complete. Type: {text}"
+        return Reading(form, refusal=refusal if is_open else "", doubts=doubts)
     if not is_open:
         return Reading(form, doubts=doubts)
     if is_legal:

@@ -13,7 +13,8 @@ from referee.core.values.errors import Refusal
 from referee.core.values.text import did_you_mean, key, listing, quoted
 
 _QUOTES = "\"'\u201c\u201d\u2018\u2019"
-_OPTION_NAME = re.compile(r"(?:^|[\s,]+)([\w-]+)\s*=\s*")
+_STOPS = ".,;! "
+_OPTION_NAME = re.compile(r"(?:^|[\s,;]+)([\w-]+)\s*=\s*")
 
 
 class Terms(NamedTuple):
@@ -24,7 +25,7 @@ class Terms(NamedTuple):
 
 def read_terms(rulebook: Rulebook, text: str, usual_clock: float | None = None) -> Terms:
     before, *pairs = _OPTION_NAME.split(text)
-    if before.strip():
+    if key(before):
         raise Refusal(f"Options are written name=value, not {quoted(before)}.")
     names = [field.encode_name for field in msgspec.structs.fields(rulebook.info.options)]
     known = {key(name): name for name in [*names, "clock"]}
@@ -35,7 +36,7 @@ def read_terms(rulebook: Rulebook, text: str, usual_clock: float | None = None) 
             raise Refusal(f"{rulebook.info.title} has no option {quoted(name)}.{hint}")
         if known[key(name)] in given:
             raise Refusal(f"The option {known[key(name)]} is given twice.")
-        given[known[key(name)]] = value.strip().strip(_QUOTES)
+        given[known[key(name)]] = value.strip().rstrip(_STOPS).strip(_QUOTES)
     clock = given.pop("clock", None)
     options, faults = conform(given, rulebook.info.options, rulebook.cards.keys)
     if faults:

@@ -15,6 +15,7 @@ IDLE_MATCH = 30 * 86400
 FREED = " (freed)"
 """Ends the id of someone whose seat an operator took. No transport gives such an id."""
 _TEAM = re.compile(r"^(team) ")  # A player on their own is a side, which must not be a team's.
+_ADDRESS = re.compile(r"^@([^\s:]+):\S+$")  # From a client that makes no mention of it.
 
 Level = Literal["easy", "normal", "hard"]
 Motion = Literal["undo", "draw", "pause", "resume", "cancel", "kick", "claim", "handover"]
@@ -72,6 +73,8 @@ class Vote(Record):
     vouched: bool = False
     """Someone besides the proposer votes on it, so a claim need not wait for its subject."""
     hold: Hold | None = None
+    entries: int = 0
+    """The length of the log when it was proposed."""
 
     def time_left(self, now: float) -> float:
         return self.hold.seconds if self.hold else self.expires - now
@@ -124,6 +127,8 @@ class Match(Record, omit_defaults=True):
     entries: int = 0
     undo: Undo | None = None
     vote: Vote | None = None
+    votes: int = 0
+    """How many have been proposed."""
     paused: bool = False
     computer_to_move: bool = False
     untold: list[str] = []
@@ -148,7 +153,8 @@ class Match(Record, omit_defaults=True):
 
     def seat_named(self, name: str) -> Seat:
         names = [player.name for player in self.players]
-        found = matching(key(name), range(len(names)), lambda seat: [names[seat]])
+        typed = key(_ADDRESS.sub(r"\1", name))
+        found = matching(typed, range(len(names)), lambda seat: [names[seat]])
         if len(found) == 1:
             return found[0]
         hint = did_you_mean(name, names) or f" The players are {listing(names, most=8)}."

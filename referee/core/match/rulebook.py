@@ -8,10 +8,11 @@ from typing import Any, Union
 import msgspec
 
 from referee.core.contract.cards import Cards
-from referee.core.contract.game import AnyGame, Game, GameInfo, Move, OpenGame, Table
+from referee.core.contract.game import AnyGame, Game, GameInfo, Move, OpenGame, Synonyms, Table
 from referee.core.grammar.domains.deck_list import DeckList
 from referee.core.grammar.domains.some_of import SomeOf
 from referee.core.grammar.parser import Grammar
+from referee.core.grammar.sentences.reader import SentenceReader
 from referee.core.grammar.syntax import Form
 from referee.core.values.errors import DeclarationError
 from referee.core.values.records import Record
@@ -31,6 +32,7 @@ class Rulebook:
         self.custom = custom
         self._earlier_cards: dict[str, Cards] = {}
         self.grammar = Grammar(self.info.moves)
+        self.sentences = SentenceReader(self.grammar.forms.values(), self.info.synonyms, self.cards)
         self.has_secrets = not issubclass(game, OpenGame)
         self.deck_form = next(filter(_is_deck, self.grammar.forms.values()), None)
         self.list_form = self.deck_form or next(
@@ -132,6 +134,11 @@ def _mistakes(game: type[AnyGame]) -> Iterator[str]:
     for move in info.moves:
         if not (isinstance(move, type) and issubclass(move, Move)):
             yield f"lists {move!r} among its moves, which is not a subclass of Move"
+    for move, synonyms in info.synonyms.items():
+        if move not in info.moves or not isinstance(synonyms, Synonyms):
+            yield f"has synonyms for {move!r}: give each of its own Move classes a Synonyms(...)"
+        elif not all(isinstance(listed, str) for listed in vars(synonyms).values()):
+            yield f'has synonyms for {move.__name__} that are not text: write "hit, strike"'
     for stored in (info.state, info.options):
         if not (isinstance(stored, type) and issubclass(stored, Record)):
             yield f"stores {getattr(stored, '__name__', stored)}, which must derive from Record"

@@ -24,6 +24,7 @@ _STYLING = re.compile(
 )
 _DASHES = dict.fromkeys([*range(0x2010, 0x2016), 0x2212, 0x2796], "-") | {0x2BC: "'"}
 _WORD = re.compile(r"[^\W\d_]+|(?:-\s*)?(?:\d+(?:\.\d+)?|\.\d+)|[,+]")
+_QUESTION_MARKS = frozenset("?\u00bf\u061f\u203d\u2047\u2048\u2049\u2753\u2754\ufe56\uff1f")
 _NOT_ALPHANUMERIC = re.compile(r"[\W_]+")
 
 
@@ -45,6 +46,10 @@ def split(text: str) -> list[str]:
 
 def has_words(text: str) -> bool:
     return bool(_WORD.search(text) if text.isascii() else split(text))
+
+
+def is_question(text: str) -> bool:
+    return not _QUESTION_MARKS.isdisjoint(text)
 
 
 def squash(words: Words) -> str:

@@ -8,8 +8,10 @@ from typing import Any, Literal
 import msgspec
 
 from referee.core.values.records import Record
-from referee.core.values.text import safe_name
+from referee.core.values.text import clean, safe_name
 from referee.transports.matrix.mentions import USER_ID, with_bare_ids
+
+_PUNCTUATION = re.compile(r"[^\w\s'()-]")
 
 
 class Said(Record):
@@ -67,7 +69,7 @@ def read(
         user = mention[0]
         name = name_of(user) or labels.get(user) or localpart(user)
         # Someone else chose it, so it must not add a command or a move to this person's line.
-        return safe_name(name.replace(";", " ")) or user
+        return safe_name(_PUNCTUATION.sub(" ", clean(name))) or user
 
     names = [name for name in (own_name, localpart(own_id)) if name]
     mentions = [own_id, *(f"@{name}" for name in names)]

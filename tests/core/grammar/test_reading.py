@@ -66,13 +66,13 @@ def test_a_number_has_a_limit_of_digits(table):
         ("Sonic attack Knuckels", "Sonic attack Knuckles"),
         ("Snoic speed-defend 9", "Sonic speed-defend 9"),
         ("Sonic atack Knuckles", "Sonic attack Knuckles"),
-        ("Sonic att Knuckles", "Sonic attack Knuckles"),
+        ("Sonic atta Knuckles", "Sonic attack Knuckles"),
         ("psas", "pass"),
         ("pick Sonic Tials Amy Shadow Rouge", "pick Sonic, Tails, Amy, Shadow, Rouge"),
     ],
 )
 def test_a_typo_is_suggested_and_never_played(table, line, meant):
-    assert table.refuse("alice", line).endswith(f"Did you mean: {meant}")
+    assert table.refuse("alice", line).endswith(f"Did you mean: {meant}? Say yes.")
 
 
 @pytest.mark.parametrize(
@@ -94,7 +94,6 @@ def test_a_typo_is_suggested_and_never_played(table, line, meant):
         "and",
         "past",
         "pick one",
-        "attack",
         "> Sonic attack Knuckles",
         "/end",
         "!weather Paris",
@@ -110,21 +109,21 @@ def test_conversation_gets_no_answer_even_from_the_player_on_turn(table, line):
 
 
 @pytest.mark.parametrize("joint", [" then ", ", then ", " and THEN ", " and ", ", ", ",", ". "])
-def test_moves_joined_as_in_a_sentence_get_a_hint(table, joint):
+def test_moves_can_be_joined_as_in_a_sentence(table, joint):
     moves = ["Sonic attack Knuckles", "Tails speed-defend 2", "pass"]
-    assert table.refuse("alice", joint.join(moves)) == "alice: Put a semicolon (;) between moves."
-    assert "bob has 3 moves left" in table.play("alice", "; ".join(moves))
+    assert table.play("alice", joint.join(moves)) == sccg_at_round_two().play(
+        "alice", "; ".join(moves)
+    )
 
 
 def test_joined_moves_from_a_player_who_is_not_asked_are_conversation(table):
     assert table.say("bob", "pass, pass, pass").everything() == ""
 
 
-@pytest.mark.parametrize("card", ["Minotaur", "Nu Wa"])
-def test_joined_moves_that_name_a_card_get_their_hint_in_private_held_or_not(card):
-    reply = smite2_scene().table.refuse("alice", f"play {card} then end")
+def test_joined_moves_that_name_a_card_are_refused_in_private():
+    reply = smite2_scene().table.refuse("alice", "play Nu Wa then end")
     assert reply == ""
-    assert reply.private["alice"] == "Put a semicolon (;) between moves."
+    assert "Nu Wa is not in your hand" in reply.private["alice"]
 
 
 def test_a_sentence_that_begins_with_our_bare_name_gets_no_refusal(hall):
@@ -189,10 +188,6 @@ def test_a_name_goes_before_another_cards_alias(tmp_path):
 
 def test_a_players_name_alone_gets_their_choices(table):
     assert "Knuckles, Tails or Shadow" in table.refuse("alice", "Sonic attack bob")
-
-
-def test_a_move_with_a_part_missing_is_told_which(table):
-    assert "Sonic speed-defend POINTS" in table.refuse("alice", "Sonic speed-defend")
 
 
 def test_an_ambiguous_prefix_gets_the_candidates():

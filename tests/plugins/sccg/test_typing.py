@@ -42,7 +42,7 @@ def test_natural_forms(line, words):
         ("Sonic attack Rouge", "Rouge is not on the field"),
         ("Sonic cast Spin Dash", "Knuckles, Amy or Shadow"),
         ("Sonic equip Rewind", "Rewind is not equipment"),
-        ("Sonic use Power Gloves", "Power Gloves is not"),
+        ("Sonic cast Power Gloves", "Power Gloves is not"),
         ("Sonic speed-defend 23", "Sonic has 22 SP"),
     ],
 )

@@ -28,8 +28,10 @@ _TEAM = re.compile(r"(?:^|\s)team(?:\s*=\s*|\s+|$)(.*)", re.IGNORECASE)
 def new(call: ChatCall) -> None:
     """Opens a match, with you in it. !help GAME lists its options."""
     name, _, options = call.text.partition(" ")
-    games = call.games()
-    if (not name or "=" in name) and len(games) == 1:
+    games, (named, rest) = call.games(), call.game_first()
+    if named:
+        name, options = named.info.name, rest
+    elif (not name or "=" in name) and len(games) == 1:
         name, options = games[0].info.name, call.text
     if not name:
         raise Refusal(f"Which game? {listing((f'!new {g.info.name}' for g in games), 'or')}")
@@ -77,7 +79,11 @@ def _lobby_meant(call: ChatCall) -> LiveMatch:
     lobbies = [s for s in call.engine.matches.open_in(call.here) if s.match.stage == "lobby"]
     if call.text:
         typed = key(call.text)
-        lobbies = [s for s in lobbies if typed in map(key, [s.match.game, *s.game.table.names])]
+        lobbies = [
+            s
+            for s in lobbies
+            if typed in map(key, [s.match.game, s.rulebook.info.title, *s.game.table.names])
+        ]
         if not lobbies:
             raise Refusal(
                 f"{quoted(call.text)} names no waiting match. For a team: !join team NAME"

@@ -14,8 +14,8 @@ from typing import Any, TypeVar
 
 import msgspec
 
-from referee.core.grammar.names import NameMatcher
-from referee.core.values.text import Words
+from referee.core.grammar.names import NameMatcher, Option
+from referee.core.values.text import Words, sentence
 
 T = TypeVar("T")
 Scope = dict[str, Any]
@@ -86,6 +86,15 @@ class Domain(ABC):
     @abstractmethod
     def sample(self, field: Field, scope: Scope, rng: Random | None) -> list[Any]:
         """Allowed values: all if they are few, else some. With no `rng`, good examples."""
+
+    def options(self, scope: Scope) -> list[Option]:
+        """All that can be chosen by name, whether or not it is allowed."""
+        return []
+
+    def why_none(self, field: Field, scope: Scope) -> str:
+        """Why no value at all is allowed, for a move that has named none."""
+        reasons = (option.refusal for option in self.options(scope))
+        return sentence(next(reasons, "") or f"There is no {field.name} to choose")
 
     def drawable(self, field: Field, scope: Scope, rng: Random) -> list[Any]:
         """Enough allowed values to draw one from."""

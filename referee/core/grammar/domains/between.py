@@ -29,6 +29,9 @@ class Between(Domain):
         self._high = self._from_scope(high)
         self._why = self._from_scope(why)
 
+    def bounds(self, scope: Scope) -> tuple[int, int]:
+        return self._low(scope), self._high(scope)
+
     def read(self, words: Words, field: Field, scope: Scope, matcher: NameMatcher) -> Fit | None:
         fit = self.recognise(words, matcher)
         if fit is None:
@@ -38,12 +41,12 @@ class Between(Domain):
         elif fit.text.removeprefix("-").isdecimal():
             return self._fit(int(fit.text), field.name, scope)
         else:
-            low, high = self._low(scope), self._high(scope)
+            low, high = self.bounds(scope)
             fit.refusal = f"Give a whole number from {low} to {high}, not {fit.text}."
         return fit
 
     def _fit(self, number: int, field: str, scope: Scope) -> Fit:
-        low, high = self._low(scope), self._high(scope)
+        low, high = self.bounds(scope)
         if low <= number <= high:
             return Fit(str(number), number, allowed=True)
         bounds = f"be {low} to {high}" if low < high else f"only be {low}"
@@ -61,6 +64,9 @@ class Between(Domain):
     def left_out(self, field: Field, scope: Scope) -> Fit:
         return self._fit(field.default, field.name, scope)
 
+    def why_none(self, field: Field, scope: Scope) -> str:
+        return self._fit(self._low(scope), field.name, scope).refusal
+
     def write(self, value: Any, scope: Scope) -> str:
         fit = self._fit(value, "number", scope)
         if not fit.allowed:
@@ -68,7 +74,7 @@ class Between(Domain):
         return fit.text
 
     def sample(self, field: Field, scope: Scope, rng: Random | None) -> list[Any]:
-        low, high = self._low(scope), self._high(scope)
+        low, high = self.bounds(scope)
         if rng is None:
             usual = field.default if field.default in range(low, high + 1) else (low + high) // 2
             return [usual] if low <= high else []

@@ -33,7 +33,7 @@ class DeckList(Domain):
     def read(self, words: Words, field: Field, scope: Scope, matcher: NameMatcher) -> Fit | None:
         if len(words) > _LONGEST_DECK_NAME:
             return self._read_list(words, scope)
-        decks = self._decks(scope)
+        decks = self.options(scope)
         named = matcher.options(words, decks)
         if len(named) == 1:
             return self._checked(named[0].name, named[0].value, [], scope)
@@ -65,10 +65,10 @@ class DeckList(Domain):
     def is_deck_name(self, words: Words, scope: Scope, matcher: NameMatcher) -> bool:
         if len(words) > _LONGEST_DECK_NAME:
             return False
-        decks = self._decks(scope)
+        decks = self.options(scope)
         return bool(matcher.options(words, decks) or matcher.misspelt(words, decks))
 
-    def _decks(self, scope: Scope) -> list[Option]:
+    def options(self, scope: Scope) -> list[Option]:
         ready = scope["table"].cards.of(Deck).values()
         saved: Mapping[str, Iterable[str]] = scope.get("saved_decks", {})
         return [
@@ -83,7 +83,7 @@ class DeckList(Domain):
         return self._checked("", field.default, [], scope)
 
     def write(self, value: Any, scope: Scope) -> str:
-        name = next((deck.name for deck in self._decks(scope) if deck.value == value), "")
+        name = next((deck.name for deck in self.options(scope) if deck.value == value), "")
         fit = self._checked(name, value, [], scope)
         if not fit.allowed:
             raise Refusal(fit.refusal)
@@ -96,7 +96,7 @@ class DeckList(Domain):
         return [deck.name for deck in self._allowed_decks(scope)]
 
     def _allowed_decks(self, scope: Scope) -> list[Option]:
-        return [d for d in self._decks(scope) if self._checked(d.name, d.value, [], scope).allowed]
+        return [d for d in self.options(scope) if self._checked(d.name, d.value, [], scope).allowed]
 
 
 @lru_cache(maxsize=16)

@@ -40,12 +40,12 @@ class SomeOf(by_name.ByName):
         self.saved_as = saved_as
         self._least = self._from_scope(least)
         self._most = self._from_scope(most)
-        self._everything = everything
+        self.everything = everything
         self._empty = empty
 
     def read(self, words: Words, field: Field, scope: Scope, matcher: NameMatcher) -> Fit | None:
         options = self.options(scope)
-        if self._everything and squash(words) == key(self._everything):
+        if self.everything and squash(words) == key(self.everything):
             return self._read_everything(options, scope)
         most = min(self._most(scope), len(options)) + _SLACK
         cut = _items(words, lambda item: bool(matcher.options(item, options)), matcher)
@@ -84,7 +84,10 @@ class SomeOf(by_name.ByName):
         refusal = self._miscount(len(values), scope)
         if not values:
             refusal = sentence(options[0].refusal if options else self._empty)
-        return Fit(self._everything, values, allowed=not refusal, refusal=refusal)
+        return Fit(self.everything, values, allowed=not refusal, refusal=refusal)
+
+    def why_none(self, field: Field, scope: Scope) -> str:
+        return self._read_everything(self.options(scope), scope).refusal
 
     def _miscount(self, count: int, scope: Scope) -> str:
         least, most = self._least(scope), self._most(scope)
@@ -116,7 +119,7 @@ class SomeOf(by_name.ByName):
         return ", ".join(texts)
 
     def sample(self, field: Field, scope: Scope, rng: Random | None) -> list[Any]:
-        values, least, most = self._allowed_values(scope)
+        values, least, most = self.allowed_values(scope)
         if least > most:
             return []
         if rng is None:
@@ -125,10 +128,10 @@ class SomeOf(by_name.ByName):
         return list(dict.fromkeys(tuple(rng.sample(values, size)) for size in sizes))
 
     def drawable(self, field: Field, scope: Scope, rng: Random) -> list[Any]:
-        values, least, most = self._allowed_values(scope)
+        values, least, most = self.allowed_values(scope)
         return [tuple(rng.sample(values, rng.randint(least, most)))] if least <= most else []
 
-    def _allowed_values(self, scope: Scope) -> tuple[list[Any], int, int]:
+    def allowed_values(self, scope: Scope) -> tuple[list[Any], int, int]:
         """The values, and the fewest and the most of them that can be named."""
         values = [option.value for option in self.options(scope) if not option.refusal]
         return values, self._least(scope), min(self._most(scope), len(values))

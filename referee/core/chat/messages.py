@@ -1,0 +1,50 @@
+"""Undoes what keyboards and clients do to a message, and parts the commands in it."""
+
+import re
+from collections.abc import Collection
+from string import punctuation
+
+from msgspec.structs import replace
+
+from referee.core.values.messages import Incoming
+
+_FULL_WIDTH = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)}
+_PLAIN = _FULL_WIDTH | str.maketrans("\u3000\u3001\u3002", " ,.")
+_ESCAPED = re.compile(rf"\\([{re.escape(punctuation)}])")
+_TAKES_LINES = ("deck", "decks")
+
+
+def with_plain_punctuation(incoming: Incoming, prefix: str) -> Incoming:
+    """Full-width forms and Markdown's escapes go, unless the prefix is one."""
+    text = incoming.text
+    if text.isascii() and "\\" not in text:
+        return incoming
+    kept = prefix if text.startswith(prefix) else ""
+    return replace(incoming, text=kept + _ESCAPED.sub(r"\1", text[len(kept) :].translate(_PLAIN)))
+
+
+def parts_of(incoming: Incoming, prefix: str, commands: Collection[str]) -> list[Incoming]:
+    """A message for each command, and for each run of other lines. `commands` are first words."""
+    text = incoming.text.strip()
+    if "\n" not in text and prefix not in text[1:]:
+        return [incoming]
+
+    def command_in(line: str) -> str:
+        word = "".join(line.removeprefix(prefix).lower().split()[:1]).rstrip(".,:!")
+        return word if word in commands else ""
+
+    joint = r";|,? (?:and then|and|then|&&?)(?= )|," if text.startswith(prefix) else ";"
+    text = re.sub(rf"(?:{joint}) *(?={re.escape(prefix)}[^\W\d])", "\n", text)
+    lines = list(filter(str.strip, text.splitlines()))
+    # With no prefix, a line such as `Cards` is a command only if all the others are too.
+    are_all_commands = incoming.is_for_us and all(map(command_in, lines))
+    parts: list[str] = []
+    is_closed = True
+    for line in lines:
+        is_command = line.lstrip().startswith(prefix) or are_all_commands
+        if is_command or is_closed:
+            parts.append(line)
+            is_closed = is_command and command_in(line.strip()) not in _TAKES_LINES
+        else:
+            parts[-1] += f"\n{line}"
+    return [replace(incoming, text=part) for part in parts] if parts[1:] else [incoming]

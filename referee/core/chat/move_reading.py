@@ -1,0 +1,47 @@
+"""Reads one move of a player's: in a declared form if it can, and otherwise as a sentence."""
+
+from referee.core.chat import saved_decks
+from referee.core.chat.call import ChatCall
+from referee.core.grammar.domains.base import Scope
+from referee.core.grammar.keywords import Scan
+from referee.core.grammar.parser import Reading
+from referee.core.match.live import LiveMatch
+from referee.core.values.records import Seat
+
+
+def read_move(call: ChatCall, live: LiveMatch, seat: Seat, text: str) -> Reading | None:
+    declared = read_declared(call, live, seat, live.grammar.scan(text))
+    if declared and declared.move:
+        return declared
+    return better_of(declared, read_sentence(call, live, seat, text))
+
+
+def read_declared(call: ChatCall, live: LiveMatch, seat: Seat, scan: Scan | None) -> Reading | None:
+    if scan is None:
+        return None
+    scope = _scope(call, live, seat, with_decks=live.rulebook.is_deck_move(scan.words))
+    scan, prompt = saved_decks.with_roster(call, live.rulebook, scan), live.prompt_for(seat)
+    return live.grammar.read(scan, scope, prompt.moves if prompt else ())
+
+
+def read_sentence(
+    call: ChatCall, live: LiveMatch, seat: Seat, text: str, *, was_asked: bool = False
+) -> Reading | None:
+    rulebook, prompt = live.rulebook, live.prompt_for(seat)
+    if not rulebook.sentences.gate.admits(text, is_for_us=True):
+        return None
+    wants_deck = bool(prompt and rulebook.deck_form and rulebook.deck_form.move in prompt.moves)
+    scope = _scope(call, live, seat, with_decks=wants_deck)
+    return rulebook.sentences.read(text, scope, prompt, was_asked=was_asked)
+
+
+def better_of(declared: Reading | None, sentence: Reading | None) -> Reading | None:
+    """A declared form's refusal stands, unless the words surely mean something playable."""
+    if declared is None or sentence is None:
+        return declared or sentence
+    return sentence if (sentence.move or sentence.gap) and not sentence.is_guess else declared
+
+
+def _scope(call: ChatCall, live: LiveMatch, seat: Seat, *, with_decks: bool) -> Scope:
+    scope = live.scope(seat)
+    return scope | {"saved_decks": saved_decks.saved(call, live.rulebook)} if with_decks else scope

@@ -1,0 +1,51 @@
+"""The question that the referee last put to a person. It is stored, so it survives a restart."""
+
+from referee.core.chat.call import ChatCall
+from referee.core.grammar.parser import Gap
+from referee.core.match.live import LiveMatch
+from referee.core.values.records import Record, Seat
+
+_NOTE = "question"
+
+
+class Asked(Record, omit_defaults=True):
+    """A move or a command that waits for a yes, or a move that waits for one of its parts."""
+
+    offer: str = ""
+    command: str = ""
+    gap: Gap | None = None
+    then: list[str] = []
+    """The moves that were to follow."""
+    is_secret: bool = False
+    match: int = 0
+    position: str = ""
+    votes: int = 0
+    """The match's count of votes at the time, which tells whether one has come since."""
+
+
+def keep(call: ChatCall, live: LiveMatch, seat: Seat, asked: Asked) -> None:
+    asked.match, asked.position = live.match.id, _position(live, seat)
+    asked.votes = live.match.votes
+    call.keep_note(_NOTE, asked)
+
+
+def forget(call: ChatCall) -> None:
+    if latest(call):
+        call.keep_note(_NOTE, None)
+
+
+def latest(call: ChatCall) -> Asked | None:
+    """It may have closed since."""
+    return call.note(_NOTE, Asked)
+
+
+def open_in(call: ChatCall, live: LiveMatch, seat: Seat) -> Asked | None:
+    asked = latest(call)
+    is_open = asked and (asked.match, asked.position) == (live.match.id, _position(live, seat))
+    return asked if is_open else None
+
+
+def _position(live: LiveMatch, seat: Seat) -> str:
+    """While all choose their decks at once, another's choice changes nothing for this player."""
+    prompt = live.prompt_for(seat)
+    return prompt.text if prompt and prompt.preparing else str(live.match.entries)

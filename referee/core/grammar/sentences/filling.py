@@ -1,0 +1,230 @@
+"""Asks the domains which legal moves one way of reading a clause could be."""
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from itertools import chain, combinations, islice
+from typing import Any, NamedTuple
+
+from msgspec.structs import replace
+
+from referee.core.contract.game import Move
+from referee.core.grammar.domains.base import Field, Scope
+from referee.core.grammar.domains.between import Between
+from referee.core.grammar.domains.by_name import with_choices
+from referee.core.grammar.domains.some_of import SomeOf
+from referee.core.grammar.names import NameMatcher, Option, distinct, label
+from referee.core.grammar.sentences.english import Role
+from referee.core.grammar.sentences.position import Position, is_hidden
+from referee.core.grammar.sentences.tokens import EVERY, Token
+from referee.core.grammar.syntax import Form, Keyword
+from referee.core.values.errors import Refusal
+from referee.core.values.text import LONG_LINE, key, split
+
+Said = Mapping[str, Sequence[str]]
+"""For each field that has words, those words: one text, or one for each item of a list."""
+
+_MOST_REFUSALS = 8
+
+
+class Candidate(NamedTuple):
+    """A value for a field, and the words for it."""
+
+    value: Any
+    said: Sequence[str]
+
+
+class Filled(NamedTuple):
+    """One legal move; or several that first differ in one field; or why there is none."""
+
+    form: Form
+    versions: list[list[str]]
+    """Each move in its declared form, part by part."""
+    move: Move | None = None
+    open_field: Field | None = None
+    refusal: str = ""
+
+
+def declared(form: Form, said: Said) -> list[str]:
+    """The parts of a move in its declared order. It may lack some."""
+    parts: list[str] = []
+    for group in form.groups:
+        if not group.optional or all(said.get(slot) for slot in group.slots()):
+            for part in group.parts:
+                items = [part.text] if isinstance(part, Keyword) else said.get(part, ())
+                parts += [text for item in items for text in (",", item)][1:]
+    return parts
+
+
+def joined(parts: Sequence[str]) -> str:
+    return " ".join(parts).replace(" ,", ",")
+
+
+class Filler:
+    def __init__(
+        self,
+        form: Form,
+        slots: Mapping[str, Sequence[Token]],
+        position: Position,
+        spell: Callable[[Token], str],
+    ) -> None:
+        self._form, self._slots, self._position = form, slots, position
+        self._spell = spell
+        self._matcher = NameMatcher(position.table, position.seat, LONG_LINE)
+
+    def filled(self) -> Filled:
+        """A field is settled when only one of its candidates leads to a legal move."""
+        form, scope = self._form, dict(self._position.scope)
+        said: dict[str, Sequence[str]] = {
+            name: list(map(self._spell, tokens)) for name, tokens in self._slots.items()
+        }
+        for at, field in enumerate(form.fields):
+            viable = [
+                candidate
+                for candidate in self._candidates(field, scope)
+                if self._can_go_on(at + 1, {**scope, field.name: candidate.value})
+            ]
+            if not viable:
+                return Filled(form, [], refusal=self._why_not())
+            # A card that was not named is never played, since that would show it.
+            is_unnamed = field.name not in self._slots and not field.optional
+            if viable[1:] or (is_unnamed and is_hidden(form, field)):
+                versions = [declared(form, said | {field.name: each.said}) for each in viable]
+                return Filled(form, versions, open_field=field)
+            scope[field.name], said[field.name] = viable[0]
+        return Filled(form, [declared(form, said)], form.build(scope))
+
+    def _can_go_on(self, at: int, scope: Scope) -> bool:
+        if at == len(self._form.fields):
+            return True
+        field = self._form.fields[at]
+        wider = ({**scope, field.name: each.value} for each in self._candidates(field, scope))
+        return any(self._can_go_on(at + 1, each) for each in wider)
+
+    def _candidates(self, field: Field, scope: Scope) -> Iterator[Candidate]:
+        """The allowed values that the words for a field, or the lack of any, could mean."""
+        domain, mentions = field.domain, self._slots.get(field.name, ())
+        if not mentions and field.optional:
+            fit = domain.left_out(field, scope)
+            if fit.allowed:
+                is_default = fit.value == field.default
+                yield Candidate(fit.value, [] if is_default else [domain.write(fit.value, scope)])
+                return
+        if isinstance(domain, Between):
+            yield from self._amounts(field, domain, mentions, scope)
+        elif isinstance(domain, SomeOf):
+            yield from (
+                each
+                for each in self._lists(domain, mentions, scope)
+                if _is_allowed(field, each, scope)
+            )
+        else:
+            options = domain.options(scope)
+            for option in _meant(mentions[0] if mentions else None, options):
+                candidate = Candidate(option.value, [label(option, options, self._position.table)])
+                if domain.is_single or _is_allowed(field, candidate, scope):
+                    yield candidate
+
+    def _amounts(
+        self, field: Field, domain: Between, mentions: Sequence[Token], scope: Scope
+    ) -> list[Candidate]:
+        low, high = domain.bounds(scope)
+        if mentions and mentions[0].role is Role.NUMBER:
+            fit = domain.read([mentions[0].text], field, scope, self._matcher)
+            return [Candidate(fit.value, [fit.text])] if fit and fit.allowed else []
+        ends = [high] if mentions else sorted({low, high})
+        return [Candidate(end, [str(end)]) for end in ends if low <= high]
+
+    def _lists(self, domain: SomeOf, mentions: Sequence[Token], scope: Scope) -> list[Candidate]:
+        options, table = domain.options(scope), self._position.table
+        values = tuple(option.value for option in options if not option.refusal)
+        everything = Candidate(values, [domain.everything])
+        if not mentions or (mentions[0].text == "both" and len(values) != 2):
+            each = [
+                Candidate((o.value,), [label(o, options, table)]) for o in _meant(None, options)
+            ]
+            return [*each, everything] if domain.everything and values[1:] else each
+        if mentions[0].role is Role.ALL:
+            return [everything]
+        return [
+            Candidate(tuple(o.value for o in chosen), [label(o, options, table) for o in chosen])
+            for chosen in _selections(mentions, options)
+        ]
+
+    def _why_not(self) -> str:
+        """The refusal that gets furthest, and of those the one that is least about the others.
+
+        With its caster left out, a power is refused for its price, not as someone else's.
+        """
+        refusals = list(self._refusals(0, self._position.scope, ()))
+        return min(refusals, key=lambda refusal: refusal[:2])[2] if refusals else ""
+
+    def _refusals(
+        self, at: int, scope: Scope, others: Sequence[str]
+    ) -> Iterator[tuple[int, int, str]]:
+        field = self._form.fields[at]
+        candidates = list(self._candidates(field, scope))[:_MOST_REFUSALS]
+        if not candidates and (refusal := self._refusal(field, scope)):
+            yield -at, sum(other in refusal for other in others), refusal
+        for candidate in candidates:
+            rivals = chain(others, *(each.said for each in candidates if each is not candidate))
+            yield from self._refusals(at + 1, {**scope, field.name: candidate.value}, list(rivals))
+
+    def _refusal(self, field: Field, scope: Scope) -> str:
+        domain = field.domain
+        if field.name not in self._slots:
+            if isinstance(domain, SomeOf) and domain.allowed_values(scope)[1] > 1:
+                return ""
+            return domain.why_none(field, scope)
+        mentions = self._slots[field.name]
+        if isinstance(domain, SomeOf) and mentions[0].role is Role.ALL:
+            return domain.why_none(field, scope)
+        options = domain.options(scope)
+        for mention in mentions:
+            reasons = [option.refusal for option in options if mention.means(option)]
+            if reasons and all(reasons):
+                return with_choices(reasons[0], options, scope)
+        if all(option.owner is None for option in options):
+            mentions = [replace(m, owners=None, tag=None) if m.names else m for m in mentions]
+        texts = (self._spell(each) for each in mentions for _ in range(each.count or 1))
+        fit = domain.read(split(", ".join(texts)), field, scope, self._matcher)
+        return fit.refusal if fit else ""
+
+
+def _meant(mention: Token | None, options: Sequence[Option]) -> list[Option]:
+    """A thing's own name goes before an alias, and a player means their usual thing."""
+    if mention is None:
+        return distinct([option for option in options if not option.refusal])
+    named = [option for option in options if mention.means(option) and not option.refusal]
+    best = [o for o in named if (key(o.name) == key(mention.text) if mention.names else o.implied)]
+    return distinct(best or named)
+
+
+def _selections(mentions: Sequence[Token], options: Sequence[Option]) -> list[list[Option]]:
+    """A list for each thing that the first unclear mention could be."""
+    selections: list[list[Option]] = [[]]
+    for mention in mentions:
+        wider = []
+        for chosen in selections:
+            left = [option for option in options if option not in chosen]
+            groups = _groups(mention, left)
+            wider += [chosen + group for group in (groups if len(selections) == 1 else groups[:1])]
+        selections = wider
+    return selections
+
+
+def _groups(mention: Token, left: Sequence[Option]) -> list[list[Option]]:
+    every = [option for option in left if mention.means(option) and not option.refusal]
+    if mention.count == EVERY or (mention.is_plural and mention.count == 1):
+        return [every] if every else []
+    if mention.count == 1:
+        return [[option] for option in _meant(mention, left)]
+    if len(every) == mention.count or len(distinct(every)) == 1:
+        return [every[: mention.count]] if len(every) >= mention.count else []
+    return [list(group) for group in islice(combinations(every, mention.count), _MOST_REFUSALS)]
+
+
+def _is_allowed(field: Field, candidate: Candidate, scope: Scope) -> bool:
+    try:
+        field.domain.write(candidate.value, scope)
+    except Refusal:
+        return False
+    return True

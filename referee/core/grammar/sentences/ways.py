@@ -1,0 +1,177 @@
+"""The ways in which a clause can be a move, ranked by its words alone."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import islice
+from typing import NamedTuple
+
+from referee.core.grammar.domains.base import Field
+from referee.core.grammar.domains.some_of import SomeOf
+from referee.core.grammar.sentences.english import ARROW, Role
+from referee.core.grammar.sentences.lexicon import FormWords
+from referee.core.grammar.sentences.order import cost_of_order, is_target
+from referee.core.grammar.sentences.placing import placings
+from referee.core.grammar.sentences.position import Position
+from referee.core.grammar.sentences.stretch import DOUBTFUL, MENTIONS, Slots, Stretch, Verb
+from referee.core.grammar.sentences.tokens import Token
+
+Mentioned = Mapping[str, Sequence[Token]]
+
+_MOST_WITH_STRAYS = 8  # Mentions. Trying each of many as a stray is slow.
+_MOST_PLACINGS = 60
+
+
+class Way(NamedTuple):
+    words: FormWords
+    slots: Mentioned
+    verb: Verb
+    verb_word: str
+    strays: int
+    """Words that are not explained, or only as typos."""
+    is_closed: bool
+    foreign: int
+    """Names that their field does not offer at all."""
+    liberties: int
+    evidence: int
+    """The verb and the mentions that are spelt right."""
+
+    @property
+    def rank(self) -> tuple[int, ...]:
+        return self.strays, self.is_closed, self.foreign, self.liberties
+
+    @property
+    def is_doubtful(self) -> bool:
+        return self.strays > 0 or self.liberties >= DOUBTFUL
+
+    @property
+    def lacks_object(self) -> bool:
+        return self.words.object is not None and self.words.object not in self.slots
+
+
+def best_ways(tokens: Sequence[Token], position: Position, most_strays: int) -> list[Way]:
+    stretches = [Stretch(words, tokens, position) for words in position.forms]
+    for strays in range(most_strays + 1):
+        if ways := [way for stretch in stretches for way in _ways(stretch, strays)]:
+            best = min(way.rank for way in ways)
+            ways = [way for way in ways if way.rank == best]
+            # With no verb, `Gloves on Tails` is the first move that it could be, even if illegal.
+            return [w for w in ways if w.verb is not Verb.NONE or w.words is ways[0].words]
+    return []
+
+
+def is_repeated(field: Field, mentions: Sequence[Token]) -> bool:
+    """Whether a field that holds one thing is given several, which makes several moves."""
+    is_several = len(mentions) > 1 or any(token.count != 1 for token in mentions)
+    return is_several and not isinstance(field.domain, SomeOf)
+
+
+def _ways(stretch: Stretch, strays: int) -> Iterator[Way]:
+    spare, has_fields = strays - stretch.strays, bool(stretch.form.fields)
+    is_nameless = stretch.verb is Verb.NONE and not (stretch.mentions and has_fields)
+    is_short = sum(token.role in MENTIONS for token in stretch.tokens) <= _MOST_WITH_STRAYS
+    if spare < 0 or is_nameless or (spare and not (is_short and has_fields)):
+        return
+    for slots, liberties in islice(placings(stretch, spare), _MOST_PLACINGS):
+        if way := _way(stretch, slots, strays, liberties):
+            yield way
+
+
+def _way(stretch: Stretch, slots: Slots, strays: int, liberties: int) -> Way | None:
+    form, position = stretch.form, stretch.position
+    order = cost_of_order(stretch, slots)
+    if order is None:
+        return None
+    mentioned = {name: [stretch.tokens[at] for at in places] for name, places in slots.items()}
+    pairs = [(name, token) for name, tokens in mentioned.items() for token in tokens]
+    foreign = [token for name, token in pairs if _is_foreign(stretch, name, token)]
+    repeats = sum(is_repeated(field, mentioned.get(field.name, ())) for field in form.fields)
+    if repeats > 1 or any(token.is_part or token.is_typo or not token.names for token in foreign):
+        return None
+    if stretch.verb is Verb.NONE:
+        verbless = _cost_of_no_verb(stretch, mentioned)
+        if verbless is None or foreign or (repeats and not _has_arrow(stretch)):
+            return None
+        liberties += verbless
+    liberties += stretch.liberties + stretch.verb + order + repeats
+    liberties += max((_vagueness(stretch, name, token) for name, token in pairs), default=0)
+    if form.fields and not slots:
+        rest = stretch.tokens[(stretch.verb_at or 0) + 1 :]
+        if not all(
+            (stretch.is_known(t) and t.role is Role.GAME) or t.text == "please" for t in rest
+        ):
+            return None  # "play on"
+        liberties += 1 if position.open[:1] == [form.move] else DOUBTFUL  # "super!"
+    elif (name := stretch.words.object) and name not in slots and _is_a_card(stretch, name):
+        # `play Thor` names the card and not its target, and `Amy fires at Big` may need no card.
+        liberties += 1 if stretch.verb is Verb.DECLARED else DOUBTFUL
+    has_verb = stretch.verb_at is not None and not stretch.tokens[stretch.verb_at].is_typo
+    return Way(
+        stretch.words,
+        mentioned,
+        stretch.verb,
+        stretch.verb_word,
+        strays,
+        form.move not in position.open,
+        len(foreign),
+        liberties,
+        evidence=has_verb + sum(not token.is_typo for _, token in pairs),
+    )
+
+
+def _is_a_card(stretch: Stretch, name: str) -> bool:
+    return not (is_target(stretch, name) or stretch.position.holds_pieces(stretch.form, name))
+
+
+def _is_foreign(stretch: Stretch, name: str, token: Token) -> bool:
+    position = stretch.position
+    if name in stretch.words.amounts or token.role is Role.ALL:
+        return False
+    offered = position.offered(stretch.form, name)
+    if offered is None and name == stretch.words.object:  # Anything of one's own may be in hand.
+        is_mine = token.owners in (None, {position.seat})
+        return not (is_mine and (token.names or token.role is Role.NUMBER))
+    return not token.among(position.pieces if offered is None else offered)
+
+
+def _vagueness(stretch: Stretch, name: str, token: Token) -> int:
+    """A part of a name; a plural for one thing; a player none of whose things is the usual one."""
+    if token.role is Role.NAME and not token.names:
+        offered = stretch.position.offered(stretch.form, name) or {}
+        return 0 if any(option.implied for option in token.among(offered)) else DOUBTFUL
+    is_single = stretch.form.field_named[name].domain.is_single and name != stretch.words.doer
+    is_noun = stretch.verb is not Verb.NONE  # In `Gamma overloads Amy` the s is a verb's.
+    return (
+        DOUBTFUL
+        if is_single and is_noun and token.is_plural and token.count == 1
+        else token.is_cut_short
+    )
+
+
+def _has_arrow(stretch: Stretch) -> bool:
+    return any(token.text == ARROW for token in stretch.tokens)
+
+
+def _cost_of_no_verb(stretch: Stretch, mentioned: Mentioned) -> int | None:
+    """A card or a power can serve as the verb, and so can an arrow."""
+    words, position, form = stretch.words, stretch.position, stretch.form
+    main = words.object or words.doer
+    if main is None:
+        return DOUBTFUL if len(stretch.tokens) == 1 else None
+    is_a_list = isinstance(form.field_named[main].domain, SomeOf)
+    if main not in mentioned:
+        return None
+    if words.object is None and (
+        words.amounts - set(mentioned) or not (is_a_list or words.amounts)
+    ):
+        return None
+    first, is_alone = mentioned[main][0], len(mentioned) == 1
+    if position.holds_pieces(form, main) or first.role is not Role.NAME:
+        if is_alone and not is_a_list and first.role is Role.NAME:
+            return None
+        return 0 if _has_arrow(stretch) and is_target(stretch, main) else DOUBTFUL
+    is_in_play = any(option.owner == position.seat for option in first.among(position.pieces))
+    if not is_alone:
+        is_hidden = position.offered(form, main) is None
+        return DOUBTFUL + 1 if is_hidden and is_in_play else 0  # The piece, not its like in hand.
+    if (first.is_part or first.tag) and len(mentioned[main]) == 1:
+        return None
+    return 0 if position.is_preparing else DOUBTFUL
