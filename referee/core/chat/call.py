@@ -81,11 +81,14 @@ class ChatCall(Call):
     def with_match_number(self) -> "ChatCall":
         """Let the arguments begin or end with a match's number, unless that ends a name."""
         found = _NUMBER_FIRST.fullmatch(self.text) or _NUMBER_LAST.fullmatch(self.text)
-        if not found or (found.re is _NUMBER_LAST and self._names_a_player()):
+        if not found or (found.re is _NUMBER_LAST and self._is_a_name()):
             return self
         return replace(self, match_id=int(found["number"]), text=found["rest"] or "")
 
-    def _names_a_player(self) -> bool:
+    def _is_a_name(self) -> bool:
+        """A player's, or a game's such as Smite 2."""
+        if self.game_first()[1] == "":
+            return True
         live_matches = self.engine.matches.open_in(self.here)
         with suppress(Refusal):
             live_matches.append(self.watched())

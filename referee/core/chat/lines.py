@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from referee.core.chat.call import ChatCall
 from referee.core.chat.list_kinds import ListKind
+from referee.core.chat.questions import Asked
 from referee.core.contract.command import Command
 from referee.core.grammar.lists.card_list import CardList
 from referee.core.grammar.parser import Reading
@@ -31,8 +32,7 @@ class MoveLine(NamedTuple):
     """Only the first move can be read yet, since each changes what the next means."""
     mistake: str = ""
     """Why none of it can be played."""
-    is_secret: bool = False
-    """It answers a private question, so it is never refused in the room."""
+    answers: Asked | None = None
 
 
 class RequestLine(NamedTuple):
@@ -42,6 +42,7 @@ class RequestLine(NamedTuple):
     live: LiveMatch
     seat: Seat
     command: str
+    confirmed: CommandLine | None = None
 
 
 class DeclineLine(NamedTuple):

@@ -39,7 +39,8 @@ def better_of(declared: Reading | None, sentence: Reading | None) -> Reading | N
     """A declared form's refusal stands, unless the words surely mean something playable."""
     if declared is None or sentence is None:
         return declared or sentence
-    return sentence if (sentence.move or sentence.gap) and not sentence.is_guess else declared
+    is_better = sentence.move or sentence.gap or (declared.offer and sentence.refusal)
+    return sentence if is_better and not sentence.is_guess else declared
 
 
 def _scope(call: ChatCall, live: LiveMatch, seat: Seat, *, with_decks: bool) -> Scope:

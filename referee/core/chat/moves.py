@@ -76,12 +76,12 @@ def _stop(
     never on a hand, so the room learns nothing from its silence."""
     call, live, seat = line.call, line.live, line.seat
     log.debug("refused", match=live.match.id, seat=seat)
-    is_secret = line.is_secret or _is_secret(line, reading, left[0])
+    is_secret = _is_secret(line, reading, left[0])
     if reading and not reason and (reading.offer or reading.gap):
         then = [*reading.then, *left[1:]]
         asked = Asked(reading.offer, gap=reading.gap, then=then, is_secret=is_secret)
         questions.keep(call, live, seat, asked)
-    else:
+    elif line.answers is None or line.answers.gap is None:  # A wrong answer can be given again.
         questions.forget(call)
     spans: list[Span]
     if reason or reading is None or reading.refusal:
@@ -102,6 +102,7 @@ def _stop(
 def _is_secret(line: MoveLine, reading: Reading | None, text: str) -> bool:
     return (
         (reading is not None and reading.is_secret)
+        or (line.answers is not None and line.answers.is_secret)
         or line.live.grammar.has_secret_verb(text)
         or bool(saved_decks.roster_in(line.call, line.live.rulebook, text))
     )

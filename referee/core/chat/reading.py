@@ -7,6 +7,7 @@ from dataclasses import replace
 import msgspec
 
 from referee.core.chat import deck_lines, questions
+from referee.core.chat.answers import answer_in, request_in
 from referee.core.chat.call import ChatCall
 from referee.core.chat.lines import (
     ChatLine,
@@ -69,14 +70,14 @@ class Reader:
 
     def read_words(self, call: ChatCall, seatings: Sequence[Seating]) -> ChatLine:
         """What is neither a command with its prefix nor a step such as `deck begin`."""
-        incoming, line = call.incoming, PlayerLine(call, seatings, self._by_name)
+        incoming, line = call.incoming, PlayerLine(call, seatings)
         call = line.call
         if line.talk.is_counted and not self._may_read_at_length(incoming):
             return line.talk
         try:
             return (
                 line.legal_move()
-                or line.answer()
+                or answer_in(line, self._by_name)
                 or line.declared_move()
                 or (self._command(call) if incoming.is_for_us or incoming.named else None)
                 or (
@@ -85,7 +86,7 @@ class Reader:
                     else None
                 )
                 or line.sentence_move()
-                or line.request()
+                or request_in(line, self._by_name)
                 or (self._new_match(call) if incoming.is_for_us or call.prefixed else None)
                 or (self._misfit(call) if incoming.is_for_us or call.prefixed else None)
                 or line.as_talk()
@@ -97,7 +98,7 @@ class Reader:
         """With no vote to go to, `!yes` takes an offer as `yes` does."""
         if call.text.lower() not in ("yes", "y", "no", "n") or not questions.latest(call):
             return None
-        return PlayerLine(call, seatings, self._by_name).answer()
+        return answer_in(PlayerLine(call, seatings), self._by_name)
 
     def _tidied(self, incoming: Incoming) -> ChatCall:
         """The message as one line, without `match 3:` or the prefix."""

@@ -10,7 +10,7 @@ one transaction, so a handler says no by raising `Refusal`, and nothing that it 
 from collections.abc import Sequence
 from dataclasses import replace
 
-from referee.core.chat import deck_drafts, deck_lines, given_lists, lines
+from referee.core.chat import deck_drafts, deck_lines, given_lists, lines, questions
 from referee.core.chat.call import ChatCall
 from referee.core.chat.lines import Heard
 from referee.core.chat.moves import is_legal, offer_request, play_chain, withdraw_offer
@@ -47,6 +47,9 @@ class Router:
                 return Heard.IGNORED
             case lines.MoveLine():
                 return play_chain(line)
+            case lines.RequestLine(confirmed=lines.CommandLine() as confirmed):
+                questions.forget(line.call)
+                _run(confirmed)
             case lines.RequestLine():
                 offer_request(line)
             case lines.DeclineLine():

@@ -13,7 +13,7 @@ from referee.core.grammar.syntax import Form, Keyword, Pattern
 from referee.core.values.text import LONG_LINE, SHORTEST_PREFIX, Words, is_slip, split
 
 _LONGEST_KEYWORD = 3  # In words: "speed-defend" is typed as one or two.
-QUOTED_OR_FOREIGN = re.compile(r"\s*(?:[>/#@~$%&<]|[!.]+\w)")
+QUOTED_OR_FOREIGN = re.compile(r"\s*(?:[>/@~$%&<]|#(?!\d+\W*$)|[!.]+\w)")
 
 
 class _Occurrence(msgspec.Struct):

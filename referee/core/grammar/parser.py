@@ -53,6 +53,9 @@ class Gap(Record):
     choices: list[str]
     """Empty for an amount."""
 
+    def filled(self, part: str) -> str:
+        return " ".join(filter(None, [self.before, part, self.after]))
+
 
 class Reading(msgspec.Struct):
     """One way to take a line: a move, an offer or a refusal; or none, if its form is not open."""

@@ -2,6 +2,7 @@
 
 from random import Random
 
+import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from structlog.testing import capture_logs
@@ -11,7 +12,7 @@ from smite2 import Smite2
 from smite2.card_types import Location, Playable
 from smite2.pool import pool_of
 from smite2.stats import costs
-from tests.plugins.smite2.tables import ALICE, BOB, FIXTURES, choosing
+from tests.plugins.smite2.tables import ALICE, BOB, FIXTURES, choosing, scene
 
 SHOWN = ["Grunt", "Squire", "Knight", "Oracle", "Zap"]
 PLAYERS = ("alice", "bob")
@@ -41,9 +42,10 @@ class Twins:
             with capture_logs() as logs:
                 reply = act(table, number)
             private = dict(reply.private)
+            is_told = bool(private.get("alice"))
             self.told_alice[number].append(private.pop("alice", ""))
             logged = [line for line in logs if line["log_level"] != "debug"]
-            overheard.append((str(reply), private, logged))
+            overheard.append((str(reply), private, logged, is_told))
         assert overheard[0] == overheard[1]
 
     def say(self, player, text):
@@ -67,8 +69,18 @@ def pry(twins, card, rng):
     lines = [f"play {card} on Titan", f"play {card}q", f"{card} attack tower", f"block {card}"]
     if not twins.could_reveal(card):
         lines += [f"play {card}", f"!play {card}", f"play {card}; end"]
-    for line in rng.sample(lines, 2):
-        twins.say(rng.choice(["alice", "alice", "bob"]), line)
+        lines += [f"I summon my {card}", f"drop {card} then end", f"ugh, slam {card}", "play"]
+    lines += [card, f"{card} pls", f"I could play {card}", f"fling {card} at bob"]
+    answers = ["no", "Titan", "no, I mean attack the fridge", "#2"]
+    answers += [] if twins.could_reveal(card) else ["yes", "ok", card]
+    for line in rng.sample(lines, 4):
+        player = rng.choice(["alice", "alice", "bob"])
+        if rng.random() < 0.3:
+            twins.say("bob", "!pause")  # A vote, which takes any yes or no that no question does.
+        twins.say(player, line)
+        twins.say(player, rng.choice(answers))
+        for who in PLAYERS:
+            twins.say(who, "!resume")
     command = rng.choice(["!moves", "!hand", "!log", "!sheet", "!sheet alice", "!turn", "!decks"])
     twins.say("alice", command)
     rng.choice([twins.say, twins.whisper])(rng.choice(["bob", "carol"]), command)
@@ -106,3 +118,15 @@ def test_nothing_that_others_see_depends_on_a_hidden_card(hidden, seed):
     twins.say("bob", "!resign")
     twins.say("bob", "!log")
     assert any("Your hand" in told for told in twins.told_alice[0])
+
+
+@pytest.mark.parametrize("line", ["I summon Zap", "Zap", "zap pls", "drop zap then end", "play"])
+@pytest.mark.parametrize("answer", ["yes", "no", "ok", "no, Grunt attacks tower", "Titan"])
+def test_nor_does_what_comes_of_a_question_that_only_the_holder_is_asked(line, answer):
+    seen = []
+    for hand in (["Zap"], ["Squire"]):
+        table = scene(hand=hand, alice=["Grunt"], bob=["Grunt", "Knight"])
+        table.say("bob", "!draw")
+        replies = [table.say("alice", line), table.say("alice", answer)]
+        seen.append([(str(reply), sorted(reply.private)) for reply in replies])
+    assert seen[0] == seen[1]

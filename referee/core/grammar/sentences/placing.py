@@ -26,7 +26,10 @@ def placings(stretch: Stretch, strays: int) -> Iterator[tuple[Slots, int]]:
             is_repeated = token.is_reflexive or (
                 token.role is Role.ALL and _follows_a_name(stretch, at)
             )
-            yield from place(done + 1, slots, spare, liberties + (not is_repeated))
+            is_price = (
+                token.role is Role.NUMBER and at > 0 and stretch.tokens[at - 1].role is Role.FOR
+            )
+            yield from place(done + 1, slots, spare, liberties + (not (is_repeated or is_price)))
         elif spare:
             yield from place(done + 1, slots, spare - 1, liberties)
 

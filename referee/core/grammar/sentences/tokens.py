@@ -12,7 +12,7 @@ from referee.core.grammar.names import Option
 from referee.core.grammar.sentences.english import ARROW, Role, is_past, singulars
 from referee.core.grammar.sentences.lexicon import Lexicon, Names, words_of
 from referee.core.values.records import Seat
-from referee.core.values.text import LONG_LINE, Words, is_slip
+from referee.core.values.text import LONG_LINE, Words, is_slip, key
 
 EVERY = 0
 """The count of `all my Archers`."""
@@ -49,8 +49,8 @@ class Token(msgspec.Struct, frozen=True):
         return int(self.text) if self.text.isdecimal() and len(self.text) < 3 else 0
 
     def means(self, option: Option) -> bool:
-        if not self.names:
-            return option.owner in (self.owners or ())
+        if not self.names:  # What is hidden has no known names, as a number in a hand has not.
+            return option.owner in (self.owners or ()) or key(option.name) == key(self.text)
         is_owned = self.owners is None or option.owner in self.owners
         is_this_one = (option.owner is None and option.tag is None) or (
             is_owned and self.tag in (None, option.tag)

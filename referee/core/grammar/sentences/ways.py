@@ -32,7 +32,7 @@ class Way(NamedTuple):
     """Names that their field does not offer at all."""
     liberties: int
     evidence: int
-    """The verb and the mentions that are spelt right."""
+    """The verb and the mentions. One that is misspelt counts only in a whole sentence."""
 
     @property
     def rank(self) -> tuple[int, ...]:
@@ -113,7 +113,8 @@ def _way(stretch: Stretch, slots: Slots, strays: int, liberties: int) -> Way | N
         form.move not in position.open,
         len(foreign),
         liberties,
-        evidence=has_verb + sum(not token.is_typo for _, token in pairs),
+        evidence=has_verb
+        + sum(not token.is_typo or (has_verb and len(pairs) > 1) for _, token in pairs),
     )
 
 
@@ -127,8 +128,8 @@ def _is_foreign(stretch: Stretch, name: str, token: Token) -> bool:
         return False
     offered = position.offered(stretch.form, name)
     if offered is None and name == stretch.words.object:  # Anything of one's own may be in hand.
-        is_mine = token.owners in (None, {position.seat})
-        return not (is_mine and (token.names or token.role is Role.NUMBER))
+        is_mine = bool(token.names) and token.owners in (None, {position.seat})
+        return not is_mine and bool(position.table.cards.keys)
     return not token.among(position.pieces if offered is None else offered)
 
 
@@ -136,7 +137,8 @@ def _vagueness(stretch: Stretch, name: str, token: Token) -> int:
     """A part of a name; a plural for one thing; a player none of whose things is the usual one."""
     if token.role is Role.NAME and not token.names:
         offered = stretch.position.offered(stretch.form, name) or {}
-        return 0 if any(option.implied for option in token.among(offered)) else DOUBTFUL
+        owned = token.among(offered)
+        return 0 if not owned or any(option.implied for option in owned) else DOUBTFUL
     is_single = stretch.form.field_named[name].domain.is_single and name != stretch.words.doer
     is_noun = stretch.verb is not Verb.NONE  # In `Gamma overloads Amy` the s is a verb's.
     return (

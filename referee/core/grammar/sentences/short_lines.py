@@ -31,6 +31,10 @@ _WHOSE_TURN = re.compile(
     rf"{_OPENERS}(?:(?:whose|whos|who s) (?:turn|move|go)(?: is it| is this)?"
     r"|is it my (?:turn|move|go)|who s up|who is up)(?: now| again| yet)?"
 )
+_IN_EVERY_REQUEST = frozenset(
+    split("undo resign concede forfeit surrender up ff turn move go what")
+)
+_PLACES = ("first", "second", "third", "fourth")
 _ABOUT_A_CARD = re.compile(r"what (?:does|do|s) (?:the |an? )?(.+) do(?: again| exactly)?")
 
 
@@ -54,6 +58,10 @@ def is_assent(words: Words) -> bool:
 _YES_PHRASES, _NO_PHRASES, _ASSENT_PHRASES = (set(phrases(each)) for each in (_YES, _NO, _ASSENT))
 
 
+def may_be_request(words: Words) -> bool:
+    return not _IN_EVERY_REQUEST.isdisjoint(words)
+
+
 def request_in(words: Words) -> str | None:
     """The command that the words ask for, if it is one that must not be done unasked."""
     text = _bare(words)
@@ -71,6 +79,9 @@ def card_asked_about(words: Words) -> str | None:
 
 def chosen(gap: Gap, text: str, own_name: str) -> list[str]:
     """The choices that have every word of an answer, such as `#2`, `mine` or `with Sonic`."""
+    place = " ".join(split(text)).removeprefix("the ").removesuffix(" one")
+    if place in _PLACES[: len(gap.choices)]:
+        return [gap.choices[_PLACES.index(place)]]
     typed = [word for word in words_of(text) if word not in _NOT_PART_OF_AN_ANSWER | {","}]
     typed = [
         part for word in typed for part in (split(own_name) if word in ("my", "mine") else [word])
@@ -89,7 +100,3 @@ def chosen(gap: Gap, text: str, own_name: str) -> list[str]:
 
 def _is_among(typed: str, words: Words) -> bool:
     return any(typed == word or abbreviates(typed, word) for word in words)
-
-
-def completed(gap: Gap, part: str) -> str:
-    return " ".join(filter(None, [gap.before, part, gap.after]))

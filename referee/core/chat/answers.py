@@ -1,0 +1,126 @@
+"""Lines that a player puts to the referee: answers to its questions, and requests."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+
+from referee.core.chat import questions
+from referee.core.chat.lines import CommandLine, DeclineLine, MoveLine, RequestLine
+from referee.core.chat.move_reading import read_move
+from referee.core.chat.player_lines import PlayerLine
+from referee.core.chat.questions import Asked
+from referee.core.contract.command import Command
+from referee.core.grammar.keywords import QUOTED_OR_FOREIGN
+from referee.core.grammar.parser import Gap
+from referee.core.grammar.sentences import short_lines
+from referee.core.match.live import LiveMatch
+from referee.core.values.records import Seat
+from referee.core.values.text import key
+
+_LONGEST_ANSWER = 4  # Words, where none is a name or a verb.
+_LONGEST_REQUEST = 9
+
+Answer = MoveLine | CommandLine | RequestLine | DeclineLine
+
+
+def answer_in(line: PlayerLine, commands: Mapping[str, Command]) -> Answer | None:
+    """To the referee's latest question, which may be a vote."""
+    is_short = line.may_be_move or len(line.words) <= _LONGEST_ANSWER
+    if not is_short or line.is_question or not _is_playable(line):
+        return None
+    is_yes, is_no = short_lines.is_yes(line.words), short_lines.is_no(line.words)
+    latest = questions.latest(line.call)
+    asking = [seating for seating in line.seatings if latest and seating.match == latest.match]
+    if asking and line.call.match_id is None and not line.may_be_move:
+        line.call = replace(line.call, match_id=asking[0].match)
+    if not (asking or is_yes or is_no) or line.own is None:
+        return None
+    answer = _Answer(line, commands, *line.own)
+    return answer.yes_or_no(is_yes) if is_yes or is_no else answer.other()
+
+
+def request_in(line: PlayerLine, commands: Mapping[str, Command]) -> Answer | None:
+    words, games = line.words, line.call.engine.games
+    if len(words) > _LONGEST_REQUEST or not short_lines.may_be_request(words):
+        return None
+    if not _is_playable(line):
+        return None
+    if short_lines.asks_whose_turn(words):
+        return _command(line, commands["turn"])
+    if name := short_lines.card_asked_about(words):
+        gates = (games[s.game].sentences.gate for s in line.seatings if s.game in games)
+        is_known = any(key(name) in gate.names for gate in gates)
+        return _command(line, commands["card"], name) if is_known else None
+    wanted = short_lines.request_in(words)
+    if wanted is None or (line.is_question and wanted != "undo") or line.own is None:
+        return None
+    return RequestLine(line.call, *line.own, wanted)
+
+
+def _is_playable(line: PlayerLine) -> bool:
+    call = line.call
+    return bool(line.seatings) and not (
+        call.incoming.unplayable or QUOTED_OR_FOREIGN.match(call.text)
+    )
+
+
+def _command(line: PlayerLine, command: Command, text: str = "") -> CommandLine:
+    call = replace(line.call, text=text, typed_name=command.name)
+    return CommandLine(call, command, may_be_talk=False)
+
+
+class _Answer:
+    def __init__(
+        self, line: PlayerLine, commands: Mapping[str, Command], live: LiveMatch, seat: Seat
+    ) -> None:
+        self._line, self._commands, self._live, self._seat = line, commands, live, seat
+        self._call = line.call
+        self._asked = questions.open_in(line.call, live, seat)
+
+    def yes_or_no(self, is_yes: bool) -> Answer | None:
+        """Three things can be waiting for it: a vote, an offer, and a prompt such as "block?"."""
+        line, match, is_command = self._line, self._live.match, self._call.prefixed
+        offer = self._asked if self._asked and self._asked.gap is None else None
+        vote = match.vote if match.vote and self._seat in match.vote.waiting else None
+        move = line.sentence_move() if line.sentence and line.sentence.move else None
+        if vote and not is_command and offer and offer.votes == match.votes:
+            vote = None
+        if vote and not is_command and move and not offer and vote.entries < match.entries:
+            vote = None
+        if vote:
+            return _command(line, self._commands["yes" if is_yes else "no"])
+        if offer is None:
+            return None if is_command else move
+        if not is_yes:
+            return DeclineLine(self._call, self._live, self._seat, offer.is_secret)
+        if offer.command:
+            confirmed = _command(line, self._commands[offer.command])
+            return RequestLine(self._call, self._live, self._seat, offer.command, confirmed)
+        return self._playing(offer.offer, offer)
+
+    def other(self) -> MoveLine | None:
+        asked = self._asked
+        if asked and asked.offer and short_lines.is_assent(self._line.words):
+            return self._playing(asked.offer, asked)
+        return self._filling(asked.gap, asked) if asked and asked.gap else None
+
+    def _filling(self, gap: Gap, asked: Asked) -> MoveLine | None:
+        line, typed = self._line, self._line.chain[0]
+        chosen = short_lines.chosen(gap, typed, self._live.match.players[self._seat].name)
+        if len(chosen) == 1:
+            return self._playing(gap.filled(chosen[0]), asked)
+        if line.declared or (line.sentence and not line.sentence.is_guess):
+            return None  # It is another move.
+        # An alias, several names, or a name that is not allowed.
+        answer = self._playing(gap.filled(typed), asked)
+        reading = answer.first
+        if reading is None or reading.is_guess or reading.gap == gap:
+            return None
+        # Whether a secret question was asked at all may hang on a hand, so it refuses nothing.
+        return None if asked.is_secret and reading.move is None else answer
+
+    def _playing(self, text: str, asked: Asked) -> MoveLine:
+        repeated = asked.gap and asked.gap.filled("")
+        then = [text if each == repeated else each for each in asked.then]
+        first = read_move(self._call, self._live, self._seat, text)
+        chain = [text, *then, *self._line.chain[1:]]
+        return MoveLine(self._call, self._live, self._seat, chain, first, answers=asked)

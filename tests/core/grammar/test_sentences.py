@@ -1,0 +1,211 @@
+"""Moves as people say them, and talk that only looks like them. The lines are model-written."""
+
+import csv
+import runpy
+from itertools import product
+from pathlib import Path
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from referee import GameInfo, Synonyms
+from referee.core.values.errors import DeclarationError
+from referee.testing import ChatTable
+from tests.harness import positions
+from tests.harness.games import Add, Count, Race
+
+HERE = Path(__file__).parent
+with (HERE / "typed-moves.tsv").open(encoding="utf-8") as file:
+    SAMPLES = list(csv.reader(file, delimiter="\t"))[1:]
+
+MORE = [
+    ("pick", "Sonic / Tails / Amy (subs: Big, Cream)", "pick Sonic, Tails, Amy, Big, Cream"),
+    ("pick", "reserves Big and Cream, field Sonic, Tails and Amy", "unplayed"),
+    ("opening", "Knuckles puts all his speed into defence", "Knuckles speed-defend 12"),
+    ("opening", "put 1 of Sonic's speed into defense", "Sonic speed-defend 1"),
+    ("opening", "1 point of defence on Eggman", "unplayed"),
+    ("fight", "Sonic and Amy attack Eggman", "Sonic attack Eggman; Amy attack Eggman"),
+    ("fight", "Amy hits Eggman and Knuckles", "Amy attack Eggman; Amy attack Knuckles"),
+    ("fight", "Amy equips the vest and hits Eggman", "Amy equip Vest; Amy attack Eggman"),
+    ("fight", "amy hits eggman 2x", "Amy attack Eggman; Amy attack Eggman"),
+    ("fight", "pass twice", "pass; pass"),
+    ("fight", "I'm done, your turn bob", "end"),
+    ("fight", "Hit Eggman with Sonic's Spin Dash", "Sonic cast Spin Dash on Eggman"),
+    ("fight", "Sonic uses Power Gloves", "unplayed"),
+    ("fight", "Sonic swings at Knuckles, 13 damage", "offer: Sonic attack Knuckles"),
+    ("fight", "Sonic hits Knuckles for 13", "offer: Sonic attack Knuckles"),
+    ("fight", "ouch, Sonic hits Knuckles", "offer: Sonic attack Knuckles"),
+    ("fight", "sonik punches knuckels", "offer: Sonic attack Knuckles"),
+    ("fight", "Knuckles punches Sonic", "unplayed"),
+    ("fight", "Sonic attacks Knuckles and Eggman hits back", "unplayed"),
+    ("fight", "*Sonic punches Knuckles*", "unplayed"),
+    ("fight", "Sonic punching Knuckles", "unplayed"),
+    ("fight", "*Sonic glares at Knuckles*", "silence"),
+    ("fight", "if you do that, Sonic attacks Knuckles", "silence"),
+    ("fight", "Sonic punches Knuckles, just kidding", "silence"),
+    ("fight", "Sonic punches Knuckles; that would be fun", "silence"),
+    ("fight", "I wish Sonic had Lazor", "silence"),
+    ("fight", "don't attack Knuckles with Sonic", "silence"),
+    ("fight", "Sonic used Spin Dash on Knuckles", "silence"),
+    ("fight", "> Sonic punches Knuckles", "silence"),
+    ("fight", "the end", "silence"),
+    ("fight", "what does your cat do?", "silence"),
+    ("fight", "yes", "silence"),
+    ("deck", "surprise me", "deck random"),
+    ("board", "I'll drop my Nu Wa for 7", "play Nu Wa"),
+    ("board", "swordsman into swordsman", "Swordsman attack Swordsman"),
+    ("board", "all in", "all attack tower"),
+    ("board", "play on", "silence"),
+    ("block", "dont block", "no block"),
+    ("block", "I won't block if you stop", "silence"),
+]
+
+
+@pytest.mark.parametrize(("position", "line", "meaning"), [*SAMPLES, *MORE])
+def test_a_line_does_what_its_declared_form_does(position, line, meaning):
+    table, twin = getattr(positions, position)(), getattr(positions, position)()
+    before, reply = table.state, table.say("alice", line)
+    kind, _, meant = meaning.rpartition(": ")
+    if meaning in ("silence", "unplayed"):
+        assert table.state == before
+        assert meaning == "unplayed" or reply.everything() == ""
+        return
+    if kind == "ask":
+        assert reply.startswith("alice: Who is to")
+        return
+    if kind == "offer" and table.state == before:
+        assert "Say yes" in reply.everything()
+        reply = table.say("alice", "yes")
+    assert reply == twin.say("alice", meant) != ""
+    assert table.state == twin.state
+
+
+def test_no_wording_turns_an_enemys_attack_round():
+    table, verbs = positions.fight(), ["attacks", "punches", "->", "goes for", "spin dashes"]
+    before = table.state
+    for enemy, verb, own in product(["Knuckles", "bob's Eggman"], verbs, ["Sonic", "my Amy"]):
+        for line in (f"{enemy} {verb} {own}", f"{verb} {own} with {enemy}"):
+            assert "Say yes" not in table.say("alice", line), line
+            assert table.state == before, line
+
+
+@pytest.mark.parametrize(
+    ("line", "meant"),
+    [
+        ("both archers attack the tower", "Archer#1, Archer#2 attack tower"),
+        ("attack with all my archers", "Archer#1, Archer#2 attack tower"),
+        ("my second archer shoots thor", "Archer#2 attack Thor"),
+        ("archer number 2 hits thor", "Archer#2 attack Thor"),
+        ("all my archers shoot thor", "Archer#1 attack Thor; Archer#2 attack Thor"),
+        ("play 2 archers", "play Archer; play Archer"),
+        ("play one of my archers", "play Archer"),
+    ],
+)
+def test_namesakes_are_counted_and_told_apart(line, meant):
+    table, twin = (
+        positions.board(["Archer"] * 3, ("Archer", "Archer", "Geb"), ("Thor",)) for _ in range(2)
+    )
+    assert table.play("alice", line) == twin.play("alice", meant)
+
+
+def test_a_chain_that_a_count_makes_too_long_is_refused_whole():
+    assert "at most 20 moves, not 50" in positions.fight().refuse("alice", "sonic hits knux x50")
+
+
+@pytest.mark.parametrize(
+    ("line", "reason"),
+    [
+        ("Sonic punches Amy", "Amy is on your own side"),
+        ("give Sonic the Power Gloves", "already used Power Gloves"),
+        ("Amy spin dashes Knuckles", "Spin Dash is a power of Sonic, not of Amy"),
+        ("Sonic hits Eggman with 99 speed", "Sonic has 22 SP"),
+    ],
+)
+def test_a_plain_move_that_is_illegal_is_told_why(line, reason):
+    assert reason in positions.fight().refuse("alice", line)
+
+
+def test_a_player_who_is_not_on_turn_is_answered_only_for_a_plain_move():
+    table = positions.fight()
+    assert "It is not your move" in table.refuse("bob", "Knuckles punches Sonic")
+    for line in ("done", "your turn", "Knuckles glares at Sonic", "ok", "Spin Dash"):
+        assert table.say("bob", line).everything() == ""
+
+
+def test_a_card_may_be_called_what_is_also_a_verb(tmp_path):
+    cards = tmp_path / "cards.toml"
+    cards.write_text(
+        'game = "sccg"\n[[spell]]\nname = "Punch"\ntarget = "enemy"\nmp = 1\n'
+        'effects = [{ do = "damage", amount = 1 }]\n'
+    )
+    table = positions.fight(cards=[cards])
+    assert "casts Punch" in table.play("alice", "have Amy use Punch against Eggman")
+
+
+def example(name, game):
+    return runpy.run_path(str(HERE.parents[2] / "examples" / name / f"{name}.py"))[game]
+
+
+@pytest.mark.parametrize("line", ["I'll take 5", "ok I mark square 5", "put it on 5", "5"])
+def test_tic_tac_toe_gains_it_with_no_change(line):
+    table, twin = (ChatTable(example("tictactoe", "TicTacToe")) for _ in range(2))
+    for each in (table, twin):
+        each.start("alice", "bob")
+    assert table.say("alice", "I should have taken 5") == ""
+    if "Say yes" in table.say("alice", line):
+        table.play("alice", "yes")
+    twin.play("alice", "mark 5")
+    assert table.say("bob", "!sheet") == twin.say("bob", "!sheet")
+
+
+def test_goofspiel_gains_it_too_and_keeps_its_secrets():
+    table = ChatTable(example("goofspiel", "Goofspiel"))
+    table.start("alice", "bob")
+    assert table.refuse("alice", "I'm bidding my 9").private["alice"].startswith("You do not hold")
+    table.whisper("alice", "I'll bid my 3 please")
+    table.whisper("bob", "bid")
+    assert "alice" in table.whisper("bob", "2")
+    assert [len(hand) for hand in table.state.hands] == [6, 6]
+
+
+def race_with(synonyms):
+    info = GameInfo("race", "Race", Count, [Add], synonyms=synonyms)
+    return ChatTable(type("Worded", (Race,), {"info": info}))
+
+
+def test_a_game_adds_its_own_words_as_data():
+    table = race_with({Add: Synonyms(sure="push", maybe="nudge", filler="total")})
+    table.start("alice", "bob")
+    assert "The total is 2" in table.play("alice", "pushing the total up by 2")
+    assert table.refuse("bob", "nudge 1") == "bob: Did you mean: add 1? Say yes."
+
+
+@pytest.mark.parametrize("synonyms", [{Add: "push"}, {Add: Synonyms(["push"])}, {Race: Synonyms()}])
+def test_a_mistake_in_them_is_named(synonyms):
+    with pytest.raises(DeclarationError, match="has synonyms for"):
+        race_with(synonyms)
+
+
+PARTS = """Sonic, Knuckles, Eggman, Spin Dash, Motobug, gloves, Nu Wa, Swordsman, tower, archers, bob,
+bob's, my, hits, uses, play, block, defend, give, swap, super, done, on, with, for, and, then, all,
+both, second, of, the, x3, x0, twice, 2, 0, -1, 2.5, #2, +, ->, himself, speed, no, yes, ok, undo, ;"""
+LINES = st.lists(st.sampled_from([*PARTS.replace("\n", " ").split(", "), ","]), max_size=8)
+
+
+@pytest.mark.parametrize("position", ["pick", "fight", "deck", "board", "block"])
+def test_any_jumble_of_known_words_is_survived(position):
+    table = getattr(positions, position)()
+    start = table._live().match.snapshot
+
+    @settings(max_examples=400)
+    @given(LINES, LINES)
+    def feed(first, second):
+        with table._referee.engine.transaction.begin():
+            live = table._live()
+            live.match.snapshot, live.match.vote = start, None
+            table._referee.engine.matches.save(live)
+        for words in (first, second):
+            assert "None" not in table.say("alice", " ".join(words)).everything()
+
+    feed()
