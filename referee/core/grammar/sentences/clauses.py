@@ -11,8 +11,6 @@ from referee.core.grammar.sentences.tokens import Token
 from referee.core.grammar.sentences.ways import Way, best_ways
 
 _JOINTS = (Role.AND, Role.THEN)
-_MOST_TRIES = 24
-"""Stretches of one line that are weighed, so that no line is slow."""
 
 
 class Clause(NamedTuple):
@@ -106,11 +104,10 @@ class Splitter:
 
     def _clause(self, start: int, end: int, strays: int) -> Clause | None:
         stretch = start, end, strays
-        is_whole = (start, end) == (0, len(self._tokens))
-        if stretch not in self._weighed and (is_whole or len(self._weighed) < _MOST_TRIES):
+        if stretch not in self._weighed:
             tokens, times = self._tokens[start:end], 1
             if [token.role for token in tokens[-2:]] == [Role.TIMES, Role.NUMBER]:
                 tokens, times = tokens[:-2], tokens[-1].small_number
             ways = best_ways(tokens, self._position, strays) if times else []
             self._weighed[stretch] = Clause(ways, times) if ways else None
-        return self._weighed.get(stretch)
+        return self._weighed[stretch]

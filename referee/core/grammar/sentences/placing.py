@@ -5,13 +5,14 @@ from collections.abc import Iterator
 from referee.core.grammar.domains.base import Field
 from referee.core.grammar.domains.some_of import SomeOf
 from referee.core.grammar.sentences.english import Role
-from referee.core.grammar.sentences.stretch import DOUBTFUL, Slots, Stretch
+from referee.core.grammar.sentences.stretch import DOUBTFUL, Slots, Stretch, Verb
 
 
 def placings(stretch: Stretch, strays: int) -> Iterator[tuple[Slots, int]]:
     """Each that leaves out just so many mentions, with the liberties that it takes."""
 
     def place(done: int, slots: Slots, spare: int, liberties: int) -> Iterator[tuple[Slots, int]]:
+        stretch.position.effort.spend()
         if done == len(stretch.mentions):
             if not spare:
                 yield slots, liberties
@@ -73,6 +74,7 @@ def _continues(stretch: Stretch, last: int, at: int, is_list: bool) -> bool:
         return False
     if not is_list:
         is_joined = any(token.role in (Role.AND, Role.THEN) for token in between)
+        is_joined = is_joined and (stretch.verb is not Verb.NONE or stretch.has_arrow)
         return is_joined and all(t.role in (Role.AND, Role.THEN, Role.GLUE) for t in between)
     spans_verb = stretch.verb_at is not None and last < stretch.verb_at < at
     has_with = any(token.role is Role.WITH for token in between)

@@ -10,6 +10,7 @@ from referee.core.contract.game import Prompt, Table
 from referee.core.grammar.domains.base import Field, Scope
 from referee.core.grammar.domains.by_name import ByName
 from referee.core.grammar.names import Option
+from referee.core.grammar.sentences.effort import Effort
 from referee.core.grammar.sentences.lexicon import Lexicon, Names
 from referee.core.grammar.sentences.tokens import Token
 from referee.core.grammar.syntax import Form
@@ -38,7 +39,7 @@ class Position:
         self.seat: Seat = scope["seat"]
         self.open = list(prompt.moves) if prompt else []
         self.is_preparing = prompt is not None and prompt.preparing
-        self.forms = lexicon.forms
+        self.forms, self.effort = lexicon.forms, Effort()
         open_forms = (words for words in self.forms if words.form.move in self.open)
         self.open_verbs = {verb for words in open_forms for verb in words.verbs}
 

@@ -9,6 +9,7 @@ from referee.core.contract.game import Move, Prompt, Synonyms
 from referee.core.grammar.domains.base import Scope
 from referee.core.grammar.parser import Reading
 from referee.core.grammar.sentences.clauses import Splitter
+from referee.core.grammar.sentences.effort import TooTangled
 from referee.core.grammar.sentences.english import Role
 from referee.core.grammar.sentences.gate import Gate
 from referee.core.grammar.sentences.lexicon import Lexicon
@@ -47,8 +48,11 @@ class SentenceReader:
         position = Position(self._lexicon, scope, prompt)
         is_guess = bool(_ACTED_OR_QUOTED.search(text))
         found = _CORRECTION.match(text) if was_asked else None
-        corrected = found and self._read(text[found.end() :], position, is_guess)
-        return corrected or self._read(text, position, is_guess)
+        try:
+            corrected = found and self._read(text[found.end() :], position, is_guess)
+            return corrected or self._read(text, position, is_guess)
+        except TooTangled:
+            return None
 
     def _read(self, text: str, position: Position, is_guess: bool) -> Reading | None:
         mentions = Mentions(position, self._lexicon.has_amounts)

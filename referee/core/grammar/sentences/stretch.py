@@ -3,7 +3,7 @@
 from collections.abc import Collection, Sequence
 from enum import IntEnum
 
-from referee.core.grammar.sentences.english import PREPOSITIONS, Role
+from referee.core.grammar.sentences.english import ARROW, PREPOSITIONS, Role
 from referee.core.grammar.sentences.lexicon import FormWords
 from referee.core.grammar.sentences.position import Position
 from referee.core.grammar.sentences.tokens import Token
@@ -31,6 +31,7 @@ class Verb(IntEnum):
 class Stretch:
     def __init__(self, words: FormWords, tokens: Sequence[Token], position: Position) -> None:
         self.words, self.form, self.tokens, self.position = words, words.form, tokens, position
+        position.effort.spend(1 + len(tokens) // 4)
         self.mentions = [at for at, token in enumerate(tokens) if token.role in MENTIONS]
         self.verb, self.verb_at = self._find_verb()
         self.strays = sum(token.is_typo for token in tokens)
@@ -44,6 +45,10 @@ class Stretch:
     @property
     def verb_word(self) -> str:
         return "" if self.verb_at is None else self.tokens[self.verb_at].text.split()[0]
+
+    @property
+    def has_arrow(self) -> bool:
+        return any(token.text == ARROW for token in self.tokens)
 
     def places_of(self, senses: Collection[str]) -> list[int]:
         return [at for at, token in enumerate(self.tokens) if not token.senses.isdisjoint(senses)]

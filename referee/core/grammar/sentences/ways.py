@@ -1,23 +1,21 @@
 """The ways in which a clause can be a move, ranked by its words alone."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from itertools import islice
 from typing import NamedTuple
 
 from referee.core.grammar.domains.base import Field
 from referee.core.grammar.domains.some_of import SomeOf
-from referee.core.grammar.sentences.english import ARROW, Role
+from referee.core.grammar.sentences.english import Role
 from referee.core.grammar.sentences.lexicon import FormWords
 from referee.core.grammar.sentences.order import cost_of_order, is_target
 from referee.core.grammar.sentences.placing import placings
 from referee.core.grammar.sentences.position import Position
-from referee.core.grammar.sentences.stretch import DOUBTFUL, MENTIONS, Slots, Stretch, Verb
+from referee.core.grammar.sentences.stretch import DOUBTFUL, Slots, Stretch, Verb
 from referee.core.grammar.sentences.tokens import Token
 
 Mentioned = Mapping[str, Sequence[Token]]
 
 _MOST_WITH_STRAYS = 8  # Mentions. Trying each of many as a stray is slow.
-_MOST_PLACINGS = 60
 
 
 class Way(NamedTuple):
@@ -66,17 +64,18 @@ def is_repeated(field: Field, mentions: Sequence[Token]) -> bool:
 
 def _ways(stretch: Stretch, strays: int) -> Iterator[Way]:
     spare, has_fields = strays - stretch.strays, bool(stretch.form.fields)
-    is_nameless = stretch.verb is Verb.NONE and not (stretch.mentions and has_fields)
-    is_short = sum(token.role in MENTIONS for token in stretch.tokens) <= _MOST_WITH_STRAYS
-    if spare < 0 or is_nameless or (spare and not (is_short and has_fields)):
+    is_short = len(stretch.mentions) <= _MOST_WITH_STRAYS
+    is_too_weak = stretch.verb is Verb.NONE and not (stretch.mentions and has_fields and strays < 2)
+    if spare < 0 or is_too_weak or (spare and not (is_short and has_fields)):
         return
-    for slots, liberties in islice(placings(stretch, spare), _MOST_PLACINGS):
+    for slots, liberties in placings(stretch, spare):
         if way := _way(stretch, slots, strays, liberties):
             yield way
 
 
 def _way(stretch: Stretch, slots: Slots, strays: int, liberties: int) -> Way | None:
     form, position = stretch.form, stretch.position
+    position.effort.spend(len(stretch.mentions))
     order = cost_of_order(stretch, slots)
     if order is None:
         return None
@@ -88,7 +87,7 @@ def _way(stretch: Stretch, slots: Slots, strays: int, liberties: int) -> Way | N
         return None
     if stretch.verb is Verb.NONE:
         verbless = _cost_of_no_verb(stretch, mentioned)
-        if verbless is None or foreign or (repeats and not _has_arrow(stretch)):
+        if verbless is None or foreign:
             return None
         liberties += verbless
     liberties += stretch.liberties + stretch.verb + order + repeats
@@ -148,10 +147,6 @@ def _vagueness(stretch: Stretch, name: str, token: Token) -> int:
     )
 
 
-def _has_arrow(stretch: Stretch) -> bool:
-    return any(token.text == ARROW for token in stretch.tokens)
-
-
 def _cost_of_no_verb(stretch: Stretch, mentioned: Mentioned) -> int | None:
     """A card or a power can serve as the verb, and so can an arrow."""
     words, position, form = stretch.words, stretch.position, stretch.form
@@ -169,7 +164,7 @@ def _cost_of_no_verb(stretch: Stretch, mentioned: Mentioned) -> int | None:
     if position.holds_pieces(form, main) or first.role is not Role.NAME:
         if is_alone and not is_a_list and first.role is Role.NAME:
             return None
-        return 0 if _has_arrow(stretch) and is_target(stretch, main) else DOUBTFUL
+        return 0 if stretch.has_arrow and is_target(stretch, main) else DOUBTFUL
     is_in_play = any(option.owner == position.seat for option in first.among(position.pieces))
     if not is_alone:
         is_hidden = position.offered(form, main) is None
