@@ -9,9 +9,7 @@ _SPEED = """speed, sp, spd, speed point, spend, put, burn, add, dump, pay, inves
 _BOOST = f"{_SPEED}, boosted, boosting, boost it, bonus, no boost, without boost, unboosted"
 _CASTING = """fire, fire off, throw, toss, hurl, lob, chuck, shoot, launch, unleash, release, blast,
     zap, activate, trigger, perform, set off, send, drop, play, call, call down, summon, pop"""
-_WITH_A_CARD = (
-    f"{_OPENING}, {_BOOST}, power, spell, special, ability, move, item, attack, hit, heal"
-)
+_WITH_A_CARD = f"{_OPENING}, {_BOOST}, power, spell, special, ability, move, item, attack, heal"
 
 SYNONYMS: dict[type[Move], Synonyms] = {
     moves.Pick: Synonyms(

@@ -16,15 +16,14 @@ from referee.core.match.live import LiveMatch
 from referee.core.values.records import Seat
 from referee.core.values.text import key
 
-_LONGEST_ANSWER = 4  # Words, where none is a name or a verb.
-_LONGEST_REQUEST = 9
+LONGEST_ANSWER = 4  # Words, where none is a name or a verb.
 
 Answer = MoveLine | CommandLine | RequestLine | DeclineLine
 
 
 def answer_in(line: PlayerLine, commands: Mapping[str, Command]) -> Answer | None:
     """To the referee's latest question, which may be a vote."""
-    is_short = line.may_be_move or len(line.words) <= _LONGEST_ANSWER
+    is_short = line.may_be_move or len(line.words) <= LONGEST_ANSWER
     if not is_short or line.is_question or not _is_playable(line):
         return None
     is_yes, is_no = short_lines.is_yes(line.words), short_lines.is_no(line.words)
@@ -40,15 +39,13 @@ def answer_in(line: PlayerLine, commands: Mapping[str, Command]) -> Answer | Non
 
 def request_in(line: PlayerLine, commands: Mapping[str, Command]) -> Answer | None:
     words, games = line.words, line.call.engine.games
-    if len(words) > _LONGEST_REQUEST or not short_lines.may_be_request(words):
-        return None
     if not _is_playable(line):
         return None
     if short_lines.asks_whose_turn(words):
         return _command(line, commands["turn"])
     if name := short_lines.card_asked_about(words):
         gates = (games[s.game].sentences.gate for s in line.seatings if s.game in games)
-        is_known = any(key(name) in gate.names for gate in gates)
+        is_known = any(key(name) in gate.names.whole for gate in gates)
         return _command(line, commands["card"], name) if is_known else None
     wanted = short_lines.request_in(words)
     if wanted is None or (line.is_question and wanted != "undo") or line.own is None:

@@ -60,7 +60,7 @@ def line_in(call: ChatCall, verbs: Collection[str]) -> DraftLine | ListLine | Un
     words = split(lines[0])
     verb = words[0] if words and words[0] in verbs and lines[0].lstrip()[0].isalpha() else ""
     try:
-        if not verb and _begins_with_move(call, lines[0]):
+        if not verb and (not call.incoming.is_for_us or _begins_with_move(call, lines[0])):
             return None
         draft = _open_draft(call)
         if draft and _goes_into(draft, call, lines, verb):
@@ -71,7 +71,7 @@ def line_in(call: ChatCall, verbs: Collection[str]) -> DraftLine | ListLine | Un
             return None
         if verb:
             return _announced(call, lines, verb)
-        return _unannounced(call, lines) if call.incoming.is_for_us else None
+        return _unannounced(call, lines)
     except Refusal as refusal:  # It is not clear which match is meant, or that cannot load.
         return UnclearLine(call, str(refusal))
 

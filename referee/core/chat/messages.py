@@ -14,11 +14,14 @@ _ESCAPED = re.compile(rf"\\([{re.escape(punctuation)}])")
 _TAKES_LINES = ("deck", "decks")
 
 
+def is_simple(text: str, prefix: str) -> bool:
+    """Whether there is nothing to undo or to part, as is usual."""
+    return text.isascii() and "\\" not in text and "\n" not in text and text.find(prefix, 1) < 0
+
+
 def with_plain_punctuation(incoming: Incoming, prefix: str) -> Incoming:
     """Full-width forms and Markdown's escapes go, unless the prefix is one."""
     text = incoming.text
-    if text.isascii() and "\\" not in text:
-        return incoming
     kept = prefix if text.startswith(prefix) else ""
     return replace(incoming, text=kept + _ESCAPED.sub(r"\1", text[len(kept) :].translate(_PLAIN)))
 
@@ -26,8 +29,6 @@ def with_plain_punctuation(incoming: Incoming, prefix: str) -> Incoming:
 def parts_of(incoming: Incoming, prefix: str, commands: Collection[str]) -> list[Incoming]:
     """A message for each command, and for each run of other lines. `commands` are first words."""
     text = incoming.text.strip()
-    if "\n" not in text and prefix not in text[1:]:
-        return [incoming]
 
     def command_in(line: str) -> str:
         word = "".join(line.removeprefix(prefix).lower().split()[:1]).rstrip(".,:!")

@@ -7,13 +7,16 @@ from referee.core.grammar.keywords import Scan
 from referee.core.grammar.parser import Reading
 from referee.core.match.live import LiveMatch
 from referee.core.values.records import Seat
+from referee.core.values.text import split
 
 
 def read_move(call: ChatCall, live: LiveMatch, seat: Seat, text: str) -> Reading | None:
     declared = read_declared(call, live, seat, live.grammar.scan(text))
     if declared and declared.move:
         return declared
-    return better_of(declared, read_sentence(call, live, seat, text))
+    return better_of(
+        declared, read_sentence(call, live, seat, text, is_meant=not (declared and declared.offer))
+    )
 
 
 def read_declared(call: ChatCall, live: LiveMatch, seat: Seat, scan: Scan | None) -> Reading | None:
@@ -25,20 +28,28 @@ def read_declared(call: ChatCall, live: LiveMatch, seat: Seat, scan: Scan | None
 
 
 def read_sentence(
-    call: ChatCall, live: LiveMatch, seat: Seat, text: str, *, was_asked: bool = False
+    call: ChatCall,
+    live: LiveMatch,
+    seat: Seat,
+    text: str,
+    *,
+    is_meant: bool,
+    was_asked: bool = False,
 ) -> Reading | None:
     rulebook, prompt = live.rulebook, live.prompt_for(seat)
-    if not rulebook.sentences.gate.admits(text, is_for_us=True):
+    if rulebook.sentences.gate.is_surely_talk(text, split(text)):
         return None
     wants_deck = bool(prompt and rulebook.deck_form and rulebook.deck_form.move in prompt.moves)
     scope = _scope(call, live, seat, with_decks=wants_deck)
-    return rulebook.sentences.read(text, scope, prompt, was_asked=was_asked)
+    return rulebook.sentences.read(text, scope, prompt, was_asked=was_asked, is_meant=is_meant)
 
 
 def better_of(declared: Reading | None, sentence: Reading | None) -> Reading | None:
     """A declared form's refusal stands, unless the words surely mean something playable."""
     if declared is None or sentence is None:
         return declared or sentence
+    if declared.doubts.empty_slots and not declared.offer and sentence.refusal:
+        return sentence  # To say that it is not complete would suggest that it could be.
     is_better = sentence.move or sentence.gap or (declared.offer and sentence.refusal)
     return sentence if is_better and not sentence.is_guess else declared
 

@@ -77,7 +77,10 @@ class PlayerLine:
         asked = questions.open_in(self.call, *self.own) if self.words[0] in ("no", "i") else None
         # Whether a secret move was asked about, rather than refused, may hang on a hand.
         was_asked = asked is not None and not (asked.is_secret and asked.gap)
-        return read_sentence(self.call, *self.own, self.chain[0], was_asked=was_asked)
+        is_meant = not self.declared.offer if self.declared else self.call.incoming.is_for_us
+        return read_sentence(
+            self.call, *self.own, self.chain[0], is_meant=is_meant, was_asked=was_asked
+        )
 
     def legal_move(self) -> MoveLine | Conversation | None:
         """In a declared form, which goes before all else that the words could be."""

@@ -1,8 +1,11 @@
 """The question that the referee last put to a person. It is stored, so it survives a restart."""
 
 from referee.core.chat.call import ChatCall
+from referee.core.engine.engine import Engine
 from referee.core.grammar.parser import Gap
 from referee.core.match.live import LiveMatch
+from referee.core.storage.store import person_scope
+from referee.core.values.messages import Person
 from referee.core.values.records import Record, Seat
 
 _NOTE = "question"
@@ -37,6 +40,10 @@ def forget(call: ChatCall) -> None:
 def latest(call: ChatCall) -> Asked | None:
     """It may have closed since."""
     return call.note(_NOTE, Asked)
+
+
+def was_asked(engine: Engine, person: Person) -> bool:
+    return engine.store.recall(person_scope(person), _NOTE, Asked) is not None
 
 
 def open_in(call: ChatCall, live: LiveMatch, seat: Seat) -> Asked | None:

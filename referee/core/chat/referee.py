@@ -6,8 +6,9 @@ from contextlib import contextmanager
 
 from msgspec.structs import replace
 
+from referee.core.chat.glance import is_plain_talk
 from referee.core.chat.lines import Heard
-from referee.core.chat.messages import parts_of, with_plain_punctuation
+from referee.core.chat.messages import is_simple, parts_of, with_plain_punctuation
 from referee.core.chat.router import Router
 from referee.core.contract.command import Command
 from referee.core.contract.game import Move
@@ -100,6 +101,8 @@ class Referee:
                 votes.veto(self.engine, self._matches.load(match))
         self._store.mark_seen(id)
         first, *others = self._parts_of(incoming)
+        if not others and is_plain_talk(self.engine, first, seatings):
+            return Heard.ANSWERED if challenged else Heard.IGNORED
         heard = self._route(first, is_player=bool(seatings))
         # After conversation, a command is only being quoted: "to give up, type\n!resign".
         for part in others if heard is not Heard.IGNORED else ():
@@ -109,9 +112,9 @@ class Referee:
 
     def _parts_of(self, incoming: Incoming) -> list[Incoming]:
         settings = self.engine.settings
-        if over(len(incoming.text), settings.limits.line_length):
+        text, prefix = incoming.text, settings.prefix_in(incoming.room)
+        if is_simple(text, prefix) or over(len(text), settings.limits.line_length):
             return [incoming]
-        prefix = settings.prefix_in(incoming.room)
         parts = parts_of(with_plain_punctuation(incoming, prefix), prefix, self._command_words)
         if len(parts) > _MOST_PARTS:
             too_many = f"A message can have at most {_MOST_PARTS} commands, not {len(parts)}."

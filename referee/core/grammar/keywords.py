@@ -38,6 +38,10 @@ class Scan(msgspec.Struct):
     patterns: Sequence[tuple[Form, Pattern]]
     """Those whose keywords are all there."""
 
+    def has_shape(self) -> bool:
+        """Whether the keywords stand where those of some move could."""
+        return any(next(self.shapes(form, pattern), None) for form, pattern in self.patterns)
+
     def fills(self, form: Form) -> bool:
         """Whether the line has the form's keywords, well spelt, and something in every slot."""
         return any(
@@ -86,10 +90,12 @@ class Scanner:
         for keyword in sorted({word for _, _, needed in self._patterns for word in needed}):
             for key in keyword.keys:
                 self._by_initial.setdefault(key[0], {}).setdefault(key, []).append(keyword)
+        self._longest = {first: max(map(len, keys)) for first, keys in self._by_initial.items()}
         self._patterns_with = lru_cache(maxsize=1024)(self._find_patterns_with)
+        self.scan = lru_cache(maxsize=1)(self._scan)  # A line is asked about more than once.
         self._keywords_like = lru_cache(maxsize=4096)(self._find_keywords_like)
 
-    def scan(self, text: str) -> Scan | None:
+    def _scan(self, text: str) -> Scan | None:
         """The line, if it has the keywords of some move."""
         if QUOTED_OR_FOREIGN.match(text):
             return None
@@ -111,6 +117,8 @@ class Scanner:
             typed += word
             for keyword, typo in self._keywords_like(typed, letters):
                 line.occurrences.setdefault(keyword, []).append(_Occurrence(start, end, typo))
+            if len(typed) > self._longest[typed[0]]:
+                return
 
     def _find_keywords_like(self, typed: str, letters: int) -> list[tuple[Keyword, bool]]:
         return [

@@ -52,6 +52,21 @@ MORE = [
     ("fight", "the end", "silence"),
     ("fight", "what does your cat do?", "silence"),
     ("fight", "yes", "silence"),
+    ("fight", "take the gloves off", "Tails unequip Power Gloves"),
+    ("fight", "Amy takes the vest off", "unplayed"),
+    ("fight", "bob passes", "silence"),
+    ("fight", "bob guards with 5", "silence"),
+    ("fight", "Sonic attack Knuckles boost", "unplayed"),
+    ("fight", "Sonic punches Knuckles with a boost", "unplayed"),
+    ("board", "bob swings at the tower", "silence"),
+    ("board", "play on Nu Wa", "unplayed"),
+    ("fight", "oh shoot", "silence"),
+    ("board", "use the man page", "silence"),
+    ("deck", "ok, I'll try", "silence"),
+    ("deck", "Swarm, no", "unplayed"),
+    ("block", "block with Swordsman, no", "unplayed"),
+    ("block", "carol: no", "silence"),
+    ("block", "defend", "block Swordsman"),
     ("deck", "surprise me", "deck random"),
     ("board", "I'll drop my Nu Wa for 7", "play Nu Wa"),
     ("board", "swordsman into swordsman", "Swordsman attack Swordsman"),
@@ -120,10 +135,33 @@ def test_a_chain_that_a_count_makes_too_long_is_refused_whole():
         ("give Sonic the Power Gloves", "already used Power Gloves"),
         ("Amy spin dashes Knuckles", "Spin Dash is a power of Sonic, not of Amy"),
         ("Sonic hits Eggman with 99 speed", "Sonic has 22 SP"),
+        ("Sonic recover", "only while no enemy is on the field"),
+        ("Sonic unequip", "Sonic has no equipment"),
+        ("attack Amy", "Amy is on your own side"),
+        ("Sonic cast Extra Life on Big", "Big is not on the field"),
+        ("Sonic use Extra Life on Big", "Big is not on the field"),
     ],
 )
 def test_a_plain_move_that_is_illegal_is_told_why(line, reason):
     assert reason in positions.fight().refuse("alice", line)
+
+
+def test_a_players_only_piece_needs_no_name():
+    table = positions.fight()
+    with table.editing() as state:
+        for fighter in state.players[1].field[1:]:
+            fighter.hp = 0
+    assert "Sonic hits Knuckles" in table.play("alice", "Sonic attack bob")
+
+
+def test_recovering_nothing_is_warned_of():
+    table = positions.fight()
+    with table.editing() as state:
+        state.players[0].field[0].hp -= 1
+        for fighter in state.players[1].field:
+            fighter.hp = 0
+    assert "Warning" not in table.play("alice", "Sonic recovers health")
+    assert "HP was already full" in table.play("alice", "Sonic recovers health")
 
 
 def test_a_player_who_is_not_on_turn_is_answered_only_for_a_plain_move():
@@ -187,9 +225,10 @@ def test_a_mistake_in_them_is_named(synonyms):
         race_with(synonyms)
 
 
-PARTS = """Sonic, Knuckles, Eggman, Spin Dash, Motobug, gloves, Nu Wa, Swordsman, tower, archers, bob,
-bob's, my, hits, uses, play, block, defend, give, swap, super, done, on, with, for, and, then, all,
-both, second, of, the, x3, x0, twice, 2, 0, -1, 2.5, #2, +, ->, himself, speed, no, yes, ok, undo, ;"""
+PARTS = """Sonic, Knuckles, Eggman, Spin Dash, Motobug, gloves, Nu Wa, Swordsman, tower, archers,
+bob, bob's, my, hits, uses, play, block, defend, give, swap, super, done, on, with, for, and, then,
+all, both, second, of, the, x3, x0, twice, 2, 0, -1, 2.5, #2, +, ->, himself, speed, no, yes, ok,
+undo, ;"""
 LINES = st.lists(st.sampled_from([*PARTS.replace("\n", " ").split(", "), ","]), max_size=8)
 
 

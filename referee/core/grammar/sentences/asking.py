@@ -15,9 +15,14 @@ def question(
     filled: Sequence[Filled], doers: Set[str | None], typed: Container[str]
 ) -> tuple[str, Gap]:
     """`typed` are the fields that the line had words for."""
-    versions = [list(v) for v in dict.fromkeys(tuple(v) for f in filled for v in f.versions)]
+    versions = [version for each in filled for version in each.versions]
     fields = {each.open_field.name if each.open_field else "" for each in filled}
     field = filled[0].open_field if len(fields) == 1 else None
+    is_typed = any(name in typed for name in fields)
+    asks_who = fields <= doers and not is_typed and len({v[0] for v in versions}) > 1
+    if asks_who:  # Moves that share a verb may spell it differently.
+        versions = [[version[0], *versions[0][1:]] for version in versions]
+    versions = [list(version) for version in dict.fromkeys(map(tuple, versions))]
     shortest = min(map(len, versions)) - 1
     before = _shared([version[:shortest] for version in versions])
     after = _shared([version[::-1][: shortest - len(before)] for version in versions])[::-1]
@@ -27,10 +32,9 @@ def question(
     if field and isinstance(field.domain, Between):
         span = f"{choices[0]} to {choices[-1]}"
         return f"How many: {span}?", Gap(gap.before, gap.after, [])
-    is_typed = any(name in typed for name in fields)
-    if fields <= doers and after and not before and not is_typed:
+    if asks_who and after:
         return f"Who is to {gap.after}: {listed}?", gap
-    if field is None or is_typed:
+    if field is None or is_typed or field.name == "who":
         return f"Which do you mean: {listed}?", gap
     return f"Which {field.name}: {listed}?", gap
 

@@ -57,7 +57,9 @@ class Splitter:
             *((at + 1, last) for at in pauses),
             *((0, at) for at in pauses[::-1] if at > 1),
         ):
-            clause = self._clause(start, end, 0)
+            is_to_someone = start == 2 and self._tokens[0].role is Role.UNKNOWN
+            is_talk = is_to_someone or self._is_small_word(start, end)
+            clause = None if is_talk else self._clause(start, end, 0)
             if clause and _is_whole_move(way := clause.ways[0]) and way.verb is not Verb.MAYBE:
                 return [clause]
         return []
@@ -87,7 +89,7 @@ class Splitter:
             has_verb = any(token.senses & self._lexicon.verbs for token in stretch)
             if (start, end) == (0, last) or (test is _is_whole_move and not has_verb):
                 continue
-            clause = self._clause(start, end, strays)
+            clause = None if self._is_small_word(start, end) else self._clause(start, end, strays)
             if clause is None or not test(clause.ways[0]):
                 continue
             # What is not there yet can be named only in a move that plainly comes later.
@@ -98,6 +100,10 @@ class Splitter:
             if rest := self._chain(end + 1, test, strays):
                 return [clause, *rest]
         return []
+
+    def _is_small_word(self, start: int, end: int) -> bool:
+        """`no` can be a move by itself, but not beside other words."""
+        return end - start == 1 and self._tokens[start].role not in (Role.GAME, Role.NAME)
 
     def _follows_then(self, start: int) -> bool:
         return any(token.role is Role.THEN for token in self._tokens[start - 1 : start + 1])

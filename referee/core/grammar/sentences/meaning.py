@@ -14,19 +14,25 @@ from referee.core.grammar.sentences.position import Position
 from referee.core.grammar.sentences.stretch import Verb
 from referee.core.grammar.sentences.tokens import EVERY, Token
 from referee.core.grammar.sentences.ways import Mentioned, Way, is_repeated
-from referee.core.values.text import sentence
 
 
 class Meaning:
     """Only the first move meets the position. The others are passed on in their declared form."""
 
     def __init__(
-        self, clauses: Sequence[Clause], position: Position, mentions: Mentions, is_guess: bool
+        self,
+        clauses: Sequence[Clause],
+        position: Position,
+        mentions: Mentions,
+        *,
+        is_guess: bool,
+        is_meant: bool,
     ) -> None:
         self._position, self._spell = position, mentions.spell
         self._ways = clauses[0].ways
         self._way = self._ways[0]
         chain = [clause.ways[0] for clause in clauses]
+        self._is_meant = is_meant and not self._way.strays
         self._second = chain[1] if chain[1:] else None
         self._is_secret = any(way.words.form.secret for clause in clauses for way in clause.ways)
         # Whether a secret move is legal must not decide whether a public one is played.
@@ -59,7 +65,8 @@ class Meaning:
         if not legal:
             refusal = next((each.refusal for each in tried if each.refusal), "")
             if is_secret:  # It is answered, and open to a yes, whatever the hand holds.
-                refusal = refusal or sentence(f"You cannot {self._first} now")
+                if not refusal or (self._way.lacks_object and self._way.slots):
+                    refusal = f"I cannot play that. Type: {form.usage()}"
                 return Reading(form, refusal=refusal, offer=self._first * self._is_guess)
             return Reading(form, refusal=refusal) if refusal and self._is_worth_refusing() else None
         move, texts = legal[0].move, {joined(v) for each in legal for v in each.versions}
@@ -97,7 +104,7 @@ class Meaning:
         is_plain = way.verb is not Verb.NONE or (
             is_whole and way.evidence > 1 + (len(way.slots) < 2)
         )
-        return has_name and is_plain and way.foreign < 2 and not self._is_guess
+        return self._is_meant or (has_name and is_plain and way.foreign < 2 and not self._is_guess)
 
     def _texts(self, clauses: Sequence[Clause]) -> list[str]:
         texts: list[str] = []

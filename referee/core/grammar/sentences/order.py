@@ -1,7 +1,7 @@
 """Word order, which keeps `Knuckles hits Sonic` from being turned round into a move."""
 
 from referee.core.grammar.sentences.english import Role
-from referee.core.grammar.sentences.stretch import DOUBTFUL, Slots, Stretch
+from referee.core.grammar.sentences.stretch import DOUBTFUL, Slots, Stretch, Verb
 
 
 def cost_of_order(stretch: Stretch, slots: Slots) -> int | None:
@@ -18,11 +18,12 @@ def cost_of_order(stretch: Stretch, slots: Slots) -> int | None:
         earlier = doer_at if verb_at is None else verb_at
         if cue is Role.WITH or (cue is None and (earlier is None or at < earlier)):
             return None
-    is_a_card = bool(targets) and words.object in slots and words.object not in targets
-    if is_a_card and words.object and words.doer is None:
+    if words.object in slots and words.object not in targets:
         before = stretch.beside(slots[words.object][0], -1)
-        if before and before.text in ("at", "against") and len(slots) == 1:
-            return None
+        if before and any(before.senses & words.introducers[name] for name in targets):
+            return None  # `play on Thor` has no card.
+    if doer_at is None and words.doer and words.object in slots and stretch.verb is Verb.DECLARED:
+        return 2 * (slots[words.object][0] + 1 == stretch.verb_at)  # It stands where a doer would.
     if doer_at is None or not targets:
         return 0
     before = stretch.beside(doer_at, -1)

@@ -31,7 +31,7 @@ def placings(stretch: Stretch, strays: int) -> Iterator[tuple[Slots, int]]:
                 token.role is Role.NUMBER and at > 0 and stretch.tokens[at - 1].role is Role.FOR
             )
             yield from place(done + 1, slots, spare, liberties + (not (is_repeated or is_price)))
-        elif spare:
+        elif spare and not _is_subject(stretch, at):
             yield from place(done + 1, slots, spare - 1, liberties)
 
     return place(0, {}, strays, 0)
@@ -96,9 +96,14 @@ def _is_aside(stretch: Stretch, at: int, slots: Slots) -> bool:
     if token.is_reflexive or stretch.is_known(token):  # A power may be called Strike.
         return True
     if not token.names:  # A player who is spoken to.
-        is_apart = at == 0 or stretch.tokens[at - 1].text == ","
-        return at in (0, len(stretch.tokens) - 1) and (is_apart or not stretch.form.fields)
+        is_last = 0 < at == len(stretch.tokens) - 1
+        return is_last and (stretch.tokens[at - 1].text == "," or not stretch.form.fields)
     return _is_patient(stretch, at, slots)
+
+
+def _is_subject(stretch: Stretch, at: int) -> bool:
+    """Leaving out the bob of `bob attacks` would make it the speaker's move."""
+    return stretch.tokens[at].role is Role.NAME and at + 1 == stretch.verb_at
 
 
 def _follows_a_name(stretch: Stretch, at: int) -> bool:

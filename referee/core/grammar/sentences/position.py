@@ -38,6 +38,8 @@ class Position:
         self.table: Table[Any] = scope["table"]
         self.seat: Seat = scope["seat"]
         self.open = list(prompt.moves) if prompt else []
+        self.choosing = [move for move in self.open if move.__struct_fields__]
+        """The open moves that name anything."""
         self.is_preparing = prompt is not None and prompt.preparing
         self.forms, self.effort = lexicon.forms, Effort()
         open_forms = (words for words in self.forms if words.form.move in self.open)

@@ -8,7 +8,7 @@ from referee.core.contract.cards import Cards
 from referee.core.contract.game import Move, Prompt, Synonyms
 from referee.core.grammar.domains.base import Scope
 from referee.core.grammar.parser import Reading
-from referee.core.grammar.sentences.clauses import Splitter
+from referee.core.grammar.sentences.clauses import Clause, Splitter
 from referee.core.grammar.sentences.effort import TooTangled
 from referee.core.grammar.sentences.english import Role
 from referee.core.grammar.sentences.gate import Gate
@@ -42,29 +42,45 @@ class SentenceReader:
         return Gate(self._lexicon, self._cards)
 
     def read(
-        self, text: str, scope: Scope, prompt: Prompt | None, *, was_asked: bool = False
+        self,
+        text: str,
+        scope: Scope,
+        prompt: Prompt | None,
+        *,
+        was_asked: bool = False,
+        is_meant: bool = False,
     ) -> Reading | None:
-        """`None` if it is conversation. `was_asked` says that "no, ..." is a correction."""
+        """`None` if it is conversation.
+
+        With `was_asked`, "no, ..." is a correction. With `is_meant`, the line will be answered in
+        any case, so any true refusal is better than none.
+        """
         position = Position(self._lexicon, scope, prompt)
-        is_guess = bool(_ACTED_OR_QUOTED.search(text))
         found = _CORRECTION.match(text) if was_asked else None
         try:
-            corrected = found and self._read(text[found.end() :], position, is_guess)
-            return corrected or self._read(text, position, is_guess)
+            corrected = found and self._read(text[found.end() :], position, is_meant)
+            return corrected or self._read(text, position, is_meant)
         except TooTangled:
             return None
 
-    def _read(self, text: str, position: Position, is_guess: bool) -> Reading | None:
+    def _read(self, text: str, position: Position, is_meant: bool) -> Reading | None:
         mentions = Mentions(position, self._lexicon.has_amounts)
         tokens = mentions.joined(self._tokens(text, position))
         if not tokens:
             return None
+
+        def meaning(clauses: list[Clause], *, is_guess: bool) -> Reading | None:
+            if not clauses:
+                return None
+            return Meaning(
+                clauses, position, mentions, is_guess=is_guess, is_meant=is_meant
+            ).reading()
+
         splitter = Splitter(tokens, self._lexicon, position)
-        clauses = splitter.clauses(is_strict=is_guess)
-        reading = Meaning(clauses, position, mentions, is_guess).reading() if clauses else None
-        if reading is None and not is_guess and (clauses := splitter.beside_a_remark()):
-            return Meaning(clauses, position, mentions, is_guess=True).reading()
-        return reading
+        if _ACTED_OR_QUOTED.search(text):
+            return meaning(splitter.clauses(is_strict=True), is_guess=True)
+        whole = meaning(splitter.clauses(is_strict=False), is_guess=False)
+        return whole or meaning(splitter.beside_a_remark(), is_guess=True)
 
     def _tokens(self, text: str, position: Position) -> list[Token]:
         """None at all if it is talk."""

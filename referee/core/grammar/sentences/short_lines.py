@@ -31,9 +31,10 @@ _WHOSE_TURN = re.compile(
     rf"{_OPENERS}(?:(?:whose|whos|who s) (?:turn|move|go)(?: is it| is this)?"
     r"|is it my (?:turn|move|go)|who s up|who is up)(?: now| again| yet)?"
 )
-_IN_EVERY_REQUEST = frozenset(
-    split("undo resign concede forfeit surrender up ff turn move go what")
-)
+_TELLING_WORDS = frozenset(
+    split(f"{_YES} {_NO} undo resign concede forfeit surrender up ff turn move go what")
+) - {",", "i", "it"}
+"""Each yes, no and request has one of these."""
 _PLACES = ("first", "second", "third", "fourth")
 _ABOUT_A_CARD = re.compile(r"what (?:does|do|s) (?:the |an? )?(.+) do(?: again| exactly)?")
 
@@ -58,8 +59,11 @@ def is_assent(words: Words) -> bool:
 _YES_PHRASES, _NO_PHRASES, _ASSENT_PHRASES = (set(phrases(each)) for each in (_YES, _NO, _ASSENT))
 
 
-def may_be_request(words: Words) -> bool:
-    return not _IN_EVERY_REQUEST.isdisjoint(words)
+def is_put_to_referee(words: Words) -> bool:
+    if _TELLING_WORDS.isdisjoint(words):
+        return False
+    checks = (is_yes, is_no, request_in, asks_whose_turn, card_asked_about)
+    return any(check(words) for check in checks)
 
 
 def request_in(words: Words) -> str | None:

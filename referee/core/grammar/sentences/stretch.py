@@ -82,8 +82,7 @@ class Stretch:
             return Verb.SYNONYM, places[0]
         if maybe:
             return Verb.MAYBE, maybe[0]
-        choosing = [move for move in self.position.open if move.__struct_fields__]
-        if choosing == [self.form.move] and words.doer is None:
+        if self.position.choosing == [self.form.move] and words.doer is None:
             for at, token in enumerate(self.tokens):
                 if self._is_free_verb(token):
                     return Verb.SYNONYM, at
@@ -105,7 +104,9 @@ class Stretch:
             self.strays += MOST_STRAYS + 1
         elif role in (Role.OWNER, Role.ORDINAL) or self._is_spare_verb(at):
             self.liberties += 1
-        elif role is not Role.GLUE and role not in PREPOSITIONS:
+        elif role is Role.GLUE:  # The `off` of `take the gloves off` is another move's verb.
+            self.strays += not token.senses.isdisjoint(self.position.open_verbs)
+        elif role not in PREPOSITIONS:
             self.strays += 1
 
     def _is_spare_verb(self, at: int) -> bool:

@@ -123,18 +123,18 @@ def _is_adjective(tokens: Sequence[Token], at: int) -> bool:
 
 def with_typos_mended(tokens: list[Token], lexicon: Lexicon, names: Sequence[Names]) -> list[Token]:
     known = sorted({v for v in lexicon.verbs if " " not in v}.union(*(n.words for n in names)))
-    meant = {t.text: _meant(t.text, known) for t in tokens if t.role is Role.UNKNOWN}
-    mended = set(filter(None, meant.values()))
+    mends = {t.text: meant(t.text, known) for t in tokens if t.role is Role.UNKNOWN}
+    mended = set(filter(None, mends.values()))
     if not mended:
         return tokens
-    words = [word for token in tokens for word in (meant.get(token.text) or token.text).split(" ")]
+    words = [word for token in tokens for word in (mends.get(token.text) or token.text).split(" ")]
     return [
         token if mended.isdisjoint(token.text.split()) else replace(token, is_typo=True)
         for token in tokens_in(words, lexicon, names)
     ]
 
 
-def _meant(typed: str, known: Sequence[str]) -> str | None:
+def meant(typed: str, known: Sequence[str]) -> str | None:
     near = process.extract(typed, known, scorer=OSA.distance, score_cutoff=2)
     slips = (word for word, *_ in near if word[0] == typed[0] and is_slip(typed, word, LONG_LINE))
     return next(slips, None) if len(typed) > 3 else None

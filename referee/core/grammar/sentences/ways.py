@@ -12,6 +12,7 @@ from referee.core.grammar.sentences.placing import placings
 from referee.core.grammar.sentences.position import Position
 from referee.core.grammar.sentences.stretch import DOUBTFUL, Slots, Stretch, Verb
 from referee.core.grammar.sentences.tokens import Token
+from referee.core.values.text import SHORTEST_PREFIX
 
 Mentioned = Mapping[str, Sequence[Token]]
 
@@ -85,6 +86,10 @@ def _way(stretch: Stretch, slots: Slots, strays: int, liberties: int) -> Way | N
     repeats = sum(is_repeated(field, mentioned.get(field.name, ())) for field in form.fields)
     if repeats > 1 or any(token.is_part or token.is_typo or not token.names for token in foreign):
         return None
+    if pairs and all(token.is_cut_short for _, token in pairs):  # "make some tea"
+        is_long = all(len(token.text) > SHORTEST_PREFIX for _, token in pairs)
+        if strays or not (is_long or len(pairs) > 1 or stretch.verb is Verb.DECLARED):
+            return None
     if stretch.verb is Verb.NONE:
         verbless = _cost_of_no_verb(stretch, mentioned)
         if verbless is None or foreign:
@@ -93,15 +98,14 @@ def _way(stretch: Stretch, slots: Slots, strays: int, liberties: int) -> Way | N
     liberties += stretch.liberties + stretch.verb + order + repeats
     liberties += max((_vagueness(stretch, name, token) for name, token in pairs), default=0)
     if form.fields and not slots:
-        rest = stretch.tokens[(stretch.verb_at or 0) + 1 :]
-        if not all(
-            (stretch.is_known(t) and t.role is Role.GAME) or t.text == "please" for t in rest
-        ):
-            return None  # "play on"
-        liberties += 1 if position.open[:1] == [form.move] else DOUBTFUL  # "super!"
+        if not _is_verb_alone(stretch):
+            return None
+        liberties += 1 if position.choosing[:1] == [form.move] else DOUBTFUL  # "super!"
     elif (name := stretch.words.object) and name not in slots and _is_a_card(stretch, name):
         # `play Thor` names the card and not its target, and `Amy fires at Big` may need no card.
-        liberties += 1 if stretch.verb is Verb.DECLARED else DOUBTFUL
+        is_cued = any(token.role is Role.TOWARDS for token in stretch.tokens) or len(slots) == 1
+        liberties += 1 if stretch.verb is Verb.DECLARED and is_cued else DOUBTFUL
+    liberties += DOUBTFUL * _is_cut_off(stretch, slots)
     has_verb = stretch.verb_at is not None and not stretch.tokens[stretch.verb_at].is_typo
     return Way(
         stretch.words,
@@ -115,6 +119,30 @@ def _way(stretch: Stretch, slots: Slots, strays: int, liberties: int) -> Way | N
         evidence=has_verb
         + sum(not token.is_typo or (has_verb and len(pairs) > 1) for _, token in pairs),
     )
+
+
+def _is_cut_off(stretch: Stretch, slots: Slots) -> bool:
+    """It has the word for a part, and then not the part: `use Rewind on`, `with a boost`."""
+    words, last = stretch.words, len(stretch.tokens) - 1
+    return any(
+        at == last or (name in words.amounts and stretch.tokens[at].role is Role.GAME)
+        for name, keywords in words.introducers.items()
+        if name not in slots
+        for at in stretch.places_of(keywords)
+    )
+
+
+def _is_verb_alone(stretch: Stretch) -> bool:
+    """`attack`, or `defend` where blocking is all there is to do; not `play on` or `oh shoot`."""
+    position = stretch.position
+    is_expected = position.choosing == [stretch.form.move] and not position.is_preparing
+    if stretch.verb is not Verb.DECLARED and not (stretch.verb is Verb.SYNONYM and is_expected):
+        return False
+    verb, *rest = stretch.tokens[stretch.verb_at :]
+    is_all_known = all(
+        t.text == "please" or (t.role is Role.GAME and stretch.is_known(t)) for t in rest
+    )
+    return is_all_known and stretch.is_known(verb)
 
 
 def _is_a_card(stretch: Stretch, name: str) -> bool:
@@ -137,7 +165,7 @@ def _vagueness(stretch: Stretch, name: str, token: Token) -> int:
     if token.role is Role.NAME and not token.names:
         offered = stretch.position.offered(stretch.form, name) or {}
         owned = token.among(offered)
-        return 0 if not owned or any(option.implied for option in owned) else DOUBTFUL
+        return 0 if not owned or any(option.implied for option in owned) else 2
     is_single = stretch.form.field_named[name].domain.is_single and name != stretch.words.doer
     is_noun = stretch.verb is not Verb.NONE  # In `Gamma overloads Amy` the s is a verb's.
     return (
