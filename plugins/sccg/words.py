@@ -6,10 +6,12 @@ from sccg import moves
 _OPENING = "for my defensive move, as my defensive move, defensive move, open with"
 _SPEED = """speed, sp, spd, speed point, spend, put, burn, add, dump, pay, invest, use, sink, pour,
     commit, remaining, last, left, extra, behind it, into it, on it"""
-_BOOST = f"{_SPEED}, boosted, boosting, boost it, bonus, no boost, without boost, unboosted"
+_BOOST = f"""{_SPEED}, boosted, boosting, boost it, bonus, no boost, without boost, no speed,
+    unboosted"""
 _CASTING = """fire, fire off, throw, toss, hurl, lob, chuck, shoot, launch, unleash, release, blast,
     zap, activate, trigger, perform, set off, send, drop, play, call, call down, summon, pop"""
-_WITH_A_CARD = f"{_OPENING}, {_BOOST}, power, spell, special, ability, move, item, attack, heal"
+_WITH_A_CARD = f"""{_OPENING}, {_BOOST}, power, spell, chaotic spell, special, ability, move, item,
+    attack, heal"""
 
 SYNONYMS: dict[type[Move], Synonyms] = {
     moves.Pick: Synonyms(
@@ -54,11 +56,12 @@ SYNONYMS: dict[type[Move], Synonyms] = {
     ),
     moves.GoSuper: Synonyms(
         sure="become, super form, power up, transformation",
-        filler="go, turn, use, activate, form, mode, into, move",
+        filler="go, turn, use, activate, form, mode, into, move, spend, 2",
     ),
     moves.Replace: Synonyms(
         sure="""swap, switch, sub, substitute, bring in, bring, send in, send out, send, come in,
-            put in, call in, call up, tag in, step in, take over, replacement, in for""",
+            put in, call in, call up, tag in, step in, take over, replacement, in for,
+            call forth""",
         filler="""in, out, call, take, rip, dead, fallen, reserve, reserves, bench, place, spot,
             slot, in place of, instead of, field""",
     ),
@@ -67,7 +70,10 @@ SYNONYMS: dict[type[Move], Synonyms] = {
         maybe="take, add, give, get",
         filler="back, bonus, as",
     ),
-    moves.Pass: Synonyms(sure="skip", filler="1, a, this, the, my, of, move, last, on"),
+    moves.Pass: Synonyms(
+        sure="skip, waste a move, burn a move, burn 1 move",
+        filler="1, a, this, the, my, of, move, last, on",
+    ),
     moves.End: Synonyms(
         sure="pass the rest, skip the rest, no more moves",
         filler="of, move, remaining",

@@ -13,12 +13,12 @@ SYNONYMS: dict[type[Move], Synonyms] = {
     ),
     moves.RandomDeck: Synonyms(
         sure="random, randomly, randomise, randomize, surprise me, any deck, pick for me",
-        maybe="choose for me, whatever",
+        maybe="choose for me, whatever, you pick, you choose",
         filler="""choose, pick, take, use, go, go with, give me, gimme, roll, a, at, 1, it, is fine,
-            starter""",
+            starter, for me""",
     ),
     moves.Keep: Synonyms(
-        sure="no mulligan, no mull, no redraw, stay",
+        sure="no mulligan, no mull, no redraw, stay, stick with",
         maybe="looks good, looks fine, i'm good, are fine, is fine, good enough",
         filler=f"{_THE_HAND}, snap, easy",
     ),
@@ -30,7 +30,8 @@ SYNONYMS: dict[type[Move], Synonyms] = {
     moves.Play: Synonyms(
         sure="""use, drop, slam, deploy, put down, put out, put, place, bring out, bring in, bring,
             come down, come out, go down, lay down, throw down, throw out, activate, equip, give,
-            pay, tap out, from hand, from my hand, to the field, into play, get out, out there""",
+            pay, tap out, from hand, from my hand, to the field, into play, get out, out there,
+            pop""",
         maybe="buy, spend",
         filler="""hand, field, board, battlefield, in play, mana, cost, gold, item, minion, god,
             effect, ability, stun, buff, heal, deal, damage, dmg, ping, zap, draw""",
@@ -51,12 +52,12 @@ SYNONYMS: dict[type[Move], Synonyms] = {
             not going to block, don't defend, won't defend, not defending, do not defend,
             let it through, let them through, let it hit, let it go, let it fall, unblocked,
             take the hit, take the damage""",
-        maybe="take, take it, nope, nah, none, go ahead",
+        maybe="take, take it, nope, nah, none, go ahead, let the tower fall, let the tower go",
         filler="it, that, this, the, damage, dmg, this one",
     ),
     moves.End: Synonyms(
         sure="done attacking",
         maybe="""skip, skip combat, nothing to play, no play, no plays, no attack, no attacks,
-            no more attacks, not attacking, not playing anything""",
+            no more attacks, not attacking, not playing anything, nothing this turn""",
     ),
 }

@@ -41,7 +41,7 @@ async def test_a_smite2_match_between_irc_and_matrix(table):
 
     async def on_matrix(text):
         await bob.say(room, text)
-        await bob.ask(room, "referee: done", '"done"')
+        await bob.ask(room, "referee: marco", '"marco"')
 
     await on_irc("!new smite2 first=creator location=Mid Lane")
     await on_matrix("!join")

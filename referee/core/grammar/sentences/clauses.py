@@ -60,7 +60,8 @@ class Splitter:
             is_to_someone = start == 2 and self._tokens[0].role is Role.UNKNOWN
             is_talk = is_to_someone or self._is_small_word(start, end)
             clause = None if is_talk else self._clause(start, end, 0)
-            if clause and _is_whole_move(way := clause.ways[0]) and way.verb is not Verb.MAYBE:
+            way = clause.ways[0] if clause else None
+            if clause and way and _is_whole_move(way) and (way.verb is not Verb.MAYBE or way.slots):
                 return [clause]
         return []
 

@@ -119,6 +119,8 @@ class Names:
             words = [word for word in words_of(spelling) if word != ","]
             whole = squash(words)
             self.whole.setdefault(whole, {})[name] = None
+            if len(words) > 1:  # `Mighty stands guard`
+                self.whole.setdefault(squash([f"{words[0]}s", *words[1:]]), {})[name] = None
             self.words.update(filter(str.isalpha, words))
             for text in filter(str.isalpha, [whole, *words]):
                 for length in range(SHORTEST_PREFIX, len(text) + 1):

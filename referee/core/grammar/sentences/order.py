@@ -18,7 +18,7 @@ def cost_of_order(stretch: Stretch, slots: Slots) -> int | None:
         earlier = doer_at if verb_at is None else verb_at
         if cue is Role.WITH or (cue is None and (earlier is None or at < earlier)):
             return None
-    if words.object in slots and words.object not in targets:
+    if words.object in slots and words.object not in targets and stretch.verb is not Verb.MAYBE:
         before = stretch.beside(slots[words.object][0], -1)
         if before and any(before.senses & words.introducers[name] for name in targets):
             return None  # `play on Thor` has no card.

@@ -23,14 +23,7 @@ def placings(stretch: Stretch, strays: int) -> Iterator[tuple[Slots, int]]:
                 wider = {**slots, field.name: (*slots.get(field.name, ()), at)}
                 yield from place(done + 1, wider, spare, liberties)
         if liberties < DOUBTFUL and _is_aside(stretch, at, slots):
-            token = stretch.tokens[at]
-            is_repeated = token.is_reflexive or (
-                token.role is Role.ALL and _follows_a_name(stretch, at)
-            )
-            is_price = (
-                token.role is Role.NUMBER and at > 0 and stretch.tokens[at - 1].role is Role.FOR
-            )
-            yield from place(done + 1, slots, spare, liberties + (not (is_repeated or is_price)))
+            yield from place(done + 1, slots, spare, liberties + (not _is_plain_aside(stretch, at)))
         elif spare and not _is_subject(stretch, at):
             yield from place(done + 1, slots, spare - 1, liberties)
 
@@ -99,6 +92,14 @@ def _is_aside(stretch: Stretch, at: int, slots: Slots) -> bool:
         is_last = 0 < at == len(stretch.tokens) - 1
         return is_last and (stretch.tokens[at - 1].text == "," or not stretch.form.fields)
     return _is_patient(stretch, at, slots)
+
+
+def _is_plain_aside(stretch: Stretch, at: int) -> bool:
+    """It repeats a name, gives a price, or is what the move is about anyway: `defend the tower`."""
+    token, before = stretch.tokens[at], stretch.tokens[max(0, at - 1)]
+    if token.role is Role.NAME:
+        return token.is_reflexive or (before.text == "the" and stretch.is_known(token))
+    return _follows_a_name(stretch, at) if token.role is Role.ALL else before.role is Role.FOR
 
 
 def _is_subject(stretch: Stretch, at: int) -> bool:

@@ -80,6 +80,8 @@ class Stretch:
             return Verb.DECLARED, places[0]
         if self.places_of(words.sure) or len(maybe) > 1:
             return Verb.SYNONYM, places[0]
+        if (at := self._parted_verb()) is not None:
+            return Verb.SYNONYM, at
         if maybe:
             return Verb.MAYBE, maybe[0]
         if self.position.choosing == [self.form.move] and words.doer is None:
@@ -87,6 +89,12 @@ class Stretch:
                 if self._is_free_verb(token):
                     return Verb.SYNONYM, at
         return Verb.NONE, None
+
+    def _parted_verb(self) -> int | None:
+        """The `get` of `get Naga out`."""
+        particle = self.tokens[-1].text if self.tokens else ""
+        whole = (f"{token.text} {particle}" for token in self.tokens[:-2])
+        return next((at for at, verb in enumerate(whole) if verb in self.words.sure), None)
 
     def _is_free_verb(self, token: Token) -> bool:
         """`take` or `use`, where no move that is open has it for its verb."""

@@ -22,7 +22,7 @@ THESAURUS = {
         filler="the, for, this",
     ),
     "block": Synonyms(
-        sure="defend, guard, intercept, blocker, defender, in front, in the way",
+        sure="defend, def, guard, intercept, blocker, defender, in front, in the way",
         maybe="protect, shield, tank",
         filler="it, that, them, use, put, throw, send, step, jump, stand, of, the attack",
     ),
