@@ -36,16 +36,16 @@ SYNONYMS: dict[type[Move], Synonyms] = {
     ),
     moves.Cast: Synonyms(
         sure=f"{_CASTING}, charge, charge up, start charging, put up, raise, take",
-        filler=f"{_WITH_A_CARD}, all of them, everyone, all enemies, whole team",
+        filler=f"{_WITH_A_CARD}, all of them, everyone, all enemies, whole team, the team",
     ),
     moves.Use: Synonyms(
-        sure=f"{_CASTING}, eat, drink, take, give, feed",
+        sure=f"{_CASTING}, eat, drink, open, take, give, feed",
         filler=f"{_WITH_A_CARD}, revive, bring back, buy",
     ),
     moves.Equip: Synonyms(
         sure="""eq, wear, put on, put, give, don, wield, grab, pick up, get, take, carry, hold,
             strap on, slip on, throw on, slap, attach, hop in, hop into, get in, get into,
-            climb in, climb into, suit up, gear up""",
+            climb in, climb into, suit up, gear up, arm""",
         filler=f"{_OPENING}, use, go, equipment",
     ),
     moves.Unequip: Synonyms(
@@ -61,7 +61,7 @@ SYNONYMS: dict[type[Move], Synonyms] = {
     moves.Replace: Synonyms(
         sure="""swap, switch, sub, substitute, bring in, bring, send in, send out, send, come in,
             put in, call in, call up, tag in, step in, take over, replacement, in for,
-            call forth""",
+            call forth, take place""",
         filler="""in, out, call, take, rip, dead, fallen, reserve, reserves, bench, place, spot,
             slot, in place of, instead of, field""",
     ),
@@ -72,7 +72,7 @@ SYNONYMS: dict[type[Move], Synonyms] = {
     ),
     moves.Pass: Synonyms(
         sure="skip, waste a move, burn a move, burn 1 move",
-        filler="1, a, this, the, my, of, move, last, on",
+        filler="1, this 1, a, this, the, my, of, move, last, on",
     ),
     moves.End: Synonyms(
         sure="pass the rest, skip the rest, no more moves",

@@ -8,7 +8,7 @@ _THE_HAND = "this, these, it, them, my, a, the, hand, cards, 1, opening, startin
 
 SYNONYMS: dict[type[Move], Synonyms] = {
     moves.ChooseDeck: Synonyms(
-        sure="choose, pick, take, use, play, go with, go, give me, gimme, try, run",
+        sure="choose, pick, take, use, play, go with, go, give me, gimme, try, run, lock in",
         filler="starter",
     ),
     moves.RandomDeck: Synonyms(
@@ -25,18 +25,18 @@ SYNONYMS: dict[type[Move], Synonyms] = {
     moves.Mulligan: Synonyms(
         sure="mull, mulli, redraw, new hand, fresh hand, reshuffle, reroll",
         maybe="shuffle, ship, toss, throw",
-        filler=f"{_THE_HAND}, take, give me, gimme, get, deal, draw, back, new, another, 5",
+        filler=f"{_THE_HAND}, take, give me, gimme, get, deal, draw, back, new, another, 5, ones",
     ),
     moves.Play: Synonyms(
         sure="""use, drop, slam, deploy, put down, put out, put, place, bring out, bring in, bring,
             come down, come out, go down, lay down, throw down, throw out, activate, equip, give,
             pay, tap out, from hand, from my hand, to the field, into play, get out, out there,
-            pop""",
+            pop, call, call in, plant, hit the field, hit the board, here comes""",
         maybe="buy, spend",
         filler="""hand, field, board, battlefield, in play, mana, cost, gold, item, minion, god,
             effect, ability, stun, buff, heal, deal, damage, dmg, ping, zap, draw""",
     ),
-    moves.AttackUnit: Synonyms(sure="into, trade, send", maybe="eat", filler=_COMBAT),
+    moves.AttackUnit: Synonyms(sure="into, trade, send, fight", maybe="eat", filler=_COMBAT),
     moves.AttackStructure: Synonyms(
         sure="into, send, push, siege, face, go face, all in, chip",
         maybe="go",
@@ -44,20 +44,21 @@ SYNONYMS: dict[type[Move], Synonyms] = {
     ),
     moves.Block: Synonyms(
         sure="chump, chump block, take the hit, soak",
-        filler="unit, in that order, behind, behind him, behind her, tower",
+        filler="unit, in order, in that order, behind, behind him, behind her, tower",
     ),
     moves.NoBlock: Synonyms(
         sure="""no, pass, no blocker, no blockers, no defender, no defenders, no defense,
             no defence, don't block, won't block, not blocking, do not block, not gonna block,
             not going to block, don't defend, won't defend, not defending, do not defend,
             let it through, let them through, let it hit, let it go, let it fall, unblocked,
-            take the hit, take the damage""",
+            not to block, not to defend, choose not to block, choose not to defend, take the hit,
+            take the damage""",
         maybe="take, take it, nope, nah, none, go ahead, let the tower fall, let the tower go",
         filler="it, that, this, the, damage, dmg, this one",
     ),
     moves.End: Synonyms(
         sure="done attacking",
         maybe="""skip, skip combat, nothing to play, no play, no plays, no attack, no attacks,
-            no more attacks, not attacking, not playing anything, nothing this turn""",
+            no more attacks, not attacking, not playing anything""",
     ),
 }

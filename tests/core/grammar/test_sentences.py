@@ -22,6 +22,16 @@ with (HERE / "typed-moves.tsv").open(encoding="utf-8") as file:
 MORE = [
     ("pick", "Sonic / Tails / Amy (subs: Big, Cream)", "pick Sonic, Tails, Amy, Big, Cream"),
     ("pick", "reserves Big and Cream, field Sonic, Tails and Amy", "unplayed"),
+    ("pick", "1. Sonic 2. Tails 3. Amy 4. Big 5. Cream", "pick Sonic, Tails, Amy, Big, Cream"),
+    (
+        "pick",
+        "I choose Sonic, Tails, Knuckels, Amy and Big",
+        "offer: pick Sonic, Tails, Knuckles, Amy, Big",
+    ),
+    ("fight", "Sonic guards with all but 2", "unplayed"),
+    ("board", "lets get nu wa out", "play Nu Wa"),
+    ("board", "thanks for the Nu Wa bob", "silence"),
+    ("block", "I choose not to block", "no block"),
     ("opening", "Knuckles puts all his speed into defence", "Knuckles speed-defend 12"),
     ("opening", "put 1 of Sonic's speed into defense", "Sonic speed-defend 1"),
     ("opening", "1 point of defence on Eggman", "unplayed"),
@@ -113,6 +123,9 @@ def test_no_wording_turns_an_enemys_attack_round():
         ("my second archer shoots thor", "Archer#2 attack Thor"),
         ("archer number 2 hits thor", "Archer#2 attack Thor"),
         ("all my archers shoot thor", "Archer#1 attack Thor; Archer#2 attack Thor"),
+        ("Archer #1 and #2 attack the tower", "Archer#1, Archer#2 attack tower"),
+        ("everyone except Geb attacks the tower", "Archer#1, Archer#2 attack tower"),
+        ("hit the tower with all but the archers", "Geb attack tower"),
         ("play 2 archers", "play Archer; play Archer"),
         ("play one of my archers", "play Archer"),
     ],
@@ -122,6 +135,27 @@ def test_namesakes_are_counted_and_told_apart(line, meant):
         positions.board(["Archer"] * 3, ("Archer", "Archer", "Geb"), ("Thor",)) for _ in range(2)
     )
     assert table.play("alice", line) == twin.play("alice", meant)
+
+
+@pytest.mark.parametrize(
+    ("line", "meant"),
+    [
+        ("Geb blocks first, then Thor", "block Geb, Thor"),
+        ("Geb blocks, and Thor", "block Geb, Thor"),
+        ("Geb blocks bob's Thor", "block Geb"),
+        ("Geb blocks Thor", None),
+        ("everyone except Geb and Thor blocks", None),
+    ],
+)
+def test_a_name_that_could_belong_to_a_list_is_never_passed_over(line, meant):
+    table, twin = (positions.board(alice=("Geb", "Thor", "Ymir"), bob=["Thor"]) for _ in range(2))
+    for each in (table, twin):
+        each.play("alice", "end")
+        each.play("bob", "Thor attack tower")
+    table.say("alice", line)
+    if meant:
+        twin.play("alice", meant)
+    assert table.state == twin.state
 
 
 def test_a_chain_that_a_count_makes_too_long_is_refused_whole():

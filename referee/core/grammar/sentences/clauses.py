@@ -1,8 +1,10 @@
 """Finds where one move of a sentence ends and the next begins."""
 
 from collections.abc import Callable, Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
+from referee.core.grammar.domains.some_of import SomeOf
 from referee.core.grammar.sentences.english import PAUSES, Role
 from referee.core.grammar.sentences.lexicon import Lexicon
 from referee.core.grammar.sentences.position import Position
@@ -31,6 +33,12 @@ def _is_likely_part(way: Way) -> bool:
     return not (way.lacks_object or is_bare) and (not way.strays or way.evidence > 1)
 
 
+def _goes_on_with_list(first: Way, second: Way) -> bool:
+    fields = first.words.form.fields
+    is_only_a_list = len(fields) == 1 and isinstance(fields[0].domain, SomeOf)
+    return is_only_a_list and second.words is first.words and second.verb is Verb.NONE
+
+
 class Splitter:
     """The same comma parts moves, names in a list, and a move from its details."""
 
@@ -55,7 +63,7 @@ class Splitter:
         pauses = [at for at in range(1, last - 1) if self._tokens[at].text in PAUSES]
         for start, end in (
             *((at + 1, last) for at in pauses),
-            *((0, at) for at in pauses[::-1] if at > 1),
+            *((0, at) for at in pauses[::-1] if at > 1 or " " in self._tokens[0].text),
         ):
             is_to_someone = start == 2 and self._tokens[0].role is Role.UNKNOWN
             is_talk = is_to_someone or self._is_small_word(start, end)
@@ -75,7 +83,10 @@ class Splitter:
         if len({way.words for way in ways}) == 1 and not ways[0].words.form.fields:
             return self._one(0) or chain  # "done, your turn" says one thing twice.
         is_out_of_step = ways and ways[0].is_closed and not all(way.is_closed for way in ways)
-        is_sound = sum(way.strays for way in ways) <= MOST_STRAYS and not is_out_of_step
+        is_one_list = any(_goes_on_with_list(*pair) for pair in pairwise(ways))
+        is_sound = (
+            not (is_out_of_step or is_one_list) and sum(w.strays for w in ways) <= MOST_STRAYS
+        )
         return chain if len(chain) > 1 and is_sound else []
 
     def _chain(self, start: int, test: Test, strays: int) -> list[Clause]:

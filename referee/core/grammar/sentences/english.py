@@ -61,7 +61,8 @@ WORDS = {
         i want, i think, it, him, them, nah, nope, vs, versus, next""",
     Role.REMARK: """no, nothing, none, is, are, be, being, there's, that's, it's, here's, you, u,
         he, she, they, very, really, such, nice, good, great, bad, best, worst, better, worse, love,
-        loves, hate, hates, wow, ouch, can, got, need, needs, still, has to, have to, dies""",
+        loves, hate, hates, wow, ouch, can, got, need, needs, still, has to, have to, dies,
+        stays, thanks for, thank you for, sorry for, sorry about""",
     Role.TALK: """not, never, nobody, neither, nor, no way, don't, doesn't, didn't, won't, can't,
         cannot, isn't, aren't, wasn't, weren't, hasn't, haven't, hadn't, wouldn't, couldn't,
         shouldn't, ain't, without, stop, could, would, should, might, may, must, i'd, ve, re, d, if,
@@ -84,13 +85,15 @@ WORDS = {
     Role.ALL: """all, everything, everyone, everybody, both, max, maximum, full, whole, entire,
         every, all in, whole board, entire board, everything else, everyone else, the rest,
         everything i have, everything i have left, everything i've got, all i have, all i've got,
-        everything that's left, everyone that's left, everything left, everyone left""",
+        everything that's left, everyone that's left, everything left, everyone left,
+        all but, all except, everyone but, everyone except, everything but, everything except""",
     Role.ORDINAL: "second, third, fourth, 1st, 2nd, 3rd",
     Role.AND: "and, plus",
     Role.THEN: "then, and then, after that, followed by, afterwards",
     Role.TIMES: "x, times",
 }
 ORDINALS = {"second": 2, "2 nd": 2, "third": 3, "3 rd": 3, "fourth": 4, "1 st": 1}
+EXCEPTIONS = (" but", " except")
 MINE = frozenset({"my", "own", "my own", "our", "friendly"})
 
 _NUMBERS = """zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen

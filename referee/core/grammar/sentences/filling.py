@@ -142,7 +142,7 @@ class Filler:
                 Candidate((o.value,), [label(o, options, table)]) for o in _meant(None, options)
             ]
             return [*each, everything] if domain.everything and values[1:] else each
-        if mentions[0].role is Role.ALL:
+        if mentions[0].role is Role.ALL and not mentions[0].names:
             return [everything]
         return [
             Candidate(tuple(o.value for o in chosen), [label(o, options, table) for o in chosen])
@@ -212,8 +212,9 @@ def _selections(mentions: Sequence[Token], options: Sequence[Option]) -> list[li
 
 
 def _groups(mention: Token, left: Sequence[Option]) -> list[list[Option]]:
-    every = [option for option in left if mention.means(option) and not option.refusal]
-    if mention.count == EVERY or (mention.is_plural and mention.count == 1):
+    is_exception = mention.role is Role.ALL
+    every = [o for o in left if mention.means(o) != is_exception and not o.refusal]
+    if is_exception or mention.count == EVERY or (mention.is_plural and mention.count == 1):
         return [every] if every else []
     if mention.count == 1:
         return [[option] for option in _meant(mention, left)]

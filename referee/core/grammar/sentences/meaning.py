@@ -104,7 +104,8 @@ class Meaning:
         is_plain = way.verb is not Verb.NONE or (
             is_whole and way.evidence > 1 + (len(way.slots) < 2)
         )
-        return self._is_meant or (has_name and is_plain and way.foreign < 2 and not self._is_guess)
+        is_about_us = way.foreign <= (way.verb is Verb.DECLARED or len(way.slots) > 1)
+        return self._is_meant or (has_name and is_plain and is_about_us and not self._is_guess)
 
     def _texts(self, clauses: Sequence[Clause]) -> list[str]:
         texts: list[str] = []

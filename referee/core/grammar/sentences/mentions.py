@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from msgspec.structs import replace
 
-from referee.core.grammar.sentences.english import MINE, ORDINALS, Role
+from referee.core.grammar.sentences.english import EXCEPTIONS, MINE, ORDINALS, Role
 from referee.core.grammar.sentences.position import Position
 from referee.core.grammar.sentences.tokens import EVERY, Token
 from referee.core.values.records import Seat
@@ -35,7 +35,7 @@ class Mentions:
     def spell(self, mention: Token) -> str:
         """One of what it names, in words that will be read as the same again."""
         if mention.role is not Role.NAME:
-            return mention.text
+            return " ".join([mention.text, *mention.names[: mention.role is Role.ALL]])
         is_certain = len(set(mention.names)) == 1
         text = mention.names[0] if is_certain else mention.text
         if mention.owners == self._mine and mention.names:
@@ -89,6 +89,11 @@ class Mentions:
 
     def _take_what_follows(self, done: list[Token]) -> None:
         match [token.role for token in done[-3:]]:
+            case [*_, Role.ALL, last] if done[-2].text.endswith(EXCEPTIONS):
+                if last is Role.NAME and not done[-2].names:
+                    done[-2:] = [replace(done[-1], role=Role.ALL, text=done[-2].text)]
+            case [Role.NAME, Role.AND, Role.NUMBER] if done[-3].tag and done[-1].small_number:
+                done[-1] = replace(done[-3], tag=done[-1].small_number)  # `Archer#1 and #2`
             case [*_, Role.ALL, Role.NUMBER] if self._has_amounts:  # `all 18 speed`
                 del done[-2]
             case [*_, Role.ALL, Role.NUMBER]:  # `all 3 Archers`

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from referee.core.grammar.domains.base import Field
 from referee.core.grammar.domains.some_of import SomeOf
-from referee.core.grammar.sentences.english import Role
+from referee.core.grammar.sentences.english import EXCEPTIONS, Role
 from referee.core.grammar.sentences.stretch import DOUBTFUL, Slots, Stretch, Verb
 
 
@@ -33,10 +33,13 @@ def placings(stretch: Stretch, strays: int) -> Iterator[tuple[Slots, int]]:
 def _may_take(stretch: Stretch, field: Field, at: int, slots: Slots) -> bool:
     token, domain = stretch.tokens[at], field.domain
     if field.name in stretch.words.amounts:
-        is_amount = token.role is Role.NUMBER or (token.role is Role.ALL and token.text != "both")
+        is_all = token.role is Role.ALL and not token.text.endswith(("both", *EXCEPTIONS))
+        is_amount = is_all or token.role is Role.NUMBER
         return is_amount and field.name not in slots and _is_cued_amount(stretch, field, at)
     if token.role is Role.ALL:
-        return isinstance(domain, SomeOf) and bool(domain.everything) and field.name not in slots
+        is_whole = bool(token.names) == token.text.endswith(EXCEPTIONS)
+        has_all = isinstance(domain, SomeOf) and bool(domain.everything)
+        return is_whole and has_all and field.name not in slots
     if token.role is Role.NUMBER and not token.names and stretch.position.table.cards.keys:
         return False
     if field.name in slots:
@@ -70,6 +73,8 @@ def _continues(stretch: Stretch, last: int, at: int, is_list: bool) -> bool:
         is_joined = is_joined and (stretch.verb is not Verb.NONE or stretch.has_arrow)
         return is_joined and all(t.role in (Role.AND, Role.THEN, Role.GLUE) for t in between)
     spans_verb = stretch.verb_at is not None and last < stretch.verb_at < at
+    if spans_verb and words.object is None:  # `Geb blocks first, then Thor`
+        return between[-1].role is Role.THEN or between[-1].text == "and"
     has_with = any(token.role is Role.WITH for token in between)
     return not spans_verb and (not has_with or "with" in words.known - words.keywords)
 
@@ -77,6 +82,8 @@ def _continues(stretch: Stretch, last: int, at: int, is_list: bool) -> bool:
 def _is_aside(stretch: Stretch, at: int, slots: Slots) -> bool:
     """A mention that fills no field, and does no harm."""
     token, words = stretch.tokens[at], stretch.words
+    if token.text.endswith(EXCEPTIONS):
+        return False
     if token.role is Role.ALL and at == stretch.verb_at:  # `all in`
         return words.doer in slots
     if token.role is Role.ALL:
@@ -114,7 +121,8 @@ def _follows_a_name(stretch: Stretch, at: int) -> bool:
 def _is_figure(stretch: Stretch, at: int) -> bool:
     """A price or a result: `play Thor for 5`, `recover 5 hp`, `take the 3`."""
     before, after = stretch.beside(at, -1), stretch.beside(at, 1)
-    if any(each and each.role is Role.FOR for each in (before, after)) or stretch.is_known(after):
+    is_of_a_thing = stretch.is_known(after) and at + 1 != stretch.verb_at
+    if is_of_a_thing or any(each and each.role is Role.FOR for each in (before, after)):
         return True
     if after and after.names and stretch.position.table.cards.keys:
         return not stretch.position.is_card(after) and after.role is Role.NAME
@@ -127,8 +135,9 @@ def _is_patient(stretch: Stretch, at: int, slots: Slots) -> bool:
     if words.doer is None or words.object is not None:
         return False
     follows_verb = stretch.verb_at is not None and at > stretch.verb_at
-    is_apart = before is None or before.role not in (Role.WITH, Role.AND, Role.NAME)
+    is_apart = before is None or before.role not in (Role.WITH, Role.AND, Role.THEN, Role.NAME)
     is_apart = is_apart and (words.doer in slots or before is None or before.text != "on")
-    is_mine = all(o.owner == stretch.position.seat for o in token.among(stretch.position.pieces))
+    owners = {option.owner for option in token.among(stretch.position.pieces)}
+    is_mine = stretch.position.seat in owners or not owners
     named = (stretch.tokens[each] for places in slots.values() for each in places)
     return follows_verb and is_apart and (not is_mine or any(t.text in token.text for t in named))

@@ -93,8 +93,10 @@ class Stretch:
     def _parted_verb(self) -> int | None:
         """The `get` of `get Naga out`."""
         particle = self.tokens[-1].text if self.tokens else ""
-        whole = (f"{token.text} {particle}" for token in self.tokens[:-2])
-        return next((at for at, verb in enumerate(whole) if verb in self.words.sure), None)
+        for at, token in enumerate(self.tokens[:-2]):
+            if any(f"{verb} {particle}" in self.words.sure for verb in (token.text, *token.senses)):
+                return at
+        return None
 
     def _is_free_verb(self, token: Token) -> bool:
         """`take` or `use`, where no move that is open has it for its verb."""

@@ -18,7 +18,8 @@ THESAURUS = {
             done with my turn, done for this turn, done for the turn, done for now, over to you,
             that's all from me, that's it from me, that's it for me, that's all for me""",
         maybe="""done, finished, your turn, your go, your move, go ahead, you're up, all yours,
-            that's it, that's all, nothing else, nothing more, i'm good, stop here, stop there""",
+            that's it, that's all, nothing else, nothing more, i'm good, stop here, stop there,
+            nothing this turn""",
         filler="the, for, this",
     ),
     "block": Synonyms(

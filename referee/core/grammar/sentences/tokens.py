@@ -21,6 +21,8 @@ _ARROW = re.compile(r"[-=]*>+|[\u2192\u21d2\u27a1\u2794]")
 PAUSE = re.compile(r"[.!:]+(?= )|(?<=\D)[/|&]|[/|&](?=\D)| [-\u2013\u2014] (?=\D)")
 _TIMES_LAST = re.compile(r"\b(\d\d?) ?[x\u00d7](?=\W*$|,| then| and)|\u00d7", re.IGNORECASE)
 _TIMES_FIRST = re.compile(r"\b(\d\d?)x (?!\d)", re.IGNORECASE)
+_NUMBERING = re.compile(r"(?<!\S)\d[.)](?= )")
+_NUMBERED_LIST = re.compile(r"(?<!\S)1[.)] \D+ 2[.)] \D+ 3[.)] ")
 _LONGEST_PHRASE = 7
 
 
@@ -64,6 +66,7 @@ class Token(msgspec.Struct, frozen=True):
 
 def sentence_words(text: str) -> list[str]:
     """An arrow is a word, and whatever parts phrases is a comma."""
+    text = _NUMBERING.sub(",", text) if _NUMBERED_LIST.search(text) else text
     text = _TIMES_LAST.sub(r" x \1", text.replace("w/", "w ").replace(" @ ", " at "))
     pieces = _ARROW.split(PAUSE.sub(",", _TIMES_FIRST.sub(r"\1 ", text)))
     return [word for piece in pieces for word in (ARROW, *words_of(piece))][1:]

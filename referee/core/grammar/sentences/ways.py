@@ -195,6 +195,9 @@ def _cost_of_no_verb(stretch: Stretch, mentioned: Mentioned) -> int | None:
         return 0 if stretch.has_arrow and is_target(stretch, main) else DOUBTFUL
     is_in_play = any(option.owner == position.seat for option in first.among(position.pieces))
     if not is_alone:
+        last = stretch.tokens[-1]
+        if last.role is Role.NAME and not last.names and stretch.tokens[-2].role is Role.NAME:
+            return DOUBTFUL  # The player may only be spoken to.
         is_hidden = position.offered(form, main) is None
         return DOUBTFUL + 1 if is_hidden and is_in_play else 0  # The piece, not its like in hand.
     if (first.is_part or first.tag) and len(mentioned[main]) == 1:
