@@ -24,7 +24,7 @@ SYNONYMS: dict[type[Move], Synonyms] = {
     moves.PickRandom: Synonyms(
         sure="random, randomly, randomise, randomize, surprise me, pick for me, choose for me",
         filler="""pick, choose, go, go with, take, give me, gimme, roll, a, at, the, for, it, 5,
-            team, roster, characters, you""",
+            team, roster, characters, you, ones""",
     ),
     moves.Attack: Synonyms(
         sure="basic, basic attack, normal attack, regular attack, melee",
@@ -32,7 +32,7 @@ SYNONYMS: dict[type[Move], Synonyms] = {
     ),
     moves.SpeedDefend: Synonyms(
         sure="defense, defence, def, defensive, defensively, guard, block, dodge, evade, sd",
-        filler=f"{_OPENING}, {_SPEED}, set, go, in, as, stance, worth",
+        filler=f"{_OPENING}, {_SPEED}, set, put up, go, in, as, stance, worth",
     ),
     moves.Cast: Synonyms(
         sure=f"{_CASTING}, charge, charge up, start charging, put up, raise, take",
@@ -75,7 +75,7 @@ SYNONYMS: dict[type[Move], Synonyms] = {
         filler="1, this 1, a, this, the, my, of, move, last, on",
     ),
     moves.End: Synonyms(
-        sure="pass the rest, skip the rest, no more moves",
+        sure="pass the rest, skip the rest, no more moves, pass all 3 moves, pass all my moves",
         filler="of, move, remaining",
     ),
 }

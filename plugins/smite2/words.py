@@ -3,8 +3,10 @@
 from referee import Move, Synonyms
 from smite2 import moves
 
-_COMBAT = "combat, going to combat, go to combat, unit, run, throw"
-_THE_HAND = "this, these, it, them, my, a, the, hand, cards, 1, opening, starting"
+_COMBAT = (
+    "combat, going to combat, go to combat, moving to combat, move to combat, unit, run, throw"
+)
+_THE_HAND = "this, these, it, them, my, a, the, hand, cards, 1, 5, with, opening, starting"
 
 SYNONYMS: dict[type[Move], Synonyms] = {
     moves.ChooseDeck: Synonyms(
@@ -31,8 +33,9 @@ SYNONYMS: dict[type[Move], Synonyms] = {
         sure="""use, drop, slam, deploy, put down, put out, put, place, bring out, bring in, bring,
             come down, come out, go down, lay down, throw down, throw out, activate, equip, give,
             pay, tap out, from hand, from my hand, to the field, into play, get out, out there,
-            pop, call, call in, plant, hit the field, hit the board, here comes""",
-        maybe="buy, spend",
+            pop, call, call in, plant, hit the field, hit the board, here comes,
+            enter the field, enter play, come in, buy""",
+        maybe="spend",
         filler="""hand, field, board, battlefield, in play, mana, cost, gold, item, minion, god,
             effect, ability, stun, buff, heal, deal, damage, dmg, ping, zap, draw""",
     ),
@@ -44,7 +47,7 @@ SYNONYMS: dict[type[Move], Synonyms] = {
     ),
     moves.Block: Synonyms(
         sure="chump, chump block, take the hit, soak",
-        filler="unit, in order, in that order, behind, behind him, behind her, tower",
+        filler="unit, in order, in that order, behind, behind him, behind her, tower, as",
     ),
     moves.NoBlock: Synonyms(
         sure="""no, pass, no blocker, no blockers, no defender, no defenders, no defense,

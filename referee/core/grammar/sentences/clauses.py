@@ -34,9 +34,10 @@ def _is_likely_part(way: Way) -> bool:
 
 
 def _goes_on_with_list(first: Way, second: Way) -> bool:
+    """`block with Geb, then Thor`, or `block with both, Geb in front`."""
     fields = first.words.form.fields
     is_only_a_list = len(fields) == 1 and isinstance(fields[0].domain, SomeOf)
-    return is_only_a_list and second.words is first.words and second.verb is Verb.NONE
+    return is_only_a_list and second.words is first.words and second.verb is not Verb.DECLARED
 
 
 class Splitter:

@@ -49,7 +49,7 @@ class Mentions:
         first = next((each for each in done if each.role is Role.NAME), None)
         if first is None:
             return replace(token, role=Role.GLUE)
-        return replace(first, owners=self._mine, is_reflexive=True)
+        return replace(first, owners=self._mine, is_reflexive=token.text != "mine")
 
     def _with_what_precedes(self, name: Token, done: list[Token]) -> Token:
         while done:

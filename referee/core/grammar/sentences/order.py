@@ -9,6 +9,8 @@ def cost_of_order(stretch: Stretch, slots: Slots) -> int | None:
     words = stretch.words
     if not _keeps_last_words_last(stretch, slots):
         return None
+    if _puts_another_first(stretch, slots):
+        return DOUBTFUL
     targets = [f.name for f in stretch.form.fields if slots and is_target(stretch, f.name)]
     target = next((name for name in targets if name in slots), None)
     doer_at = slots[words.doer][0] if words.doer in slots else None
@@ -75,3 +77,10 @@ def _keeps_last_words_last(stretch: Stretch, slots: Slots) -> bool:
     places = [at for each in slots.values() for at in each]
     last_words = stretch.places_of(stretch.words.last)
     return not last_words or 2 * sum(at < last_words[0] for at in places) >= len(places)
+
+
+def _puts_another_first(stretch: Stretch, slots: Slots) -> bool:
+    """`block with Thor and Geb, Geb first` is not in the order that it means."""
+    later = (places[1] for places in slots.values() if len(places) > 1)
+    after = stretch.tokens[min(later, default=len(stretch.tokens)) :]
+    return stretch.words.object is None and any(t.text in ("first", "in front") for t in after)

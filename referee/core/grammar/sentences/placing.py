@@ -74,7 +74,7 @@ def _continues(stretch: Stretch, last: int, at: int, is_list: bool) -> bool:
         return is_joined and all(t.role in (Role.AND, Role.THEN, Role.GLUE) for t in between)
     spans_verb = stretch.verb_at is not None and last < stretch.verb_at < at
     if spans_verb and words.object is None:  # `Geb blocks first, then Thor`
-        return between[-1].role is Role.THEN or between[-1].text == "and"
+        return any(token.role is Role.THEN or token.text in ("and", "first") for token in between)
     has_with = any(token.role is Role.WITH for token in between)
     return not spans_verb and (not has_with or "with" in words.known - words.keywords)
 
@@ -90,7 +90,8 @@ def _is_aside(stretch: Stretch, at: int, slots: Slots) -> bool:
         is_said_already = (
             words.amounts <= set(slots) if words.amounts else _follows_a_name(stretch, at)
         )
-        return is_said_already or token.text == "both" or stretch.is_known(token)
+        is_pair = token.text == "both" and sum(t.role is Role.NAME for t in stretch.tokens) > 1
+        return is_said_already or is_pair or stretch.is_known(token)
     if token.role is Role.NUMBER:
         return stretch.is_known(token) or (not words.amounts and _is_figure(stretch, at))
     if token.is_reflexive or stretch.is_known(token):  # A power may be called Strike.
