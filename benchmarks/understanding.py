@@ -15,7 +15,7 @@ from referee.core.match.live import LiveMatch
 from referee.core.values.documents import plain
 
 TYPED = Path(__file__).with_name("typed")
-HELD_OUT = ("f",)
+HELD_OUT = ("g",)
 """The sets that nothing was tuned on."""
 
 
