@@ -149,6 +149,8 @@ def test_namesakes_are_counted_and_told_apart(line, meant):
         ("defend with everyone, Ymir in front and Geb behind him", None),
         ("defend with Geb and Thor, Thor first", None),
         ("defend with Geb, Thor in front", None),
+        ("defend with Geb, then the other", None),
+        ("block with Geb and the first one", None),
         ("Geb blocks Thor", None),
         ("everyone except Geb and Thor blocks", None),
     ],

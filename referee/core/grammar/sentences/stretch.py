@@ -63,6 +63,13 @@ class Stretch:
         before, after = self.tokens[at - 1], self.tokens[at + 1]
         return before.role is Role.NAME and not after.text.endswith("ing")
 
+    def stands_for_a_name(self, at: int) -> bool:
+        """`the first` or `the other`, as a further item of a list."""
+        if self.tokens[at].text != "the" or self.tokens[at - 1].role not in (Role.AND, Role.THEN):
+            return False
+        following = self.beside(at, 1)
+        return following is None or not (following.role is Role.NAME or self.is_known(following))
+
     def beside(self, at: int, step: int) -> Token | None:
         """The nearest word on that side that is more than glue."""
         at += step

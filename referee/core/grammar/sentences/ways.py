@@ -122,9 +122,10 @@ def _way(stretch: Stretch, slots: Slots, strays: int, liberties: int) -> Way | N
 
 
 def _is_cut_off(stretch: Stretch, slots: Slots) -> bool:
-    """It has the word for a part, and then not the part: `use Rewind on`, `with a boost`."""
+    """It has the word for a part, and then not the part: `use Rewind on`, `with a boost`,
+    `Geb and the other`."""
     words, last = stretch.words, len(stretch.tokens) - 1
-    return any(
+    return any(map(stretch.stands_for_a_name, range(1, last))) or any(
         at == last or (name in words.amounts and stretch.tokens[at].role is Role.GAME)
         for name, keywords in words.introducers.items()
         if name not in slots
