@@ -20,26 +20,45 @@ from referee.core.grammar.domains.deck_list import DeckList
 from referee.core.grammar.domains.one_of import OneOf
 from referee.core.grammar.domains.some_of import SomeOf
 from referee.core.grammar.names import Option
-from referee.core.values.documents import Document, Grid, Piece, Side, Stat
+from referee.core.values.documents import (
+    Block,
+    Bullets,
+    Code,
+    Coloured,
+    Document,
+    Either,
+    Grid,
+    Line,
+    Piece,
+    Side,
+    Stat,
+    Strong,
+)
 from referee.core.values.errors import Refusal
 from referee.core.values.records import Record, Seat
 from referee.core.values.text import listing, plural
 
 __all__ = [
     "Between",
+    "Block",
+    "Bullets",
     "Call",
     "Card",
     "CardFault",
     "CardFormat",
     "CardName",
     "Cards",
+    "Code",
+    "Coloured",
     "Command",
     "Deck",
     "DeckList",
     "Document",
+    "Either",
     "Game",
     "GameInfo",
     "Grid",
+    "Line",
     "Move",
     "OneOf",
     "OpenGame",
@@ -54,6 +73,7 @@ __all__ = [
     "Side",
     "SomeOf",
     "Stat",
+    "Strong",
     "Synonyms",
     "Table",
     "Turn",

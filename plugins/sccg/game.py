@@ -14,9 +14,10 @@ from referee import (
     Refusal,
     Seat,
     Turn,
+    listing,
     plural,
 )
-from sccg import choices, moves, rules, sheet, turns
+from sccg import advice, choices, moves, rules, sheet, turns
 from sccg.board import Board
 from sccg.card_checks import check
 from sccg.card_types import Character, Equipment, Item, Spell, Super
@@ -48,6 +49,7 @@ class Sccg(OpenGame[State]):
                 "equipment": Equipment,
             },
             check=check,
+            search_words={"heal": ["regenerate", "revive"], "cost": ["item-points"]},
         ),
         synonyms=SYNONYMS,
     )
@@ -56,13 +58,15 @@ class Sccg(OpenGame[State]):
         wanted, known = choices.roster_size(self.table), len(self.table.cards.of(Character))
         if wanted > known:
             raise Refusal(f"A roster of {wanted} needs more characters than the {known} there are.")
+        names = listing(self.table.cards.of(Character), most=6)
+        turn.say(f"The characters are {names}: !cards characters compares them.")
         return State([Player(self.table.options.items) for _ in self.table.names])
 
     def status(self, state: State) -> Sequence[Prompt] | Outcome:
         if state.over:
             return turns.outcome(Board(state, self.table))
         if state.round:
-            return [_turn_prompt(state)]
+            return [_turn_prompt(state, self.table.sides)]
         return [self._pick_prompt(seat) for seat, one in enumerate(state.players) if one.is_picking]
 
     def _pick_prompt(self, seat: Seat) -> Prompt:
@@ -88,11 +92,14 @@ class Sccg(OpenGame[State]):
     def stage(self, view: State) -> str:
         return sheet.stage(Board(view, self.table))
 
+    def explain_choices(self, view: State, seat: Seat) -> Document:
+        return advice.explain_choices(Board(view, self.table), seat)
+
     def evaluate(self, view: State, seat: Seat) -> float:
         return evaluate(Board(view, self.table), seat)
 
 
-def _turn_prompt(state: State) -> Prompt:
+def _turn_prompt(state: State, sides: Sequence[str]) -> Prompt:
     seat, player = state.seat, state.players[state.seat]
     if state.round == 1:
         text = "{player} has 1 defensive move"
@@ -104,4 +111,9 @@ def _turn_prompt(state: State) -> Prompt:
         closed = "Your field is empty, so replace a dead character first."
         text += " and must replace first"
         return Prompt(seat, (moves.Replace,), text, first_reserve, closed, state.round)
+    enemies = (one for one, side in zip(state.players, sides, strict=True) if side != sides[seat])
+    if not any(enemy.has_living for enemy in enemies):
+        text += ", and with no enemy on the field can recover 5 HP or MP with each"
+        kinds = (moves.Recover, *(kind for kind in moves.PLAYS if kind is not moves.Recover))
+        return Prompt(seat, kinds, text, moves.End(), "The picks are over.", state.round)
     return Prompt(seat, moves.PLAYS, text, moves.End(), "The picks are over.", state.round)

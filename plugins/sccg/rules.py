@@ -9,11 +9,15 @@ from sccg.card_types import BASIC_ATTACK, Action, Item, Spell
 from sccg.state import Charge, Fighter, FighterId
 
 RECOVERY = 5
+LOW_SPEED = 3
+_SPENDING_MOVES = (moves.Attack, moves.Cast, moves.Use, moves.SpeedDefend)
 
 
 def play(board: Board, move: Move, turn: Turn) -> None:
     state, seat = board.state, turn.seat
     state.moves_left -= _moves_taken(board, move)
+    spender = board.fighter(seat, move.who) if isinstance(move, _SPENDING_MOVES) else None
+    speed = spender.sp if spender else 0
     match move:
         case moves.Attack():
             _attack(board, board.fighter(seat, move.who), move.target, move.boost, turn)
@@ -42,7 +46,16 @@ def play(board: Board, move: Move, turn: Turn) -> None:
         case moves.PickRandom():
             size = choices.roster_size(board.table)
             _pick(board, turn.rng.sample(list(board.pool.characters), size), turn)
+    if spender and spender.hp:
+        _warn_of_speed(spender, speed, turn)
     turns.advance(board, turn)
+
+
+def _warn_of_speed(fighter: Fighter, before: int, turn: Turn) -> None:
+    if before > fighter.sp == 0:
+        turn.say(f"That was {fighter.name}'s last SP, so it cannot reach a speed defender.")
+    elif before > LOW_SPEED >= fighter.sp:
+        turn.say(f"{fighter.name} is nearly out of SP.")
 
 
 def resign(board: Board, turn: Turn) -> None:
@@ -65,6 +78,8 @@ def _pick(board: Board, roster: Sequence[str], turn: Turn) -> None:
     reserves = f", with {listing(player.reserves)} in reserve" if player.reserves else ""
     turn.say(f"{board.table.names[turn.seat]} fields {listing(roster[:size])}{reserves}.")
     health.update_hp_bonuses(board, turn.seat, turn)
+    if not any(other.is_picking for other in board.state.players):
+        turn.say("Spend SP with care: it does not come back.")
     for name in roster:
         turn.tally(turn.seat, "character", name)
 

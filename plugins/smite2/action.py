@@ -14,6 +14,7 @@ from smite2.options import Options
 from smite2.pool import pool_of
 from smite2.state import Building, InPlay, State, Unit, other
 from smite2.stats import Stats, stats_of
+from smite2.voice import for_anyone, for_owner
 
 by_age = attrgetter("id")
 
@@ -113,7 +114,7 @@ class Action:
             self.piles[old.owner].locations.append(old.card)
             self.turn.rng.shuffle(self.piles[old.owner].locations)
         self.turn.tally(seat, "location", card)
-        text = self.pool.texts[card]
+        text = for_anyone(self.pool.texts[card])
         self.say(f"{self.names[seat]} turns over {card}, for both players. {text}".strip())
 
     def damage_structure(self, structure: Building, amount: int) -> None:
@@ -130,7 +131,14 @@ class Action:
             self.board.phase, self.board.winner = "over", destroyer
             return
         self.say(f"{structure.card} falls: {self.level_up(destroyer)}, {self.draw_extra(owner)}.")
+        following = self.board.players[owner].active_structure
+        powers = self.aloud(self.pool.structure_powers[following.card], owner)
+        weakness = ", and one hit on it wins" if following.max_hp == 1 else ""
+        self.say(f"{following.card} is next{weakness}. {powers}".strip())
         self.trigger("dies", structure, owner)
+
+    def aloud(self, text: str, owner: Seat) -> str:
+        return for_owner(text, self.names[owner], self.names[other(owner)])
 
     def structure_name(self, structure: Building) -> str:
         return f"{self.names[structure.owner]}'s {structure.card}"

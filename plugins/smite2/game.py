@@ -3,8 +3,20 @@
 from pathlib import Path
 from random import Random
 
-from referee import CardFormat, Deck, Document, Game, GameInfo, Move, Outcome, Prompt, Seat, Turn
-from smite2 import card_types, combat, evaluation, moves, opening, prompts, sheet, turns
+from referee import (
+    CardFormat,
+    Deck,
+    Document,
+    Game,
+    GameInfo,
+    Move,
+    Outcome,
+    Prompt,
+    Seat,
+    Turn,
+    listing,
+)
+from smite2 import card_types, combat, evaluation, hand, moves, opening, prompts, sheet, turns
 from smite2.action import Action
 from smite2.card_checks import card_faults
 from smite2.options import Options
@@ -42,7 +54,10 @@ class Smite2(Game[State, View]):
     )
 
     def setup(self, turn: Turn) -> State:
-        return opening.first_state(self.table)
+        state = opening.first_state(self.table)
+        names = listing(structure.card for structure in state.board.players[0].structures)
+        turn.say(f"To win, destroy the enemy's {names}, in that order (see !cards structures).")
+        return state
 
     def status(self, state: State) -> list[Prompt] | Outcome:
         return prompts.status(self.table, state.board)
@@ -84,7 +99,10 @@ class Smite2(Game[State, View]):
         return f"round {round_of(board.turn)}{', Combat Phase' if board.phase == 'combat' else ''}"
 
     def hand(self, view: View, seat: Seat) -> Document:
-        return sheet.hand(self.table, view, seat)
+        return hand.hand(self.table, view, seat)
+
+    def explain_choices(self, view: View, seat: Seat) -> Document:
+        return hand.explain_choices(self.table, view, seat)
 
     def imagine(self, view: View, rng: Random) -> State:
         return imagine(pool_of(self.table.cards), view, rng)

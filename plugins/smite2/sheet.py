@@ -1,26 +1,32 @@
-"""The stat sheet that the room sees, and the hand that one player sees."""
+"""The stat sheet that the room sees."""
 
 from collections import Counter
 from collections.abc import Hashable
 
-from referee import Document, Piece, Seat, Side, Stat, Table
-from smite2.card_types import Item, Playable
-from smite2.moves import cards_in_hand
+from referee import Bullets, Document, Either, Piece, Seat, Side, Stat, Table
 from smite2.naming import counted, needs_tag, tagged, times
 from smite2.options import Options
-from smite2.pool import Pool, pool_of
+from smite2.pool import pool_of
 from smite2.state import SEATS, Board, Building, LastingItem, Unit, round_of
-from smite2.stats import Stats, costs, stats_of
+from smite2.stats import Stats, stats_of
 from smite2.view import View
-
-_REMINDER_LENGTH = 330
+from smite2.voice import for_anyone
 
 
 def sheet(table: Table[Options], view: View) -> Document:
     stats = stats_of(pool_of(table.cards), view.board, view.board.units())
     sides = [_side(table, view, seat, stats) for seat in SEATS]
-    remarks = " ".join(_remarks(table, view, stats))
-    return [*sides, remarks] if remarks else sides
+    remarks = _remarks(table, view, stats)
+    full = Bullets([*_active_structures(table, view.board), *remarks])
+    return [*sides, Either([full], [" ".join(remarks)] if remarks else [])]
+
+
+def _active_structures(table: Table[Options], board: Board) -> list[str]:
+    """What each does, once if both sides are at the same one."""
+    pool = pool_of(table.cards)
+    standing = (p.active_structure.card for p in board.players if p.titan.hp)
+    powers = {name: pool.structure_powers[name] for name in standing}
+    return [f"{name}: {for_anyone(text)}" for name, text in powers.items() if text]
 
 
 def _side(table: Table[Options], view: View, seat: Seat, stats: dict[int, Stats]) -> Side:
@@ -41,12 +47,9 @@ def _side(table: Table[Options], view: View, seat: Seat, stats: dict[int, Stats]
 
 
 def _structure(structure: Building) -> Piece:
-    if structure.max_hp == 1:
-        return Piece(
-            structure.card, notes=[] if structure.hp else ["fallen"], spent=not structure.hp
-        )
-    health = Stat("HP", structure.hp, structure.max_hp, bar=True)
-    return Piece(structure.card, [health], spent=not structure.hp)
+    health = [Stat("HP", structure.hp, structure.max_hp, bar=True)] * (structure.max_hp > 1)
+    notes = [] if health or structure.hp else ["fallen"]
+    return Piece(structure.card, health, notes, spent=not structure.hp, group="Structures")
 
 
 def _units(board: Board, units: list[Unit], stats: Stats) -> Piece:
@@ -69,7 +72,7 @@ def _item(item: LastingItem) -> str:
 def _remarks(table: Table[Options], view: View, stats: dict[int, Stats]) -> list[str]:
     board, remarks = view.board, []
     if location := board.location:
-        text = pool_of(table.cards).texts[location.card]
+        text = for_anyone(pool_of(table.cards).texts[location.card])
         remarks.append(
             f"Location: {location.card} ({table.names[location.owner]}'s). {text}".strip()
         )
@@ -81,37 +84,3 @@ def _remarks(table: Table[Options], view: View, stats: dict[int, Stats]) -> list
     if quiet := max(0, board.turn - 1 - board.last_lively_turn) // 2:
         remarks.append(f"Stalemate: {quiet} of {table.options.stalemate} quiet rounds.")
     return remarks
-
-
-def hand(table: Table[Options], view: View, seat: Seat) -> Document:
-    """The cards by cost, starred if they can be played now, then what the starred ones do."""
-    if not view.own.hand:
-        return ["Your hand is empty."]
-    pool, board = pool_of(table.cards), view.board
-    prices, copies = costs(pool, board, seat, view.own.hand), Counter(view.own.hand)
-    cards = [pool.playable[name] for name in sorted(prices, key=lambda name: (prices[name], name))]
-    may_play = board.phase == "play" and board.on_turn == seat
-    playable = {o.name for o in cards_in_hand(view, seat, table) if may_play and not o.refusal}
-    entries = [
-        ("*" if card.name in playable else "")
-        + times(_entry(card, prices[card.name]), copies[card.name])
-        for card in cards
-    ]
-    key = f" ({board.attacker.budget} to spend, * can be played)" if may_play else ""
-    reminder = _reminder(pool, [card for card in reversed(cards) if card.name in playable])
-    return [f"Your hand{key}: {' | '.join(entries)}", *filter(None, [reminder])]
-
-
-def _entry(card: Playable, cost: int) -> str:
-    body = "" if isinstance(card, Item) else f", {card.atk}/{card.hp}"
-    return f"{card.name} (cost {cost}{body})"
-
-
-def _reminder(pool: Pool, cards: list[Playable]) -> str:
-    """As many of the cards' texts as fit on one line of chat."""
-    line = ""
-    for card in cards:
-        longer = f"{line} | {card.name} - {pool.texts[card.name]}".removeprefix(" | ")
-        if card.effects and len(longer) <= _REMINDER_LENGTH:
-            line = longer
-    return line

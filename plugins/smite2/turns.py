@@ -36,7 +36,10 @@ def play_card(action: Action, seat: Seat, name: str, target: int | None) -> None
     action.piles[seat].hand.remove(name)
     board.players[seat].spent += cost
     action.turn.tally(seat, "card", name)
-    action.say(f"{action.names[seat]} plays {_introduction(action.pool, name, cost)}")
+    played, powers = _introduction(action.pool, name, cost)
+    action.say(f"{action.names[seat]} plays {played}")
+    if powers:
+        action.say(action.aloud(powers, seat))
     if isinstance(card, Item):
         item = LastingItem(name, seat, board.new_id())
         action.trigger("played", item, seat, chosen)
@@ -58,14 +61,14 @@ def _keep_or_discard(action: Action, item: LastingItem, card: Item) -> None:
 
 
 @lru_cache(maxsize=1024)
-def _introduction(pool: Pool, name: str, cost: int) -> str:
-    """The card, its price, and the powers that will not show themselves at once."""
+def _introduction(pool: Pool, name: str, cost: int) -> tuple[str, str]:
+    """The card with its price, and the powers that will not show themselves at once."""
     card = pool.playable[name]
     price = f"{cost}" if cost == card.cost else f"{cost} ({card.cost} {_change(cost - card.cost)})"
     if isinstance(card, Item):
-        return f"{card.name} for {price}. {pool.texts[name] if card.stays else ''}".strip()
+        return f"{card.name} for {price}.", pool.texts[name] if card.stays else ""
     later = [e for e in card.effects if not (isinstance(e, Triggered) and e.when == "played")]
-    return f"{card.name} ({card.atk}/{card.hp}) for {price}. {rules_text(later)}".strip()
+    return f"{card.name} ({card.atk}/{card.hp}) for {price}.", rules_text(later)
 
 
 def _change(difference: int) -> str:

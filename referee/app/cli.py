@@ -77,8 +77,10 @@ def _play(data: Path | None, seed: int | None, file: Path | None, *, welcome: bo
     plugins = Plugins.installed()
     config = configuration.load(file, plugins) if file else Config(plugins.games())
     limits = msgspec.structs.replace(config.settings.limits, commands_per_minute=0)
-    config.settings = replace(config.settings, limits=limits, clock=None, page_lines=0, seed=seed)
     at_keyboard = sys.stdin.isatty()
+    config.settings = replace(
+        config.settings, limits=limits, clock=None, page_lines=0, one_screen=at_keyboard, seed=seed
+    )
     # A script starts afresh unless it is told where to carry on; a person's match always waits.
     data = data or config.data or (default_data("terminal") if at_keyboard else None)
     with service.open_referee(plugins, config, data) as referee:

@@ -68,6 +68,10 @@ class NetworkLink:
     def undeliverable(self, message: Outgoing, advice: str) -> None:
         self._tell_room(message, "I cannot reach you in private.", advice)
 
+    def advise(self, message: Outgoing, advice: str) -> None:
+        self._referee.delivery.tell_room(message, sentence(advice))
+        self._service.notify()
+
     def delayed(self, message: Outgoing, advice: str) -> None:
         self._tell_room(
             message,
@@ -76,10 +80,7 @@ class NetworkLink:
         )
 
     def _tell_room(self, message: Outgoing, news: str, advice: str) -> None:
-        self._referee.delivery.tell_room(
-            message, f"{news} {sentence(advice[:1].upper() + advice[1:])}"
-        )
-        self._service.notify()
+        self.advise(message, f"{news} {advice[:1].upper()}{advice[1:]}")
 
     def waits_for_person(self, to: Address, waits: bool) -> None:
         self._referee.delivery.waits_for_person(to, waits)

@@ -107,6 +107,7 @@ class _Loader:
             rooms=self._rooms(keys.rooms, list(games)),
             links=self._links(keys.links),
             clock=self._clock(keys.clock),
+            roomy_networks=[name for name, network in self._networks.items() if network.is_roomy],
         )
         data = None if keys.data is None else self._resolved(keys.data, "data")
         if self._faults:

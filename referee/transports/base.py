@@ -65,8 +65,8 @@ class Link(Protocol):
         """Whether the outbox there is at its limit, so that listings would be shed."""
 
     def merge(self, messages: Sequence[Outgoing], *, first: bool) -> Outgoing:
-        """Durably replace messages for one address by one with a new id, at the front of its
-        queue or at the back. None of them may have been tried before, even before a restart.
+        """Durably replace messages for one address and thread by one with a new id, at the front
+        of its queue or at the back. None of them may have been tried, even before a restart.
         Raises `StoreError` if the disk is full."""
 
     def begin(self, message: Outgoing) -> None:
@@ -81,6 +81,9 @@ class Link(Protocol):
     def undeliverable(self, message: Outgoing, advice: str) -> None:
         """Tell the room that a private message did not arrive, and how to mend that ("accept my
         invitation"). The message stays queued."""
+
+    def advise(self, message: Outgoing, advice: str) -> None:
+        """As `undeliverable`, for a step that is expected of the person and is no failure."""
 
     def delayed(self, message: Outgoing, advice: str) -> None:
         """As `undeliverable`, for a delay that is the server's doing and not the person's."""
@@ -117,6 +120,8 @@ class NetworkSettings(Record):
     `referee_transports` hook."""
 
     section: ClassVar[str]
+    is_roomy: ClassVar[bool] = False
+    """Whether a long message costs no more than a short one. If so, a hand comes with the board."""
 
     @classmethod
     def from_url(cls, url: str) -> "NetworkSettings | None":

@@ -21,6 +21,7 @@ from typing import NamedTuple
 from tests.harness.processes import LOOPBACK, PATIENCE, Process, free_port, require, wait_for_port
 
 _TEMPLATES = Path(__file__).with_name("servers")
+_INVISIBLE = re.compile("[\x02\x0f\u200b]|\x03\\d\\d")
 _USER = "irc" if os.geteuid() == 0 else None
 """The servers refuse to run as root."""
 
@@ -215,7 +216,8 @@ class Message(NamedTuple):
 
     @property
     def text(self):
-        return self.parameters[-1] if self.parameters else ""
+        """As it reads on a screen. `raw` has the formatting."""
+        return _INVISIBLE.sub("", self.parameters[-1]) if self.parameters else ""
 
 
 class Client:

@@ -9,39 +9,62 @@ from rich.table import Table
 from rich.text import Text
 
 from referee.core.values.documents import (
+    Bullets,
     Code,
+    Coloured,
     Document,
     Grid,
     Line,
     Piece,
     Side,
+    Span,
     Stat,
     Strong,
+    health_colour,
+    laid_out,
     plain,
+    spans_of,
+    text_of,
 )
 from referee.core.values.text import clean
 
 _BAR_CELLS = 10
 _SIDE_COLOURS = ("cyan", "magenta", "yellow", "green", "blue", "red")
-_SPAN_STYLES = {Strong: "bold", Code: "cyan"}
 
 
 def render(document: Document) -> Iterator[RenderableType]:
-    for are_sides, blocks in groupby(document, lambda block: isinstance(block, Side)):
+    layout = laid_out(document, full=True)
+    for are_sides, blocks in groupby(layout, lambda block: isinstance(block, Side)):
         if are_sides:
             yield from _sheet([block for block in blocks if isinstance(block, Side)])
             continue
         for block in blocks:
-            if isinstance(block, Line):
-                spans = (
-                    clean(span)
-                    if isinstance(span, str)
-                    else (clean(span.text), _SPAN_STYLES[type(span)])
-                    for span in block.spans
-                )
-                yield Text.assemble(*spans)
-            else:
-                yield Text("\n".join(plain([block])), "bold" if isinstance(block, Grid) else "")
+            if isinstance(block, Bullets):
+                yield from _list(block)
+            elif isinstance(block, Grid):
+                yield Text("\n".join(plain([block])), "bold")
+            elif not isinstance(block, Side):
+                yield _line(block)
+
+
+def _line(line: str | Line) -> Text:
+    return Text.assemble(*((clean(text_of(span)), _style(span)) for span in spans_of(line)))
+
+
+def _style(span: Span) -> str:
+    if isinstance(span, Coloured):
+        return "dim" if span.colour == "grey" else span.colour
+    return "bold" if isinstance(span, Strong) else "cyan" if isinstance(span, Code) else ""
+
+
+def _list(bullets: Bullets) -> Iterator[RenderableType]:
+    if bullets.title:
+        yield _line(bullets.title)
+    rows = Table.grid(padding=(0, 1))
+    for item in bullets.items:
+        rows.add_row(" \N{BULLET}", _line(item))
+    if bullets.items:
+        yield rows
 
 
 def _sheet(sides: Sequence[Side]) -> Iterator[RenderableType]:
@@ -83,9 +106,8 @@ def _cells(piece: Piece, labels: Sequence[str], widths: dict[str, int]) -> Itera
 
 
 def _bar(stat: Stat) -> Text:
-    if not stat.bar or not stat.maximum:
+    share = stat.share()
+    if share is None:
         return Text()
-    share = min(max(stat.value / stat.maximum, 0), 1)
-    full = max(round(share * _BAR_CELLS), share > 0)
-    colour = "green" if share > 0.5 else "yellow" if share > 0.25 else "red"
+    full, colour = max(round(share * _BAR_CELLS), share > 0), health_colour(share)
     return Text.assemble(" ", ("\u25a0" * full, colour), ("\u00b7" * (_BAR_CELLS - full), "dim"))

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from dataclasses import replace
 
 from referee.core.chat import questions
+from referee.core.chat.call import ChatCall
 from referee.core.chat.lines import CommandLine, DeclineLine, MoveLine, RequestLine
 from referee.core.chat.move_reading import read_move
 from referee.core.chat.player_lines import PlayerLine
@@ -37,12 +38,24 @@ def answer_in(line: PlayerLine, commands: Mapping[str, Command]) -> Answer | Non
     return answer.yes_or_no(is_yes) if is_yes or is_no else answer.other()
 
 
+def reaction_in(call: ChatCall, commands: Mapping[str, Command]) -> Answer | None:
+    """It answers only the message that it was put on, and only while that is still open."""
+    for question in reversed(call.incoming.reacts_to):
+        line = PlayerLine(replace(call, match_id=int(question.partition("/")[0])), call.seatings())
+        answer = _Answer(line, commands, *line.own).reaction(question) if line.own else None
+        if answer:
+            return answer
+    return None
+
+
 def request_in(line: PlayerLine, commands: Mapping[str, Command]) -> Answer | None:
     words, games = line.words, line.call.engine.games
     if not _is_playable(line):
         return None
     if short_lines.asks_whose_turn(words):
         return _command(line, commands["turn"])
+    if short_lines.asks_for_choices(words):
+        return _command(line, commands["choices"])
     if name := short_lines.card_asked_about(words):
         gates = (games[s.game].sentences.gate for s in line.seatings if s.game in games)
         is_known = any(key(name) in gate.names.whole for gate in gates)
@@ -87,10 +100,21 @@ class _Answer:
             return _command(line, self._commands["yes" if is_yes else "no"])
         if offer is None:
             return None if is_command else move
+        return self._to_offer(offer, is_yes)
+
+    def reaction(self, question: str) -> Answer | None:
+        match, word = self._live.match, self._call.text
+        if match.vote and question == match.vote_id() and self._seat in match.vote.waiting:
+            return _command(self._line, self._commands[word])
+        if self._asked and question == self._asked.id:
+            return self._to_offer(self._asked, word == "yes")
+        return None
+
+    def _to_offer(self, offer: Asked, is_yes: bool) -> Answer:
         if not is_yes:
             return DeclineLine(self._call, self._live, self._seat, offer.is_secret)
         if offer.command:
-            confirmed = _command(line, self._commands[offer.command])
+            confirmed = _command(self._line, self._commands[offer.command])
             return RequestLine(self._call, self._live, self._seat, offer.command, confirmed)
         return self._playing(offer.offer, offer)
 

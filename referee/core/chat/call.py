@@ -14,7 +14,7 @@ from referee.core.match.rulebook import Rulebook
 from referee.core.storage.store import Seating, person_scope
 from referee.core.values.documents import Block
 from referee.core.values.errors import Refusal
-from referee.core.values.messages import Incoming
+from referee.core.values.messages import Incoming, Outgoing
 from referee.core.values.records import Seat
 from referee.core.values.text import did_you_mean, key, listing, matching, quoted
 
@@ -51,16 +51,20 @@ class ChatCall(Call):
     def reply(self, *document: Block) -> None:
         self.engine.replies.post(self.here, document, asked=True)
 
-    def reply_for_play(self, *document: Block) -> None:
+    def reply_for_play(self, *document: Block) -> Outgoing:
         """An answer that a player needs in order to move, and so gets ahead of listings."""
-        self.engine.replies.post(self.here, document, urgent=bool(self.seatings()), asked=True)
+        urgent = bool(self.seatings())
+        return self.engine.replies.post(self.here, document, urgent=urgent, asked=True)
 
     def whisper(self, *document: Block) -> None:
+        self.reply_in_private(*document)
+
+    def reply_in_private(self, *document: Block) -> Outgoing:
         if not self.person.reachable:
             raise Refusal("The answer is private, and I cannot reach you through a bridge.")
         about = None if self.incoming.room is None else (self.here, self.name)
         urgent = bool(self.engine.matches.seatings(self.person, None))
-        self.engine.replies.post(
+        return self.engine.replies.post(
             self.person.address, document, urgent=urgent, asked=True, about=about
         )
 
@@ -151,6 +155,8 @@ class ChatCall(Call):
         if found := self.own():
             return found[0]
         ids = engine.matches.open_ids(self.here)
+        if len(ids) > 1 and self.incoming.thread:
+            ids = [live.match.id for live in self.in_this_thread(engine.matches.open_in(self.here))]
         if len(ids) > 1:
             numbers = listing(map(str, ids), "or", 10)
             raise Refusal(f"Which match: {numbers}? Give its number after the command.")
@@ -159,6 +165,10 @@ class ChatCall(Call):
         if not ids:
             raise Refusal("There is no match here. !new opens one.")
         return engine.matches.load(max(ids))
+
+    def in_this_thread(self, matches: list[LiveMatch]) -> list[LiveMatch]:
+        """Those that live where the caller has typed; if none does, all."""
+        return [live for live in matches if live.match.thread == self.incoming.thread] or matches
 
     def is_in_room_of(self, match: Match) -> bool:
         return self.here in self.engine.settings.linked(match.room)

@@ -41,7 +41,7 @@ def play_chain(line: MoveLine) -> Heard:
                 raise Refusal("" if reading else not_a_move(left[0]))
             if (prompt := live.prompt_for(seat)) and prompt.preparing:
                 questions.forget(call)
-            make_move(live, seat, reading.move)
+            make_move(live, seat, reading.move, in_private=_is_away_from_room(line))
         except Refusal as refusal:
             if played:
                 advance(engine, live)
@@ -53,6 +53,13 @@ def play_chain(line: MoveLine) -> Heard:
     advance(engine, live)
     engine.matches.cache_on_commit(live)
     return Heard.ANSWERED
+
+
+def _is_away_from_room(line: MoveLine) -> bool:
+    call = line.call
+    return call.here.private and not (
+        line.live.match.room.private or call.engine.settings.one_screen
+    )
 
 
 def is_legal(line: MoveLine) -> bool:
@@ -76,7 +83,7 @@ def _stop(
     never on a hand, so the room learns nothing from its silence."""
     call, live, seat = line.call, line.live, line.seat
     log.debug("refused", match=live.match.id, seat=seat)
-    is_secret = _is_secret(line, reading, left[0])
+    is_secret, asked = _is_secret(line, reading, left[0]), None
     if reading and not reason and (reading.offer or reading.gap):
         then = [*reading.then, *left[1:]]
         asked = Asked(reading.offer, gap=reading.gap, then=then, is_secret=is_secret)
@@ -95,7 +102,7 @@ def _stop(
         ]
     else:
         spans = _why_not_open(live, seat, private=is_secret or call.here.private)
-    _tell(line, spans, is_secret=is_secret, played=played)
+    _tell(line, spans, is_secret=is_secret, played=played, asked=asked)
     return Heard.REFUSED
 
 
@@ -109,8 +116,9 @@ def _is_secret(line: MoveLine, reading: Reading | None, text: str) -> bool:
 
 
 def offer_request(line: RequestLine) -> None:
-    questions.keep(line.call, line.live, line.seat, Asked(command=line.command))
-    _tell(line, [f"{_REQUESTS[line.command]} Say yes."])
+    asked = Asked(command=line.command)
+    questions.keep(line.call, line.live, line.seat, asked)
+    _tell(line, [f"{_REQUESTS[line.command]} Say yes."], asked=asked)
 
 
 def withdraw_offer(line: DeclineLine) -> None:
@@ -124,12 +132,15 @@ def _tell(
     *,
     is_secret: bool = False,
     played: int = 0,
+    asked: Asked | None = None,
 ) -> None:
     call = line.call
     is_private = is_secret or call.here.private
     name = [] if is_private else [f"{public_name(line.live, line.seat)}: "]
     opening = [f"Stopped at move {played + 1}. "] if played else name
-    (call.whisper if is_private else call.reply_for_play)(Line([*opening, *spans]))
+    reply = call.reply_in_private if is_private else call.reply_for_play
+    message = reply(Line([*opening, *spans]))
+    message.questions += [asked.id] if asked and not asked.gap else []
 
 
 def _why_not_open(live: LiveMatch, seat: Seat, private: bool) -> list[Span]:

@@ -4,6 +4,7 @@ from referee.core.chat.call import ChatCall
 from referee.core.engine.engine import Engine
 from referee.core.grammar.parser import Gap
 from referee.core.match.live import LiveMatch
+from referee.core.storage.outbox import new_id
 from referee.core.storage.store import person_scope
 from referee.core.values.messages import Person
 from referee.core.values.records import Record, Seat
@@ -24,11 +25,12 @@ class Asked(Record, omit_defaults=True):
     position: str = ""
     votes: int = 0
     """The match's count of votes at the time, which tells whether one has come since."""
+    id: str = ""
 
 
 def keep(call: ChatCall, live: LiveMatch, seat: Seat, asked: Asked) -> None:
     asked.match, asked.position = live.match.id, _position(live, seat)
-    asked.votes = live.match.votes
+    asked.votes, asked.id = live.match.votes, f"{live.match.id}/{new_id()}"
     call.keep_note(_NOTE, asked)
 
 

@@ -7,7 +7,7 @@ from dataclasses import replace
 import msgspec
 
 from referee.core.chat import deck_lines, questions
-from referee.core.chat.answers import answer_in, request_in
+from referee.core.chat.answers import answer_in, reaction_in, request_in
 from referee.core.chat.call import ChatCall
 from referee.core.chat.lines import (
     ChatLine,
@@ -51,6 +51,8 @@ class Reader:
 
     def read(self, incoming: Incoming) -> ChatLine:
         call = self._tidied(incoming)
+        if incoming.reacts_to:
+            return reaction_in(call, self._by_name) or Conversation()
         is_to_us, seatings = call.prefixed or incoming.is_for_us, call.seatings()
         if not (is_to_us or incoming.named or seatings):
             return Conversation()

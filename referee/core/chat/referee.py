@@ -63,7 +63,7 @@ class Referee:
         self._command_words = words = {
             name.split()[0] for command in commands for name in command.names
         }
-        self._replies = replies = Replies(self.outbox, settings, words)
+        self._replies = replies = Replies(self.outbox, settings, words, self._count_matches)
         self._matches = matches = Matches(store, games, settings, self._time, replies)
         self.engine = Engine(
             settings,
@@ -87,7 +87,19 @@ class Referee:
         self._time.note_alive()
         self._store.close()
 
+    def _count_matches(self, address: Address) -> int:
+        if address.private:
+            return len(self._store.seatings(str(address)))
+        return len(self._matches.open_ids(address))
+
     def hear(self, incoming: Incoming) -> Heard:
+        self._replies.answering = incoming
+        try:
+            return self._hear(incoming)
+        finally:
+            self._replies.answering = None
+
+    def _hear(self, incoming: Incoming) -> Heard:
         id = incoming.id and f"{incoming.person.network}/{incoming.id}"
         if id and self._store.has_seen(id):
             return Heard.IGNORED

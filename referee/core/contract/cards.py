@@ -1,8 +1,8 @@
 """Cards as the core sees them: named data that can describe itself."""
 
 import hashlib
-from collections.abc import Callable, Iterable, Iterator, Mapping
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 from typing import Annotated, Any, Literal, NamedTuple, TypeVar
@@ -104,6 +104,8 @@ class CardFormat:
     folder: Path
     kinds: Mapping[str, type[Card]]
     check: Callable[[Cards], Iterable[CardFault]] = _no_faults
+    search_words: Mapping[str, Sequence[str]] = field(default_factory=dict, hash=False)
+    """Other words, or a field, that a search for a word should find: `{"heal": ["revive"]}`."""
 
     def decode(self, encoded: bytes) -> Cards:
         return Cards(

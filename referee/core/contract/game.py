@@ -200,6 +200,10 @@ class Game(ABC, Generic[State, View]):
         """What only this seat knows."""
         return []
 
+    def explain_choices(self, view: View, seat: Seat) -> Document:
+        """What the seat can do, with costs and effects. Without this, only names are listed."""
+        return []
+
     def leave(self, state: State, turn: Turn) -> None:
         """Go on without `turn.seat`, at any point. Without this, the match ends with them last."""
         raise NotImplementedError

@@ -1,15 +1,25 @@
-"""What the room and the players are told as a match goes from its lobby to its end."""
+"""What the room is told as a match goes from its lobby to its end."""
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
 from referee.core.contract.game import Prompt
 from referee.core.engine.engine import Engine
 from referee.core.engine.replies import Replies
 from referee.core.match.disclosure import public_prompts
 from referee.core.match.live import LiveMatch
-from referee.core.match.wording import hand_of, situation, suggestion
-from referee.core.values.documents import Code, Line, Span, Strong
+from referee.core.match.wording import situation, suggestion
+from referee.core.values.documents import Block, Bullets, Code, Either, Line, Span, Strong
+from referee.core.values.records import Seat
 from referee.core.values.text import listing, sentence
+
+
+class Story(NamedTuple):
+    said: list[str]
+    """One text for each move or piece of news."""
+    is_a_turn: bool
+    """It is several moves of a computer player's."""
+    has_news: bool
 
 
 def lobby(replies: Replies, live: LiveMatch, news: str) -> None:
@@ -17,7 +27,8 @@ def lobby(replies: Replies, live: LiveMatch, news: str) -> None:
     match, (least, most) = live.match, live.rulebook.info.seats
     next_step: list[Span]
     if match.invited:
-        next_step = [f"{listing(p.name for p in match.awaited())}: ", Code("!rematch"), " to play."]
+        awaited = listing(player.name for player in match.awaited())
+        next_step = [Strong(awaited), ": ", Code("!rematch"), " to play."]
     elif len(match.players) >= most:
         next_step = ["The table is full: ", Code("!start"), " begins."]
     elif len(match.players) >= least:
@@ -27,35 +38,32 @@ def lobby(replies: Replies, live: LiveMatch, news: str) -> None:
     replies.announce(match, Line([f"{news} ", *next_step]))
 
 
-def progress(
-    engine: Engine, live: LiveMatch, said: list[str], *, has_news: bool, afresh: bool
-) -> None:
-    """One line: what was `said`, whose move it is, and for a new prompt a move to try."""
-    match = live.match
+def progress(engine: Engine, live: LiveMatch, story: Story, *, afresh: bool) -> list[Seat]:
+    """One line: what was said, whose move it is, and for a new prompt a move to try. Gives the
+    seats that are newly asked, other than by their own move."""
+    match, said = live.match, story.said
     new = [prompt for prompt in public_prompts(live) if afresh or _is_new(live, prompt)]
-    mover = live.turns[-1].seat if live.turns and not has_news else None
+    mover = live.turns[-1].seat if live.turns and not story.has_news else None
     if mover is not None and not match.players[mover].is_human:
         if live.prompt_for(mover):  # A computer's turn is told in one piece, when it ends.
             match.untold = said
-            return
+            return []
         if said and not new:  # Its pick or bid changes nothing for those who were just asked.
             engine.replies.announce(match, " ".join(said), kind="prompt")
-            return
-    whose_move = Strong(sentence(situation(live)))
-    line = Line([*_spaced(said), whose_move, *suggestion(live, new)])
+            return []
+    prompt = [Strong(sentence(situation(live))), *suggestion(live, new)]
+    block = one_by_one(said, prompt) if story.is_a_turn else Line([*_spaced(said), *prompt])
     typed = {entry.seat for entry in live.new_entries if entry.kind == "move"}
     seats = [prompt.seat for prompt in new if prompt.seat not in typed and not match.paused]
     mentions = engine.mentions.of(match, seats, if_quiet=True)
-    engine.replies.announce(match, line, kind="prompt", mentions=mentions)
+    engine.replies.announce(match, block, kind="prompt", mentions=mentions)
+    return seats
 
 
-def secrets(replies: Replies, live: LiveMatch) -> None:
-    for turn in live.turns:
-        for seat, text in turn.told:
-            replies.tell(live.match, seat, [text])
-    for seat in dict.fromkeys(seat for turn in live.turns for seat in turn.hands):
-        if live.match.players[seat].is_human and (hand := hand_of(live, seat)):
-            replies.tell(live.match, seat, hand, "hand")
+def one_by_one(said: Sequence[str], last: Sequence[Span]) -> Block:
+    """Several moves as a list, and what follows from them."""
+    brief = Line([*(f"{text} | " for text in said), *last])
+    return Either([Bullets(list(said)), Line(list(last))], [brief])
 
 
 def ending(replies: Replies, live: LiveMatch, said: Sequence[str]) -> None:

@@ -60,6 +60,7 @@ class Delivery:
             subject = Subject(message.subjects[-1].match, "secret") if message.subjects else None
             person = Person(message.to.network, message.to.target, name)
             with self._guard(None):
+                match = self._engine.store.match(subject.match) if subject else None
                 for each in self._engine.settings.linked(room):
                     self._engine.replies.post(
                         each,
@@ -67,6 +68,7 @@ class Delivery:
                         urgent=True,
                         subject=subject,
                         mentions=self._engine.mentions.wanting([person]),
+                        thread=match.thread if match and each == match.room else None,
                     )
 
     def _update_clocks(self, messages: Iterable[Outgoing], change: Callable[[Match], None]) -> None:

@@ -6,6 +6,7 @@ from referee.core.engine import lobby, play, votes
 from referee.core.engine.engine import Engine
 from referee.core.match.live import LiveMatch
 from referee.core.match.record import FREED, IDLE_MATCH
+from referee.core.values.documents import Code, Line
 from referee.core.values.errors import Refusal
 from referee.core.values.messages import Person
 from referee.core.values.records import Seat
@@ -82,5 +83,6 @@ def free(engine: Engine, live: LiveMatch, seat: Seat) -> None:
 def vacate(engine: Engine, live: LiveMatch, seat: Seat) -> None:
     player = live.match.players[seat]
     player.vacant = True
-    engine.replies.announce(live.match, f"{player.name}'s seat is free: !claim {player.name}")
+    offer = Line([f"{player.name}'s seat is free: ", Code(f"!claim {player.name}")])
+    engine.replies.announce(live.match, offer)
     engine.matches.save(live)

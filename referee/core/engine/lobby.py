@@ -4,7 +4,7 @@ import secrets
 from collections.abc import Iterable
 from itertools import chain, zip_longest
 
-from referee.core.engine import announcements
+from referee.core.engine import announcements, private_news
 from referee.core.engine.engine import Engine
 from referee.core.engine.play import advance, cancel
 from referee.core.match.live import LiveMatch
@@ -21,7 +21,9 @@ from referee.core.values.text import key, listing, plural, safe_name
 IDLE_LOBBY = 3600
 
 
-def open_match(engine: Engine, room: Address, rulebook: Rulebook, terms: Terms) -> LiveMatch:
+def open_match(
+    engine: Engine, room: Address, rulebook: Rulebook, terms: Terms, thread: str | None = None
+) -> LiveMatch:
     """An empty lobby. Seat its players, and then `wait_for_players` or `start`."""
     if room.private and terms.clock:
         raise Refusal("A match in private has no clock.")
@@ -31,12 +33,15 @@ def open_match(engine: Engine, room: Address, rulebook: Rulebook, terms: Terms) 
     cards, id = rulebook.cards, engine.store.new_match_id(room)
     engine.store.pin_cards(cards.digest, cards.encoded)
     match = Match(id, rulebook.info.name, room, [], terms.options, cards.digest, terms.clock)
+    match.thread = thread
     return LiveMatch(match, rulebook, cards)
 
 
-def open_rematch(engine: Engine, room: Address, rulebook: Rulebook, old: Match) -> LiveMatch:
+def open_rematch(
+    engine: Engine, room: Address, rulebook: Rulebook, old: Match, thread: str | None = None
+) -> LiveMatch:
     """A lobby for the same players, in which whoever went first goes last."""
-    live = open_match(engine, room, rulebook, Terms(old.options, old.clock))
+    live = open_match(engine, room, rulebook, Terms(old.options, old.clock), thread)
     match, line_up = live.match, [*old.players[1:], old.players[0]]
     match.players = [Player(p.person, p.name, p.team, p.level) for p in line_up if p.level]
     match.creator = len(match.players)
@@ -62,7 +67,9 @@ def seat_person(engine: Engine, live: LiveMatch, person: Person, team: str = "")
     if teams and person.key not in teams:
         raise Refusal(f"{live.title} is a rematch for {listing(p.name for p in match.invited)}.")
     check_free_to_sit(engine, live, person)
-    return _seat(live, Player(person, match.name_for(person.name)), team or teams.get(person.key))
+    player = _seat(live, Player(person, match.name_for(person.name)), team or teams.get(person.key))
+    private_news.welcome(engine, live, len(match.players) - 1)
+    return player
 
 
 def seat_computer(live: LiveMatch, level: Level, team: str = "") -> Player:

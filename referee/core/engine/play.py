@@ -5,7 +5,8 @@ from collections.abc import Sequence
 import structlog
 
 from referee.core.contract.game import Move, Outcome
-from referee.core.engine import announcements, clocks
+from referee.core.engine import announcements, clocks, private_news
+from referee.core.engine.announcements import Story
 from referee.core.engine.engine import Engine
 from referee.core.match.live import LiveMatch
 from referee.core.match.rating import result_of
@@ -18,11 +19,11 @@ from referee.core.values.text import sentence
 log = structlog.get_logger()
 
 
-def make_move(live: LiveMatch, seat: Seat, move: Move) -> None:
+def make_move(live: LiveMatch, seat: Seat, move: Move, *, in_private: bool = False) -> None:
     """Play what a person chose. Several moves may come before one `advance`."""
     live.play(seat, move)
     player = live.match.players[seat]
-    player.timeouts, player.vacant = 0, False
+    player.timeouts, player.vacant, player.in_private = 0, False, in_private
 
 
 def advance(engine: Engine, live: LiveMatch, *news: str, afresh: bool = False) -> None:
@@ -31,7 +32,8 @@ def advance(engine: Engine, live: LiveMatch, *news: str, afresh: bool = False) -
     `news` is said first. With `afresh` every prompt counts as new, and gets a new clock.
     """
     match = live.match
-    said = [*match.untold, *news, *(text for turn in live.turns for text in turn.said)]
+    said = [*match.untold, *news, *(" ".join(turn.said) for turn in live.turns if turn.said)]
+    is_a_turn = bool(match.untold)
     match.untold = []
     for entry in live.new_entries:
         _log(engine, match, entry.kind, seat=entry.seat)
@@ -44,8 +46,9 @@ def advance(engine: Engine, live: LiveMatch, *news: str, afresh: bool = False) -
     else:
         match.computer_to_move = any(not match.players[p.seat].is_human for p in live.prompts)
         clocks.set_deadlines(engine, live, afresh)
-        announcements.progress(engine, live, said, has_news=bool(news), afresh=afresh)
-        announcements.secrets(engine.replies, live)
+        story = Story(said, is_a_turn, has_news=bool(news))
+        asked = announcements.progress(engine, live, story, afresh=afresh)
+        private_news.send(engine, live, asked)
         engine.matches.save(live)
     live.turns, live.prompts_before = [], live.prompts
 
@@ -76,7 +79,8 @@ def _close(engine: Engine, live: LiveMatch, said: Sequence[str]) -> None:
     match.undo, match.vote, match.untold, match.paused = None, None, [], False
     _log(engine, match, f"match {match.stage}")
     engine.replies.withdraw(engine.settings.linked(match.room), Subject(match.id, "warning"))
-    engine.replies.withdraw((p.person.address for p in match.players), Subject(match.id, "hand"))
+    for kind in ("hand", "welcome"):
+        engine.replies.withdraw((p.person.address for p in match.players), Subject(match.id, kind))
     announcements.ending(engine.replies, live, said)
     engine.matches.save(live)
 

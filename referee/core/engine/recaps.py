@@ -14,7 +14,18 @@ from referee.core.values.text import sentence
 def recap_room(engine: Engine, room: Address, opening: str) -> None:
     """One message for all of its matches. Their clocks wait for it, and then have at least the
     time of a warning, since a move that was typed meanwhile must be typed again."""
-    running = [live for live in engine.matches.open_in(room) if live.prompts]
+    threads: dict[str | None, list[LiveMatch]] = {}
+    for live in engine.matches.open_in(room):
+        if live.prompts:
+            thread = live.match.thread if live.match.room == room else None
+            threads.setdefault(thread, []).append(live)
+    for thread, running in threads.items():
+        _recap(engine, room, thread, running, opening)
+
+
+def _recap(
+    engine: Engine, room: Address, thread: str | None, running: list[LiveMatch], opening: str
+) -> None:
     spans: list[Span] = [opening]
     for live in running:
         match, now = live.match, engine.time.now(room)
@@ -25,9 +36,10 @@ def recap_room(engine: Engine, room: Address, opening: str) -> None:
                 clocks.hold(each, now, Hold(max(each.time_left(now), least)))
         spans += [" " if live is running[0] else " | ", _standing(engine, live)]
         spans += suggestion(live, public_prompts(live)) if len(running) == 1 else []
-        engine.replies.withdraw([room], Subject(match.id, "recap"))
+        subject = Subject(match.id, "recap")
+        engine.replies.withdraw([room], subject)
         document = [Line(spans)] if live is running[-1] else []
-        engine.replies.post(room, document, urgent=True, subject=Subject(match.id, "recap"))
+        engine.replies.post(room, document, urgent=True, subject=subject, thread=thread)
         engine.matches.save(live)
 
 

@@ -1,4 +1,4 @@
-"""What a transaction has to say, collected into one message for each room and person.
+"""What a transaction has to say, collected into one message for each thread and person.
 
 Lines are scarce, so this is also where they are saved. An answer that is already waiting is not
 given twice, a message that has gone out of date is withdrawn, and in a full outbox whatever no
@@ -6,19 +6,20 @@ match needs is shed, together with the transaction that caused it.
 """
 
 import re
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 
 from referee.core.match.record import Match
 from referee.core.match.settings import Settings, over
 from referee.core.storage.outbox import Outbox, new_id
-from referee.core.values.documents import Block, Code, Document, Line, plain
-from referee.core.values.messages import Address, Kind, Outgoing, Person, Subject
+from referee.core.values.documents import Block, Document, plain
+from referee.core.values.editing import labelled, reworded
+from referee.core.values.messages import Address, Incoming, Kind, Outgoing, Person, Subject
 from referee.core.values.records import Seat
 
 _COMMAND = re.compile(r"(?<![\w!])!(?=([a-z][a-z0-9-]*))")
 
 
-_PERISHABLE = ("hand", "warning", "recap")
+_PERISHABLE = ("hand", "warning", "recap", "welcome")
 _LINE = 400
 """Characters: about what IRC takes at once."""
 _TOO_SHORT_TO_SHARE = 20
@@ -30,13 +31,24 @@ class Shed(Exception):
 
 
 class Replies:
-    def __init__(self, outbox: Outbox, settings: Settings, command_words: Collection[str]) -> None:
+    """`count_matches` gives how many open matches a room or a person has."""
+
+    def __init__(
+        self,
+        outbox: Outbox,
+        settings: Settings,
+        command_words: Collection[str],
+        count_matches: Callable[[Address], int],
+    ) -> None:
         self._outbox = outbox
         self._settings = settings
         self._command_words = command_words
-        self._posts: dict[tuple[Address, bool], Outgoing] = {}
+        self._count_matches = count_matches
+        self._posts: dict[tuple[Address, str | None, bool], Outgoing] = {}
         self._withdrawn: list[Outgoing] = []
         self._told_of_shedding: set[Address] = set()
+        self.answering: Incoming | None = None
+        """The message that is being dealt with."""
 
     def begin(self) -> None:
         self._posts, self._withdrawn = {}, []
@@ -71,14 +83,17 @@ class Replies:
         about: tuple[Address, str] | None = None,
         subject: Subject | None = None,
         mentions: Iterable[Person] = (),
-    ) -> None:
-        """A person's answer is kept apart from what they did not ask for, which a shared screen
-        must not show."""
-        prefix = self._settings.prefix_in(to)
+        thread: str | None = None,
+    ) -> Outgoing:
+        """An answer goes to the thread that asked. In private it is kept apart from what was not
+        asked for, which a shared screen must not show."""
+        prefix, asker = self._settings.prefix_in(to), self.answering
         if prefix != "!":
             document = [self._with_prefix(block, prefix) for block in document]
-        fresh = Outgoing(new_id(), to, [], perishable=True)
-        message = self._posts.setdefault((to, to.private and asked), fresh)
+        if asked and asker and asker.origin == to:
+            thread = asker.thread
+        fresh = Outgoing(new_id(), to, [], perishable=True, thread=thread)
+        message = self._posts.setdefault((to, thread, to.private and asked), fresh)
         message.document += document
         message.urgent |= urgent
         message.asked |= asked
@@ -86,6 +101,7 @@ class Replies:
         message.subjects += [subject] if subject else []
         message.perishable &= subject is not None and subject.kind in _PERISHABLE
         message.mentions += [person.id for person in mentions if person.network == to.network]
+        return message
 
     def announce(
         self,
@@ -94,12 +110,52 @@ class Replies:
         kind: Kind | None = None,
         mentions: Sequence[Person] = (),
     ) -> None:
-        """Tell the match's room, and those linked to it."""
+        """Tell the match's room, those linked to it, and players who may be reading elsewhere."""
         subject = Subject(match.id, kind) if kind else None
-        for to in self._settings.linked(match.room):
-            self.post(
-                to, document, urgent=True, asked=to.private, subject=subject, mentions=mentions
+        humans = (match.players[seat] for seat in match.humans())
+        quiet = [player.name for player in humans if player.person not in mentions]
+        for to, thread, asked in self._audience(match, kind, mentions):
+            is_first = (to, thread, to.private and asked) not in self._posts
+            message = self.post(
+                to,
+                self.saying_which(match, to, document) if is_first else document,
+                urgent=True,
+                asked=asked,
+                subject=subject,
+                mentions=mentions,
+                thread=thread,
             )
+            message.quiet = quiet if is_first else [n for n in message.quiet if n in quiet]
+            message.questions += [match.vote_id()] if kind == "vote" else []
+
+    def saying_which(self, match: Match, to: Address, document: Document) -> Document:
+        """Where there are several matches."""
+        name = f"match {match.id}"
+        if self._count_matches(to) < 2 or re.search(rf"{name}\b", " ".join(plain(document))):
+            return document
+        return [labelled(f"{name.capitalize()}: ", document[0]), *document[1:]]
+
+    def _audience(
+        self, match: Match, kind: Kind | None, mentions: Sequence[Person]
+    ) -> Iterator[tuple[Address, str | None, bool]]:
+        """Each address and thread, and whether it asked. Another's move is no news in private,
+        where `private_news` tells it when the player is next asked."""
+        places = [
+            (to, match.thread if to == match.room else None)
+            for to in self._settings.linked(match.room)
+        ]
+        yield from ((to, thread, to.private) for to, thread in places)
+        if match.room.private or self._settings.one_screen:
+            return
+        asker = self.answering
+        is_playing = asker and any(p.person.key == asker.person.key for p in match.players)
+        if asker and is_playing and (asker.origin, asker.thread) not in places:
+            yield asker.origin, asker.thread, True
+        for player in match.players if kind != "prompt" else ():
+            is_asker = asker is not None and asker.person.key == player.person.key
+            is_news = kind != "warning" or player.person in mentions
+            if player.in_private and is_news and not (player.left or is_asker):
+                yield player.person.address, None, False
 
     def tell(self, match: Match, seat: Seat, document: Document, kind: Kind = "secret") -> None:
         """Send a player a secret that they did not ask for. It never goes to the room instead."""
@@ -134,9 +190,10 @@ class Replies:
     def _is_repeat(self, message: Outgoing) -> bool:
         """A private answer replaces its twin instead: asking again is what makes a transport try
         again to reach someone."""
-        if not message.asked or message.subjects or message.about:
+        if not message.asked or message.subjects or message.about or message.questions:
             return False
-        peers = (m for m in self._outbox.untouched(message.to) if m.urgent or not message.urgent)
+        waiting = (m for m in self._outbox.untouched(message.to) if m.thread == message.thread)
+        peers = (m for m in waiting if m.urgent or not message.urgent)
         is_waiting = any(
             all(block in peer.document for block in message.document) for peer in peers
         )
@@ -144,7 +201,8 @@ class Replies:
 
     def post_unsaved(self, to: Address, text: str) -> None:
         """Say at once something that need not, or cannot, be stored."""
-        self._outbox.add([Outgoing(new_id(), to, [text], urgent=True, asked=True)])
+        thread = self.answering.thread if self.answering and self.answering.origin == to else None
+        self._outbox.add([Outgoing(new_id(), to, [text], urgent=True, asked=True, thread=thread)])
 
     def _with_prefix(self, block: Block, prefix: str) -> Block:
         """Commands are written with `!` everywhere, and here get the prefix of the room."""
@@ -152,7 +210,4 @@ class Replies:
         def changed(text: str) -> str:
             return _COMMAND.sub(lambda it: prefix if it[1] in self._command_words else "!", text)
 
-        if isinstance(block, Line):
-            spans = (Code(changed(s.text)) if isinstance(s, Code) else s for s in block.spans)
-            return Line([changed(span) if isinstance(span, str) else span for span in spans])
-        return changed(block) if isinstance(block, str) else block
+        return reworded(block, changed)

@@ -10,7 +10,7 @@ from referee.core.engine.lobby import computer_player
 from referee.core.engine.play import advance, cancel, finish, remove_player
 from referee.core.match.live import LiveMatch
 from referee.core.match.record import Hold, Level, Match, Motion, Player, Vote
-from referee.core.match.wording import hand_of
+from referee.core.match.wording import hand_of, with_hint
 from referee.core.values.durations import spell_duration
 from referee.core.values.errors import Refusal
 from referee.core.values.messages import Person
@@ -105,9 +105,8 @@ def agree(engine: Engine, live: LiveMatch, seat: Seat) -> None:
     if _is_carried(match, vote):
         _carry(engine, live, vote)
     else:
-        engine.replies.announce(
-            match, f"{match.players[seat].name} agrees. {describe(engine, live, vote)}"
-        )
+        text = f"{match.players[seat].name} agrees. {describe(engine, live, vote)}"
+        engine.replies.announce(match, text, kind="vote")
         engine.matches.save(live)
 
 
@@ -228,7 +227,7 @@ def _replace(engine: Engine, live: LiveMatch, seat: Seat, successor: Player) -> 
     live.prompts_before = ()
     advance(engine, live, f"{successor.name} takes {former.name}'s seat, and the match is unrated.")
     if match.is_open and (hand := hand_of(live, seat)):
-        engine.replies.tell(match, seat, hand, "hand")
+        engine.replies.tell(match, seat, with_hint(live, seat, hand), "hand")
 
 
 _RULES: dict[Motion, _Rule] = {

@@ -47,6 +47,8 @@ class Player(Record, omit_defaults=True):
     """Turns in a row that ran out of time."""
     timed_out_in: int | None = None
     hold: Hold | None = None
+    in_private: bool = False
+    """Their latest move was typed in private, so they may not be reading the room."""
 
     @property
     def is_human(self) -> bool:
@@ -132,8 +134,10 @@ class Match(Record, omit_defaults=True):
     paused: bool = False
     computer_to_move: bool = False
     untold: list[str] = []
-    """What a computer player has done so far in a turn that will be told as one."""
+    """The moves so far of a computer player's turn, which will be told as one."""
     outcome: Outcome | None = None
+    thread: str | None = None
+    """The thread of its room in which it was opened."""
 
     @property
     def is_open(self) -> bool:
@@ -142,6 +146,9 @@ class Match(Record, omit_defaults=True):
     def humans(self) -> list[Seat]:
         """The seats of the people who are still in."""
         return [s for s, player in enumerate(self.players) if player.is_human and not player.left]
+
+    def vote_id(self) -> str:
+        return f"{self.id}/{self.votes}"
 
     def awaited(self) -> list[Player]:
         """Those who are invited, and have yet to sit down."""

@@ -1,7 +1,7 @@
 """What an operator can decide about the core."""
 
 import hashlib
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Annotated
 
@@ -43,6 +43,10 @@ class Settings:
     """Seconds for each move, unless a match says otherwise."""
     page_lines: int = 5
     """How much of a long answer a room gets at once; 0 is all of it."""
+    roomy_networks: Collection[str] = ()
+    """Those on which a long message costs no more than a short one."""
+    one_screen: bool = False
+    """Everyone sees the room, wherever they type."""
     seed: int | None = None
     """Makes every match's chance repeatable, and so unrated."""
 

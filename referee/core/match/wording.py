@@ -1,13 +1,15 @@
 """A match in words: whose move it is, a move to try, the sheet and a hand."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from referee.core.contract.game import Outcome, Prompt, winners
+from referee.core.grammar.syntax import Form
 from referee.core.match.disclosure import public_name, public_prompts
 from referee.core.match.live import LiveMatch
-from referee.core.values.documents import Block, Code, Document, Line, Span, Strong
+from referee.core.values.documents import Block, Bullets, Code, Document, Either, Line, Span, Strong
+from referee.core.values.editing import followed_by
 from referee.core.values.records import Seat
-from referee.core.values.text import listing, sentence
+from referee.core.values.text import listing
 
 
 def situation(live: LiveMatch) -> str:
@@ -63,17 +65,25 @@ def own_suggestion(live: LiveMatch, seat: Seat, *, private: bool) -> list[Span]:
     return suggestion(live, [prompt] if prompt else [], private=private)
 
 
-def sheet_of(live: LiveMatch) -> list[Block]:
+def move_list(title: str, examples: Iterable[tuple[Form, str]]) -> Block:
+    """Where there is room, each says what it does."""
+    moves = [(Code(text), form.help) for form, text in examples]
+    full = Bullets([Line([move, f": {help}" if help else ""]) for move, help in moves], title)
+    return Either([full], [Bullets([Line([move]) for move, _ in moves], title)])
+
+
+def sheet_of(live: LiveMatch, *, with_situation: bool = True) -> list[Block]:
     view = live.game.observe(live.state, None)
-    title = ", ".join(filter(None, [live.title, live.game.stage(view)]))
-    return [Line([Strong(title), f": {situation(live)}"]), *live.game.render(view)]
+    title = Strong(", ".join(filter(None, [live.title, live.game.stage(view)])))
+    heading = Line([title, f": {situation(live)}"] if with_situation else [title])
+    return [heading, *live.game.render(view)]
 
 
 def hand_of(live: LiveMatch, seat: Seat) -> Document:
-    """The seat's secrets, with a move to try if it is asked for one."""
-    hand = list(live.game.hand(live.game.observe(live.state, seat), seat))
-    if hand and (hint := own_suggestion(live, seat, private=True)):
-        last = hand[-1]
-        if isinstance(last, str | Line):
-            hand[-1] = Line([*(last.spans if isinstance(last, Line) else [sentence(last)]), *hint])
-    return hand
+    return live.game.hand(live.game.observe(live.state, seat), seat)
+
+
+def with_hint(live: LiveMatch, seat: Seat, hand: Document) -> Document:
+    """With a move to try, if the seat is asked for one."""
+    hint = own_suggestion(live, seat, private=True) if hand else []
+    return [*hand[:-1], followed_by(hand[-1], hint)] if hint else hand

@@ -49,13 +49,15 @@ class Outbox:
         self._store.drop_outgoing(message.id)
 
     def merge(self, messages: Sequence[Outgoing], *, first: bool) -> Outgoing:
-        """Replace messages for one address by one with a new id, at the front or at the back."""
-        merged = Outgoing(new_id(), messages[0].to, [], about=messages[0].about)
+        """Replace messages for one thread by one with a new id, at the front or at the back."""
+        head = messages[0]
+        merged = Outgoing(new_id(), head.to, [], about=head.about, thread=head.thread)
         for message in messages:
             merged.document += message.document
             merged.urgent |= message.urgent
             merged.asked |= message.asked
             merged.subjects += message.subjects
+            merged.questions += message.questions
             merged.mentions += [id for id in message.mentions if id not in merged.mentions]
         gone = [message.id for message in messages]
         self._store.replace_outgoing(gone, merged, first=first)

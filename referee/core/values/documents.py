@@ -1,9 +1,12 @@
 """What the referee says, before a transport dresses it. Every string in here is plain text."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from typing import Literal, get_args
 
 from referee.core.values.records import Record, Seat
 from referee.core.values.text import clean
+
+Colour = Literal["red", "yellow", "green", "blue", "grey"]
 
 
 class Strong(Record, tag=True):
@@ -18,13 +21,34 @@ class Code(Record, tag=True):
     text: str
 
 
-Span = str | Strong | Code
+class Coloured(Record, tag=True):
+    """Many clients drop colour, so the words must be enough."""
+
+    text: str
+    colour: Colour
+
+    def __post_init__(self) -> None:
+        if self.colour not in get_args(Colour):
+            raise ValueError(f"{self.colour!r} is not one of the colours {get_args(Colour)}")
+
+
+Span = str | Strong | Code | Coloured
 
 
 class Line(Record, tag=True):
     """One line with some of its words marked. A line with none can be a plain `str`."""
 
     spans: list[Span]
+
+
+class Bullets(Record, tag=True):
+    """A list. Where lines are scarce it is run together: `title: one | two`. One with no title
+    goes on from the list before it."""
+
+    items: list[str | Line]
+    title: str | Line = ""
+    joint: str = " | "
+    """What goes between the items there."""
 
 
 class Stat(Record):
@@ -38,6 +62,16 @@ class Stat(Record):
     def figure(self) -> str:
         return str(self.value) if self.maximum is None else f"{self.value}/{self.maximum}"
 
+    def share(self) -> float | None:
+        """How much of its health is left, if it is health."""
+        if not (self.bar and self.maximum and self.maximum > 0):
+            return None
+        return min(max(self.value / self.maximum, 0), 1)
+
+
+def health_colour(share: float) -> Colour:
+    return "green" if share > 0.5 else "yellow" if share > 0.25 else "red"
+
 
 class Piece(Record):
     """One row of a stat sheet: `Knuckles HP 36/40 SP 3 defence 9`. `spent` rows are dimmed."""
@@ -46,6 +80,8 @@ class Piece(Record):
     stats: list[Stat] = []
     notes: list[str] = []
     spent: bool = False
+    group: str = ""
+    """A heading, such as `Structures`, that sets it apart from the main pieces."""
 
 
 class Side(Record, tag=True):
@@ -67,29 +103,76 @@ class Grid(Record, tag=True):
     rows: list[list[str]]
 
 
-Block = str | Line | Side | Grid
+class Either(Record, tag=True):
+    """Two ways to say one thing: `full` where space is cheap, and `brief` on IRC and in pipes."""
+
+    full: "list[Block]"
+    brief: "list[Block]"
+
+
+Block = str | Line | Bullets | Side | Grid | Either
 Document = Sequence[Block]
+Layout = str | Line | Bullets | Side | Grid
+"""A block that is no longer a choice."""
 
 
-def plain(document: Document) -> list[str]:
-    """The document as printable lines of text: the layout that IRC gets."""
-    return [clean(line) for block in document for line in _block_lines(block)]
+def laid_out(document: Document, *, full: bool) -> Iterator[Layout]:
+    for block in document:
+        if isinstance(block, Either):
+            yield from laid_out(block.full if full else block.brief, full=full)
+        else:
+            yield block
 
 
-def _block_lines(block: Block) -> list[str]:
-    match block:
-        case str():
-            return [block]
-        case Line():
-            return ["".join(span if isinstance(span, str) else span.text for span in block.spans)]
-        case Side():
-            parts = [*map(_piece_text, block.pieces), *block.notes]
-            return [f"{block.title()}: {' | '.join(parts)}" if parts else block.title()]
-        case Grid():
-            width = max((len(cell) for row in block.rows for cell in row), default=0)
-            return [" ".join(cell.ljust(width) for cell in row).rstrip() for row in block.rows]
+def spans_of(text: str | Line) -> list[Span]:
+    return text.spans if isinstance(text, Line) else [text]
 
 
-def _piece_text(piece: Piece) -> str:
-    stats = (f"{stat.label} {stat.figure()}" for stat in piece.stats)
-    return " ".join(filter(None, [piece.name, *stats, ", ".join(piece.notes)]))
+def text_of(span: Span) -> str:
+    return span if isinstance(span, str) else span.text
+
+
+def plain(document: Document, *, full: bool = False) -> list[str]:
+    """The document as printable lines of text."""
+    return [clean("".join(map(text_of, line))) for line in lines_of(document, full=full)]
+
+
+def lines_of(document: Document, *, full: bool = False) -> Iterator[list[Span]]:
+    """The layout for what has only lines, and no lists or tables."""
+    for block in laid_out(document, full=full):
+        match block:
+            case str() | Line():
+                yield spans_of(block)
+            case Bullets():
+                yield from _list_lines(block, full)
+            case Side():
+                parts = [*map(_piece_spans, block.pieces), *map(spans_of, block.notes)]
+                yield _run_together([block.title()], parts, " | ")
+            case Grid():
+                width = max((len(cell) for row in block.rows for cell in row), default=0)
+                for row in block.rows:
+                    yield [" ".join(cell.ljust(width) for cell in row).rstrip()]
+
+
+def _list_lines(bullets: Bullets, full: bool) -> list[list[Span]]:
+    title, items = spans_of(bullets.title), list(map(spans_of, bullets.items))
+    if not full:
+        return [_run_together(title if bullets.title else [], items, bullets.joint)]
+    return [title] * bool(bullets.title) + [["- ", *item] for item in items]
+
+
+def _run_together(title: list[Span], parts: list[list[Span]], joint: str) -> list[Span]:
+    rest = [span for part in parts for span in (joint, *part)][1:]
+    return [*title, ": ", *rest] if title and rest else title or rest
+
+
+def _piece_spans(piece: Piece) -> list[Span]:
+    """Only health that has run low has a colour."""
+    spans: list[Span] = [piece.name] if piece.name else []
+    for stat in piece.stats:
+        share, figure = stat.share(), stat.figure()
+        is_low = share is not None and 0 < share <= 0.5
+        spans += [" " * bool(spans) + f"{stat.label} "]
+        spans += [Coloured(figure, health_colour(share or 0)) if is_low else figure]
+    notes = ", ".join(piece.notes)
+    return [*spans, " " * bool(spans) + notes] if notes else spans

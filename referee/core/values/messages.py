@@ -60,6 +60,10 @@ class Incoming(msgspec.Struct, frozen=True):
     named: bool = False
     """It may or may not be meant for us ("referee new sccg", "referee is slow"): it is answered
     only if it is a command or a move. `text` no longer holds our name."""
+    thread: str | None = None
+    """The transport's own name for the thread that it was said in."""
+    reacts_to: tuple[str, ...] = ()
+    """It is no message, but a yes or a no to the `questions` of one of ours."""
 
     @property
     def is_for_us(self) -> bool:
@@ -72,7 +76,7 @@ class Incoming(msgspec.Struct, frozen=True):
         return self.room or self.person.address
 
 
-Kind = Literal["prompt", "vote", "recap", "warning", "hand", "secret"]
+Kind = Literal["prompt", "vote", "recap", "warning", "hand", "secret", "welcome"]
 
 
 class Subject(Record, frozen=True):  # type: ignore[misc]
@@ -100,3 +104,8 @@ class Outgoing(Record, omit_defaults=True):
     """All of it is a hand, a warning or a recap, which later news can make needless."""
     mentions: list[str] = []
     """The ids of people who must act, and should be notified."""
+    quiet: list[str] = []
+    """Names in its prose whose owners need not act, and so should not be notified."""
+    thread: str | None = None
+    questions: list[str] = []
+    """Ids of the votes and offers in it, to be handed back with a reaction to it."""

@@ -4,7 +4,7 @@ from collections import deque
 from collections.abc import Sequence
 from time import monotonic
 
-from referee.core.values.documents import Line, plain
+from referee.core.values.documents import Bullets, Line, laid_out
 from referee.core.values.messages import Outgoing
 
 JOINT = " || "
@@ -12,17 +12,18 @@ JOINT = " || "
 
 def is_packable(message: Outgoing) -> bool:
     """News of a match can share a line. Sheets and listings keep their shape."""
-    is_prose = all(isinstance(block, str | Line) for block in message.document)
-    return message.urgent and is_prose and (len(message.document) == 1 or not message.asked)
+    blocks = list(laid_out(message.document, full=False))
+    is_prose = all(isinstance(block, str | Line | Bullets) for block in blocks)
+    return message.urgent and is_prose and (len(blocks) == 1 or not message.asked)
 
 
 class Progress:
     """How far a message has come."""
 
-    def __init__(self, message: Outgoing) -> None:
+    def __init__(self, message: Outgoing, lines: list[str]) -> None:
         self.message = message
         self.since = monotonic()
-        self.unconfirmed = list(filter(str.strip, plain(message.document)))
+        self.unconfirmed = lines
         self.unsent = deque(self.unconfirmed)
         self.target = ""
         """Where its lines have gone since it was last refused."""

@@ -21,6 +21,7 @@ from referee.transports.irc.packing import JOINT, Progress, next_line
 from referee.transports.irc.recipients import Recipients
 from referee.transports.irc.refusals import refusal_in
 from referee.transports.irc.splitting import cut, room_for_text
+from referee.transports.irc.styling import Style, styled_lines, without_codes
 from referee.transports.irc.wire import Line, Wire
 
 log = structlog.get_logger()
@@ -37,7 +38,12 @@ _LISTINGS_SHARE = 12
 
 
 class Sender:
-    def __init__(self, wire: Wire, link: Link, recipients: Recipients, fold: Folding) -> None:
+    def __init__(
+        self, wire: Wire, link: Link, recipients: Recipients, fold: Folding, style: Style
+    ) -> None:
+        self._style = style
+        self._plain_only: set[Address] = set()
+        """Channels that have refused a line with codes in it, as some modes make them do."""
         self._wire = wire
         self._link = link
         self._recipients = recipients
@@ -138,7 +144,7 @@ class Sender:
 
     def _choose(self) -> Progress | None:
         queues, known = self._link.queues(), self._progress
-        self._progress = {m.id: known.get(m.id) or Progress(m) for q in queues.values() for m in q}
+        self._progress = {m.id: known.get(m.id) or self._new(m) for q in queues.values() for m in q}
         self._listed_at = {to: at for to, at in self._listed_at.items() if to in queues}
         for blank in (each for each in self._progress.values() if not each.unconfirmed):
             self._link.sent(blank.message)
@@ -149,6 +155,10 @@ class Sender:
         if play and not (listings and self._lines_since_listing >= _LISTINGS_SHARE):
             return max(play, key=self._waiting_ended)[0]
         return min(listings, key=lambda each: self._listed_at.get(each.message.to, 0), default=None)
+
+    def _new(self, message: Outgoing) -> Progress:
+        most = room_for_text(self._wire.nick, message.to.target)
+        return Progress(message, styled_lines(message, self._style, most))
 
     def _waiting(self, to: Address) -> list[Progress]:
         known = (self._progress.get(message.id) for message in self._link.queues().get(to, ()))
@@ -182,6 +192,7 @@ class Sender:
             progress.target = self._fold(target)
             progress.unsent.popleft()
             progress.unsent.extendleft([rest] if rest.strip() else [])
+        text = without_codes(text) if to in self._plain_only else text
         self._wire.send(f"PRIVMSG {target} :{text}")
         self._unconfirmed_lines += 1
         self._lines_since_listing = self._lines_since_listing + 1 if head.message.urgent else 0
@@ -215,10 +226,19 @@ class Sender:
         elif cause == "too many targets":
             log.warning("irc message delayed", target=target, advice="voice the referee (+v)")
             self._recipients.delay(first.to, _NEW_TARGET_PAUSE)
+        elif cause == "forbidden" and self._may_forbid_codes(refused):
+            log.info("irc channel gets plain text", target=target)
+            self._plain_only.add(first.to)
+            self._recipients.pause(first.to, _REFUSAL_PAUSE)
         elif cause == "forbidden":
             self._refusals[first.to] += 1
             log.warning("irc message refused", target=target, tries=self._refusals[first.to])
             self._try_again_or_abandon(first)
+
+    def _may_forbid_codes(self, refused: list[Progress]) -> bool:
+        to, lines = refused[0].message.to, (line for each in refused for line in each.unsent)
+        has_codes = any(without_codes(line) != line for line in lines)
+        return has_codes and not to.private and to not in self._plain_only
 
     def _try_again_or_abandon(self, message: Outgoing) -> None:
         tries = self._refusals[message.to]

@@ -13,6 +13,7 @@ from referee.transports.irc.recipients import Absentees, Recipients
 from referee.transports.irc.roster import Roster
 from referee.transports.irc.sender import Sender
 from referee.transports.irc.settings import IrcSettings
+from referee.transports.irc.styling import Style
 from referee.transports.irc.tracking import Tracker
 from referee.transports.irc.wire import Line, Wire
 
@@ -39,7 +40,8 @@ class Session:
         self._history = History(wire, login, channels)
         self._reader = Reader(link.name, settings, login.fold)
         self._recipients = Recipients(wire, link, channels, roster, self._tracker, absentees)
-        self.sender = Sender(wire, link, self._recipients, login.fold)
+        style = Style(settings.bold, settings.colour, settings.quiet_nicks)
+        self.sender = Sender(wire, link, self._recipients, login.fold, style)
 
         login.on_done = channels.join_all
         channels.on_change = self.sender.flush_soon

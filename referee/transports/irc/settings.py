@@ -64,6 +64,10 @@ class IrcSettings(NetworkSettings):
     require_accounts: bool = False
     operators: list[str] = []
     bridges: list[str] = []
+    colour: bool = True
+    bold: bool = True
+    quiet_nicks: bool = True
+    """Whether narration writes a nick so that it does not highlight its owner."""
 
     @classmethod
     def from_url(cls, url: str) -> "IrcSettings | None":

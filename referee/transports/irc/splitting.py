@@ -1,5 +1,7 @@
 """Fitting text into IRC lines, which are limited in bytes."""
 
+BOLD = "\x02"
+
 _LINE = 512
 _LONGEST_USERHOST = 20 + len("@") + 64
 
@@ -14,6 +16,18 @@ def room_for_text(nick: str, target: str) -> int:
 
 def cut(text: str, most: int) -> tuple[str, str]:
     """A beginning of at most `most` bytes that ends at the best break, and the rest."""
+    head, rest = _cut(text, most)
+    return head, (BOLD + rest if rest and head.count(BOLD) % 2 else rest)
+
+
+def count_pieces(text: str, most: int) -> int:
+    count = 0
+    while text:
+        count, text = count + 1, cut(text, most)[1]
+    return count
+
+
+def _cut(text: str, most: int) -> tuple[str, str]:
     encoded = text.encode()
     if len(encoded) <= most:
         return text, ""

@@ -18,7 +18,10 @@ from referee.transports.matrix.settings import MatrixSettings
 
 log = structlog.get_logger()
 
-ACCEPT = "accept my invitation to a direct chat, or start one with me"
+INVITED = "I have invited you to a private chat, where your cards will arrive"
+ACCEPT = "your private message is waiting. Accept my invitation, or start a direct chat with me"
+ROOM_NAME = "Your cards"
+ROOM_TOPIC = "Only you and the referee are here. You can play from here, or say help."
 START_A_CHAT = "start a direct chat with me to get it now"
 ENCRYPT = "sign in with a Matrix client that has end-to-end encryption"
 ONLY_ENCRYPTED = f"I send private messages only encrypted. To read them, {ENCRYPT}."
@@ -71,7 +74,7 @@ class DirectRooms:
             self.on_can_invite()
 
         self._jobs.start("waiting to invite", to, wait)
-        for_rooms = [message for message in self._queue(to) if message.about]
+        for_rooms = [m for m in self._queue(to) if m.about and not _is_welcome(m)]
         if for_rooms and self._take_step(to.target, "told of the delay", ""):
             log.info("rate limited", doing=f"sending to {to}", seconds=seconds)
             self._link.delayed(for_rooms[-1], START_A_CHAT)
@@ -93,6 +96,14 @@ class DirectRooms:
     def give_up_on(self, room: nio.MatrixRoom, refusal: Refused) -> None:
         log.warning("cannot use a direct room", room=room.room_id, cause=str(refusal))
         self._unusable.add(room.room_id)
+
+    def drop_needless_welcome(self, to: Address) -> bool:
+        """A welcome is for a room that it has brought about."""
+        queue = self._queue(to)
+        is_needless = bool(queue) and _is_welcome(queue[0]) and not self._steps_taken(to.target)
+        if is_needless:
+            self._link.sent(queue[0])
+        return is_needless
 
     def reached(self, user: str) -> None:
         if self._steps_taken(user):
@@ -139,6 +150,8 @@ class DirectRooms:
         encryption = {"type": "m.room.encryption", "state_key": "", "content": SWITCH_ON}
         try:
             created = await self._client.room_create(
+                name=ROOM_NAME,
+                topic=ROOM_TOPIC,
                 is_direct=True,
                 invite=[user],
                 preset=nio.RoomPreset.private_chat,
@@ -158,9 +171,12 @@ class DirectRooms:
         """Say how to mend it: once, and again when they ask for something else in vain."""
         user, queue = to.target, self._queue(to)
         if for_rooms := [message for message in queue if message.about]:
+            is_early = advice == ACCEPT and all(map(_is_welcome, queue))
+            advice = INVITED if is_early else advice
             occasion = f"{advice} {for_rooms[-1].about} {_latest_request(for_rooms)}"
             if self._take_step(user, "told the room", occasion):
-                self._link.undeliverable(for_rooms[-1], advice)
+                tell = self._link.undeliverable if advice == ENCRYPT else self._link.advise
+                tell(for_rooms[-1], advice)
         self._link.waits_for_person(to, True)
         plain = [room for room in self._own_rooms(user) if not room.encrypted]
         if plain and advice == ENCRYPT and self._take_step(user, "told", _latest_request(queue)):
@@ -187,3 +203,7 @@ class DirectRooms:
 
 def _latest_request(queue: Sequence[Outgoing]) -> str:
     return next((message.id for message in reversed(queue) if message.asked), "")
+
+
+def _is_welcome(message: Outgoing) -> bool:
+    return [subject.kind for subject in message.subjects] == ["welcome"]

@@ -20,7 +20,9 @@ from referee.transports.base import Link
 from referee.transports.matrix import withheld
 from referee.transports.matrix.client import Client
 from referee.transports.matrix.encryption import decrypt
+from referee.transports.matrix.questions import Questions
 from referee.transports.matrix.reading import Said, read
+from referee.transports.matrix.receipts import Receipts
 from referee.transports.matrix.rooms import Rooms
 from referee.transports.matrix.sending import Sender
 from referee.transports.matrix.settings import MatrixSettings
@@ -65,8 +67,17 @@ class Position(Record):
 
 class Inbox:
     def __init__(
-        self, client: Client, rooms: Rooms, sender: Sender, settings: MatrixSettings, link: Link
+        self,
+        client: Client,
+        rooms: Rooms,
+        sender: Sender,
+        questions: Questions,
+        receipts: Receipts,
+        settings: MatrixSettings,
+        link: Link,
     ) -> None:
+        self._questions = questions
+        self._receipts = receipts
         self._client = client
         self._rooms = rooms
         self._sender = sender
@@ -140,6 +151,9 @@ class Inbox:
         return Address(self._link.name, self._rooms.first_id(letter.room_id))
 
     def _hear(self, letter: Letter, said: Said) -> None:
+        questions = self._questions.asked_in(said.reacts_to) if said.reacts_to else ()
+        if said.reacts_to and not questions:
+            return
         for earlier in self._position.set_aside:
             if earlier.room_id == letter.room_id or earlier.sender == letter.sender:
                 earlier.overtaken |= earlier.fetched <= letter.fetched
@@ -157,11 +171,14 @@ class Inbox:
             at=letter.at,
             operator=self._settings.is_operator(sender),
             unplayable=EDITED if said.edited else TOO_LATE if letter.overtaken else "",
+            thread=said.thread,
+            reacts_to=questions,
         )
         if self._settings.is_bridge(sender):
             incoming = without_edit_mark(relayed(incoming) or incoming)
         self._sender.make_room(origin)
         self._link.hear(incoming)
+        self._receipts.note(letter.room_id, letter.id)
 
     def _set_aside(self, letter: Letter) -> None:
         code = withheld.code_for(self._position.withheld, letter.sender, letter.sealed)

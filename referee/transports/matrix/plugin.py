@@ -12,7 +12,7 @@ class MatrixNetwork(MatrixSettings):
 
         from referee.transports.matrix.transport import MatrixTransport
 
-        return MatrixTransport(self, secret, link)
+        return MatrixTransport(self, secret, link, folder)
 
 
 @hookimpl

@@ -12,6 +12,7 @@ from referee.core.values.text import clean, safe_name
 from referee.transports.matrix.mentions import USER_ID, with_bare_ids
 
 _PUNCTUATION = re.compile(r"[^\w\s'()-]")
+_THUMBS = {"\N{THUMBS UP SIGN}": "yes", "\N{THUMBS DOWN SIGN}": "no"}
 
 
 class Said(Record):
@@ -20,11 +21,15 @@ class Said(Record):
     edited: bool = False
     named: bool = False
     """It ended with a mention of us, which "thanks @referee" does too."""
+    thread: str | None = None
+    reacts_to: str | None = None
+    """It is a thumb, up or down, on that event."""
 
 
 class _Relation(msgspec.Struct, rename={"reply_to": "m.in_reply_to"}):
     rel_type: str | None = None
     reply_to: Any = None
+    event_id: Any = None
 
 
 class _Content(msgspec.Struct, rename={"relation": "m.relates_to", "new": "m.new_content"}):
@@ -49,6 +54,8 @@ def read(
     is_direct: bool = False,
 ) -> Said | None:
     """What a person typed, or None for any other kind of event."""
+    if thumb := _thumb(source):
+        return thumb
     try:
         content = msgspec.convert(source, _Event).content
     except (msgspec.ValidationError, UnicodeError, RecursionError):
@@ -78,7 +85,20 @@ def read(
         text = after
     elif before := _before_mention(text, mentions):
         text = before
-    return Said(USER_ID.sub(display_name, text), after is not None, edited, named=bool(before))
+    is_in_thread = relation.rel_type == "m.thread" and isinstance(relation.event_id, str)
+    thread = _storable(relation.event_id) if is_in_thread else None
+    return Said(USER_ID.sub(display_name, text), after is not None, edited, bool(before), thread)
+
+
+def _thumb(source: object) -> Said | None:
+    """What follows the thumb can only be its skin tone or its style."""
+    match source:
+        case {
+            "type": "m.reaction",
+            "content": {"m.relates_to": {"event_id": str(event), "key": str(key)}},
+        } if key[:1] in _THUMBS and len(key) <= 3:
+            return Said(_THUMBS[key[0]], reacts_to=_storable(event))
+    return None
 
 
 def localpart(user_id: str) -> str:

@@ -17,6 +17,7 @@ from referee.transports.matrix.client import Client
 from referee.transports.matrix.direct import DirectRooms
 from referee.transports.matrix.encryption import share_room_key
 from referee.transports.matrix.failures import Refused, Throttled
+from referee.transports.matrix.questions import Questions
 from referee.transports.matrix.rendering import LARGEST, notices, size
 from referee.transports.matrix.retrying import Jobs
 from referee.transports.matrix.rooms import Rooms
@@ -30,8 +31,16 @@ class Sender:
     same reason, a message that may have arrived is never merged into another."""
 
     def __init__(
-        self, client: Client, jobs: Jobs, rooms: Rooms, direct: DirectRooms, link: Link
+        self,
+        client: Client,
+        jobs: Jobs,
+        rooms: Rooms,
+        direct: DirectRooms,
+        questions: Questions,
+        link: Link,
     ) -> None:
+        self._questions = questions
+        self._lost_threads: set[str] = set()
         self._client = client
         self._jobs = jobs
         self._rooms = rooms
@@ -66,6 +75,8 @@ class Sender:
             # Inviting someone is under another limit, and so needs no turn.
             if to.private and await self._direct.room_for(to) is None:
                 self._stuck_at[to] = circumstances
+                continue
+            if to.private and self._direct.drop_needless_welcome(to):
                 continue
             async with self._turns.take(to):
                 if not await send_next(to):
@@ -117,20 +128,27 @@ class Sender:
         message = self._next_message(to)
         if message is None:
             return
-        contents = notices(message.document, message.mentions)
+        thread = None if message.thread in self._lost_threads else message.thread
+        contents = notices(message.document, message.mentions, thread)
         self._link.begin(message)
         is_first_try = message.id not in self._tried
         done = self._tried.setdefault(message.id, 0)
         if done < len(contents):
             try:
                 transaction = f"{message.id}.{done}"
-                await self._client.room_send(
+                sent = await self._client.room_send(
                     room.room_id, "m.room.message", contents[done], transaction, True
                 )
             except Throttled:
                 if is_first_try:
                     del self._tried[message.id]  # It can take in what comes during the wait.
                 raise
+            except Refused:
+                if thread is None:
+                    raise
+                self._lost_threads.add(thread)  # As after an upgrade. The room itself may do.
+                return
+            self._questions.note(sent.event_id, message.questions)
             self._tried[message.id] += 1
         if self._tried[message.id] >= len(contents):
             del self._tried[message.id]
@@ -176,6 +194,7 @@ class Sender:
 
 
 def _one_event_of(messages: Sequence[Outgoing]) -> list[Outgoing]:
-    """The first message, and as many more as fit."""
+    """The first message, and as many more of its thread as fit."""
+    messages = [message for message in messages if message.thread == messages[0].thread]
     sizes = accumulate(size(message.document) for message in messages)
     return list(messages[: max(1, sum(total <= LARGEST for total in sizes))])

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator
 from fnmatch import fnmatchcase
+from mimetypes import guess_type
 from pathlib import Path
 from typing import ClassVar
 from urllib.parse import urlsplit
@@ -18,6 +19,7 @@ _VARIABLE = re.compile(r"[A-Za-z_][A-Za-z0-9_]*")
 
 class MatrixSettings(NetworkSettings):
     section: ClassVar[str] = "matrix"
+    is_roomy: ClassVar[bool] = True
 
     user: str
     homeserver: str | None = None
@@ -31,6 +33,9 @@ class MatrixSettings(NetworkSettings):
     """Whether a player with no encryption keys goes without private messages."""
     replace_identity: bool = False
     """Whether to replace a cross-signing identity whose keys the referee does not hold."""
+    display_name: str | None = None
+    avatar: str | None = None
+    """An image file, relative to the configuration."""
 
     @property
     def site(self) -> str:
@@ -51,6 +56,12 @@ class MatrixSettings(NetworkSettings):
             yield "token_env", "cannot be used together with password_env"
         if self.replace_identity and self.token_env is not None:
             yield "replace_identity", "needs password_env in place of token_env"
+        if self.display_name is not None and not self.display_name.strip():
+            yield "display_name", "must not be empty"
+        if self.avatar is not None and not (guess_type(self.avatar)[0] or "").startswith("image/"):
+            yield "avatar", "must be an image file, such as referee.png"
+        elif self.avatar is not None and not (folder / self.avatar).is_file():
+            yield "avatar", f"there is no file {folder / self.avatar}"
         for key in ("password_env", "token_env"):
             # The value is not repeated: it may be the secret itself.
             if (name := getattr(self, key)) is not None and not _VARIABLE.fullmatch(name):

@@ -12,7 +12,7 @@ from referee.transports.matrix.failures import Refused
 
 log = structlog.get_logger()
 
-_MESSAGES = ["m.room.message", "m.room.encrypted"]
+_MESSAGES = ["m.room.message", "m.room.encrypted", "m.reaction"]
 _STATE = ["m.room.create", "m.room.member", "m.room.encryption", "m.room.tombstone"]
 _EVENTS = {"types": _MESSAGES + _STATE}
 _NOTHING = {"not_types": ["*"]}

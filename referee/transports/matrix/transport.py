@@ -1,6 +1,7 @@
 """One Matrix account: connecting, keeping up, and connecting again."""
 
 from functools import partial
+from pathlib import Path
 
 import structlog
 
@@ -13,6 +14,9 @@ from referee.transports.matrix.encryption import tend_keys
 from referee.transports.matrix.failures import LoggedOut
 from referee.transports.matrix.inbox import Inbox
 from referee.transports.matrix.login import Login
+from referee.transports.matrix.profile import update_profile
+from referee.transports.matrix.questions import Questions
+from referee.transports.matrix.receipts import Receipts
 from referee.transports.matrix.retrying import PAUSES, Jobs, wait_after
 from referee.transports.matrix.rooms import Rooms
 from referee.transports.matrix.round_trip import RoundTrip
@@ -26,7 +30,8 @@ POLL_WHILE_BEHIND = 1.0
 
 
 class MatrixTransport(Transport):
-    def __init__(self, settings: MatrixSettings, secret: str, link: Link) -> None:
+    def __init__(self, settings: MatrixSettings, secret: str, link: Link, folder: Path) -> None:
+        self._folder = folder
         self._settings = settings
         self._link = link
         self._login = Login(settings, secret, link)
@@ -58,7 +63,7 @@ class MatrixTransport(Transport):
         client = self._login.new_client()
         try:
             await self._login.log_in(client)
-            self._connection = Connection(client, self._settings, self._link)
+            self._connection = Connection(client, self._settings, self._link, self._folder)
             if self._round_trip and not self._round_trip.seconds.done():
                 self._connection.make(self._round_trip)
             await self._connection.catch_up()
@@ -77,14 +82,16 @@ class Connection:
     """All that lasts only while syncs succeed. It starts from what is on disk, so coming back
     from an outage is the same as starting after a crash."""
 
-    def __init__(self, client: Client, settings: MatrixSettings, link: Link) -> None:
+    def __init__(self, client: Client, settings: MatrixSettings, link: Link, folder: Path) -> None:
         self._client = client
+        self._update_profile = partial(update_profile, client, settings, folder, link)
         self._link = link
         self._jobs = Jobs()
         self._rooms = Rooms(client, self._jobs, settings, link)
         direct = DirectRooms(client, self._jobs, self._rooms, settings, link)
-        self._sender = Sender(client, self._jobs, self._rooms, direct, link)
-        self._inbox = Inbox(client, self._rooms, self._sender, settings, link)
+        questions, receipts = Questions(settings.user, link), Receipts(client, self._jobs)
+        self._sender = Sender(client, self._jobs, self._rooms, direct, questions, link)
+        self._inbox = Inbox(client, self._rooms, self._sender, questions, receipts, settings, link)
         self._round_trip: RoundTrip | None = None
         self._filter_id = ""
         self._game_rooms: set[str] = set()
@@ -96,6 +103,7 @@ class Connection:
         self._filter_id = await sync.upload_filter(self._client)
         await self.keep_up()
         self._jobs.start("watching", "the outbox", self._watch_outbox)
+        self._jobs.start("setting", "the profile", self._update_profile)
 
     async def keep_up(self) -> None:
         """Wait for one sync, and act on it."""

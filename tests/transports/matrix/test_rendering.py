@@ -6,7 +6,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from referee.core.values.documents import Code, Grid, Line, Piece, Side, Stat, Strong, plain
-from referee.transports.matrix.rendering import LARGEST, html, notices, size
+from referee.transports.matrix.markup import html
+from referee.transports.matrix.rendering import LARGEST, notices, size
 
 # The part of the Matrix specification's list that the referee has a use for.
 ALLOWED = {"p", "br", "strong", "em", "code", "pre", "table", "tr", "td", "span"}

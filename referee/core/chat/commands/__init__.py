@@ -1,6 +1,16 @@
 """The built-in commands. Each reads its arguments, and calls the engine or shows something."""
 
-from referee.core.chat.commands import cards, decks, endings, help, lobby, records, status, votes
+from referee.core.chat.commands import (
+    cards,
+    choices,
+    decks,
+    endings,
+    help,
+    lobby,
+    records,
+    status,
+    votes,
+)
 from referee.core.contract.command import Command
 from referee.core.contract.hooks import hookimpl
 
@@ -15,5 +25,5 @@ RESERVED = frozenset(map(str.strip, _RESERVED.split(",")))
 
 @hookimpl
 def referee_commands() -> list[Command]:
-    modules = (lobby, endings, status, cards, decks, votes, records, help)
+    modules = (lobby, endings, status, choices, cards, decks, votes, records, help)
     return [command for module in modules for command in module.commands]

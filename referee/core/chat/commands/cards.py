@@ -1,16 +1,25 @@
 """Commands that show cards."""
 
+import re
+from collections.abc import Sequence
+
+import msgspec
+
 from referee.core.chat.call import ChatCall, Commands
+from referee.core.chat.card_search import CardSearch, figures_of
 from referee.core.chat.commands.paging import reply_at_length
 from referee.core.contract.cards import Card, Cards
 from referee.core.match.rulebook import Rulebook
-from referee.core.values.documents import Line, Strong
+from referee.core.values.documents import Block, Bullets, Coloured, Either, Line, Strong
 from referee.core.values.errors import Refusal
 from referee.core.values.text import closest, key, listing, matching, quoted, sentence, split
 
 commands = Commands()
 
 _MOST_DESCRIBED = 4
+_MOST_DESCRIBED_IN_FULL = 20
+_MOST_COMPARED = 40
+_BETWEEN_NAMES = re.compile(r",|;| (?:and|or|vs\.?|versus|&) ", re.IGNORECASE)
 _ORIGINS = {"published": "Published", "house-made": "House-made", "custom": "Custom card"}
 
 
@@ -21,17 +30,38 @@ def _pools(call: ChatCall) -> tuple[list[tuple[Rulebook, Cards]], str]:
 
 
 def card_line(card: Card, cards: Cards) -> Line:
-    origin = "; ".join(filter(None, [_ORIGINS[card.origin], card.credit.rstrip(".")]))
-    return Line([Strong(card.name), f": {sentence(card.describe(cards))} ({origin})"])
+    return Line([Strong(card.name), f": {sentence(card.describe(cards))} ({_origin(card)})"])
+
+
+def _origin(card: Card) -> str:
+    return "; ".join(filter(None, [_ORIGINS[card.origin], card.credit.rstrip(".")]))
+
+
+def _shown(card: Card, cards: Cards) -> Block:
+    """A card of many parts gets a row for each, where there is room."""
+    parts = sentence(card.describe(cards)).removesuffix(".").split(". ")
+    if len(parts) < 3:
+        return card_line(card, cards)
+    title = Line([Strong(card.name), " ", Coloured(f"({_origin(card)})", "grey")])
+    return Either([Bullets(list(parts), title)], [card_line(card, cards)])
 
 
 @commands.add("card NAME")
 def card(call: ChatCall) -> None:
-    """Shows a card."""
+    """Shows a card, or several: !card Sonic, Shadow."""
     pools, typed = _pools(call)
     if not key(typed):
         raise Refusal("Which card? Type !card NAME; !cards lists them.")
     everything = [(card, cards) for _, cards in pools for card in cards]
+    is_one = any(key(typed) in cards.keys for _, cards in pools)
+    names = [typed] if is_one else list(filter(key, _BETWEEN_NAMES.split(typed)))
+    if len(names) > _MOST_DESCRIBED + 1:
+        raise Refusal(f"I show at most {_MOST_DESCRIBED + 1} cards at once, not {len(names)}.")
+    found = [_card_named(name, everything) for name in names]
+    call.reply_for_play(*{card.name: _shown(card, cards) for card, cards in found}.values())
+
+
+def _card_named(typed: str, everything: Sequence[tuple[Card, Cards]]) -> tuple[Card, Cards]:
     found = matching(key(typed), everything, lambda pair: (pair[0].name, *pair[0].aliases))
     found = found or [pair for pair in everything if key(typed) in split(pair[0].name)]
     # A part of a card, such as one of its powers, finds the card.
@@ -44,7 +74,7 @@ def card(call: ChatCall) -> None:
         raise Refusal(f"There is no card {quoted(typed)}. !cards lists them.")
     if len(names) > 1:
         raise Refusal(f"Which card: {listing(names, 'or', 10)}?")
-    call.reply_for_play(card_line(*found[0]))
+    return found[0]
 
 
 def _mentions(text: str, phrase: str) -> bool:
@@ -53,36 +83,63 @@ def _mentions(text: str, phrase: str) -> bool:
 
 @commands.add("cards [GAME] [FILTER]")
 def cards(call: ChatCall) -> None:
-    """Lists the cards, or those of a kind or with some word in their text: !cards heal."""
+    """Lists the cards, or those of a kind, a meaning or a figure: !cards characters, !cards heal,
+    !cards gods cost 3 or less."""
     pools, typed = _pools(call)
-    if call.only_match():
-        pools = pools[:1]
-    found = [
-        (f"{rulebook.info.title} {kind}", card, pool)
-        for rulebook, pool in pools
-        for kind, of_kind in pool.by_kind.items()
-        for card in of_kind
-        if _passes(typed, kind, card, pool)
-    ]
-    if not found:
-        raise Refusal(f"No card fits {quoted(typed)}.")
-    if len(found) <= _MOST_DESCRIBED:
-        call.reply(*(card_line(card, pool) for _, card, pool in found))
-        return
-    groups: dict[str, list[str]] = {}
-    for heading, card, _ in found:
-        groups.setdefault(heading, []).append(card.name)
-    reply_at_length(call, [f"{kind}: {', '.join(names)}" for kind, names in groups.items()])
+    groups: list[tuple[str, list[Card], Cards]] = []
+    is_by_text = False
+    for rulebook, pool in pools[:1] if call.only_match() else pools:
+        assert rulebook.info.cards
+        search = CardSearch(typed, pool, rulebook.info.cards.search_words)
+        found = {
+            kind: [c for c in of if search.passes(kind, c)] for kind, of in pool.by_kind.items()
+        }
+        groups += [(f"{rulebook.info.title} {kind}", of, pool) for kind, of in found.items() if of]
+        is_by_text |= any(found.values()) and (search.is_by_text or bool(search.bounds))
+    count = sum(len(found) for _, found, _ in groups)
+    if not count:
+        raise Refusal(f"No card fits {quoted(typed)}. Try a kind, a word such as heal, or hp > 5.")
+    if count <= _MOST_DESCRIBED:
+        call.reply(*(card_line(card, pool) for _, found, pool in groups for card in found))
+    elif len(groups) == 1 and not is_by_text and count <= _MOST_COMPARED:
+        reply_at_length(call, [_compared(*groups[0])])
+    else:
+        is_described = count <= _MOST_DESCRIBED_IN_FULL
+        reply_at_length(call, [_listed(*group, is_described) for group in groups])
 
 
-def _passes(wanted: str, kind: str, card: Card, pool: Cards) -> bool:
-    kinds = {key(name) for name in pool.by_kind}
-    words = split(f"{card.name} {card.origin} {card.describe(pool)}") if wanted else []
-    for word in split(wanted):
-        stem = word.removesuffix("s") if len(word) > 3 else word
-        if stem in kinds or word in kinds:
-            if key(kind) not in (word, stem):
-                return False
-        elif word != "," and not any(other.startswith(stem) for other in words):
-            return False
-    return True
+def _listed(heading: str, found: Sequence[Card], pool: Cards, is_described: bool) -> Block:
+    names = Line([Strong(heading), f": {', '.join(card.name for card in found)}"])
+    if not is_described:
+        return Either([Bullets([names])], [names])
+    return Either([Bullets([_described(card, pool) for card in found], heading)], [names])
+
+
+def _described(card: Card, pool: Cards) -> Line:
+    return Line([Strong(card.name), f": {card.describe(pool)}"])
+
+
+def _compared(heading: str, found: Sequence[Card], pool: Cards) -> Block:
+    """Cards of one kind. Those with named parts are too long to describe, so they get the names."""
+    figures = [figures_of(card) for card in found]
+    labels = [name for name in figures[0] if all(each.get(name) is not None for each in figures)]
+    labels = [name for name in labels if any(each[name] for each in figures)]
+    full: list[str | Line] = []
+    brief: list[str | Line] = []
+    for card, own in zip(found, figures, strict=True):
+        stats = " ".join(f"{_label(name)} {own[name]}" for name in labels)
+        parts = ", ".join(_parts_of(card))
+        outline = Line([Strong(card.name), f" {stats} ", Coloured(parts, "grey")])
+        full.append(outline if parts else _described(card, pool))
+        brief.append(f"{card.name} {'/'.join(str(own[name]) for name in labels)}".strip())
+    key = f" ({'/'.join(map(_label, labels))})" if labels else ""
+    return Either([Bullets(full, heading)], [Bullets(brief, heading + key, ", ")])
+
+
+def _label(field: str) -> str:
+    return field.upper() if len(field) <= 3 else field.replace("-", " ")
+
+
+def _parts_of(card: Card) -> list[str]:
+    lists = (value for value in msgspec.structs.astuple(card) if isinstance(value, list | tuple))
+    return [part.name for parts in lists for part in parts if isinstance(part, Card)]

@@ -11,7 +11,7 @@ from referee.core.chat.list_kinds import ListKind, kinds_of
 from referee.core.chat.saved_decks import Latest
 from referee.core.contract.cards import Deck
 from referee.core.grammar.lists.card_list import MOST_CARDS, CardList
-from referee.core.values.documents import Block, Line, Strong
+from referee.core.values.documents import Block, Bullets, Line, Strong
 from referee.core.values.text import key, listing, matching, quoted, safe_name
 
 commands = Commands()
@@ -64,7 +64,7 @@ def _show_saved(call: ChatCall, kinds: Sequence[ListKind], typed: str) -> None:
 def _list_decks(call: ChatCall, kinds: Sequence[ListKind]) -> None:
     kind, verb = kinds[0], kinds[0].verb
     ready = kind.rulebook.cards.of(Deck).values()
-    lines: list[Block] = [Line([Strong(deck.name), f": {deck.about}"]) for deck in ready]
+    lines: list[Block] = [Bullets([Line([Strong(d.name), f": {d.about}"])]) for d in ready]
     lines.append(
         f"Choose one with: {verb} NAME. Or send me a list in private, as {verb} 3 NAME, "
         f"NAME x2, ... or between {verb} begin and {verb} done; then !deck save NAME keeps it."

@@ -4,12 +4,15 @@ import msgspec
 
 from referee.core.chat import rules_search
 from referee.core.chat.call import ChatCall, Commands
+from referee.core.chat.commands.directory import directory
 from referee.core.chat.commands.paging import reply_at_length, unread
+from referee.core.contract.command import Command
 from referee.core.contract.validation import wanted
 from referee.core.grammar.syntax import Form
 from referee.core.match.options import spell_options
 from referee.core.match.rulebook import Rulebook
-from referee.core.values.documents import Block, Code, Line
+from referee.core.match.wording import move_list
+from referee.core.values.documents import Block, Bullets, Code, Either, Line, Span
 from referee.core.values.durations import spell_clock
 from referee.core.values.errors import Refusal
 from referee.core.values.text import did_you_mean, key, listing, quoted, sentence
@@ -26,25 +29,35 @@ def help(call: ChatCall) -> None:
 
 
 def _welcome(call: ChatCall) -> list[Block]:
-    games = listing((f"!new {rulebook.info.name}" for rulebook in call.games()), "or")
-    return [
-        f"I referee turn-based games. {games} opens a match, others !join (or !bot seats a "
-        "computer), and !start begins it. Then type your moves as they are, with no prefix.",
-        "In a match: !moves, !sheet, !turn, !hand, !card NAME, !rules TOPIC, !undo, !resign. "
-        "More: !help commands, !help GAME, !help VERB.",
+    games = listing((f"`!new {rulebook.info.name}`" for rulebook in call.games()), "or")
+    steps = [
+        f"{games} opens a match.",
+        "Others `!join`, or `!bot` seats a computer, and `!start` begins it.",
+        "Then say your moves in plain words, with no prefix.",
     ]
+    more = [
+        "In a match: `!sheet`, `!moves`, `!choices`, `!hand`, `!card NAME`, `!undo`, `!resign`.",
+        "More: `!help commands`, `!help GAME`, `!help VERB`, `!rules TOPIC`.",
+    ]
+    opening = "I referee turn-based games."
+    full: list[Block] = [Bullets(list(map(_with_code, steps)), opening), *map(_with_code, more)]
+    return [Either(full, [_with_code(" ".join(each)) for each in ([opening, *steps], more)])]
+
+
+def _with_code(text: str) -> Line:
+    """For our own text, where what to type is between backticks."""
+    spans: list[Span] = [Code(part) if n % 2 else part for n, part in enumerate(text.split("`"))]
+    return Line(spans)
 
 
 def _help_on(call: ChatCall, topic: str) -> list[Block]:
     every = call.commands
     if key(topic) == "commands":
-        return [f"{', '.join(f'!{command.name}' for command in every)}. Ask with: !help COMMAND"]
+        return directory(every)
     if key(topic) in ("all", "full"):
-        return [f"!{command.usage}: {command.help}" for command in every]
+        return list(map(_command_help, every))
     lines: list[Block] = [
-        f"!{command.usage}: {command.help}"
-        for command in every
-        if key(topic) in map(key, command.names)
+        _command_help(command) for command in every if key(topic) in map(key, command.names)
     ]
     for rulebook in call.own_games_first()[: 1 if call.only_match() else None]:
         lines += [_move_help(f) for f in rulebook.grammar.forms.values() if f.is_called(topic)]
@@ -58,24 +71,28 @@ def _help_on(call: ChatCall, topic: str) -> list[Block]:
     return lines
 
 
+def _command_help(command: Command) -> Line:
+    return Line([Code(f"!{command.usage}"), f": {command.help}"])
+
+
 def _move_help(form: Form) -> Line:
     return Line([f"{form.usage()}: {sentence(form.help)} For example: ", Code(form.move.example)])
 
 
 def _game_help(call: ChatCall, rulebook: Rulebook) -> list[Block]:
     info = rulebook.info
-    options = [f"clock={spell_clock(call.engine.settings.clock)} (time for each move)"]
+    options = {f"clock={spell_clock(call.engine.settings.clock)}": "time for each move"}
     kind, usual = msgspec.inspect.type_info(info.options), msgspec.to_builtins(info.options())
     for field in kind.fields if isinstance(kind, msgspec.inspect.StructType) else ():
         schema = getattr(field.type, "extra_json_schema", None) or {}
         about = schema.get("description", wanted(field.type)).rstrip(".")
         default = {field.encode_name: usual.get(field.encode_name, field.default)}
-        options.append(f"{spell_options(default)} ({about})")
-    examples = (form.move.example for form in rulebook.grammar.forms.values())
+        options[spell_options(default)] = about
+    settings = (Line([Code(option), f" ({about})"]) for option, about in options.items())
     return [
-        f"{rulebook.summary()} !rules {info.name} has the rules.",
-        f"Moves: {' | '.join(examples)}",
-        f"Options for !new {info.name}: {' | '.join(options)}",
+        Line([f"{rulebook.summary()} ", Code(f"!rules {info.name}"), " has the rules."]),
+        move_list("Moves", ((form, form.move.example) for form in rulebook.grammar.forms.values())),
+        Bullets(list(settings), f"Options for !new {info.name}"),
     ]
 
 
@@ -83,7 +100,7 @@ def _game_help(call: ChatCall, rulebook: Rulebook) -> list[Block]:
 def games(call: ChatCall) -> None:
     """Lists the games that can be played here."""
     lines = [Line([Code(f"!new {game.info.name}"), f": {game.summary()}"]) for game in call.games()]
-    reply_at_length(call, lines or ["No game is installed."])
+    reply_at_length(call, [Bullets([line]) for line in lines] or ["No game is installed."])
 
 
 @commands.add("rules [GAME] [TOPIC]", "rule")
@@ -98,17 +115,17 @@ def rules(call: ChatCall) -> None:
         return
     for rulebook in rulebooks[: 1 if call.only_match() else None]:
         if found := rules_search.search(rulebook.info.rules, topic):
-            reply_at_length(call, found)
+            reply_at_length(call, [Bullets([ruling]) for ruling in found])
             return
     raise Refusal(f"No rule speaks of {quoted(topic)}. !rules lists the topics.")
 
 
-def _contents(rulebook: Rulebook) -> list[str]:
+def _contents(rulebook: Rulebook) -> list[Block]:
     info = rulebook.info
     topics = rules_search.topics(info.rules)
-    lines = topics.pop("") or [rulebook.summary()]
+    lines: list[Block] = [*topics.pop("")] or [rulebook.summary()]
     if topics:
-        lines.append(f"!rules {info.name} TOPIC, or any word: {' | '.join(topics)}")
+        lines.append(Bullets(list(topics), f"!rules {info.name} TOPIC, or any word"))
     return lines
 
 

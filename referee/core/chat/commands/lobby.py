@@ -14,6 +14,7 @@ from referee.core.match.options import read_terms, spell_options
 from referee.core.match.record import Level
 from referee.core.match.wording import line_up, situation
 from referee.core.storage.standings import Standings
+from referee.core.values.documents import Bullets
 from referee.core.values.durations import spell_clock
 from referee.core.values.errors import Refusal
 from referee.core.values.records import Seat
@@ -37,7 +38,7 @@ def new(call: ChatCall) -> None:
         raise Refusal(f"Which game? {listing((f'!new {g.info.name}' for g in games), 'or')}")
     engine, rulebook = call.engine, call.game(name)
     terms = read_terms(rulebook, options, None if call.here.private else engine.settings.clock)
-    live = lobby.open_match(engine, call.here, rulebook, terms)
+    live = lobby.open_match(engine, call.here, rulebook, terms, call.incoming.thread)
     player = lobby.seat_person(engine, live, call.person)
     lobby.wait_for_players(engine, live, f"{player.name} opens {live.title}{_terms(call, live)}.")
 
@@ -89,7 +90,7 @@ def _lobby_meant(call: ChatCall) -> LiveMatch:
                 f"{quoted(call.text)} names no waiting match. For a team: !join team NAME"
             )
     with_room = [s for s in lobbies if len(s.match.players) < s.rulebook.info.seats[1]]
-    lobbies = with_room or lobbies[:1]
+    lobbies = call.in_this_thread(with_room) or lobbies[:1]
     if not lobbies:
         raise Refusal("No match here is waiting for players. !new opens one.")
     if len(lobbies) > 1:
@@ -144,7 +145,8 @@ def rematch(call: ChatCall) -> None:
         old = call.engine.store.match(last) if last else None
         if old is None or not call.is_in_room_of(old):
             raise Refusal("Your last match was not here. !new opens one.")
-        live = lobby.open_rematch(call.engine, call.here, call.game(old.game), old)
+        rulebook, thread = call.game(old.game), call.incoming.thread
+        live = lobby.open_rematch(call.engine, call.here, rulebook, old, thread)
     enter(call, live)
 
 
@@ -169,7 +171,8 @@ def matches(call: ChatCall) -> None:
         + ("" if s.match.stage == "lobby" else f" ({line_up(s)})")
         for s in live_matches
     ]
-    reply_at_length(call, lines or ["There is no open match. !new opens one."])
+    listed = [Bullets([line]) for line in lines]
+    reply_at_length(call, listed or ["There is no open match. !new opens one."])
 
 
 def _in_lobby(call: ChatCall) -> tuple[LiveMatch, Seat]:

@@ -1,7 +1,7 @@
 """Long answers, given a page at a time."""
 
 from referee.core.chat.call import ChatCall
-from referee.core.values.documents import Block, Document
+from referee.core.values.documents import Block, Document, plain
 
 _IRC_LINE = 400
 
@@ -9,7 +9,8 @@ _IRC_LINE = 400
 def reply_at_length(call: ChatCall, document: Document) -> None:
     """Answer with one page, and keep the rest for `!more`."""
     size = call.engine.settings.page_lines * (3 if call.here.private else 1)
-    page, rest = _turn_page(list(document), size)
+    is_roomy = call.here.network in call.engine.settings.roomy_networks
+    page, rest = _turn_page(list(document), size * (2 if is_roomy else 1))
     if rest or unread(call):
         call.keep_note(f"unread {call.here}", rest or None)
     if rest:
@@ -26,7 +27,7 @@ def _turn_page(document: list[Block], lines: int) -> tuple[list[Block], list[Blo
     """Splits after about so many IRC lines, unless a single block is all that would be left."""
     used = 0
     for at, block in enumerate(document):
-        used += 1 + (len(block) // _IRC_LINE if isinstance(block, str) else 0)
+        used += sum(1 + len(line) // _IRC_LINE for line in plain([block]))
         if 0 < lines < used and 0 < at < len(document) - 1:
             return document[:at], document[at:]
     return document, []

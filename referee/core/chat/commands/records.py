@@ -2,6 +2,7 @@
 
 from referee.core.chat.call import ChatCall, Commands
 from referee.core.storage.standings import Standing, Standings
+from referee.core.values.documents import Bullets
 from referee.core.values.errors import Refusal
 from referee.core.values.text import plural, quoted
 
@@ -38,5 +39,5 @@ def top(call: ChatCall) -> None:
     """Lists the best-rated players."""
     for rulebook in [call.game(call.text)] if call.text else call.games():
         best = Standings(call.engine.store).top(rulebook.info.name, _MOST_RANKED)
-        ranking = " | ".join(f"{n}. {s.name} {s.rating}" for n, s in enumerate(best, 1))
-        call.reply(f"{rulebook.info.title}: {ranking or 'no rated match yet.'}")
+        ranking = [f"{n}. {s.name} {s.rating}" for n, s in enumerate(best, 1)]
+        call.reply(Bullets([*ranking] or ["no rated match yet."], rulebook.info.title))

@@ -2,17 +2,13 @@
 
 from referee.core.chat.call import ChatCall, Commands, started
 from referee.core.chat.commands.paging import reply_at_length
-from referee.core.contract.game import Prompt
 from referee.core.engine import mentions, votes
-from referee.core.grammar.syntax import Form
 from referee.core.match.disclosure import public_name, public_prompts
-from referee.core.match.live import LiveMatch
-from referee.core.match.wording import hand_of, sheet_of, situation, suggestion
-from referee.core.values.documents import Code, Line, Side, Span
+from referee.core.match.wording import hand_of, sheet_of, situation, suggestion, with_hint
+from referee.core.values.documents import Line, Side
 from referee.core.values.durations import spell_duration
 from referee.core.values.errors import Refusal
-from referee.core.values.records import Seat
-from referee.core.values.text import key, listing, quoted, safe_name, sentence
+from referee.core.values.text import key, quoted, safe_name, sentence
 
 commands = Commands()
 
@@ -56,61 +52,14 @@ def turn(call: ChatCall) -> None:
     call.reply_for_play(Line([text, *suggestion(live, own_first)]))
 
 
-@commands.add("moves [VERB]")
-def moves(call: ChatCall) -> None:
-    """Shows one legal example of each kind of move, or all the choices for one kind."""
-    live, seat = call.playing()
-    prompt = live.prompt_for(seat)
-    forms = live.grammar.forms.values()
-    if prompt is None:
-        usages = " | ".join(form.usage() for form in forms)
-        call.reply_for_play(f"It is not your move: {situation(live)}. The moves are: {usages}")
-        return
-    kinds = [kind for kind in prompt.moves if live.grammar.forms[kind].is_called(call.text)]
-    if call.text and not kinds:
-        verbs = listing(dict.fromkeys(live.grammar.forms[k].verb for k in prompt.moves), "or")
-        raise Refusal(f"{quoted(call.text)} is not a move that is open now. Try {verbs}.")
-    answer = (
-        call.whisper if any(kind.secret for kind in kinds or prompt.moves) else call.reply_for_play
-    )
-    if call.text:
-        answer(*(_choices(live, seat, live.grammar.forms[kind]) for kind in kinds))
-    else:
-        answer(_examples(live, prompt))
-
-
-def _examples(live: LiveMatch, prompt: Prompt) -> Line:
-    spans: list[Span] = []
-    for _, text in live.grammar.examples(prompt.moves, live.scope(prompt.seat)):
-        spans += [" | " if spans else "For example: ", Code(text)]
-    return Line(spans)
-
-
-def _choices(live: LiveMatch, seat: Seat, form: Form) -> str:
-    """What each named field of a move can be, over all its legal moves."""
-    scope = live.scope(seat)
-    choices: dict[str, dict[str, None]] = {field.name: {} for field in form.fields}
-    for move in form.moves(scope, None):
-        known = dict(scope)
-        for field in form.fields:
-            value = known[field.name] = getattr(move, field.name)
-            if not field.domain.is_single:
-                choices[field.name] |= dict.fromkeys(field.domain.spellings(known))
-            elif value != field.default or not field.optional:
-                choices[field.name][field.domain.write(value, known)] = None
-    if not any(form.moves(scope, None)):
-        return f"{form.usage()}: there is no such move just now."
-    parts = [f"{n.upper()}: {listing(found, 'or', 20)}" for n, found in choices.items() if found]
-    return " | ".join([form.usage(), *parts])
-
-
 @commands.add("hand")
 def hand(call: ChatCall) -> None:
     """Sends you your hand, in private."""
     live, seat = call.playing()
     if not live.rulebook.has_secrets:
         raise Refusal(f"Nothing is hidden in {live.rulebook.info.title}: see the !sheet.")
-    call.whisper(*(hand_of(live, seat) or ["You have no hand just now."]))
+    held = with_hint(live, seat, hand_of(live, seat)) or ["You have no hand just now."]
+    call.whisper(*held)
 
 
 @commands.add("log [MATCH] [all]")
@@ -124,7 +73,8 @@ def log(call: ChatCall) -> None:
     start = 0 if call.text else max(0, match.entries - _RECENT_ENTRIES)
     entries = enumerate(call.engine.store.log(match.id, start), start)
     lines = [f"{n}. {public_name(live, e.seat)}: {e.said}" for n, e in entries if e.said]
-    reply_at_length(call, lines or ["Nothing has happened yet."])
+    story = lines or ["Nothing has happened yet."]
+    reply_at_length(call, call.engine.replies.saying_which(match, call.here, story))
 
 
 @commands.add("notify [auto|on|off]")

@@ -31,6 +31,9 @@ _WHOSE_TURN = re.compile(
     rf"{_OPENERS}(?:(?:whose|whos|who s) (?:turn|move|go)(?: is it| is this)?"
     r"|is it my (?:turn|move|go)|who s up|who is up)(?: now| again| yet)?"
 )
+_WHAT_CAN_I_DO = re.compile(
+    rf"{_OPENERS}what (?:can i (?:do|play|cast)|are my (?:options|choices|moves|powers))(?: now)?"
+)
 _TELLING_WORDS = frozenset(
     split(f"{_YES} {_NO} undo resign concede forfeit surrender up ff turn move go what")
 ) - {",", "i", "it"}
@@ -62,7 +65,7 @@ _YES_PHRASES, _NO_PHRASES, _ASSENT_PHRASES = (set(phrases(each)) for each in (_Y
 def is_put_to_referee(words: Words) -> bool:
     if _TELLING_WORDS.isdisjoint(words):
         return False
-    checks = (is_yes, is_no, request_in, asks_whose_turn, card_asked_about)
+    checks = (is_yes, is_no, request_in, asks_whose_turn, asks_for_choices, card_asked_about)
     return any(check(words) for check in checks)
 
 
@@ -74,6 +77,10 @@ def request_in(words: Words) -> str | None:
 
 def asks_whose_turn(words: Words) -> bool:
     return bool(_WHOSE_TURN.fullmatch(_bare(words)))
+
+
+def asks_for_choices(words: Words) -> bool:
+    return bool(_WHAT_CAN_I_DO.fullmatch(_bare(words)))
 
 
 def card_asked_about(words: Words) -> str | None:

@@ -1,0 +1,81 @@
+"""Every command by its purpose, with what it does in a few words."""
+
+from collections.abc import Sequence
+
+from referee.core.contract.command import Command
+from referee.core.values.documents import Block, Bullets, Code, Line, Strong
+
+_OURS = f"{__package__}."
+
+PURPOSES = {
+    "Before a match": {
+        "new": "opens one",
+        "join": "takes a seat",
+        "bot": "seats a computer",
+        "order": "sets who is first",
+        "start": "begins",
+        "rematch": "plays again",
+        "matches": "lists the open ones",
+    },
+    "While playing": {
+        "sheet": "shows the board",
+        "turn": "says who is to move",
+        "moves": "gives examples",
+        "choices": "gives costs and effects",
+        "hand": "sends your cards",
+        "log": "repeats moves",
+        "notify": "sets when I mention you",
+        "leave": "resigns",
+    },
+    "By agreement": {
+        "undo": "takes a move back",
+        "draw": "offers a draw",
+        "pause": "stops the clock",
+        "resume": "goes on",
+        "cancel": "calls it off",
+        "kick": "removes an absent player",
+        "claim": "takes their seat",
+        "handover": "gives yours away",
+        "free": "empties one (operators)",
+        "yes": "agrees",
+        "no": "declines",
+    },
+    "Cards and decks": {
+        "card": "shows one",
+        "cards": "finds and compares them",
+        "decks": "lists decks",
+        "deck show": "shows yours",
+        "deck add": "adds to it",
+        "deck remove": "takes from it",
+        "deck save": "keeps it",
+        "deck forget": "drops it",
+    },
+    "Anything else": {
+        "help": "explains a command, game or move",
+        "games": "lists games",
+        "rules": "finds a ruling",
+        "record": "shows results",
+        "top": "ranks players",
+        "more": "goes on with a long answer",
+        "ping": "checks on me",
+    },
+}
+
+
+def directory(commands: Sequence[Command]) -> list[Block]:
+    """A plugin's commands come last, with their own help."""
+    own = {c.name for c in commands if getattr(c.run, "__module__", "").startswith(_OURS)}
+    groups = {
+        purpose: {name: gist for name, gist in gists.items() if name in own}
+        for purpose, gists in PURPOSES.items()
+    }
+    groups["From plugins"] = {c.name: c.help.rstrip(".") for c in commands if c.name not in own}
+    return [
+        Bullets(
+            [Line([Code(f"!{name}"), f" {gist}"]) for name, gist in gists.items()],
+            Line([Strong(purpose)]),
+            ", ",
+        )
+        for purpose, gists in groups.items()
+        if gists
+    ]

@@ -1,0 +1,74 @@
+"""What a player is told in private, so that they never need to look at the room."""
+
+from collections.abc import Sequence
+
+from referee.core.engine.announcements import one_by_one
+from referee.core.engine.engine import Engine
+from referee.core.match.live import LiveMatch
+from referee.core.match.wording import hand_of, own_suggestion, sheet_of, situation, with_hint
+from referee.core.values.documents import Block, Bullets, Line, Strong
+from referee.core.values.records import Seat
+from referee.core.values.text import sentence
+
+_MOST_RECALLED = 20
+_MOST_IN_A_LINE = 4
+
+
+def welcome(engine: Engine, live: LiveMatch, seat: Seat) -> None:
+    """Where private messages need a room of their own, this has it ready before the deal."""
+    if live.rulebook.has_secrets and _is_roomy(engine, live, seat):
+        text = f"You have a seat in {live.title}. Your cards arrive here."
+        engine.replies.tell(live.match, seat, [text], "welcome")
+
+
+def send(engine: Engine, live: LiveMatch, asked: Sequence[Seat]) -> None:
+    """Secrets and hands; and the news, for those who are newly `asked` and play in private."""
+    match = live.match
+    for turn in live.turns:
+        for seat, text in turn.told:
+            engine.replies.tell(match, seat, [text])
+    shown = [seat for turn in live.turns for seat in turn.hands]
+    away = [seat for seat in asked if match.players[seat].in_private]
+    for seat in dict.fromkeys([*shown, *away]):
+        hand = hand_of(live, seat) if seat in shown and match.players[seat].is_human else []
+        if (hand or seat in away) and _is_roomy(engine, live, seat):
+            document = _whole_picture(engine, live, seat, hand)
+        else:
+            news = [_in_brief(engine, live, seat, has_hint=not hand)] if seat in away else []
+            document = [*news, *with_hint(live, seat, hand)]
+        if document:
+            engine.replies.tell(match, seat, document, "hand" if hand else "secret")
+
+
+def _is_roomy(engine: Engine, live: LiveMatch, seat: Seat) -> bool:
+    """A match that is itself in private has had all of it said there already."""
+    network = live.match.players[seat].person.network
+    return network in engine.settings.roomy_networks and not live.match.room.private
+
+
+def _whole_picture(
+    engine: Engine, live: LiveMatch, seat: Seat, hand: Sequence[Block]
+) -> list[Block]:
+    """What to do comes last, where a chat is read from."""
+    title, *board = sheet_of(live, with_situation=False)
+    since = _since_own_move(engine, live, seat)
+    prompt = Line([Strong(sentence(situation(live))), *own_suggestion(live, seat, private=True)])
+    return [title, *([Bullets(list(since))] if since else []), *board, *hand, prompt]
+
+
+def _in_brief(engine: Engine, live: LiveMatch, seat: Seat, *, has_hint: bool) -> Block:
+    hint = own_suggestion(live, seat, private=True) if has_hint else []
+    since = _since_own_move(engine, live, seat)
+    said = [*["..."] * (len(since) > _MOST_IN_A_LINE), *since[-_MOST_IN_A_LINE:]]
+    news = one_by_one(said, [Strong(sentence(situation(live))), *hint])
+    address = live.match.players[seat].person.address
+    return engine.replies.saying_which(live.match, address, [news])[0]
+
+
+def _since_own_move(engine: Engine, live: LiveMatch, seat: Seat) -> list[str]:
+    start = max(0, live.match.entries - _MOST_RECALLED)
+    said: list[str] = []
+    for entry in [*engine.store.log(live.match.id, start), *live.new_entries]:
+        is_own = entry.kind == "move" and entry.seat == seat
+        said = [] if is_own else [*said, entry.said]
+    return list(filter(None, said))

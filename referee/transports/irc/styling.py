@@ -1,0 +1,65 @@
+"""A document as IRC's lines, with bold and colour, and with nicks that highlight nobody."""
+
+import re
+from collections.abc import Collection
+from typing import NamedTuple
+
+from referee.core.values.documents import Colour, Coloured, Span, lines_of, text_of
+from referee.core.values.messages import Outgoing
+from referee.core.values.text import clean
+from referee.transports.irc.splitting import BOLD, count_pieces
+
+_RESET = "\x0f"
+_COLOURS: dict[Colour, str] = {
+    "red": "\x0304",
+    "yellow": "\x0307",  # Orange, since yellow cannot be read on white.
+    "green": "\x0303",
+    "blue": "\x0312",
+    "grey": "\x0314",
+}
+_CODE = re.compile(r"[\x02\x0f]|\x03\d\d")
+
+
+class Style(NamedTuple):
+    bold: bool
+    colour: bool
+    quiet_nicks: bool
+
+
+def styled_lines(message: Outgoing, style: Style, most: int) -> list[str]:
+    """A line stays plain if its codes would make it take more of IRC's lines of `most` bytes."""
+    quiet = message.quiet if style.quiet_nicks else ()
+    lines = []
+    for spans in lines_of(message.document):
+        bare = "".join(clean(text_of(span)) for span in spans)
+        styled = "".join(_span(span, style, quiet) for span in spans)
+        if bare.strip():
+            lines.append(styled if count_pieces(styled, most) <= count_pieces(bare, most) else bare)
+    return lines
+
+
+def without_codes(text: str) -> str:
+    return _CODE.sub("", text)
+
+
+def _span(span: Span, style: Style, quiet: Collection[str]) -> str:
+    text = clean(text_of(span))
+    if isinstance(span, str):
+        return _quieted(text, quiet)
+    if isinstance(span, Coloured):
+        # After a colour's number, a comma and a digit would be read as its background.
+        start = _COLOURS[span.colour] + 2 * BOLD * text.startswith(",")
+        return f"{start}{text}{_RESET}" if style.colour and text else text
+    return f"{BOLD}{text}{BOLD}" if style.bold and text else text
+
+
+def _quieted(text: str, nicks: Collection[str]) -> str:
+    """Clients look for a nick only after taking the codes out, so it takes a real character."""
+    for nick in nicks:
+        if len(nick) > 1 and nick in text:
+            text = re.sub(rf"(?<!\w){re.escape(nick)}(?!\w)", _broken, text)
+    return text
+
+
+def _broken(nick: re.Match[str]) -> str:
+    return f"{nick[0][0]}\N{ZERO WIDTH SPACE}{nick[0][1:]}"
