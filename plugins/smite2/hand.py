@@ -54,7 +54,7 @@ def _held(table: Table[Options], view: View, seat: Seat, may_play: bool) -> list
 
 
 def _in_full(card: _Held, may_play: bool) -> Line:
-    rest = f"{card.figures} {card.text}".rstrip()
+    rest = f"{card.figures} \N{EN DASH} {card.text}" if card.text else card.figures
     if may_play and not card.is_playable:
         return Line([Coloured(card.name + rest, "grey")])
     return Line([_PLAYABLE * card.is_playable, Strong(card.name), rest])

@@ -6,12 +6,12 @@ from referee.core.engine.announcements import one_by_one
 from referee.core.engine.engine import Engine
 from referee.core.match.live import LiveMatch
 from referee.core.match.wording import hand_of, own_suggestion, sheet_of, situation, with_hint
-from referee.core.values.documents import Block, Bullets, Line, Strong
+from referee.core.values.documents import Block, Bullets, Document, Line, Strong
 from referee.core.values.records import Seat
 from referee.core.values.text import sentence
 
 _MOST_RECALLED = 20
-_MOST_IN_A_LINE = 4
+_MOST_IN_BRIEF = 10
 
 
 def welcome(engine: Engine, live: LiveMatch, seat: Seat) -> None:
@@ -31,13 +31,18 @@ def send(engine: Engine, live: LiveMatch, asked: Sequence[Seat]) -> None:
     away = [seat for seat in asked if match.players[seat].in_private]
     for seat in dict.fromkeys([*shown, *away]):
         hand = hand_of(live, seat) if seat in shown and match.players[seat].is_human else []
-        if (hand or seat in away) and _is_roomy(engine, live, seat):
-            document = _whole_picture(engine, live, seat, hand)
-        else:
-            news = [_in_brief(engine, live, seat, has_hint=not hand)] if seat in away else []
-            document = [*news, *with_hint(live, seat, hand)]
-        if document:
+        if hand or seat in away:
+            document = with_context(engine, live, seat, hand, is_away=seat in away)
             engine.replies.tell(match, seat, document, "hand" if hand else "secret")
+
+
+def with_context(
+    engine: Engine, live: LiveMatch, seat: Seat, hand: Document, *, is_away: bool = False
+) -> Document:
+    if _is_roomy(engine, live, seat):
+        return _whole_picture(engine, live, seat, hand)
+    news = [_in_brief(engine, live, seat, has_hint=not hand)] if is_away else []
+    return [*news, *with_hint(live, seat, hand)]
 
 
 def _is_roomy(engine: Engine, live: LiveMatch, seat: Seat) -> bool:
@@ -46,9 +51,7 @@ def _is_roomy(engine: Engine, live: LiveMatch, seat: Seat) -> bool:
     return network in engine.settings.roomy_networks and not live.match.room.private
 
 
-def _whole_picture(
-    engine: Engine, live: LiveMatch, seat: Seat, hand: Sequence[Block]
-) -> list[Block]:
+def _whole_picture(engine: Engine, live: LiveMatch, seat: Seat, hand: Document) -> list[Block]:
     """What to do comes last, where a chat is read from."""
     title, *board = sheet_of(live, with_situation=False)
     since = _since_own_move(engine, live, seat)
@@ -59,7 +62,7 @@ def _whole_picture(
 def _in_brief(engine: Engine, live: LiveMatch, seat: Seat, *, has_hint: bool) -> Block:
     hint = own_suggestion(live, seat, private=True) if has_hint else []
     since = _since_own_move(engine, live, seat)
-    said = [*["..."] * (len(since) > _MOST_IN_A_LINE), *since[-_MOST_IN_A_LINE:]]
+    said = [*["(!log has more.)"] * (len(since) > _MOST_IN_BRIEF), *since[-_MOST_IN_BRIEF:]]
     news = one_by_one(said, [Strong(sentence(situation(live))), *hint])
     address = live.match.players[seat].person.address
     return engine.replies.saying_which(live.match, address, [news])[0]

@@ -4,13 +4,13 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from referee.core.contract.game import Outcome
-from referee.core.engine import clocks
+from referee.core.engine import clocks, private_news
 from referee.core.engine.engine import Engine
 from referee.core.engine.lobby import computer_player
 from referee.core.engine.play import advance, cancel, finish, remove_player
 from referee.core.match.live import LiveMatch
 from referee.core.match.record import Hold, Level, Match, Motion, Player, Vote
-from referee.core.match.wording import hand_of, with_hint
+from referee.core.match.wording import hand_of
 from referee.core.values.durations import spell_duration
 from referee.core.values.errors import Refusal
 from referee.core.values.messages import Person
@@ -227,7 +227,9 @@ def _replace(engine: Engine, live: LiveMatch, seat: Seat, successor: Player) -> 
     live.prompts_before = ()
     advance(engine, live, f"{successor.name} takes {former.name}'s seat, and the match is unrated.")
     if match.is_open and (hand := hand_of(live, seat)):
-        engine.replies.tell(match, seat, with_hint(live, seat, hand), "hand")
+        engine.replies.tell(
+            match, seat, private_news.with_context(engine, live, seat, hand), "hand"
+        )
 
 
 _RULES: dict[Motion, _Rule] = {

@@ -19,6 +19,7 @@ from referee.core.values.documents import (
     Side,
     Span,
     Stat,
+    Strong,
     health_colour,
     laid_out,
     plain,
@@ -31,7 +32,7 @@ _STATS_IN_A_ROW = 2
 """With a bar and a name, as many as fit across a phone."""
 _LONGEST_UNBROKEN = 24
 _DOT = "&nbsp;\N{MIDDLE DOT} "
-_EMPTY = "\N{WHITE LARGE SQUARE}"
+_EMPTY = "\N{WHITE LARGE SQUARE}\N{VARIATION SELECTOR-16}"
 _SQUARES: dict[Colour, str] = {
     "green": "\N{LARGE GREEN SQUARE}",
     "yellow": "\N{LARGE YELLOW SQUARE}",
@@ -60,7 +61,8 @@ def _block(block: Layout) -> str:
         case str() | Line():
             return "".join(map(_span, spans_of(block)))
         case Bullets():
-            title = f"<p>{_block(block.title)}</p>" if block.title else ""
+            heading = Line([Strong(block.title)]) if isinstance(block.title, str) else block.title
+            title = f"<p>{_block(heading)}</p>" if block.title else ""
             items = "".join(f"<li>{_block(item)}</li>" for item in block.items)
             return f"{title}<ul>{items}</ul>" if items else title
         case Side():
@@ -85,9 +87,10 @@ def _side(side: Side) -> str:
     for group in dict.fromkeys(piece.group for piece in side.pieces if piece.group):
         members = (_in_a_group(piece) for piece in side.pieces if piece.group == group)
         rows.append(f"<em>{_text(group)}:</em> {_DOT.join(members)}")
-    rows += [_row(piece) for piece in side.pieces if not piece.group]
-    rows += [f"<em>{_text(note)}</em>" for note in side.notes]
-    return f"<p>{'<br>'.join(rows)}</p>"
+    main = [_row(piece) for piece in side.pieces if not piece.group]
+    main += [f"<em>{_text(note)}</em>" for note in side.notes]
+    paragraphs = [rows, main] if rows[1:] and main else [rows + main]
+    return "".join(f"<p>{'<br>'.join(each)}</p>" for each in paragraphs)
 
 
 def _row(piece: Piece) -> str:
@@ -103,12 +106,12 @@ def _row(piece: Piece) -> str:
 
 
 def _in_a_group(piece: Piece) -> str:
-    """Its health is a single square."""
+    """Its health is a single square, and only once it is hurt."""
     if piece.spent:
         return f"<del>{_unbroken(piece.name)}</del>"
     words = [_unbroken(piece.name), *map(_stat, piece.stats), *map(_unbroken, piece.notes)]
-    health = _health(piece)
-    square = [_SQUARES[health_colour(health.share() or 0)]] if health else []
+    shares = (stat.share() for stat in piece.stats)
+    square = [_SQUARES[health_colour(share)] for share in shares if share and share < 1][:1]
     return "&nbsp;".join([*square, *words])
 
 

@@ -14,7 +14,7 @@ SCENES = [
     ("sccg-cards", "alice: !cards characters"),
     ("sccg-card", "alice: !card Sonic"),
     # SCCG
-    (None, "alice: !new sccg", "bob: !join", "alice: !start"),
+    ("sccg-start", "alice: !new sccg", "bob: !join", "alice: !start"),
     (None, "alice: pick Metal Sonic, Sonic, Mephiles, Tails, Amy"),
     (None, "bob: pick Knuckles, Eggman, Shadow, Rouge, Vector"),
     (None, "alice: Metal Sonic equip Power Gloves", "bob: Knuckles equip Spiked Vest"),
@@ -23,11 +23,12 @@ SCENES = [
     ("sccg-play", "alice: Metal Sonic attack Shadow; end", "bob: Knuckles speed-defend 4; end"),
     ("sccg-sheet", "alice: !sheet"),
     ("sccg-moves", "alice: !moves"),
+    ("sccg-choices", "alice: what can I do?"),
     (None, "bob: !handover bot normal", "alice: !yes"),
     ("sccg-computer", "alice: end"),
     (None, "alice: !resign"),
     # Smite 2
-    (None, "alice: !new smite2 first=creator", "bob: !join", "alice: !start"),
+    ("smite2-start", "alice: !new smite2 first=creator", "bob: !join", "alice: !start"),
     (None, "alice: deck Swarm", "bob: deck Ambush", *["alice: end", "bob: end"] * 3),
     (None, "alice: play Reinforcements; play Swordsman; end", "bob: play Jing Wei; end"),
     ("smite2-play", "alice: play Champion; all attack tower", "bob: no block", "alice: end"),
@@ -38,6 +39,7 @@ SCENES = [
     ("smite2-sheet", "alice: !sheet"),
     (None, "bob: !handover bot normal", "alice: !yes"),
     ("smite2-computer", "alice: end"),
+    ("smite2-private-computer", "alice (private): end"),
 ]
 
 

@@ -45,7 +45,7 @@ def test_the_options_that_are_announced_open_the_same_match(typed):
 
 
 def test_commands_lists_the_commands(hall):
-    assert hall.say("alice", "!commands").startswith("!new, !join, ")
+    assert hall.say("alice", "!commands").startswith("Before a match: !new opens one, !join ")
     assert hall.say("alice", "!commands undo").startswith("!undo: ")
 
 

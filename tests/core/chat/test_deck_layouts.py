@@ -33,7 +33,8 @@ def send(request):
         is_chosen = "alice has chosen a deck" in "".join(hall.last.values())
         shown = hall.say("alice", "!deck show", private=True)
         assert not any(told[1:-1])
-        return told[-1], shown.removeprefix("Your deck: ").partition(".")[0], is_chosen
+        notes = told[-1].partition("alice has chosen a deck")[0].strip()
+        return notes, shown.removeprefix("Your deck: ").partition(".")[0], is_chosen
 
     return send
 

@@ -8,7 +8,7 @@ from referee import GameInfo, Move, Prompt
 from referee.testing import ChatTable
 from tests.harness import positions
 from tests.harness.games import Add, Count, Race
-from tests.harness.hall import OTHER, Hall
+from tests.harness.hall import OTHER, Hall, private
 
 
 @pytest.fixture
@@ -179,7 +179,7 @@ def test_a_private_answer_finds_the_match_that_asked():
     hall.start(room=OTHER)
     assert "Say yes" in hall.say("alice", "match 2: pick randon", private=True)
     hall.say("alice", "yes", private=True)
-    assert list(hall.last) == [OTHER]
+    assert set(hall.last) == {OTHER, private("alice")}
 
 
 def test_a_secret_question_and_what_follows_from_it_stay_private():

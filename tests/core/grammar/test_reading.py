@@ -242,7 +242,7 @@ def test_a_private_move_finds_its_match_among_several():
     hall.start(room=OTHER)
     assert "match 2: ..." in hall.say("alice", "pick random", private=True)
     hall.say("alice", "match 2: pick random", private=True)
-    assert list(hall.last) == [OTHER]
+    assert set(hall.last) == {OTHER, private("alice")}
     hall.say("alice", "pick random", private=True)
     assert OTHER not in hall.last
     assert private("alice") not in hall.last

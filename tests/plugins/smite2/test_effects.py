@@ -286,6 +286,6 @@ def test_only_the_active_structure_works(tmp_path):
     path.write_text(FIXTURES.read_text().replace('{ name = "Tier 2", place = 2, hp = 14 }', thorny))
     table = scene(alice=["Colossus", "Knight"], fixtures=path)
     assert "Tier 2" not in next_round(table)
-    assert "Tier 2" not in table.play("alice", "Colossus attack tower")
+    assert "Tier 2 deals" not in table.play("alice", "Colossus attack tower")
     assert "Tier 2 deals 2 to Knight (HP 3/5)" in table.play("alice", "Knight attack tower")
     assert "Tier 2: bob draws 1 card" in table.play("alice", "end")

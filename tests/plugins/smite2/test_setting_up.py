@@ -135,7 +135,7 @@ def test_both_players_are_sent_their_opening_hands():
     table.whisper("alice", f"deck 40 Grunt, {PLACES}")
     reply = table.whisper("bob", f"deck 40 Knight, {PLACES}")
     assert "*Grunt (cost 1, 1/1) x5" in reply.private["alice"]
-    assert reply.private["bob"] == "Your hand: Knight (cost 5, 4/5) x5"
+    assert reply.private["bob"] == f"{reply}\nYour hand: Knight (cost 5, 4/5) x5"
 
 
 def test_there_is_no_mulligan_unless_it_is_switched_on():

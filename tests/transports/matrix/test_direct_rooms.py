@@ -21,20 +21,34 @@ def rooms_made_for(player, referee):
     return sum(entry["user"] == player.id for entry in made)
 
 
+async def test_a_named_room_is_offered_on_sitting_down_and_only_once(referee, bob, player):
+    carol = await player("carol", accepts=False)
+    room = await open_table(referee, carol, bob)
+    await carol.ask(room, "!new smite2", "carol: I have invited you to a private chat")
+    chat = await carol.direct_room()
+    await carol.join(chat)
+    await carol.hears(chat, "You have a seat in Smite 2 match 1")
+    assert carol.client.rooms[chat].name == "Your cards"
+    await carol.ask(room, "!leave", "cancelled")
+    await carol.ask(room, "!new smite2", "match 2")
+    await carol.ask(chat, "!ping", "pong")
+    assert carol.lines(chat)[1:] == ["pong"]
+
+
 async def test_a_hand_waits_until_its_player_accepts(referee, bob, player):
     carol = await player("carol", accepts=False)
     room = await open_table(referee, carol, bob)
     await deal(room, carol, bob)
-    await carol.hears(room, "carol: I cannot reach you in private. Accept my invitation")
+    await carol.hears(room, "carol: your private message is waiting. Accept my invitation")
 
     async def times_told():
         await carol.ask(room, "!ping", "pong")
-        return sum("carol: I cannot reach you" in line for line in carol.lines(room))
+        return sum("carol: your private message" in line for line in carol.lines(room))
 
     told = await times_told()
     await referee.crash_and_return()
     assert await times_told() == told
-    await carol.ask(room, "!hand", "carol: I cannot reach you")
+    await carol.ask(room, "!hand", "carol: your private message")
 
     chat = await carol.direct_room()
     await carol.join(chat)

@@ -32,6 +32,9 @@ def test_good_settings_have_no_faults():
         ("invited_by", ["hs.test"]),
         ("operators", ["alice"]),
         ("bridges", ["@bridge"]),
+        ("display_name", " "),
+        ("avatar", "missing.png"),
+        ("avatar", "pyproject.toml"),
     ],
 )
 def test_a_fault_names_its_key(key, value):

@@ -129,7 +129,7 @@ def _compared(heading: str, found: Sequence[Card], pool: Cards) -> Block:
     for card, own in zip(found, figures, strict=True):
         stats = " ".join(f"{_label(name)} {own[name]}" for name in labels)
         parts = ", ".join(_parts_of(card))
-        outline = Line([Strong(card.name), f" {stats} ", Coloured(parts, "grey")])
+        outline = Line([Strong(card.name), f" {stats} ", Coloured(f"({parts})", "grey")])
         full.append(outline if parts else _described(card, pool))
         brief.append(f"{card.name} {'/'.join(str(own[name]) for name in labels)}".strip())
     key = f" ({'/'.join(map(_label, labels))})" if labels else ""

@@ -2,9 +2,9 @@
 
 from referee.core.chat.call import ChatCall, Commands, started
 from referee.core.chat.commands.paging import reply_at_length
-from referee.core.engine import mentions, votes
+from referee.core.engine import mentions, private_news, votes
 from referee.core.match.disclosure import public_name, public_prompts
-from referee.core.match.wording import hand_of, sheet_of, situation, suggestion, with_hint
+from referee.core.match.wording import hand_of, sheet_of, situation, suggestion
 from referee.core.values.documents import Line, Side
 from referee.core.values.durations import spell_duration
 from referee.core.values.errors import Refusal
@@ -58,8 +58,10 @@ def hand(call: ChatCall) -> None:
     live, seat = call.playing()
     if not live.rulebook.has_secrets:
         raise Refusal(f"Nothing is hidden in {live.rulebook.info.title}: see the !sheet.")
-    held = with_hint(live, seat, hand_of(live, seat)) or ["You have no hand just now."]
-    call.whisper(*held)
+    if held := hand_of(live, seat):
+        call.whisper(*private_news.with_context(call.engine, live, seat, held))
+    else:
+        call.whisper("You have no hand just now.")
 
 
 @commands.add("log [MATCH] [all]")
