@@ -147,7 +147,7 @@ class AttackUnit(Move):
 
 
 class AttackStructure(Move):
-    """Attack the enemy's active structure with one unit, several or `all`. It may be blocked."""
+    """Attack the enemy's active structure with one unit, several or all. It may be blocked."""
 
     syntax = (
         "{attackers} attack|attacks|hit|hits {structure}",

@@ -26,7 +26,7 @@ def _active_structures(table: Table[Options], board: Board) -> list[str]:
     pool = pool_of(table.cards)
     standing = (p.active_structure.card for p in board.players if p.titan.hp)
     powers = {name: pool.structure_powers[name] for name in standing}
-    return [f"{name}: {for_anyone(text)}" for name, text in powers.items() if text]
+    return [f"{name}: {for_anyone(text, 'its owner')}" for name, text in powers.items() if text]
 
 
 def _side(table: Table[Options], view: View, seat: Seat, stats: dict[int, Stats]) -> Side:

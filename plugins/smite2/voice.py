@@ -29,14 +29,14 @@ def for_owner(text: str, owner: str, enemy: str) -> str:
     )
 
 
-def for_anyone(text: str) -> str:
+def for_anyone(text: str, whoever: str = "a player") -> str:
     """For a card that serves both players, or that both have."""
     return _reworded(
         text,
         {
-            "of yours": "of a player's",
-            "you play": "a player plays",
-            "your turn": "a player's turn",
+            "of yours": f"of {whoever}'s",
+            "you play": f"{whoever} plays",
+            "your turn": f"{whoever}'s turn",
             "your": "their",
             "draw": "they draw",
             "gain": "they gain",

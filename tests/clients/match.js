@@ -33,7 +33,7 @@ async function play() {
   await say(alice, "!new smite2 first=creator location=Mid Lane");
   await say(bob, "!join");
   await say(alice, "!start");
-  // She opens her own direct chat. He is invited to one when his hand is dealt.
+  // She opens her own direct chat. He is invited to one as he sits down.
   alice.chat = await alice.open({ invite: [table.referee], is_direct: true });
   await alice.hears(alice.chat, /This chat is private/);
   await alice.client.sendTextMessage(alice.chat, "deck 40 The Minotaur");

@@ -119,11 +119,12 @@ class MatrixTable(Table):
             for message in self.records.replies(self.room)
             if message.urgent and all(subject.kind == "prompt" for subject in message.subjects)
         ]
+        results = [message.document for message in self.records.replies(self.room)]
         refusals = [
             message
             for to in self.addresses()
             for message in self.records.replies(to)
-            if message.asked
+            if message.asked and not (to.private and message.document in results)
         ]
         assert len(answers) == self.typed, f"{self}: {len(answers)} answers to {self.typed} lines."
         assert not refusals, f"{self}: {plain(refusals[0].document)}"
@@ -144,7 +145,7 @@ class MatrixTable(Table):
         def has_all():
             left = [line for room in dict.fromkeys(rooms) for line in player.lines(room)]
             for message in replies:
-                lines = plain(message.document)
+                lines = plain(message.document, full=True)
                 if left[: len(lines)] == lines:
                     del left[: len(lines)]
                 elif not message.perishable:

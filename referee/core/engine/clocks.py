@@ -12,6 +12,7 @@ from referee.core.engine.engine import Engine
 from referee.core.match.disclosure import public_name
 from referee.core.match.live import LiveMatch
 from referee.core.match.record import IDLE_MATCH, Hold, Match, Player, Vote
+from referee.core.values.documents import Line, Strong
 from referee.core.values.durations import spell_duration
 from referee.core.values.messages import Address, Kind, Subject
 from referee.core.values.text import listing
@@ -58,11 +59,14 @@ def announced_by(timed: Player | Vote) -> tuple[Kind, ...]:
 
 
 def is_on_its_way(engine: Engine, match: Match, timed: Player | Vote) -> bool:
-    addresses, kinds = list(rooms_of(engine, match, timed)), announced_by(timed)
-    if isinstance(timed, Player):
-        addresses += {timed.person.address} - engine.presence.out_of_reach
-        kinds += ("hand", "secret")
-    return any(engine.outbox.has(address, match.id, kinds) for address in addresses)
+    has, rooms = engine.outbox.has, rooms_of(engine, match, timed)
+    if isinstance(timed, Vote):
+        return any(has(room, match.id, announced_by(timed)) for room in rooms)
+    # In a room, "secret" is the advice on how to get one.
+    return any(has(room, match.id, (*announced_by(timed), "secret")) for room in rooms) or (
+        timed.person.address not in engine.presence.out_of_reach
+        and has(timed.person.address, match.id, ("hand", "secret"))
+    )
 
 
 def release(engine: Engine, match: Match) -> None:
@@ -80,7 +84,7 @@ def warn(engine: Engine, live: LiveMatch, now: float) -> None:
             player.warned, late[seat] = True, player.time_left(now)
     if late and min(late.values()) > 0:
         names = listing(public_name(live, seat) for seat in late)
-        text = f"{names}: {spell_duration(min(late.values()))} left to move."
+        text = Line([Strong(f"{names}: {spell_duration(min(late.values()))} left to move.")])
         engine.replies.announce(
             match, text, kind="warning", mentions=engine.mentions.of(match, late)
         )

@@ -11,6 +11,7 @@ from referee.core.engine.play import advance, cancel, finish, remove_player
 from referee.core.match.live import LiveMatch
 from referee.core.match.record import Hold, Level, Match, Motion, Player, Vote
 from referee.core.match.wording import hand_of
+from referee.core.values.documents import Code, Line
 from referee.core.values.durations import spell_duration
 from referee.core.values.errors import Refusal
 from referee.core.values.messages import Person
@@ -66,7 +67,8 @@ def propose(
     else:
         asked = [other for other in [*voters, subject] if other is not None and other != seat]
         mentions = engine.mentions.of(match, asked)
-        engine.replies.announce(match, describe(engine, live, vote), kind="vote", mentions=mentions)
+        question = _with_answers_marked(describe(engine, live, vote))
+        engine.replies.announce(match, question, kind="vote", mentions=mentions)
         engine.matches.save(live)
 
 
@@ -97,6 +99,11 @@ def describe(engine: Engine, live: LiveMatch, vote: Vote) -> str:
     return text
 
 
+def _with_answers_marked(text: str) -> Line:
+    before, answers, after = text.rpartition("!yes or !no")
+    return Line([before, Code("!yes"), " or ", Code("!no"), after] if answers else [text])
+
+
 def agree(engine: Engine, live: LiveMatch, seat: Seat) -> None:
     match, vote = live.match, _open_vote(live)
     if seat not in vote.waiting:
@@ -106,7 +113,7 @@ def agree(engine: Engine, live: LiveMatch, seat: Seat) -> None:
         _carry(engine, live, vote)
     else:
         text = f"{match.players[seat].name} agrees. {describe(engine, live, vote)}"
-        engine.replies.announce(match, text, kind="vote")
+        engine.replies.announce(match, _with_answers_marked(text), kind="vote")
         engine.matches.save(live)
 
 

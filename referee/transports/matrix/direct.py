@@ -171,12 +171,11 @@ class DirectRooms:
         """Say how to mend it: once, and again when they ask for something else in vain."""
         user, queue = to.target, self._queue(to)
         if for_rooms := [message for message in queue if message.about]:
-            is_early = advice == ACCEPT and all(map(_is_welcome, queue))
-            advice = INVITED if is_early else advice
-            occasion = f"{advice} {for_rooms[-1].about} {_latest_request(for_rooms)}"
+            is_early = all(map(_is_welcome, queue))
+            occasion = f"{advice} {is_early} {for_rooms[-1].about} {_latest_request(for_rooms)}"
             if self._take_step(user, "told the room", occasion):
                 tell = self._link.undeliverable if advice == ENCRYPT else self._link.advise
-                tell(for_rooms[-1], advice)
+                tell(for_rooms[-1], INVITED if is_early and advice == ACCEPT else advice)
         self._link.waits_for_person(to, True)
         plain = [room for room in self._own_rooms(user) if not room.encrypted]
         if plain and advice == ENCRYPT and self._take_step(user, "told", _latest_request(queue)):

@@ -114,3 +114,11 @@ def test_a_computers_turn_is_told_move_by_move():
     turn = hall.say("alice", "end").splitlines()[-1]
     moves = [entry.said for entry in hall.store.log(1, before + 1)]
     assert len(moves) > 1 and turn.split(" | ")[:-1] == moves
+
+
+def test_a_result_that_cannot_be_delivered_in_private_holds_no_clock():
+    hall = duel()
+    hall.hear("alice", "play Archer", private=True)
+    hall.deliver(IRC)
+    hall.lag(450)
+    assert "alice: 2m 30s left" in hall.deliver(IRC)

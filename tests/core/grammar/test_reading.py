@@ -245,7 +245,7 @@ def test_a_private_move_finds_its_match_among_several():
     assert set(hall.last) == {OTHER, private("alice")}
     hall.say("alice", "pick random", private=True)
     assert OTHER not in hall.last
-    assert private("alice") not in hall.last
+    assert hall.last[private("alice")].startswith("Match 1: alice fields")
 
 
 @pytest.mark.parametrize(

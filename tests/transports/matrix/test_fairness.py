@@ -63,5 +63,5 @@ async def test_nobody_stalls_by_ignoring_the_invitation(referee, player, bob):
     await start(room, alice, bob, "smite2 first=creator clock=5s")
     await alice.say(room, "deck random")
     await bob.say(room, "deck random")
-    assert alice.id in mentioned(await bob.hears(room, "alice: I cannot reach you in private"))
+    assert alice.id in mentioned(await bob.hears(room, "alice: your private message is waiting"))
     await bob.hears(room, "alice is out of time")

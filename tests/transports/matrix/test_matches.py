@@ -25,7 +25,7 @@ async def test_a_whole_sccg_match(referee, room, alice, bob):
     sheet = await bob.ask(room, "!sheet")
     assert health(sheet, "Knuckles") == whole - 4
     assert "alice has 2 moves left" in sheet.body
-    assert "<table>" in sheet.content["formatted_body"]
+    assert "<strong>Knuckles</strong> HP" in sheet.content["formatted_body"]
 
     await referee.crash_and_return()
     assert (await bob.ask(room, "!sheet")).content == sheet.content

@@ -66,4 +66,5 @@ def _choices(live: LiveMatch, seat: Seat, form: Form) -> Block:
     if not any(form.moves(scope, None)):
         return f"{form.usage()}: there is no such move just now."
     parts = [f"{n.upper()}: {listing(found, 'or', 20)}" for n, found in choices.items() if found]
-    return Bullets([Line([Code(form.usage())]), *parts])
+    usage = Line([Code(form.usage())])
+    return Either([Bullets([*parts], usage)], [Bullets([usage, *parts])])

@@ -5,7 +5,7 @@ from referee.core.chat.commands.paging import reply_at_length
 from referee.core.engine import mentions, private_news, votes
 from referee.core.match.disclosure import public_name, public_prompts
 from referee.core.match.wording import hand_of, sheet_of, situation, suggestion
-from referee.core.values.documents import Line, Side
+from referee.core.values.documents import Line, Side, Strong
 from referee.core.values.durations import spell_duration
 from referee.core.values.errors import Refusal
 from referee.core.values.text import key, quoted, safe_name, sentence
@@ -41,7 +41,7 @@ def turn(call: ChatCall) -> None:
     call = call.with_match_number()
     live = call.watched()
     match = live.match
-    text = f"{live.title}: {sentence(situation(live))}"
+    whose, text = Strong(sentence(situation(live))), ""
     now = call.engine.time.now(match.room)
     left = [player.time_left(now) for player in match.players if player.deadline is not None]
     if left and match.is_open:
@@ -49,7 +49,7 @@ def turn(call: ChatCall) -> None:
     if match.vote:
         text += f" {votes.describe(call.engine, live, match.vote)}"
     own_first = sorted(public_prompts(live), key=lambda p: p.seat != match.seat_of(call.person))
-    call.reply_for_play(Line([text, *suggestion(live, own_first)]))
+    call.reply_for_play(Line([f"{live.title}: ", whose, text, *suggestion(live, own_first)]))
 
 
 @commands.add("hand")
