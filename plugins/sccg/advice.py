@@ -23,13 +23,15 @@ def explain_choices(board: Board, seat: Seat) -> Document:
 
 
 def _powers(board: Board, fighter: Fighter) -> Block:
-    attack = refusals.of_attacking(board, fighter) or f"{board.ap(fighter)} damage, boostable"
-    items: list[str | Line] = [f"attack: {attack}"]
+    is_opening = board.state.round == 1
+    may_attack = not (is_opening or refusals.of_attacking(board, fighter))
+    choices = {f"attack: {board.ap(fighter)} damage, boostable": may_attack}
     for power in board.card(fighter).powers:
-        note = "" if _is_usable(board, fighter, power) else " (not now)"
-        items.append(f"{power.name} {power.rules_text()}{note}")
+        choices[f"{power.name} {power.rules_text()}"] = _is_usable(board, fighter, power)
     if form := board.super_of(fighter):
-        items.append(f"{form.name} (2 moves){form.condition()}")
+        may_go_super = not (is_opening or refusals.of_going_super(board, fighter))
+        choices[f"{form.name} (2 moves){form.condition()}"] = may_go_super
+    items: list[str | Line] = [text + " (not now)" * (not may) for text, may in choices.items()]
     return Bullets(items, Line([Strong(fighter.name), f" (MP {fighter.mp}, SP {fighter.sp})"]))
 
 

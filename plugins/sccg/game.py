@@ -23,7 +23,7 @@ from sccg.card_checks import check
 from sccg.card_types import Character, Equipment, Item, Spell, Super
 from sccg.evaluation import evaluate
 from sccg.state import Options, Player, State
-from sccg.words import SYNONYMS
+from sccg.words import SEARCH_WORDS, SYNONYMS
 
 _HERE = Path(__file__).parent
 
@@ -49,7 +49,7 @@ class Sccg(OpenGame[State]):
                 "equipment": Equipment,
             },
             check=check,
-            search_words={"heal": ["regenerate", "revive"], "cost": ["item-points"]},
+            search_words=SEARCH_WORDS,
         ),
         synonyms=SYNONYMS,
     )

@@ -54,7 +54,7 @@ def play(board: Board, move: Move, turn: Turn) -> None:
 def _warn_of_speed(fighter: Fighter, before: int, turn: Turn) -> None:
     if before > fighter.sp == 0:
         turn.say(f"That was {fighter.name}'s last SP, so it cannot reach a speed defender.")
-    elif before > LOW_SPEED >= fighter.sp:
+    elif before > fighter.sp and fighter.sp <= LOW_SPEED:
         turn.say(f"{fighter.name} is nearly out of SP.")
 
 

@@ -13,6 +13,15 @@ _CASTING = """fire, fire off, throw, toss, hurl, lob, chuck, shoot, launch, unle
 _WITH_A_CARD = f"""{_OPENING}, {_BOOST}, power, spell, chaotic spell, special, ability, move, item,
     attack, heal"""
 
+SEARCH_WORDS = {
+    "heal": ["regenerate", "revive"],
+    "cost": ["item-points"],
+    "health": ["hp"],
+    "magic": ["mp"],
+    "attack": ["ap"],
+    "speed": ["sp"],
+}
+
 SYNONYMS: dict[type[Move], Synonyms] = {
     moves.Pick: Synonyms(
         sure="choose, select, team, my team, roster, my roster, lineup, line up, squad, start with",

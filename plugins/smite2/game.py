@@ -49,6 +49,7 @@ class Smite2(Game[State, View]):
                 "deck": Deck,
             },
             check=card_faults,
+            search_words={"attack": ["atk"], "health": ["hp"]},
         ),
         synonyms=SYNONYMS,
     )

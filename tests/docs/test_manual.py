@@ -34,7 +34,7 @@ def test_a_generated_page_is_current(page):
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: str(page.relative_to(ROOT)))
 def test_links_lead_somewhere(page):
     for file, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", page.read_text()):
-        text = (page.parent / (file or page.name)).read_text()
+        text = (page.parent / (file or page.name)).read_text(errors="replace")
         headings = re.findall(r"^#+ (.*)", text, re.MULTILINE)
         assert anchor in [
             "",

@@ -2,7 +2,8 @@
 
 import operator
 import re
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence, Set
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 import msgspec
@@ -13,7 +14,8 @@ from referee.core.values.text import key, split
 _COMPARISONS: dict[str, Callable[[int, int], bool]] = {
     words: compare
     for compare, listed in {
-        operator.eq: ("", "=", "==", ":"),
+        operator.eq: ("", "=", "==", ":", "of", "is"),
+        operator.ne: ("!=", "<>", "not"),
         operator.lt: ("<", "under", "below", "less than"),
         operator.gt: (">", "over", "above", "more than"),
         operator.le: ("<=", "at most", "up to", "or less", "or under"),
@@ -23,7 +25,6 @@ _COMPARISONS: dict[str, Callable[[int, int], bool]] = {
 }
 _SIGN = "|".join(map(re.escape, sorted(_COMPARISONS, key=len, reverse=True)))
 _SMALL_WORDS = frozenset([",", "and", "with", "that", "the", "a", "of", "card", "cards"])
-_SHORTEST_STEM = 4
 
 
 class Bound(NamedTuple):
@@ -34,15 +35,15 @@ class Bound(NamedTuple):
 
 def figures_of(card: Card) -> dict[str, int]:
     """Its whole numbers, by the names that they have in a card file."""
-    values = {f.encode_name: getattr(card, f.name) for f in msgspec.structs.fields(card)}
-    return {name: value for name, value in values.items() if type(value) is int}
+    fields = zip(card.__struct_encode_fields__, msgspec.structs.astuple(card), strict=True)
+    return {name: value for name, value in fields if type(value) is int}
 
 
 class CardSearch:
     """`heal`, `equipment`, `cost 2`, `gods atk > 5`. A card must pass every part."""
 
     def __init__(self, text: str, cards: Cards, search_words: Mapping[str, Sequence[str]]) -> None:
-        self._cards, self._search_words = cards, search_words
+        self._cards = cards
         self._kinds = {key(kind) for kind in cards.by_kind}
         self.bounds: list[Bound] = []
         rest = " ".join(text.lower().split())
@@ -58,8 +59,14 @@ class CardSearch:
             rf"{number}[- ]?(?P<field>{field})\b",
         ):
             rest = re.sub(pattern, self._take_bound, rest)
-        self._words = [word for word in split(rest) if word not in _SMALL_WORDS]
-        self.is_by_text = any(self._kind_named(word) is None for word in self._words)
+        self.is_unclear = bool(re.search("[<>=]", rest))
+        """It compares something that these cards have no figure for."""
+        words = set(split(rest)) - _SMALL_WORDS
+        self._wanted_kinds = {kind for word in words if (kind := self._kind_named(word))}
+        self._beginnings = [
+            _beginnings(word, search_words, names) for word in words if not self._kind_named(word)
+        ]
+        self.is_by_text = bool(self._beginnings)
 
     def _take_bound(self, found: re.Match[str]) -> str:
         compare = _COMPARISONS[found["after"] or found["before"]]
@@ -71,25 +78,35 @@ class CardSearch:
 
     def passes(self, kind: str, card: Card) -> bool:
         figures = figures_of(card) if self.bounds else {}
-        if not all(
-            b.field in figures and b.compare(figures[b.field], b.number) for b in self.bounds
-        ):
-            return False
-        own = self._words_of(card) if self.is_by_text else set()
-        return all(
-            named == key(kind) if (named := self._kind_named(word)) else self._is_among(word, own)
-            for word in self._words
+        return (
+            not self.is_unclear
+            and self._wanted_kinds <= {key(kind)}
+            and all(
+                b.field in figures and b.compare(figures[b.field], b.number) for b in self.bounds
+            )
+            and all(
+                any(beginning in _words_of(self._cards)[card.name] for beginning in either)
+                for either in self._beginnings
+            )
         )
 
-    def _words_of(self, card: Card) -> set[str]:
-        """An effect's name in the data finds it, however its text is worded."""
-        data = msgspec.to_builtins(card) | {"credit": ""}
-        return set(split(" ".join([card.describe(self._cards), *_texts_in(data)])))
 
-    def _is_among(self, word: str, own: set[str]) -> bool:
-        stem = re.sub(rf"(?<=\w{{{_SHORTEST_STEM}}})(ing|er|ers)$|(?<=\w{{3}})s$", "", word)
-        stems = (stem, *self._search_words.get(stem, ()))
-        return word in own if word.isdecimal() else any(each.startswith(stems) for each in own)
+def _beginnings(word: str, others: Mapping[str, Sequence[str]], fields: Set[str]) -> list[str]:
+    """As they would stand in `_words_of`. A number must be whole."""
+    stem = re.sub(r"(?<=\w{4})(ing|er|ers)$|(?<=\w{3})s$", "", word)
+    wider = (other for other in others.get(stem, ()) if other not in fields)
+    return [f" {word} "] if word.isdecimal() else [f" {each}" for each in (stem, *wider)]
+
+
+@lru_cache(maxsize=16)
+def _words_of(cards: Cards) -> dict[str, str]:
+    """By card, between spaces. An effect's name in the data finds it, however it is worded."""
+
+    def words(card: Card) -> str:
+        data = msgspec.to_builtins(card) | {"credit": ""}
+        return " ".join(split(" ".join([card.describe(cards), *_texts_in(data)])))
+
+    return {card.name: f" {words(card)} " for card in cards}
 
 
 def _texts_in(data: Any) -> Iterator[str]:

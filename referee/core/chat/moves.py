@@ -136,7 +136,13 @@ def _tell(
 ) -> None:
     call = line.call
     is_private = is_secret or call.here.private
-    name = [] if is_private else [f"{public_name(line.live, line.seat)}: "]
+    is_crowded = call.engine.replies.has_several_matches(
+        call.person.address if is_private else call.here
+    )
+    which = f"match {line.live.match.id}" * is_crowded
+    who = "" if is_private else public_name(line.live, line.seat)
+    label = f"{who} ({which})" if who and which else who or which.capitalize()
+    name = [f"{label}: "] if label else []
     opening = [f"Stopped at move {played + 1}. "] if played else name
     reply = call.reply_in_private if is_private else call.reply_for_play
     message = reply(Line([*opening, *spans]))

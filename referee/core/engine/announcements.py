@@ -17,9 +17,16 @@ from referee.core.values.text import listing, sentence
 class Story(NamedTuple):
     said: list[str]
     """One text for each move or piece of news."""
-    is_a_turn: bool
+    is_a_turn: bool = False
     """It is several moves of a computer player's."""
-    has_news: bool
+    has_news: bool = False
+
+    def ending_in(self, last: Sequence[Span]) -> Block:
+        said = list(filter(None, self.said))
+        if not (self.is_a_turn and said):
+            return Line([*(f"{text} " for text in said), *last])
+        brief = Line([*(f"{text} | " for text in said), *last])
+        return Either([Bullets(list(said)), Line(list(last))], [brief])
 
 
 def lobby(replies: Replies, live: LiveMatch, news: str) -> None:
@@ -49,29 +56,25 @@ def progress(engine: Engine, live: LiveMatch, story: Story, *, afresh: bool) -> 
             match.untold = said
             return []
         if said and not new:  # Its pick or bid changes nothing for those who were just asked.
-            engine.replies.announce(match, " ".join(said), kind="prompt")
+            engine.replies.announce(match, " ".join(said), kind="prompt", is_only_a_move=True)
             return []
     prompt = [Strong(sentence(situation(live))), *suggestion(live, new)]
-    block = one_by_one(said, prompt) if story.is_a_turn else Line([*_spaced(said), *prompt])
+    block = story.ending_in(prompt)
     typed = {entry.seat for entry in live.new_entries if entry.kind == "move"}
     seats = [prompt.seat for prompt in new if prompt.seat not in typed and not match.paused]
     mentions = engine.mentions.of(match, seats, if_quiet=True)
-    engine.replies.announce(match, block, kind="prompt", mentions=mentions)
+    engine.replies.announce(
+        match, block, kind="prompt", mentions=mentions, is_only_a_move=not story.has_news
+    )
     return seats
 
 
-def one_by_one(said: Sequence[str], last: Sequence[Span]) -> Block:
-    """Several moves as a list, and what follows from them."""
-    brief = Line([*(f"{text} | " for text in said), *last])
-    return Either([Bullets(list(said)), Line(list(last))], [brief])
-
-
-def ending(replies: Replies, live: LiveMatch, said: Sequence[str]) -> None:
+def ending(replies: Replies, live: LiveMatch, story: Story) -> None:
     match = live.match
     end: list[Span] = [f"{live.title} is cancelled."]
     if match.outcome:
         end = [Strong(f"{live.title} is over: {situation(live)}."), " Again? ", Code("!rematch")]
-    replies.announce(match, Line([*_spaced(said), *end]))
+    replies.announce(match, story.ending_in(end))
     if live.rulebook.has_secrets and match.seed:
         replies.announce(match, Line(["Its seed was ", Code(match.seed.hex())]))
 
@@ -81,8 +84,3 @@ def _is_new(live: LiveMatch, prompt: Prompt) -> bool:
         (old.seat, old.turn) == (prompt.seat, prompt.turn) and set(old.moves) >= set(prompt.moves)
         for old in live.prompts_before
     )
-
-
-def _spaced(said: Sequence[str]) -> list[Span]:
-    text = " ".join(filter(None, said))
-    return [f"{text} "] if text else []

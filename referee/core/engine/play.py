@@ -1,7 +1,5 @@
 """A match from its first move to its end."""
 
-from collections.abc import Sequence
-
 import structlog
 
 from referee.core.contract.game import Move, Outcome
@@ -33,20 +31,19 @@ def advance(engine: Engine, live: LiveMatch, *news: str, afresh: bool = False) -
     """
     match = live.match
     said = [*match.untold, *news, *(" ".join(turn.said) for turn in live.turns if turn.said)]
-    is_a_turn = bool(match.untold)
+    story = Story(said, is_a_turn=bool(match.untold), has_news=bool(news))
     match.untold = []
     for entry in live.new_entries:
         _log(engine, match, entry.kind, seat=entry.seat)
     if live.new_entries and match.vote and match.vote.motion == "undo":
         match.vote = None
     if isinstance(live.status, Outcome):
-        finish(engine, live, live.status, said)
+        finish(engine, live, live.status, story)
     elif not match.humans():
         cancel(engine, live, *said, "Only computer players are left.")
     else:
         match.computer_to_move = any(not match.players[p.seat].is_human for p in live.prompts)
         clocks.set_deadlines(engine, live, afresh)
-        story = Story(said, is_a_turn, has_news=bool(news))
         asked = announcements.progress(engine, live, story, afresh=afresh)
         private_news.send(engine, live, asked)
         engine.matches.save(live)
@@ -60,28 +57,29 @@ def remove_player(engine: Engine, live: LiveMatch, seat: Seat, announcement: str
     advance(engine, live)
 
 
-def finish(engine: Engine, live: LiveMatch, outcome: Outcome, said: Sequence[str] = ()) -> None:
+def finish(engine: Engine, live: LiveMatch, outcome: Outcome, story: Story | None = None) -> None:
     match = live.match
     match.stage, match.outcome = "finished", outcome
     result = result_of(live, outcome, engine.settings)
     Standings(engine.store).add(result, counts=match.recorded)
     engine.transaction.afterwards(lambda: engine.on_finished(result))
-    _close(engine, live, [*match.untold, *said, sentence(outcome.reason)])
+    story = story or Story(match.untold, is_a_turn=bool(match.untold))
+    _close(engine, live, story._replace(said=[*story.said, sentence(outcome.reason)]))
 
 
 def cancel(engine: Engine, live: LiveMatch, *said: str) -> None:
     live.match.stage = "cancelled"
-    _close(engine, live, said)
+    _close(engine, live, Story(list(said)))
 
 
-def _close(engine: Engine, live: LiveMatch, said: Sequence[str]) -> None:
+def _close(engine: Engine, live: LiveMatch, story: Story) -> None:
     match = live.match
     match.undo, match.vote, match.untold, match.paused = None, None, [], False
     _log(engine, match, f"match {match.stage}")
     engine.replies.withdraw(engine.settings.linked(match.room), Subject(match.id, "warning"))
     for kind in ("hand", "welcome"):
         engine.replies.withdraw((p.person.address for p in match.players), Subject(match.id, kind))
-    announcements.ending(engine.replies, live, said)
+    announcements.ending(engine.replies, live, story)
     engine.matches.save(live)
 
 

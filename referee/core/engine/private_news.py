@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from referee.core.engine.announcements import one_by_one
+from referee.core.engine.announcements import Story
 from referee.core.engine.engine import Engine
 from referee.core.match.live import LiveMatch
 from referee.core.match.wording import hand_of, own_suggestion, sheet_of, situation, with_hint
@@ -22,13 +22,17 @@ def welcome(engine: Engine, live: LiveMatch, seat: Seat) -> None:
 
 
 def send(engine: Engine, live: LiveMatch, asked: Sequence[Seat]) -> None:
-    """Secrets and hands; and the news, for those who are newly `asked` and play in private."""
+    """Secrets and hands; and the news, for those who play in private and are `asked` or out."""
     match = live.match
     for turn in live.turns:
         for seat, text in turn.told:
             engine.replies.tell(match, seat, [text])
     shown = [seat for turn in live.turns for seat in turn.hands]
-    away = [seat for seat in asked if match.players[seat].in_private]
+    in_private = [seat for seat, player in enumerate(match.players) if player.in_private]
+    out = set(in_private).difference(live.contenders()) if in_private else set()
+    away = [seat for seat in in_private if seat in asked or seat in out]
+    for seat in out:  # This is the last that they need to hear.
+        match.players[seat].in_private = False
     for seat in dict.fromkeys([*shown, *away]):
         hand = hand_of(live, seat) if seat in shown and match.players[seat].is_human else []
         if hand or seat in away:
@@ -42,7 +46,8 @@ def with_context(
     if _is_roomy(engine, live, seat):
         return _whole_picture(engine, live, seat, hand)
     news = [_in_brief(engine, live, seat, has_hint=not hand)] if is_away else []
-    return [*news, *with_hint(live, seat, hand)]
+    address = live.match.players[seat].person.address
+    return engine.replies.saying_which(live.match, address, [*news, *with_hint(live, seat, hand)])
 
 
 def _is_roomy(engine: Engine, live: LiveMatch, seat: Seat) -> bool:
@@ -63,9 +68,7 @@ def _in_brief(engine: Engine, live: LiveMatch, seat: Seat, *, has_hint: bool) ->
     hint = own_suggestion(live, seat, private=True) if has_hint else []
     since = _since_own_move(engine, live, seat)
     said = [*["(!log has more.)"] * (len(since) > _MOST_IN_BRIEF), *since[-_MOST_IN_BRIEF:]]
-    news = one_by_one(said, [Strong(sentence(situation(live))), *hint])
-    address = live.match.players[seat].person.address
-    return engine.replies.saying_which(live.match, address, [news])[0]
+    return Story(said, is_a_turn=True).ending_in([Strong(sentence(situation(live))), *hint])
 
 
 def _since_own_move(engine: Engine, live: LiveMatch, seat: Seat) -> list[str]:

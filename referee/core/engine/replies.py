@@ -6,8 +6,9 @@ match needs is shed, together with the transaction that caused it.
 """
 
 import re
-from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 
+from referee.core.engine.audience import places_to_tell
 from referee.core.match.record import Match
 from referee.core.match.settings import Settings, over
 from referee.core.storage.outbox import Outbox, new_id
@@ -109,12 +110,16 @@ class Replies:
         *document: Block,
         kind: Kind | None = None,
         mentions: Sequence[Person] = (),
+        is_only_a_move: bool = False,
     ) -> None:
-        """Tell the match's room, those linked to it, and players who may be reading elsewhere."""
+        """Tell the match's room, those linked to it, and players who may be reading elsewhere.
+        These hear of another's move from `private_news`, once they are asked."""
         subject = Subject(match.id, kind) if kind else None
         humans = (match.players[seat] for seat in match.humans())
         quiet = [player.name for player in humans if player.person not in mentions]
-        for to, thread, asked in self._audience(match, kind, mentions):
+        away = [p.person for p in match.players if p.in_private and not is_only_a_move]
+        away = [person for person in away if kind != "warning" or person in mentions]
+        for to, thread, asked in places_to_tell(self._settings, match, self.answering, away):
             is_first = (to, thread, to.private and asked) not in self._posts
             message = self.post(
                 to,
@@ -128,34 +133,14 @@ class Replies:
             message.quiet = quiet if is_first else [n for n in message.quiet if n in quiet]
             message.questions += [match.vote_id()] if kind == "vote" else []
 
+    def has_several_matches(self, to: Address) -> bool:
+        return self._count_matches(to) > 1
+
     def saying_which(self, match: Match, to: Address, document: Document) -> Document:
-        """Where there are several matches."""
         name = f"match {match.id}"
-        if self._count_matches(to) < 2 or re.search(rf"{name}\b", " ".join(plain(document))):
+        if not self.has_several_matches(to) or re.search(rf"{name}\b", " ".join(plain(document))):
             return document
         return [labelled(f"{name.capitalize()}: ", document[0]), *document[1:]]
-
-    def _audience(
-        self, match: Match, kind: Kind | None, mentions: Sequence[Person]
-    ) -> Iterator[tuple[Address, str | None, bool]]:
-        """Each address and thread, and whether it asked. Another's move is no news in private,
-        where `private_news` tells it when the player is next asked."""
-        places = [
-            (to, match.thread if to == match.room else None)
-            for to in self._settings.linked(match.room)
-        ]
-        yield from ((to, thread, to.private) for to, thread in places)
-        if match.room.private or self._settings.one_screen:
-            return
-        asker = self.answering
-        is_playing = asker and any(p.person.key == asker.person.key for p in match.players)
-        if asker and is_playing and (asker.origin, asker.thread) not in places:
-            yield asker.origin, asker.thread, True
-        for player in match.players if kind != "prompt" else ():
-            is_asker = asker is not None and asker.person.key == player.person.key
-            is_news = kind != "warning" or player.person in mentions
-            if player.in_private and is_news and not (player.left or is_asker):
-                yield player.person.address, None, False
 
     def tell(self, match: Match, seat: Seat, document: Document, kind: Kind = "secret") -> None:
         """Send a player a secret that they did not ask for. It never goes to the room instead."""

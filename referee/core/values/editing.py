@@ -45,6 +45,8 @@ def labelled(label: str, block: Block) -> Block:
             return Line([label, *spans_of(block)])
         case Either(brief=[first, *rest]):
             return Either([label, *block.full], [labelled(label, first), *rest])
+        case Bullets():
+            return Either([label, block], [Line([label, *next(lines_of([block]))])])
     return Either([label, block], [label, block])
 
 

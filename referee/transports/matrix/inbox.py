@@ -151,8 +151,8 @@ class Inbox:
         return Address(self._link.name, self._rooms.first_id(letter.room_id))
 
     def _hear(self, letter: Letter, said: Said) -> None:
-        questions = self._questions.asked_in(said.reacts_to) if said.reacts_to else ()
-        if said.reacts_to and not questions:
+        asking = self._questions.asked_in(said.reacts_to)
+        if said.reacts_to and not asking.questions:
             return
         for earlier in self._position.set_aside:
             if earlier.room_id == letter.room_id or earlier.sender == letter.sender:
@@ -171,8 +171,8 @@ class Inbox:
             at=letter.at,
             operator=self._settings.is_operator(sender),
             unplayable=EDITED if said.edited else TOO_LATE if letter.overtaken else "",
-            thread=said.thread,
-            reacts_to=questions,
+            thread=said.thread or asking.thread,
+            reacts_to=asking.questions,
         )
         if self._settings.is_bridge(sender):
             incoming = without_edit_mark(relayed(incoming) or incoming)

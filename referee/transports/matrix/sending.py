@@ -148,7 +148,7 @@ class Sender:
                     raise
                 self._lost_threads.add(thread)  # As after an upgrade. The room itself may do.
                 return
-            self._questions.note(sent.event_id, message.questions)
+            self._questions.note(sent.event_id, message)
             self._tried[message.id] += 1
         if self._tried[message.id] >= len(contents):
             del self._tried[message.id]

@@ -44,6 +44,8 @@ def test_a_meaning_finds_every_card_with_that_effect(query):
         ),
         *((query, range(7, 21)) for query in ("cost 7+", "cost > 6", "cost at least 7")),
         ("cost > 1, cost < 4", [2, 3]),
+        ("cost of 2", [2]),
+        ("cost != 2", [0, 1, *range(3, 21)]),
     ],
 )
 def test_a_figure_is_compared_with_its_own_field(query, costs):
@@ -110,3 +112,14 @@ def test_a_plugins_styled_text_stays_text_and_gets_the_rooms_prefix():
 def test_an_unknown_colour_is_refused_where_it_is_written():
     with pytest.raises(ValueError, match="'pink' is not one of the colours"):
         plain([Line([Coloured("a", "pink")])])
+
+
+def test_a_figure_can_go_by_its_everyday_name_and_an_unknown_one_finds_nothing():
+    assert found("smite2 attack > 4") == {c.name for c in SMITE2 if getattr(c, "atk", 0) > 4}
+    assert "No card fits" in Hall().say("alice", "!cards smite2 power > 5")
+
+
+def test_what_cannot_be_done_yet_is_marked():
+    answer = positions.opening().say("alice", "!choices")
+    assert "boostable (not now)" in answer and "Super Sonic (2 moves) (not now)" in answer
+    assert "for 2 hits (not now)" not in answer and "for 2 hits" in answer

@@ -122,3 +122,47 @@ def test_a_result_that_cannot_be_delivered_in_private_holds_no_clock():
     hall.deliver(IRC)
     hall.lag(450)
     assert "alice: 2m 30s left" in hall.deliver(IRC)
+
+
+def test_their_timeouts_their_forfeit_and_a_pause_reach_them():
+    hall = duel()
+    hall.say("alice", "play Archer", private=True)
+    hall.say("alice", "!pause", private=True)
+    hall.say("bob", "yes")
+    assert "The clock is stopped" in hall.last[private("alice")]
+    for name in ("bob", "alice"):
+        hall.say(name, "!resume")
+    for told in ("1 of 3", "2 of 3", "forfeits"):
+        hall.wait(601)
+        assert told in hall.last[private("alice")]
+        hall.say("bob", "end")
+
+
+def test_a_player_who_is_knocked_out_hears_how_and_then_no_more():
+    hall = Hall()
+    hall.start("sccg field=1 reserves=0", ("alice", "bob", "carol"))
+    for line in ("pick Sonic", "Sonic equip Power Gloves"):
+        for name in ("alice", "bob", "carol"):
+            hall.say(name, line, private=name == "bob")
+    hall.say("alice", "Sonic attack bob's Sonic boost 22")
+    assert "bob is out" in hall.last[private("bob")]
+    hall.say("alice", "!draw")
+    assert private("bob") not in hall.last
+
+
+def test_a_lobby_can_be_left_and_a_rematch_asked_for_in_private():
+    hall = duel()
+    hall.say("alice", "!resign", private=True)
+    assert "alice joins Smite 2 match 2" in hall.say("alice", "!rematch", private=True)
+    assert "bob: !rematch to play" in hall.last[IRC]
+    assert "alice leaves" in hall.say("alice", "!leave", private=True)
+
+
+def test_hands_and_refusals_say_which_match_too():
+    hall = duel()
+    hall.start(players=("carol", "dave"))
+    hall.start(room=OTHER)
+    assert hall.say("carol", "pick randon").startswith("carol (match 2): Did you mean")
+    assert hall.say("carol", "!moves").startswith("Match 2: For example")
+    hall.say("alice", "end")
+    assert hall.last[private("bob")].startswith("Match 1: Your hand")

@@ -48,20 +48,23 @@ async def test_a_thumb_answers_a_vote_or_an_offer_and_nothing_else(
     referee, encrypted_room, alice, bob
 ):
     room = encrypted_room
-    await alice.ask(room, "!new sccg")
-    await bob.ask(room, "!join")
-    start = await alice.ask(room, "!start", "begins")
-    vote = await alice.ask(room, "!draw", "offers a draw")
+    root = await alice.say(room, "who is for a game?")
+    await alice.ask(room, "!new sccg", **in_thread(root))
+    await bob.ask(room, "!join", **in_thread(root))
+    start = await alice.ask(room, "!start", "begins", **in_thread(root))
+    vote = await alice.ask(room, "!draw", "offers a draw", **in_thread(root))
     await react(bob, room, start, "👍")
     await react(bob, room, vote, "🎉")
     await react(bob, room, vote, "👎️")
     assert "bob says no" in (await alice.hears(room)).body
 
-    offer = await alice.ask(room, "pick randon", "Say yes")
-    await alice.ask(room, "!ping", "pong")
+    offer = await alice.ask(room, "pick randon", "Say yes", **in_thread(root))
+    await alice.ask(room, "!ping", "pong", **in_thread(root))
     await referee.crash_and_return()
     await react(alice, room, offer, "👍🏽")
     await alice.hears(room, "alice fields")
+    await alice.ask(room, "!ping", "pong", **in_thread(root))
+    assert {thread_of(message) for message in alice.replies(room)[1:]} == {root}
 
 
 async def test_what_has_been_heard_is_marked_as_read(referee, room, alice):

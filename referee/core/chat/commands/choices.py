@@ -1,5 +1,7 @@
 """Commands that show a player what they can do."""
 
+from functools import partial
+
 from referee.core.chat.call import ChatCall, Commands
 from referee.core.contract.game import supplies
 from referee.core.grammar.syntax import Form
@@ -28,7 +30,7 @@ def moves(call: ChatCall) -> None:
         verbs = listing(dict.fromkeys(forms[kind].verb for kind in prompt.moves), "or")
         raise Refusal(f"{quoted(call.text)} is not a move that is open now. Try {verbs}.")
     is_secret = any(kind.secret for kind in kinds or prompt.moves)
-    answer = call.whisper if is_secret else call.reply_for_play
+    answer = partial(_answer, call, live, is_secret=is_secret)
     if call.text:
         answer(*(_choices(live, seat, forms[kind]) for kind in kinds))
         return
@@ -44,11 +46,16 @@ def choices(call: ChatCall) -> None:
     live, seat = call.playing()
     prompt = live.prompt_for(seat)
     document = live.game.explain_choices(live.scope(seat)["view"], seat)
-    if not (document or prompt):
-        raise Refusal(f"It is not your move: {situation(live)}.")
     if prompt and not document:
         document = [_choices(live, seat, live.grammar.forms[kind]) for kind in prompt.moves]
-    (call.whisper if live.rulebook.has_secrets else call.reply_for_play)(*document)
+    waiting = [] if prompt else [f"It is not your move: {situation(live)}."]
+    _answer(call, live, *waiting, *document, is_secret=live.rulebook.has_secrets)
+
+
+def _answer(call: ChatCall, live: LiveMatch, *document: Block, is_secret: bool) -> None:
+    to = call.person.address if is_secret else call.here
+    reply = call.reply_in_private if is_secret else call.reply_for_play
+    reply(*call.engine.replies.saying_which(live.match, to, document))
 
 
 def _choices(live: LiveMatch, seat: Seat, form: Form) -> Block:

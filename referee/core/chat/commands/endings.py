@@ -25,5 +25,5 @@ def cancel_match(call: ChatCall) -> None:
     if not live.match.is_open:
         raise Refusal(f"{live.title} has already ended.")
     play.cancel(call.engine, live, "An operator steps in.")
-    if not call.is_in_room_of(live.match):
+    if not (call.here.private or call.is_in_room_of(live.match)):
         call.reply(f"{live.title} is cancelled.")

@@ -17,6 +17,7 @@ from referee.core.storage.standings import Standings
 from referee.core.values.documents import Bullets
 from referee.core.values.durations import spell_clock
 from referee.core.values.errors import Refusal
+from referee.core.values.messages import Address
 from referee.core.values.records import Seat
 from referee.core.values.text import did_you_mean, key, listing, quoted
 
@@ -139,20 +140,22 @@ def start(call: ChatCall) -> None:
 @commands.add("rematch", "again")
 def rematch(call: ChatCall) -> None:
     """Plays your last match again, with its options and teams, once everyone has asked to."""
-    live = rematch_waiting(call)
+    engine, last = call.engine, Standings(call.engine.store).last_match(call.person.key)
+    old = engine.store.match(last) if last else None
+    room, thread = call.here, call.incoming.thread
+    if old and room.private and engine.presence.can_watch(old, call.person):
+        room, thread = old.room, old.thread
+    live = rematch_waiting(call, room)
     if live is None:
-        last = Standings(call.engine.store).last_match(call.person.key)
-        old = call.engine.store.match(last) if last else None
-        if old is None or not call.is_in_room_of(old):
+        if old is None or room not in engine.settings.linked(old.room):
             raise Refusal("Your last match was not here. !new opens one.")
-        rulebook, thread = call.game(old.game), call.incoming.thread
-        live = lobby.open_rematch(call.engine, call.here, rulebook, old, thread)
+        live = lobby.open_rematch(engine, room, call.game(old.game), old, thread)
     enter(call, live)
 
 
-def rematch_waiting(call: ChatCall) -> LiveMatch | None:
-    """A rematch here that the caller has yet to join."""
-    for live in call.engine.matches.open_in(call.here):
+def rematch_waiting(call: ChatCall, room: Address) -> LiveMatch | None:
+    """A rematch there that the caller has yet to join."""
+    for live in call.engine.matches.open_in(room):
         if call.person.key in (player.person.key for player in live.match.awaited()):
             return live
     return None

@@ -70,14 +70,14 @@ def free(call: ChatCall) -> None:
     live, seat = _seat_meant(call.with_match_number(), "!free")
     name = live.match.players[seat].name
     leaving.free(call.engine, live, seat)
-    if not call.is_in_room_of(live.match):
+    if not (call.here.private or call.is_in_room_of(live.match)):
         call.reply(f"{name}'s seat is free.")
 
 
 @commands.add("yes", "y", "agree", "accept")
 def yes(call: ChatCall) -> None:
     """Agrees to what has been asked."""
-    if call.own() is None and (rematch := rematch_waiting(call)):
+    if call.own() is None and (rematch := rematch_waiting(call, call.here)):
         enter(call, rematch)
     else:
         votes.agree(call.engine, *call.playing())
