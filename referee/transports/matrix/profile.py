@@ -9,7 +9,7 @@ import structlog
 
 from referee.transports.base import Link
 from referee.transports.matrix.client import Client
-from referee.transports.matrix.failures import Refused
+from referee.transports.matrix.failures import Refused, Unavailable
 from referee.transports.matrix.settings import MatrixSettings
 
 log = structlog.get_logger()
@@ -18,7 +18,8 @@ log = structlog.get_logger()
 async def update_profile(
     client: Client, settings: MatrixSettings, folder: Path, link: Link
 ) -> None:
-    """Only what differs, since a change is announced in every room."""
+    """Only what differs, since a change is announced in every room. A failure must not hold up
+    play, so it waits for the next connection."""
     if not (settings.display_name or settings.avatar):
         return
     try:
@@ -29,7 +30,7 @@ async def update_profile(
             address = await _uploaded(client, folder / settings.avatar, link)
             if address != profile.avatar_url:
                 await client.set_avatar(address)
-    except (Refused, OSError) as error:
+    except (Refused, Unavailable, OSError) as error:
         log.warning("cannot set the profile", cause=str(error))
 
 

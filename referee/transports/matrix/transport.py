@@ -63,7 +63,9 @@ class MatrixTransport(Transport):
         client = self._login.new_client()
         try:
             await self._login.log_in(client)
-            self._connection = Connection(client, self._settings, self._link, self._folder)
+            # First, since a room that is joined while the profile changes may keep the old one.
+            await update_profile(client, self._settings, self._folder, self._link)
+            self._connection = Connection(client, self._settings, self._link)
             if self._round_trip and not self._round_trip.seconds.done():
                 self._connection.make(self._round_trip)
             await self._connection.catch_up()
@@ -82,9 +84,8 @@ class Connection:
     """All that lasts only while syncs succeed. It starts from what is on disk, so coming back
     from an outage is the same as starting after a crash."""
 
-    def __init__(self, client: Client, settings: MatrixSettings, link: Link, folder: Path) -> None:
+    def __init__(self, client: Client, settings: MatrixSettings, link: Link) -> None:
         self._client = client
-        self._update_profile = partial(update_profile, client, settings, folder, link)
         self._link = link
         self._jobs = Jobs()
         self._rooms = Rooms(client, self._jobs, settings, link)
@@ -103,7 +104,6 @@ class Connection:
         self._filter_id = await sync.upload_filter(self._client)
         await self.keep_up()
         self._jobs.start("watching", "the outbox", self._watch_outbox)
-        self._jobs.start("setting", "the profile", self._update_profile)
 
     async def keep_up(self) -> None:
         """Wait for one sync, and act on it."""
