@@ -111,9 +111,15 @@ def _turn_prompt(state: State, sides: Sequence[str]) -> Prompt:
         closed = "Your field is empty, so replace a dead character first."
         text += " and must replace first"
         return Prompt(seat, (moves.Replace,), text, first_reserve, closed, state.round)
-    enemies = (one for one, side in zip(state.players, sides, strict=True) if side != sides[seat])
-    if not any(enemy.has_living for enemy in enemies):
+    kinds: tuple[type[Move], ...] = moves.PLAYS
+    if not _has_enemy_on_the_field(state, sides):
         text += ", and with no enemy on the field can recover 5 HP or MP with each"
-        kinds = (moves.Recover, *(kind for kind in moves.PLAYS if kind is not moves.Recover))
-        return Prompt(seat, kinds, text, moves.End(), "The picks are over.", state.round)
-    return Prompt(seat, moves.PLAYS, text, moves.End(), "The picks are over.", state.round)
+        kinds = (moves.Recover, *(kind for kind in kinds if kind is not moves.Recover))
+    return Prompt(seat, kinds, text, moves.End(), "The picks are over.", state.round)
+
+
+def _has_enemy_on_the_field(state: State, sides: Sequence[str]) -> bool:
+    for seat, player in enumerate(state.players):
+        if sides[seat] != sides[state.seat] and player.has_living:
+            return True
+    return False

@@ -46,15 +46,15 @@ def play(board: Board, move: Move, turn: Turn) -> None:
         case moves.PickRandom():
             size = choices.roster_size(board.table)
             _pick(board, turn.rng.sample(list(board.pool.characters), size), turn)
-    if spender and spender.hp:
-        _warn_of_speed(spender, speed, turn)
+    if spender and spender.hp and spender.sp < speed:
+        _warn_of_speed(spender, turn)
     turns.advance(board, turn)
 
 
-def _warn_of_speed(fighter: Fighter, before: int, turn: Turn) -> None:
-    if before > fighter.sp == 0:
+def _warn_of_speed(fighter: Fighter, turn: Turn) -> None:
+    if fighter.sp == 0:
         turn.say(f"That was {fighter.name}'s last SP, so it cannot reach a speed defender.")
-    elif before > fighter.sp and fighter.sp <= LOW_SPEED:
+    elif fighter.sp <= LOW_SPEED:
         turn.say(f"{fighter.name} is nearly out of SP.")
 
 
