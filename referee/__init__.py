@@ -11,6 +11,7 @@ from referee.core.contract.game import (
     Prompt,
     Synonyms,
     Table,
+    Timer,
     Turn,
 )
 from referee.core.contract.hooks import hookimpl
@@ -19,6 +20,7 @@ from referee.core.grammar.domains.between import Between
 from referee.core.grammar.domains.deck_list import DeckList
 from referee.core.grammar.domains.one_of import OneOf
 from referee.core.grammar.domains.some_of import SomeOf
+from referee.core.grammar.domains.text import Text
 from referee.core.grammar.names import Option
 from referee.core.values.documents import (
     Block,
@@ -76,6 +78,8 @@ __all__ = [
     "Strong",
     "Synonyms",
     "Table",
+    "Text",
+    "Timer",
     "Turn",
     "hookimpl",
     "listing",

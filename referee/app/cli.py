@@ -18,6 +18,7 @@ from referee.app.serve import serve_networks
 from referee.core.match.record import Level
 from referee.core.storage.database import FILE_NAME
 from referee.core.storage.store import Store
+from referee.core.values.durations import Clock
 from referee.core.values.errors import Refusal, StoreError
 from referee.core.values.text import clean, did_you_mean, listing, plural, quoted
 from referee.loading import checking
@@ -79,7 +80,12 @@ def _play(data: Path | None, seed: int | None, file: Path | None, *, welcome: bo
     limits = msgspec.structs.replace(config.settings.limits, commands_per_minute=0)
     at_keyboard = sys.stdin.isatty()
     config.settings = replace(
-        config.settings, limits=limits, clock=None, page_lines=0, one_screen=at_keyboard, seed=seed
+        config.settings,
+        limits=limits,
+        clock=Clock(),
+        page_lines=0,
+        one_screen=at_keyboard,
+        seed=seed,
     )
     # A script starts afresh unless it is told where to carry on; a person's match always waits.
     data = data or config.data or (default_data("terminal") if at_keyboard else None)

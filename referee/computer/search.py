@@ -7,7 +7,8 @@ from functools import cache
 from random import Random
 from typing import Any
 
-from referee.core.contract.game import Move, Outcome, Turn, supplies, winners
+from referee.core.contract.game import Move, Outcome, Prompt, Turn, supplies
+from referee.core.contract.results import is_draw, winners
 from referee.core.grammar.domains.base import Scope
 from referee.core.grammar.parser import scope_of
 from referee.core.match.question import Question
@@ -28,12 +29,15 @@ _LONGEST_PLAYOUT = 300
 _rulebook_of = cache(Rulebook)
 
 
-def choose(question: Question) -> Move:
-    """`easy` plays at random, `normal` looks one move ahead, and `hard` searches."""
+def choose(question: Question) -> Move | None:
+    """`easy` plays at random, `normal` looks one move ahead, and `hard` searches. `None` lets an
+    optional prompt go by."""
     prompt, game = question.prompt, question.game
     if prompt.preparing and prompt.default is not None:
         return prompt.default
     thinker = _Thinker(question)
+    if prompt.optional and supplies(game, "imagine") and supplies(game, "evaluate"):
+        return thinker.improvement()
     if question.level == "easy" or not supplies(game, "imagine"):
         return thinker.any_move()
     moves = thinker.candidates(prompt.moves, thinker.scope)
@@ -57,12 +61,21 @@ class _Thinker:
         self.scope = {"view": question.view, "seat": self._seat, "table": question.table}
         self._stop = time.monotonic() + THINKING_TIME
 
-    def any_move(self) -> Move:
+    def any_move(self) -> Move | None:
         prompt = self._question.prompt
         move = self._grammar.draw(prompt.moves, self.scope, self._rng) or prompt.default
-        if move is None:
+        if move is None and not prompt.optional:
             raise RuntimeError(f"seat {self._seat} is asked for a move, but none is legal")
         return move
+
+    def improvement(self) -> Move | None:
+        """The best move, if it is better than none."""
+        world, seat = self.world(), self._seat
+        moves = self.candidates(self._question.prompt.moves, self.scope)
+        for move, after in self.ranked(world, seat, moves)[:1]:
+            if after is not None and self.worth(after, seat) > self.worth(world, seat):
+                return move
+        return None
 
     def world(self) -> Any:
         """One way that things could be, given what the seat knows."""
@@ -94,8 +107,8 @@ class _Thinker:
         return self._game.evaluate(self._game.observe(state, seat), seat)
 
     def _result(self, outcome: Outcome, seat: Seat) -> int:
-        won = winners(outcome, self._game.table.sides)
-        return 0 if not won else 1 if seat in won else -1
+        sides = self._game.table.sides
+        return 0 if is_draw(outcome, sides) else 1 if seat in winners(outcome, sides) else -1
 
     def ranked(self, state: Any, seat: Seat, moves: Sequence[Move]) -> list[tuple[Move, Any]]:
         """Moves with the states that they lead to, the best for `seat` first."""
@@ -132,7 +145,9 @@ class _Thinker:
             status = self._game.status(state)
             if isinstance(status, Outcome):
                 return (_WIN - depth * _WIN / 1000) * self._result(status, self._seat)
-            prompt = status[0]
+            prompt = _first_required(status)
+            if prompt is None:
+                break
             if prompt.seat == self._seat and others_moved and (now is None or prompt.turn != now):
                 break
             others_moved |= prompt.seat != self._seat
@@ -162,14 +177,26 @@ class _Thinker:
             status = self._game.status(state)
             if isinstance(status, Outcome):
                 return self._result(status, self._seat) * (1 + 8 / (1 + depth) ** 2)
-            prompt = status[0]
-            scope = scope_of(self._game, state, prompt.seat)
-            move = self._grammar.draw(prompt.moves, scope, self._rng) or prompt.default
             try:
-                self._game.apply(state, move, Turn(prompt.seat, lambda: self._rng))
+                self._step_at_random(state, status)
             except Refusal:
                 break
         return 0.0
+
+    def _step_at_random(self, state: Any, prompts: Sequence[Prompt]) -> None:
+        game, rng = self._game, self._rng
+        timer = [None] if game.timer(state) else []
+        prompt = _first_required(prompts) or rng.choice([*prompts, *timer])
+        if prompt is None:
+            game.time_up(state, Turn(0, lambda: rng))
+            return
+        scope = scope_of(game, state, prompt.seat)
+        if move := self._grammar.draw(prompt.moves, scope, rng) or prompt.default:
+            game.apply(state, move, Turn(prompt.seat, lambda: rng))
+
+
+def _first_required(prompts: Sequence[Prompt]) -> Prompt | None:
+    return next((prompt for prompt in prompts if not prompt.optional), None)
 
 
 def _varied(ranked: Sequence[Move]) -> list[Move]:

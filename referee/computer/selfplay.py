@@ -7,7 +7,7 @@ from typing import Any
 import msgspec
 
 from referee.computer import search
-from referee.core.contract.game import Move, Outcome, Prompt, Table, Turn
+from referee.core.contract.game import Move, Outcome, Prompt, Table, Timer, Turn
 from referee.core.grammar.parser import scope_of
 from referee.core.match.options import read_terms
 from referee.core.match.question import Question
@@ -59,14 +59,36 @@ class SelfPlay:
     def turn(self, seat: int) -> Turn:
         return Turn(seat, lambda: self.rng)
 
-    def prompts(self) -> Iterator[Prompt]:
-        """The prompt to answer next, again and again until the match has its `outcome`."""
+    def steps(self, *, hurried: bool = False) -> Iterator[Prompt | Timer]:
+        """The prompt to answer or the timer to end, again and again until there is an `outcome`.
+
+        A timer ends once every prompt has had its chance; or, if `hurried`, at any time.
+        """
+        offered: list[Prompt] = []
         while not isinstance(status := self.game.status(self.state), Outcome):
             if self.moves == LONGEST_MATCH:
                 raise Endless(f"a match has not ended after {LONGEST_MATCH} moves")
             self.moves += 1
-            yield status[0] if len(status) == 1 else self.choices.choice(status)
+            timer = self.game.timer(self.state)
+            steps: list[Prompt | Timer] = [p for p in status if p not in offered]
+            steps += [timer] if timer and (hurried or not steps) else []
+            if not (steps or status):
+                raise Endless("status() gave neither a prompt nor an outcome, and no timer runs")
+            step = steps[0] if len(steps) == 1 else self.choices.choice(steps or status)
+            if isinstance(step, Prompt) and step.optional and steps and not hurried:
+                offered.append(step)
+            else:
+                offered = []
+            yield step
         self.outcome = status
+
+    def prompts(self) -> Iterator[Prompt]:
+        """As `steps`, with the timers ended on the way."""
+        for step in self.steps():
+            if isinstance(step, Prompt):
+                yield step
+            else:
+                self.game.time_up(self.state, self.turn(0))
 
     def random_move(self, prompt: Prompt) -> Move | None:
         scope = scope_of(self.game, self.state, prompt.seat)
@@ -74,9 +96,10 @@ class SelfPlay:
 
     def apply(self, prompt: Prompt, move: Move | None) -> Turn:
         turn = self.turn(prompt.seat)
-        self.game.apply(self.state, move, turn)
+        if move is not None or not prompt.optional:
+            self.game.apply(self.state, move, turn)
         return turn
 
-    def computer_move(self, prompt: Prompt, level: Level) -> Move:
+    def computer_move(self, prompt: Prompt, level: Level) -> Move | None:
         game, view = self.game, self.game.observe(self.state, prompt.seat)
         return search.choose(Question(type(game), game.table, view, prompt, level, self.choices))

@@ -10,7 +10,7 @@ import platformdirs
 from referee.core.contract.validation import conform
 from referee.core.match.rulebook import Rulebook
 from referee.core.match.settings import Limits, RoomSettings, Settings
-from referee.core.values.durations import read_clock
+from referee.core.values.durations import Clock, read_clock
 from referee.core.values.errors import Refusal
 from referee.core.values.messages import Address
 from referee.core.values.records import Record
@@ -138,12 +138,12 @@ class _Loader:
             self._fault(place, f'should be a sign such as "!" or ".", not {quoted(prefix)}.')
         return prefix
 
-    def _clock(self, text: str) -> float | None:
+    def _clock(self, text: str) -> Clock:
         try:
             return read_clock(text)
         except Refusal as refusal:
             self._fault("clock", str(refusal).removeprefix("clock "))
-            return None
+            return Clock()
 
     def _room(self, text: str, place: str) -> Address:
         named, _, room = text.strip().partition("/")

@@ -14,6 +14,7 @@ from referee.core.chat.lines import Heard
 from referee.core.chat.referee import Referee
 from referee.core.contract.cards import Cards
 from referee.core.contract.game import AnyGame, Outcome
+from referee.core.engine import clocks
 from referee.core.match.live import LiveMatch
 from referee.core.match.rulebook import Rulebook
 from referee.core.match.settings import Limits, Settings
@@ -165,6 +166,8 @@ class ChatTable:
             yield live.state
             live.match.snapshot = live.rulebook.encode(live.state)
             live.match.undo = None
+            live.status = live.game.status(live.state)
+            clocks.set_timer(self._referee.engine, live)
             self._referee.engine.matches.save(live)
 
     def _live(self) -> LiveMatch:

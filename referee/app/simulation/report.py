@@ -13,6 +13,7 @@ class Played(msgspec.Struct):
     """What is kept of one simulated match."""
 
     winners: list[int]
+    is_draw: bool
     first: int | None
     """The seat that had the first move, once decks and rosters were chosen."""
     moves: int

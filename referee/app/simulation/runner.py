@@ -13,7 +13,7 @@ from rich.progress import track
 from referee.app import logs
 from referee.app.simulation.report import Played, Report, length, rate, tally_rates
 from referee.computer.selfplay import Endless, SelfPlay, table_for
-from referee.core.contract.game import winners
+from referee.core.contract.results import is_draw, winners
 from referee.core.match.record import Level
 from referee.core.match.rulebook import Rulebook
 from referee.core.values.errors import Refusal
@@ -45,7 +45,7 @@ def simulate(rulebook: Rulebook, plan: Plan, matches: int, jobs: int | None) -> 
         level="/".join(plan.levels),
         seed=plan.seed,
         matches=matches,
-        draws=rate(not match.winners for match in played),
+        draws=rate(match.is_draw for match in played),
         moves=length(played),
         first_player=rate(m.first in m.winners for m in played if m.first is not None),
         seats=[rate(seat in match.winners for match in played) for seat in range(seats)],
@@ -86,4 +86,5 @@ def play_one(plan: Plan, number: int) -> Played:
             tallies.update(play.apply(prompt, move).tallies)
     except Endless as error:
         raise Refusal(f"In match {number} of seed {plan.seed}, {error}.") from error
-    return Played(winners(play.outcome, table.sides), first, play.moves, tallies)
+    won, drawn = winners(play.outcome, table.sides), is_draw(play.outcome, table.sides)
+    return Played(won, drawn, first, play.moves, tallies)

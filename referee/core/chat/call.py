@@ -4,13 +4,17 @@ import re
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from typing import TypeVar, cast
+from functools import cached_property
+from itertools import chain
+from typing import Any, TypeVar, cast
 
 from referee.core.contract.command import Call, Command
+from referee.core.contract.game import Outcome, Table
 from referee.core.engine.engine import Engine
 from referee.core.match.live import LiveMatch
 from referee.core.match.record import Match
 from referee.core.match.rulebook import Rulebook
+from referee.core.storage.standings import Standings
 from referee.core.storage.store import Seating, person_scope
 from referee.core.values.documents import Block
 from referee.core.values.errors import Refusal
@@ -79,6 +83,28 @@ class ChatCall(Call):
 
     def keep_note(self, key: str, value: object) -> None:
         self.engine.store.remember(person_scope(self.person), key, value)
+
+    @property
+    def view(self) -> Any:
+        live = self._latest
+        return live and live.game.observe(live.state, live.match.seat_held_by(self.person))
+
+    @property
+    def table(self) -> Table[Any] | None:
+        return self._latest.game.table if self._latest else None
+
+    @property
+    def outcome(self) -> Outcome | None:
+        return self._latest.match.outcome if self._latest else None
+
+    @cached_property
+    def _latest(self) -> LiveMatch | None:
+        """The match that the caller is playing here, or else elsewhere, or else has finished."""
+        matches, own = self.engine.matches, self.only_match()
+        ids = [seating.match for seating in matches.seatings(self.person, None)]
+        ids += filter(None, [Standings(self.engine.store).last_match(self.person.key)])
+        found = chain([own] if own else [], map(matches.read, ids))
+        return next((live for live in found if live.match.snapshot), None)
 
     # Which match
 
@@ -230,7 +256,8 @@ class ChatCall(Call):
 
 def _awaiting(seated: Sequence[tuple[LiveMatch, Seat]]) -> tuple[LiveMatch, Seat]:
     """Of a person's several seats, the only one that is asked for a move."""
-    asked = [(live, seat) for live, seat in seated if live.prompt_for(seat)]
+    asked = [(live, seat) for live, seat in seated if live.required_of(seat)]
+    asked = asked or [(live, seat) for live, seat in seated if live.prompt_for(seat)]
     if len(asked) != 1:
         ids = sorted(live.match.id for live, _ in seated)
         numbers = listing(map(str, ids))

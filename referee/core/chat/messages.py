@@ -6,7 +6,10 @@ from string import punctuation
 
 from msgspec.structs import replace
 
+from referee.core.grammar.parser import Grammar
 from referee.core.values.messages import Incoming
+
+FOR_MATCH = re.compile(r"match\s*#?(\d{1,9})\s*:\s*(.*)", re.IGNORECASE)
 
 _FULL_WIDTH = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)}
 _PLAIN = _FULL_WIDTH | str.maketrans("\u3000\u3001\u3002", " ,.")
@@ -17,6 +20,14 @@ _TAKES_LINES = ("deck", "decks")
 def is_simple(text: str, prefix: str) -> bool:
     """Whether there is nothing to undo or to part, as is usual."""
     return text.isascii() and "\\" not in text and "\n" not in text and text.find(prefix, 1) < 0
+
+
+def is_free_text(text: str, prefix: str, grammar: Grammar) -> bool:
+    """Whether it is one line with a move's free text in it, which must stay as it was typed."""
+    line = found[2] if (found := FOR_MATCH.fullmatch(text.strip())) else text.strip()
+    if "\n" in line or line.startswith(prefix) or line.translate(_PLAIN).startswith(prefix):
+        return False
+    return any(map(grammar.is_free_text, grammar.chain(line)[-1:]))
 
 
 def with_plain_punctuation(incoming: Incoming, prefix: str) -> Incoming:

@@ -10,7 +10,7 @@ from referee.core.chat.move_reading import read_move
 from referee.core.chat.questions import Asked
 from referee.core.engine.play import advance, make_move
 from referee.core.grammar.parser import Reading
-from referee.core.match.disclosure import public_name
+from referee.core.match.disclosure import may_refuse_in_room, public_prompt_for
 from referee.core.match.live import LiveMatch
 from referee.core.match.settings import over
 from referee.core.match.wording import own_suggestion, situation
@@ -39,7 +39,9 @@ def play_chain(line: MoveLine) -> Heard:
             if reading is None or reading.move is None:
                 saved_decks.note_refused(call, live, reading, left[0])
                 raise Refusal("" if reading else not_a_move(left[0]))
-            if (prompt := live.prompt_for(seat)) and prompt.preparing:
+            if (prompt := live.prompt_for(seat)) and (
+                prompt.preparing or live.match.has_hidden_prompts
+            ):
                 questions.forget(call)
             make_move(live, seat, reading.move, in_private=_is_away_from_room(line))
         except Refusal as refusal:
@@ -111,6 +113,7 @@ def _is_secret(line: MoveLine, reading: Reading | None, text: str) -> bool:
         (reading is not None and reading.is_secret)
         or (line.answers is not None and line.answers.is_secret)
         or line.live.grammar.has_secret_verb(text)
+        or not may_refuse_in_room(line.live, line.seat, reading.form.move if reading else None)
         or bool(saved_decks.roster_in(line.call, line.live.rulebook, text))
     )
 
@@ -140,7 +143,7 @@ def _tell(
         call.person.address if is_private else call.here
     )
     which = f"match {line.live.match.id}" * is_crowded
-    who = "" if is_private else public_name(line.live, line.seat)
+    who = "" if is_private else line.live.match.players[line.seat].name
     label = f"{who} ({which})" if who and which else who or which.capitalize()
     name = [f"{label}: "] if label else []
     opening = [f"Stopped at move {played + 1}. "] if played else name
@@ -150,10 +153,11 @@ def _tell(
 
 
 def _why_not_open(live: LiveMatch, seat: Seat, private: bool) -> list[Span]:
-    prompt = live.prompt_for(seat)
+    prompt = live.prompt_for(seat) if private else public_prompt_for(live, seat)
+    now = situation(live, seat if private else None)
     if prompt is None:
-        return [sentence(f"It is not your move: {situation(live)}")]
-    reason = prompt.closed or f"You cannot do that now: {situation(live)}"
+        return [sentence(f"It is not your move: {now}")]
+    reason = prompt.closed or f"You cannot do that now: {now}"
     return [sentence(reason), *own_suggestion(live, seat, private=private)]
 
 

@@ -20,7 +20,7 @@ from referee.core.grammar.sentences.english import is_past
 from referee.core.match.live import LiveMatch
 from referee.core.storage.store import Seating
 from referee.core.values.records import Seat
-from referee.core.values.text import has_words, is_question, split
+from referee.core.values.text import is_question, split
 
 _SLOW_TO_READ = 120
 """Characters. A longer line with a verb in it counts against its writer, even as conversation."""
@@ -34,9 +34,11 @@ _JOINTS = (
 class PlayerLine:
     def __init__(self, call: ChatCall, seatings: Sequence[Seating]) -> None:
         self.seatings = seatings
-        self.chain = [part for part in call.text.split(";") if has_words(part)]
+        games = call.engine.games
+        chains = (games[s.game].grammar.chain(call.text) for s in seatings if s.game in games)
+        self.chain = min(chains, key=len, default=[call.text])
         self.words, self.is_question = split(call.text), is_question(call.text)
-        games, first = call.engine.games, self.chain[0]
+        first = self.chain[0]
         self._scans = {
             s.game: games[s.game].grammar.scan(first) for s in seatings if s.game in games
         }
@@ -94,13 +96,22 @@ class PlayerLine:
             first = better_of(first, self.sentence) or first
         is_chatter = not first.form.fields and not self._is_all_moves()  # "pass ;) just kidding"
         is_chatter = is_chatter or self._is_report(first)
-        if not self.call.incoming.is_for_us and (self.is_question or is_chatter):
+        is_asking = self._is_asking(first)
+        if not self.call.incoming.is_for_us and (is_asking or is_chatter):
             return self.as_talk()
-        if self.is_question:
+        if is_asking:
             mistake = (
                 mistake or "A question is never played. Leave out the question mark to play it."
             )
         return MoveLine(self.call, *self.own, self.chain, first, mistake)
+
+    def _is_asking(self, first: Reading) -> bool:
+        """A question mark in free text is only part of the text."""
+        assert self.own
+        grammar, (*earlier, last) = self.own[0].grammar, self.chain
+        if self.is_question and (earlier or first.form.texts) and grammar.is_free_text(last):
+            return any(map(is_question, earlier))
+        return self.is_question
 
     def _is_report(self, reading: Reading) -> bool:
         """`Sonic used Rewind` is no typo."""

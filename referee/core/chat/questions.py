@@ -57,4 +57,5 @@ def open_in(call: ChatCall, live: LiveMatch, seat: Seat) -> Asked | None:
 def _position(live: LiveMatch, seat: Seat) -> str:
     """While all choose their decks at once, another's choice changes nothing for this player."""
     prompt = live.prompt_for(seat)
-    return prompt.text if prompt and prompt.preparing else str(live.match.entries)
+    heard = live.match.entries - live.match.silent_entries
+    return prompt.text if prompt and prompt.preparing else str(heard)

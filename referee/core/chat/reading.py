@@ -1,6 +1,5 @@
 """Decides what a line of chat is. The first kind that fits is taken, in the order of `read`."""
 
-import re
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 
@@ -17,6 +16,7 @@ from referee.core.chat.lines import (
     MoveLine,
     UnclearLine,
 )
+from referee.core.chat.messages import FOR_MATCH
 from referee.core.chat.moves import not_a_move
 from referee.core.chat.player_lines import PlayerLine
 from referee.core.contract.command import Command
@@ -26,8 +26,6 @@ from referee.core.storage.store import Seating
 from referee.core.values.errors import Refusal
 from referee.core.values.messages import Incoming
 from referee.core.values.text import clean, has_words, is_slip, key, quoted, split
-
-_FOR_MATCH = re.compile(r"match\s*#?(\d{1,9})\s*:\s*(.*)", re.IGNORECASE)
 
 
 class Reader:
@@ -112,7 +110,7 @@ class Reader:
                 incoming, text=incoming.text[:limit], unplayable=too_long
             )
         text, match_id = self._as_one_line(incoming, prefix), None
-        if found := _FOR_MATCH.fullmatch(text):
+        if found := FOR_MATCH.fullmatch(text):
             match_id, text = int(found[1]), found[2]
         rest, prefixed = text.removeprefix(prefix).strip(), text.startswith(prefix)
         return ChatCall(self._engine, self._commands, incoming, rest, match_id, prefixed)

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from referee.core.chat.glance import is_plain_talk
 from referee.core.chat.lines import Heard
-from referee.core.chat.messages import is_simple, parts_of, with_plain_punctuation
+from referee.core.chat.messages import is_free_text, is_simple, parts_of, with_plain_punctuation
 from referee.core.chat.router import Router
 from referee.core.contract.command import Command
 from referee.core.contract.game import Move
@@ -20,7 +20,7 @@ from referee.core.engine.guard import Guard
 from referee.core.engine.listening import Listening
 from referee.core.engine.matches import Matches
 from referee.core.engine.mentions import Mentions
-from referee.core.engine.play import advance
+from referee.core.engine.play import make_computer_move
 from referee.core.engine.presence import Presence
 from referee.core.engine.recaps import recap_room
 from referee.core.engine.replies import Replies
@@ -30,7 +30,7 @@ from referee.core.match.question import Question, question_in
 from referee.core.match.rulebook import Rulebook
 from referee.core.match.settings import Settings, over
 from referee.core.storage.outbox import Outbox
-from referee.core.storage.store import NEVER, Store
+from referee.core.storage.store import NEVER, Seating, Store
 from referee.core.values.errors import Refusal
 from referee.core.values.messages import Address, Incoming
 
@@ -112,7 +112,7 @@ class Referee:
             with self._guard(incoming.origin):
                 votes.veto(self.engine, self._matches.load(match))
         self._store.mark_seen(id)
-        first, *others = self._parts_of(incoming)
+        first, *others = self._parts_of(incoming, seatings)
         if not others and is_plain_talk(self.engine, first, seatings):
             return Heard.ANSWERED if challenged else Heard.IGNORED
         heard = self._route(first, is_player=bool(seatings))
@@ -122,10 +122,13 @@ class Referee:
             heard = Heard.REFUSED if is_refused else heard
         return Heard.ANSWERED if challenged and heard is Heard.IGNORED else heard
 
-    def _parts_of(self, incoming: Incoming) -> list[Incoming]:
+    def _parts_of(self, incoming: Incoming, seatings: Sequence[Seating]) -> list[Incoming]:
         settings = self.engine.settings
         text, prefix = incoming.text, settings.prefix_in(incoming.room)
         if is_simple(text, prefix) or over(len(text), settings.limits.line_length):
+            return [incoming]
+        games = (self.engine.games.get(seating.game) for seating in seatings)
+        if any(is_free_text(text, prefix, game.grammar) for game in games if game):
             return [incoming]
         parts = parts_of(with_plain_punctuation(incoming, prefix), prefix, self._command_words)
         if len(parts) > _MOST_PARTS:
@@ -210,7 +213,7 @@ class Referee:
             if question:
                 yield question
 
-    def answer(self, question: Question, choice: Callable[[], Move]) -> None:
+    def answer(self, question: Question, choice: Callable[[], Move | None]) -> None:
         """Play what a computer player chose, unless the match has moved on since it was asked.
 
         `choice` is called in here, so that its failure is handled like any other.
@@ -220,8 +223,7 @@ class Referee:
             match = live.match
             if match.is_open and not match.paused and match.entries == question.entries:
                 with _refusal_as_fault():
-                    live.play(question.prompt.seat, choice())
-                advance(self.engine, live)
+                    make_computer_move(self.engine, live, question.prompt, choice())
 
 
 @contextmanager

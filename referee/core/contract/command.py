@@ -5,8 +5,9 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from itertools import takewhile
-from typing import TypeVar
+from typing import Any, TypeVar
 
+from referee.core.contract.game import Outcome, Table
 from referee.core.values.documents import Block
 from referee.core.values.errors import DeclarationError
 
@@ -22,6 +23,21 @@ class Call(ABC):
     """What follows the command's name."""
     name: str
     """The caller's name, as their network shows it."""
+
+    @property
+    def view(self) -> Any:
+        """The caller's view of their current or latest match, of any game; `None` without one."""
+        return None
+
+    @property
+    def table(self) -> Table[Any] | None:
+        """That match's table."""
+        return None
+
+    @property
+    def outcome(self) -> Outcome | None:
+        """How that match ended, if it has."""
+        return None
 
     @abstractmethod
     def reply(self, *document: Block) -> None:

@@ -10,6 +10,7 @@ import msgspec
 
 from referee.core.contract.cards import CardFormat, Cards
 from referee.core.values.documents import Document
+from referee.core.values.errors import DeclarationError
 from referee.core.values.records import Record, Seat
 
 State = TypeVar("State")
@@ -30,6 +31,14 @@ class Move(Record, tag=True, tag_field="move"):
     example: ClassVar[str]
     secret: ClassVar[bool] = False
     """Whether the move names hidden things, so that refusals and hints must go privately."""
+
+    def __init_subclass__(cls, **config: Any) -> None:
+        if "move" in vars(cls).get("__slots__", ()):
+            raise DeclarationError(
+                f"The move {cls.__name__} cannot call a field move, which the referee keeps for "
+                "the kind of move: give the field another name"
+            )
+        super().__init_subclass__(**config)
 
 
 @dataclass(frozen=True)
@@ -91,7 +100,10 @@ class Table(msgspec.Struct, Generic[Options], frozen=True):
 
 
 class Prompt(msgspec.Struct):
-    """One seat is asked for one move. Several prompts at once are simultaneous choices."""
+    """One seat is asked for one move. Several prompts at once are simultaneous choices.
+
+    A seat can have more than one, each with moves of its own.
+    """
 
     seat: Seat
     moves: Sequence[type[Move]]
@@ -106,6 +118,17 @@ class Prompt(msgspec.Struct):
     """Timeouts with the same turn number count once towards a forfeit."""
     preparing: bool = False
     """A choice of deck or roster, for which computer players take the default."""
+    optional: bool = False
+    """The seat may move and need not, so it is neither announced nor timed."""
+    hidden: bool = False
+    """That the seat is asked is a secret: the room hears only what the game says."""
+
+
+class Timer(msgspec.Struct, frozen=True):
+    """It runs for as long as the game gives this name, which is public."""
+
+    name: str
+    seconds: float
 
 
 class Outcome(Record):
@@ -117,6 +140,8 @@ class Outcome(Record):
 
     ranks: list[list[Seat]] = []
     reason: str = ""
+    winners: list[Seat] | None = None
+    """In place of `ranks`: these seats win, whatever their sides, and all others lose."""
 
 
 class Turn:
@@ -178,7 +203,7 @@ class Game(ABC, Generic[State, View]):
 
     @abstractmethod
     def status(self, state: State) -> Sequence[Prompt] | Outcome:
-        """Who is asked for what, or how the match ended. This is public."""
+        """Who is asked for what, or how the match ended. All but hidden prompts is public."""
 
     @abstractmethod
     def apply(self, state: State, move: Any, turn: Turn) -> None:
@@ -203,6 +228,19 @@ class Game(ABC, Generic[State, View]):
     def explain_choices(self, view: View, seat: Seat) -> Document:
         """What the seat can do, with costs and effects. Without this, only names are listed."""
         return []
+
+    def timer(self, state: State) -> Timer | None:
+        """The timer that is running, if any. While one is, `status` may give no prompt."""
+        return None
+
+    def time_up(self, state: State, turn: Turn) -> None:
+        """Change the state, as the timer has ended. This turn is no seat's."""
+        raise NotImplementedError
+
+    def join(self, state: State, turn: Turn) -> None:
+        """Take in `turn.seat`, the table's new last seat, or raise `Refusal`. Without this, nobody
+        joins after the start."""
+        raise NotImplementedError
 
     def leave(self, state: State, turn: Turn) -> None:
         """Go on without `turn.seat`, at any point. Without this, the match ends with them last."""
@@ -239,19 +277,3 @@ AnyGame = Game[Any, Any]
 def supplies(game: type[AnyGame], method: str) -> bool:
     """Whether the game has its own version of an optional method."""
     return getattr(game, method) is not getattr(Game, method)
-
-
-def places(outcome: Outcome, seats: int) -> list[int]:
-    """Each seat's place, from 0."""
-    named: Mapping[Seat, int] = {
-        seat: place for place, group in enumerate(outcome.ranks) for seat in group
-    }
-    return [named.get(seat, len(outcome.ranks)) for seat in range(seats)]
-
-
-def winners(outcome: Outcome, sides: Sequence[str]) -> list[Seat]:
-    """The seats that won; none in a draw."""
-    first = [seat for seat, place in enumerate(places(outcome, len(sides))) if place == 0]
-    if len({sides[seat] for seat in first}) != 1 or not outcome.ranks:
-        return []
-    return [seat for seat, side in enumerate(sides) if side == sides[first[0]]]

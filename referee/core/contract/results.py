@@ -1,8 +1,12 @@
-"""A finished match, as plugins and the standings hear of it."""
+"""What an outcome means for each seat, and a finished match as plugins hear of it."""
 
+from collections.abc import Sequence
 from typing import Literal
 
 import msgspec
+
+from referee.core.contract.game import Outcome
+from referee.core.values.records import Seat
 
 Verdict = Literal["won", "drew", "lost"]
 
@@ -25,3 +29,24 @@ class Result(msgspec.Struct, frozen=True):
     room: str
     rated: bool
     placings: tuple[Placing, ...]
+
+
+def places(outcome: Outcome, seats: int) -> list[int]:
+    """Each seat's place, from 0."""
+    groups = outcome.ranks if outcome.winners is None else [*filter(None, [outcome.winners])]
+    named = {seat: place for place, group in enumerate(groups) for seat in group}
+    return [named.get(seat, len(groups)) for seat in range(seats)]
+
+
+def winners(outcome: Outcome, sides: Sequence[str]) -> list[Seat]:
+    """None in a draw, or if all have lost."""
+    if outcome.winners is not None:
+        return sorted(set(outcome.winners))
+    first = [seat for seat, place in enumerate(places(outcome, len(sides))) if place == 0]
+    if len({sides[seat] for seat in first}) != 1 or not outcome.ranks:
+        return []
+    return [seat for seat, side in enumerate(sides) if side == sides[first[0]]]
+
+
+def is_draw(outcome: Outcome, sides: Sequence[str]) -> bool:
+    return outcome.winners is None and not winners(outcome, sides)

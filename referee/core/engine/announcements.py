@@ -6,9 +6,12 @@ from typing import NamedTuple
 from referee.core.contract.game import Prompt
 from referee.core.engine.engine import Engine
 from referee.core.engine.replies import Replies
-from referee.core.match.disclosure import public_prompts
+from referee.core.match import prompts
+from referee.core.match.disclosure import announced
 from referee.core.match.live import LiveMatch
-from referee.core.match.wording import situation, suggestion
+from referee.core.match.pacing import would_answer
+from referee.core.match.record import Entry
+from referee.core.match.wording import situation, suggestion, totals_left
 from referee.core.values.documents import Block, Bullets, Code, Either, Line, Span, Strong
 from referee.core.values.records import Seat
 from referee.core.values.text import listing, sentence
@@ -48,25 +51,51 @@ def lobby(replies: Replies, live: LiveMatch, news: str) -> None:
 def progress(engine: Engine, live: LiveMatch, story: Story, *, afresh: bool) -> list[Seat]:
     """One line: what was said, whose move it is, and for a new prompt a move to try. Gives the
     seats that are newly asked, other than by their own move."""
-    match, said = live.match, story.said
-    new = [prompt for prompt in public_prompts(live) if afresh or _is_new(live, prompt)]
-    mover = live.turns[-1].seat if live.turns and not story.has_news else None
-    if mover is not None and not match.players[mover].is_human:
-        if live.prompt_for(mover):  # A computer's turn is told in one piece, when it ends.
-            match.untold = said
-            return []
-        if said and not new:  # Its pick or bid changes nothing for those who were just asked.
-            engine.replies.announce(match, " ".join(said), kind="prompt", is_only_a_move=True)
-            return []
-    prompt = [Strong(sentence(situation(live))), *suggestion(live, new)]
-    block = story.ending_in(prompt)
-    typed = {entry.seat for entry in live.new_entries if entry.kind == "move"}
+    match, entries, asked = live.match, live.new_entries, announced(live.prompts)
+    new = [prompt for prompt in asked if afresh or _is_new(live, prompt)]
+    is_only_a_move = not story.has_news and all(entry.kind != "timer" for entry in entries)
+    is_aside = not story.has_news and all(map(_is_aside, entries)) and not _has_changed(live)
+    is_a_computers = is_only_a_move and _is_a_computers(live)
+    is_silent = is_aside and not any(entry.said for entry in entries)
+    if is_silent or (is_a_computers and _goes_on(live, entries[-1].seat)):
+        match.untold = story.said  # A computer's turn is told in one piece, when it ends.
+        return []
+    # A computer's pick or bid changes nothing for those who were just asked.
+    if is_aside or not asked or (is_a_computers and story.said and not new):
+        if said := " ".join(story.said):
+            engine.replies.announce(match, said, kind="prompt", is_only_a_move=is_only_a_move)
+        return []
+    whose = Strong(sentence(situation(live) + totals_left(live)))
+    block = story.ending_in([whose, *suggestion(live, new)])
+    typed = {entry.seat for entry in entries if entry.kind == "move" and not entry.hidden}
     seats = [prompt.seat for prompt in new if prompt.seat not in typed and not match.paused]
     mentions = engine.mentions.of(match, seats, if_quiet=True)
     engine.replies.announce(
-        match, block, kind="prompt", mentions=mentions, is_only_a_move=not story.has_news
+        match, block, kind="prompt", mentions=mentions, is_only_a_move=is_only_a_move
     )
     return seats
+
+
+def _is_aside(entry: Entry) -> bool:
+    """It is not what the room was told to expect."""
+    return entry.optional or entry.hidden or entry.kind == "timer"
+
+
+def _has_changed(live: LiveMatch) -> bool:
+    """Whether the room must be told anew who is asked for what."""
+    now, before = announced(live.prompts), announced(live.prompts_before)
+    return len(now) != len(before) or not all(
+        a.seat == b.seat and prompts.is_same(a, b) for a, b in zip(now, before, strict=True)
+    )
+
+
+def _is_a_computers(live: LiveMatch) -> bool:
+    last = live.new_entries[-1:]
+    return any(not e.hidden and not live.match.players[e.seat].is_human for e in last)
+
+
+def _goes_on(live: LiveMatch, seat: Seat) -> bool:
+    return any(p.seat == seat and would_answer(live, p) for p in announced(live.prompts))
 
 
 def ending(replies: Replies, live: LiveMatch, story: Story) -> None:
@@ -82,5 +111,5 @@ def ending(replies: Replies, live: LiveMatch, story: Story) -> None:
 def _is_new(live: LiveMatch, prompt: Prompt) -> bool:
     return not any(
         (old.seat, old.turn) == (prompt.seat, prompt.turn) and set(old.moves) >= set(prompt.moves)
-        for old in live.prompts_before
+        for old in announced(live.prompts_before)
     )

@@ -1,79 +1,70 @@
-"""The players' clocks: when each starts and stops, and its warning.
+"""The players' clocks and the game's timer: when each is set and stopped, and a clock's warning."""
 
-A clock does not start when its player is asked, but when they have been told. Until then it has a
-`Hold`, which `release` lifts once the room has had the prompt and nothing more is on its way to the
-player. A hand that waits for the player alone does not count as on its way, so nobody can stall by
-refusing theirs. A vote's clock is held in the same way.
-"""
-
-from collections.abc import Sequence
-
+from referee.core.engine import holds
 from referee.core.engine.engine import Engine
-from referee.core.match.disclosure import public_name
+from referee.core.match import prompts
 from referee.core.match.live import LiveMatch
-from referee.core.match.record import IDLE_MATCH, Hold, Match, Player, Vote
+from referee.core.match.record import IDLE_MATCH, WARNING_SHARE, Countdown, Hold, Match, Player
 from referee.core.values.documents import Line, Strong
 from referee.core.values.durations import spell_duration
-from referee.core.values.messages import Address, Kind, Subject
+from referee.core.values.messages import Subject
 from referee.core.values.text import listing
 
-_CHECK_HOLD_AFTER = 60
+_SHORTEST_TIMER = 1
 
 
 def set_deadlines(engine: Engine, live: LiveMatch, afresh: bool) -> None:
-    """A person gets a new clock when they are asked, and again with each of their moves."""
+    """A person gets a new clock with each new prompt, and with each answer to the one they have."""
     match, now = live.match, engine.time.now(live.match.room)
-    match.expires = now + IDLE_MATCH if match.paused or not match.clock else None
-    asked = {prompt.seat for prompt in live.prompts}
-    moved = {turn.seat for turn in live.turns}
+    has_clocks = bool(match.clock) and not match.paused
+    could_idle = not has_clocks or all(prompt.optional for prompt in live.prompts)
+    match.expires = now + IDLE_MATCH if could_idle else None
+    answers = [(e.seat, e.hidden) for e in live.new_entries if e.is_move and not e.optional]
     for seat, player in enumerate(match.players):
-        if seat not in asked or not match.clock or match.paused or not player.is_human:
-            player.deadline, player.hold, player.warned = None, None, False
-        elif afresh or seat in moved or player.deadline is None:
-            player.warned = False
-            hold(player, now, Hold(match.clock))
-    if not any(player.warned for player in match.players):
+        prompt = live.required_of(seat) if has_clocks and player.is_human else None
+        moves = answers.count((seat, player.is_asked_in_secret))
+        if player.deadline is not None:
+            is_same = prompts.is_same(prompt, prompts.required(live.prompts_before, seat))
+            if prompt and is_same and not (moves or afresh):
+                continue
+            _stop(engine, match, player, now, moves)
+        if prompt:
+            _start(match, player, now, in_secret=prompt.hidden)
+    if not any(p.warned and p.deadline and not p.is_asked_in_secret for p in match.players):
         engine.replies.withdraw(engine.settings.linked(match.room), Subject(match.id, "warning"))
 
 
-def hold(timed: Player | Vote, now: float, hold: Hold) -> None:
-    timed.hold = hold
-    _set(timed, now + _CHECK_HOLD_AFTER)
+def _stop(engine: Engine, match: Match, player: Player, now: float, moves: int) -> None:
+    if player.is_asked_in_secret:  # It costs nothing of a total, which the room can see.
+        engine.replies.withdraw([player.person.address], Subject(match.id, "warning"))
+    elif match.increment is not None:
+        player.total_left = max(player.time_left(now), 0) + moves * match.increment
+    player.deadline, player.hold, player.is_asked_in_secret = None, None, False
 
 
-def held(match: Match) -> list[tuple[Player | Vote, Hold]]:
-    everything: list[Player | Vote | None] = [*match.players, match.vote]
-    return [(timed, timed.hold) for timed in everything if timed and timed.hold and match.is_open]
+def _start(match: Match, player: Player, now: float, *, in_secret: bool) -> None:
+    assert match.clock
+    if match.increment is not None and player.total_left is None:
+        player.total_left = match.clock
+    seconds = match.clock if player.total_left is None else player.total_left
+    # Someone who starts so short of time needs no warning: each turn tells them what is left.
+    player.warned, player.is_asked_in_secret = seconds <= match.clock * WARNING_SHARE, in_secret
+    holds.hold(player, now, Hold(seconds, announced=in_secret))
 
 
-def rooms_of(engine: Engine, match: Match, timed: Player | Vote) -> Sequence[Address]:
-    """Where it must be announced."""
-    rooms = engine.settings.linked(match.room)
-    if isinstance(timed, Vote):
-        return rooms
-    return [room for room in rooms if room.network == timed.person.network] or rooms
-
-
-def announced_by(timed: Player | Vote) -> tuple[Kind, ...]:
-    return ("vote" if isinstance(timed, Vote) else "prompt", "recap")
-
-
-def is_on_its_way(engine: Engine, match: Match, timed: Player | Vote) -> bool:
-    has, rooms = engine.outbox.has, rooms_of(engine, match, timed)
-    if isinstance(timed, Vote):
-        return any(has(room, match.id, announced_by(timed)) for room in rooms)
-    # In a room, "secret" is the advice on how to get one.
-    return any(has(room, match.id, (*announced_by(timed), "secret")) for room in rooms) or (
-        timed.person.address not in engine.presence.out_of_reach
-        and has(timed.person.address, match.id, ("hand", "secret"))
-    )
-
-
-def release(engine: Engine, match: Match) -> None:
-    for timed, hold in held(match):
-        if hold.announced and not is_on_its_way(engine, match, timed):
-            timed.hold = None
-            _set(timed, engine.time.now(match.room) + hold.seconds)
+def set_timer(engine: Engine, live: LiveMatch) -> None:
+    """Call this once all has been said, as a new timer waits for that to arrive."""
+    match, wanted, running = live.match, live.timer, live.match.timer
+    if wanted is None:
+        match.timer = None
+        return
+    now = engine.time.now(match.room)
+    if running is None or running.name != wanted.name:
+        running = match.timer = Countdown(wanted.name, now + max(wanted.seconds, _SHORTEST_TIMER))
+    elif not match.paused:
+        return
+    if match.paused or engine.replies.has_news_of(match):
+        holds.hold(running, now, Hold(max(running.time_left(now), 0), announced=True))
 
 
 def warn(engine: Engine, live: LiveMatch, now: float) -> None:
@@ -81,17 +72,17 @@ def warn(engine: Engine, live: LiveMatch, now: float) -> None:
     for seat, player in enumerate(match.players):
         is_running = player.deadline is not None and not player.hold
         if is_running and not player.warned and match.alarm(player) <= now:
-            player.warned, late[seat] = True, player.time_left(now)
+            player.warned, left = True, player.time_left(now)
+            if not player.is_asked_in_secret:
+                late[seat] = left
+            elif left > 0:
+                engine.replies.tell(match, seat, [_warning(player.name, left)], "warning")
     if late and min(late.values()) > 0:
-        names = listing(public_name(live, seat) for seat in late)
-        text = Line([Strong(f"{names}: {spell_duration(min(late.values()))} left to move.")])
+        text = _warning(listing(match.players[seat].name for seat in late), min(late.values()))
         engine.replies.announce(
             match, text, kind="warning", mentions=engine.mentions.of(match, late)
         )
 
 
-def _set(timed: Player | Vote, deadline: float) -> None:
-    if isinstance(timed, Vote):
-        timed.expires = deadline
-    else:
-        timed.deadline = deadline
+def _warning(names: str, left: float) -> Line:
+    return Line([Strong(f"{names}: {spell_duration(left)} left to move.")])

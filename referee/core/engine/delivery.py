@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable
 
-from referee.core.engine import clocks
+from referee.core.engine import holds
 from referee.core.engine.engine import Engine
 from referee.core.engine.guard import Guard
 from referee.core.match.record import Hold, Match
@@ -29,9 +29,9 @@ class Delivery:
 
         def note(match: Match) -> None:
             kinds = {subject.kind for subject in message.subjects if subject.match == match.id}
-            for timed, hold in clocks.held(match):
-                is_its_room = message.to in clocks.rooms_of(engine, match, timed)
-                if is_its_room and kinds.intersection(clocks.announced_by(timed)):
+            for timed, hold in holds.held(match):
+                is_its_room = message.to in holds.rooms_of(engine, match, timed)
+                if is_its_room and kinds.intersection(holds.announced_by(timed)):
                     hold.announced = arrived
 
         self._update_clocks([message], note)
@@ -47,7 +47,7 @@ class Delivery:
             now = engine.time.now(match.room)
             for player in match.players:
                 if player.person.address == to and player.deadline is not None and not player.hold:
-                    clocks.hold(player, now, Hold(max(player.time_left(now), 1), announced=True))
+                    holds.hold(player, now, Hold(max(player.time_left(now), 1), announced=True))
 
         self._update_clocks(
             engine.outbox.waiting(to), lambda match: None if waits else hold_again(match)
@@ -78,7 +78,7 @@ class Delivery:
                 with self._guard(None):
                     live = engine.matches.load(id)
                     change(live.match)
-                    if clocks.held(live.match):
-                        clocks.release(engine, live.match)
+                    if holds.held(live.match):
+                        holds.release(engine, live.match)
                         engine.matches.save(live)
                     engine.matches.cache_on_commit(live)

@@ -7,6 +7,7 @@ import structlog
 
 from referee.core.engine.engine import Engine
 from referee.core.engine.room_time import FULL_DISK
+from referee.core.match.record import Hold
 from referee.core.values.errors import Refusal, StoreError
 from referee.core.values.messages import Address
 
@@ -60,6 +61,9 @@ class Guard:
             if match and origin is None:
                 # What failed was not typed, so it would only fail again: wait for a person.
                 match.paused, match.vote, match.expires = match.stage == "playing", None, None
+                if match.timer:
+                    left = match.timer.time_left(engine.time.now(match.room))
+                    match.timer.hold = Hold(max(left, 0))
                 for player in match.players:
                     player.deadline = player.hold = None
                 engine.store.save(match, [], None)

@@ -4,6 +4,7 @@ from msgspec.structs import replace
 
 from referee.core.engine import lobby, play, votes
 from referee.core.engine.engine import Engine
+from referee.core.match.disclosure import is_announced
 from referee.core.match.live import LiveMatch
 from referee.core.match.record import FREED, IDLE_MATCH
 from referee.core.values.documents import Code, Line
@@ -38,7 +39,7 @@ def ask_to_cancel(engine: Engine, live: LiveMatch, seat: Seat) -> None:
 def _is_stalled(engine: Engine, live: LiveMatch, seat: Seat) -> bool:
     """With no clock, someone who will neither move nor agree must not keep the others for ever."""
     match = live.match
-    if match.expires is None or match.paused or live.prompt_for(seat):
+    if match.expires is None or match.paused or is_announced(live, seat):
         return False
     idle = engine.time.now(match.room) - (match.expires - IDLE_MATCH)
     return idle >= _STALLED and seat in live.contenders()

@@ -1,9 +1,10 @@
-"""A match before its first move: opening it, seating its players, and starting it."""
+"""Opening a match, seating its players, and starting it."""
 
 import secrets
 from collections.abc import Iterable
 from itertools import chain, zip_longest
 
+from referee.core.contract.game import supplies
 from referee.core.engine import announcements, private_news
 from referee.core.engine.engine import Engine
 from referee.core.engine.play import advance, cancel
@@ -25,15 +26,15 @@ def open_match(
     engine: Engine, room: Address, rulebook: Rulebook, terms: Terms, thread: str | None = None
 ) -> LiveMatch:
     """An empty lobby. Seat its players, and then `wait_for_players` or `start`."""
-    if room.private and terms.clock:
+    if room.private and terms.clock.seconds:
         raise Refusal("A match in private has no clock.")
     limit = engine.settings.limits.matches_per_room
     if limit and over(len(engine.matches.open_ids(room)) + 1, limit):
         raise Refusal(f"This room has its limit of {plural(limit, 'open match')}. See !matches.")
     cards, id = rulebook.cards, engine.store.new_match_id(room)
     engine.store.pin_cards(cards.digest, cards.encoded)
-    match = Match(id, rulebook.info.name, room, [], terms.options, cards.digest, terms.clock)
-    match.thread = thread
+    match = Match(id, rulebook.info.name, room, [], terms.options, cards.digest)
+    match.thread, (match.clock, match.increment) = thread, terms.clock
     return LiveMatch(match, rulebook, cards)
 
 
@@ -41,7 +42,7 @@ def open_rematch(
     engine: Engine, room: Address, rulebook: Rulebook, old: Match, thread: str | None = None
 ) -> LiveMatch:
     """A lobby for the same players, in which whoever went first goes last."""
-    live = open_match(engine, room, rulebook, Terms(old.options, old.clock), thread)
+    live = open_match(engine, room, rulebook, Terms(old.options, old.time_allowed), thread)
     match, line_up = live.match, [*old.players[1:], old.players[0]]
     match.players = [Player(p.person, p.name, p.team, p.level) for p in line_up if p.level]
     match.creator = len(match.players)
@@ -76,10 +77,28 @@ def seat_computer(live: LiveMatch, level: Level, team: str = "") -> Player:
     return _seat(live, computer_player(live.match, level), team)
 
 
+def takes_players(live: LiveMatch) -> bool:
+    """Whether anyone can join, if there is a seat."""
+    stage = live.match.stage
+    return stage == "lobby" or (stage == "playing" and supplies(live.rulebook.game, "join"))
+
+
+def joined(engine: Engine, live: LiveMatch, news: str) -> None:
+    """Go on from the seating of a player, before the start or after it."""
+    if live.match.stage == "lobby":
+        wait_for_players(engine, live, news)
+    else:
+        live.match.vote = None  # Its voters have changed.
+        live.join(news)
+        advance(engine, live)
+
+
 def _seat(live: LiveMatch, player: Player, team: str | None) -> Player:
     match, most = live.match, live.rulebook.info.seats[1]
-    if match.stage != "lobby":
+    if not takes_players(live):
         raise Refusal(f"{live.title} has already {'started' if match.is_open else 'ended'}.")
+    if any(other.person.key == player.person.key for other in match.players if other.left):
+        raise Refusal(f"You have left {live.title}, so you cannot join it again.")
     if len(match.players) >= most:
         raise Refusal(f"{live.title} is full, with {plural(most, 'player')}.")
     match.players.append(player)
@@ -156,10 +175,20 @@ def start(engine: Engine, live: LiveMatch) -> None:
         match.creator = match.players.index(creator)
     match.invited = []
     live.start(engine.settings.chosen_seed(match.id) or secrets.token_bytes(32))
-    clock = f", with {spell_duration(match.clock)} a move" if match.clock else ""
-    advance(engine, live, f"{live.title} begins{clock}.")
+    advance(engine, live, f"{live.title} begins{_with_clock(match)}.")
     if live.rulebook.has_secrets:
         engine.replies.announce(match, f"The SHA-256 of its secret seed is {match.commitment}")
+
+
+def _with_clock(match: Match) -> str:
+    if not match.clock:
+        return ""
+    if match.increment is None:
+        return f", with {spell_duration(match.clock)} a move"
+    more = (
+        f", and {spell_duration(match.increment)} more with every move" if match.increment else ""
+    )
+    return f", with {spell_duration(match.clock)} each{more}"
 
 
 def _alternated(players: list[Player]) -> list[Player]:

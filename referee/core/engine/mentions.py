@@ -29,7 +29,7 @@ class Mentions:
 
     def of(self, match: Match, seats: Iterable[Seat], *, if_quiet: bool = False) -> list[Person]:
         people = (match.players[seat].person for seat in seats if seat in match.humans())
-        return self.wanting(people, if_quiet=if_quiet)
+        return self.wanting(people, if_quiet=if_quiet and not match.has_hidden_prompts)
 
     def wanting(self, people: Iterable[Person], *, if_quiet: bool = False) -> list[Person]:
         return [person for person in people if person.reachable and self._wants(person, if_quiet)]

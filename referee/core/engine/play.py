@@ -2,10 +2,11 @@
 
 import structlog
 
-from referee.core.contract.game import Move, Outcome
+from referee.core.contract.game import Move, Outcome, Prompt
 from referee.core.engine import announcements, clocks, private_news
 from referee.core.engine.announcements import Story
 from referee.core.engine.engine import Engine
+from referee.core.match import pacing
 from referee.core.match.live import LiveMatch
 from referee.core.match.rating import result_of
 from referee.core.match.record import Match
@@ -16,12 +17,26 @@ from referee.core.values.text import sentence
 
 log = structlog.get_logger()
 
+_MOST_OF_A_RUN = 5
+
 
 def make_move(live: LiveMatch, seat: Seat, move: Move, *, in_private: bool = False) -> None:
     """Play what a person chose. Several moves may come before one `advance`."""
     live.play(seat, move)
-    player = live.match.players[seat]
-    player.timeouts, player.vacant, player.in_private = 0, False, in_private
+    if not live.new_entries[-1].hidden:
+        player = live.match.players[seat]
+        player.timeouts, player.vacant, player.in_private = 0, False, in_private
+
+
+def make_computer_move(engine: Engine, live: LiveMatch, prompt: Prompt, move: Move | None) -> None:
+    """With no move, it lets an optional prompt go by."""
+    pacing.note_offer(live.match.players[prompt.seat], prompt)
+    if move is not None:
+        live.play(prompt.seat, move)
+        advance(engine, live)
+    else:
+        live.match.computer_to_move = pacing.next_for_computer(live) is not None
+        engine.matches.save(live)
 
 
 def advance(engine: Engine, live: LiveMatch, *news: str, afresh: bool = False) -> None:
@@ -34,7 +49,7 @@ def advance(engine: Engine, live: LiveMatch, *news: str, afresh: bool = False) -
     story = Story(said, is_a_turn=bool(match.untold), has_news=bool(news))
     match.untold = []
     for entry in live.new_entries:
-        _log(engine, match, entry.kind, seat=entry.seat)
+        _log(engine, match, entry.kind, seat=None if entry.hidden else entry.seat)
     if live.new_entries and match.vote and match.vote.motion == "undo":
         match.vote = None
     if isinstance(live.status, Outcome):
@@ -42,10 +57,14 @@ def advance(engine: Engine, live: LiveMatch, *news: str, afresh: bool = False) -
     elif not match.humans():
         cancel(engine, live, *said, "Only computer players are left.")
     else:
-        match.computer_to_move = any(not match.players[p.seat].is_human for p in live.prompts)
+        pacing.note_new_entries(live)
+        if why := pacing.pause_if_running_alone(live):
+            story = Story([*said[-_MOST_OF_A_RUN:], why], has_news=True)
+        match.computer_to_move = pacing.next_for_computer(live) is not None
         clocks.set_deadlines(engine, live, afresh)
         asked = announcements.progress(engine, live, story, afresh=afresh)
-        private_news.send(engine, live, asked)
+        private_news.send(engine, live, asked, afresh=afresh)
+        clocks.set_timer(engine, live)
         engine.matches.save(live)
     live.turns, live.prompts_before = [], live.prompts
 
@@ -75,6 +94,7 @@ def cancel(engine: Engine, live: LiveMatch, *said: str) -> None:
 def _close(engine: Engine, live: LiveMatch, story: Story) -> None:
     match = live.match
     match.undo, match.vote, match.untold, match.paused = None, None, [], False
+    match.timer = None
     _log(engine, match, f"match {match.stage}")
     engine.replies.withdraw(engine.settings.linked(match.room), Subject(match.id, "warning"))
     for kind in ("hand", "welcome"):

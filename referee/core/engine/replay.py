@@ -23,10 +23,13 @@ def replay(store: Store, games: Mapping[str, Rulebook], match: Match) -> Iterato
     if commitment(match.seed) != match.commitment:
         raise ReplayError("the seed does not have the hash that was published")
     players = [msgspec.structs.replace(player, left=False) for player in match.players]
-    again = Match(match.id, match.game, match.room, players, match.options, match.cards)
+    log = store.log(match.id)
+    first = players[: len(players) - sum(entry.kind == "join" for entry in log)]
+    again = Match(match.id, match.game, match.room, first, match.options, match.cards)
     again.creator = match.creator
     live = LiveMatch(again, rulebook, rulebook.pinned(match.cards, store.cards))
-    for number, entry in enumerate(store.log(match.id)):
+    for number, entry in enumerate(log):
+        again.players += [players[len(again.players)]] if entry.kind == "join" else []
         try:
             _repeat(live, entry, match.seed)
         except (Refusal, msgspec.MsgspecError) as error:
@@ -41,6 +44,12 @@ def _repeat(live: LiveMatch, entry: Entry, seed: bytes) -> None:
         live.start(seed)
     elif entry.kind == "leave":
         live.leave(entry.seat, entry.said)
+    elif entry.kind == "join":
+        live.join(entry.said)
+    elif entry.kind == "timer":
+        if live.timer is None:
+            raise Refusal("no timer was running")
+        live.time_up()
     elif entry.kind == "undo":
         live.undo(entry.said)
     else:

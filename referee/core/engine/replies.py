@@ -142,13 +142,32 @@ class Replies:
             return document
         return [labelled(f"{name.capitalize()}: ", document[0]), *document[1:]]
 
-    def tell(self, match: Match, seat: Seat, document: Document, kind: Kind = "secret") -> None:
-        """Send a player a secret that they did not ask for. It never goes to the room instead."""
+    def tell(
+        self,
+        match: Match,
+        seat: Seat,
+        document: Document,
+        kind: Kind = "secret",
+        *,
+        is_expected: bool = False,
+    ) -> None:
+        """Send a player a secret that they did not ask for. It never goes to the room instead.
+
+        Where prompts are hidden, the room hears that it has failed only if it `is_expected`.
+        """
         player = match.players[seat]
         if player.is_human and not player.left and player.person.reachable:
             to, subject = player.person.address, Subject(match.id, kind)
+            about = (
+                (match.room, player.name) if is_expected or not match.has_hidden_prompts else None
+            )
             self.withdraw([to], subject)
-            self.post(to, document, urgent=True, about=(match.room, player.name), subject=subject)
+            self.post(to, document, urgent=True, about=about, subject=subject)
+
+    def has_news_of(self, match: Match) -> bool:
+        """Whether this transaction says anything that a clock of the match could wait for."""
+        subjects = (subject for message in self._posts.values() for subject in message.subjects)
+        return any(subject.match == match.id for subject in subjects)
 
     def withdraw(self, addresses: Iterable[Address], subject: Subject) -> None:
         """Take back what is only about this, unless a transport has started on it."""

@@ -11,6 +11,8 @@ from referee.core.storage.store import NEVER, Store
 from referee.core.values.messages import Address
 
 HEARTBEAT = 60.0
+SLACK = 0.001
+"""Converting between the wall's time and a room's can round."""
 FULL_DISK, FROZEN = "a full disk", "a frozen process"
 """Causes that stop every room. A network's name stops the rooms that depend on it."""
 

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from referee.core.contract.game import Outcome
-from referee.core.engine import clocks, private_news
+from referee.core.engine import holds, private_news
 from referee.core.engine.engine import Engine
 from referee.core.engine.lobby import computer_player
 from referee.core.engine.play import advance, cancel, finish, remove_player
@@ -61,7 +61,7 @@ def propose(
     window = min(max(_SHORTEST, (match.clock or 0) / 2), _LONGEST)
     vote = match.vote = Vote(motion, proposer, voters, 0, subject, level, bool(voters))
     vote.entries, match.votes = match.entries, match.votes + 1
-    clocks.hold(vote, engine.time.now(match.room), Hold(window))
+    holds.hold(vote, engine.time.now(match.room), Hold(window))
     if _is_carried(match, vote):
         _carry(engine, live, vote)
     else:
@@ -78,6 +78,8 @@ def _check_makes_sense(engine: Engine, live: LiveMatch, motion: Motion, seat: Se
         raise Refusal(f"{live.title} is already paused. !resume carries on.")
     if motion == "resume" and not match.paused:
         raise Refusal(f"{live.title} is not paused.")
+    if motion == "undo" and match.has_hidden_prompts:
+        raise Refusal("Nothing can be undone in a match with secret moves.")
     if motion == "undo" and (match.undo is None or match.undo.seat != seat):
         (latest,) = engine.store.log(match.id, match.entries - 1)
         if latest.kind == "move" and latest.seat == seat:
@@ -227,11 +229,12 @@ def _replace(engine: Engine, live: LiveMatch, seat: Seat, successor: Player) -> 
     match = live.match
     former = match.players[seat]
     successor.name, successor.team = match.name_for(successor.name, seat), former.team
+    successor.total_left = former.total_left
     match.players[seat], match.undo = successor, None
     match.recorded = False
     live.update_table()
     live.status = live.game.status(live.state)
-    live.prompts_before = ()
+    live.prompts_before = [prompt for prompt in live.prompts if prompt.seat != seat]
     advance(engine, live, f"{successor.name} takes {former.name}'s seat, and the match is unrated.")
     if match.is_open and (hand := hand_of(live, seat)):
         engine.replies.tell(

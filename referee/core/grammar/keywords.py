@@ -6,12 +6,15 @@ This needs no match and is cheap, so most conversation gets no further.
 import re
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from functools import lru_cache
+from itertools import islice
 
 import msgspec
 
-from referee.core.grammar.syntax import Form, Keyword, Pattern
+from referee.core.grammar import free_text
+from referee.core.grammar.syntax import Form, Keyword, Pattern, Shape
 from referee.core.values.text import LONG_LINE, SHORTEST_PREFIX, Words, is_slip, split
 
+MOST_SHAPES = 12  # Per pattern, so that a line of nothing but verbs is read quickly too.
 _LONGEST_KEYWORD = 3  # In words: "speed-defend" is typed as one or two.
 QUOTED_OR_FOREIGN = re.compile(r"\s*(?:[>/@~$%&<]|#(?!\d+\W*$)|[!.]+\w)")
 
@@ -22,16 +25,10 @@ class _Occurrence(msgspec.Struct):
     typo: bool
 
 
-class Shape(msgspec.Struct):
-    """A line laid over a pattern: the words in each slot, and whether a keyword is misspelt."""
-
-    slots: dict[str, Words]
-    typo: bool
-
-
 class Scan(msgspec.Struct):
     """A line cut into words, with the places where it has the game's keywords."""
 
+    text: str
     words: Words
     letters: int
     occurrences: dict[Keyword, list[_Occurrence]]
@@ -51,8 +48,23 @@ class Scan(msgspec.Struct):
             for shape in self.shapes(form, pattern)
         )
 
-    def shapes(self, form: Form, pattern: Pattern, at: int = 0) -> Iterator[Shape]:
-        """Each way that the words from `at` on can fill the pattern. A slot may be left empty."""
+    def is_free_text(self) -> bool:
+        """Whether it is a move with free text in it, if it is any."""
+        shaped = (each for each in self.patterns if self._is_whole(*each))
+        return any(form.texts for form, _ in self.patterns) and any(
+            not form.texts.isdisjoint(pattern) for form, pattern in islice(shaped, 1)
+        )
+
+    def _is_whole(self, form: Form, pattern: Pattern) -> bool:
+        return any(not shape.typo for shape in islice(self.shapes(form, pattern), MOST_SHAPES))
+
+    def shapes(self, form: Form, pattern: Pattern) -> Iterator[Shape]:
+        """Each way that the line can fill the pattern. A slot may be left empty."""
+        if form.texts.isdisjoint(pattern):
+            return self._shapes(form, pattern, 0)
+        return free_text.shapes(self.text, form, pattern)
+
+    def _shapes(self, form: Form, pattern: Pattern, at: int) -> Iterator[Shape]:
         words = self.words
         if not pattern:
             if at == len(words):
@@ -63,12 +75,12 @@ class Scan(msgspec.Struct):
             after_comma = at + (words[at : at + 1] == [","] and bool(form.fields))
             for occurrence in self.occurrences[part]:
                 if occurrence.start == after_comma:
-                    for shape in self.shapes(form, rest, occurrence.end):
+                    for shape in self._shapes(form, rest, occurrence.end):
                         yield Shape(shape.slots, shape.typo or occurrence.typo)
             return
         for end in self._slot_ends(at, rest):
             if at <= end <= at + form.field_named[part].domain.most_words:
-                for shape in self.shapes(form, rest, end):
+                for shape in self._shapes(form, rest, end):
                     yield Shape({part: _trimmed(words[at:end]), **shape.slots}, shape.typo)
 
     def _slot_ends(self, start: int, rest: Pattern) -> Collection[int]:
@@ -86,6 +98,8 @@ class Scanner:
             for form in forms
             for pattern in form.patterns
         ]
+        # Text with no verb fits any line, so it is tried last.
+        self._patterns.sort(key=lambda each: bool(each[0].texts) and not each[2])
         self._by_initial: dict[str, dict[str, list[Keyword]]] = {}
         for keyword in sorted({word for _, _, needed in self._patterns for word in needed}):
             for key in keyword.keys:
@@ -102,7 +116,7 @@ class Scanner:
         words = split(text)
         while words and words[-1] in (",", "please", "pls"):
             words.pop()
-        line = Scan(words, sum(map(len, words)), {}, ())
+        line = Scan(text, words, sum(map(len, words)), {}, ())
         for start, word in enumerate(words):
             if word[0] in self._by_initial:
                 self._find_keywords_at(line, start)

@@ -1,13 +1,15 @@
 """Named things that a move can choose, and which of them a player's words mean."""
 
+import re
 from collections.abc import Hashable, Sequence
+from itertools import pairwise
 from typing import Any
 
 import msgspec
 
 from referee.core.contract.game import Table
 from referee.core.values.records import Seat
-from referee.core.values.text import Words, abbreviates, is_slip, key, matching, squash
+from referee.core.values.text import Words, abbreviates, is_slip, key, matching, split, squash
 
 _MINE = ("my", "own")
 _THEIRS = ("enemy", "their", "your")
@@ -57,7 +59,8 @@ def label(option: Option, among: Sequence[Option], table: Table[Any]) -> str:
 class NameMatcher:
     """Finds what some words name, for one player's line."""
 
-    def __init__(self, table: Table[Any], seat: Seat, letters_in_line: int) -> None:
+    def __init__(self, table: Table[Any], seat: Seat, letters_in_line: int, text: str = "") -> None:
+        self._text = text
         self._table = table
         self._seat = seat
         self._letters = letters_in_line
@@ -68,6 +71,33 @@ class NameMatcher:
             if found := matching(name, _narrowed(among, owners, tag), _names):
                 return found
         return []
+
+    def as_typed(self, words: Words) -> str:
+        """The words with the case and punctuation that they have in the line."""
+        pattern = r"\W*".join(map(re.escape, words))
+        found = re.search(rf"(?<![^\W\d_]){pattern}(?![^\W\d_])", self._text, re.IGNORECASE)
+        return found[0] if found else " ".join(words)
+
+    def best_spelt(self, words: Words, named: list[Option]) -> list[Option]:
+        """Of names that differ only in signs or in case, as `Bxc3` and `bxc3`, the one typed."""
+        names = {option.name for option in named}
+        if len(set(map(key, names))) == len(names):
+            return named
+        spelt = {name for name in names if split(name) == list(words)}
+        typed = squash([self.as_typed(words)])
+        spelt = {name for name in spelt or names if squash([name]) == typed} or spelt
+        tied = set(map(key, spelt))
+        return [option for option in named if option.name in spelt or key(option.name) not in tied]
+
+    def is_exactly(self, words: Words, option: Option) -> bool:
+        """In full, with its signs. A notation such as `Bxc3` needs its first letter's case too."""
+        for name in _names(option):
+            is_notation = name[:1].isalpha() and " " not in name and any(map(str.isdigit, name))
+            is_cased = not is_notation or name[0] == self.as_typed(split(name.rstrip("+")))[0]
+            is_named = any(key(name) == typed for _, typed, _ in self._readings(words))
+            if is_named and is_cased and _signs(words) == _signs(split(name)):
+                return True
+        return False
 
     def misspelt(self, words: Words, among: Sequence[Option]) -> list[Option]:
         """The options that the words would name but for a typo."""
@@ -136,6 +166,12 @@ class NameMatcher:
         if typed.removesuffix("s") in _THEIRS:
             return {seat for seat, side in enumerate(sides) if side != sides[self._seat]}
         return set()
+
+
+def _signs(words: Words) -> list[str]:
+    """Those before numbers."""
+    signs = (word[0] for word, then in pairwise([*words, ""]) if word != "+" or then[:1].isdigit())
+    return [sign for sign in signs if sign in "+-"]
 
 
 def _names(option: Option) -> Sequence[str]:

@@ -17,12 +17,12 @@ import msgspec
 
 from referee.core.contract.game import AnyGame, Move
 from referee.core.grammar.domains.base import Fit, Scope
-from referee.core.grammar.keywords import Scan, Scanner, Shape
+from referee.core.grammar.domains.text import Text
+from referee.core.grammar.keywords import MOST_SHAPES, Scan, Scanner
 from referee.core.grammar.names import NameMatcher
-from referee.core.grammar.syntax import Form, Pattern
+from referee.core.grammar.syntax import Form, Pattern, Shape
 from referee.core.values.records import Record, Seat
-
-_MOST_SHAPES = 12  # Per pattern, so that a line of nothing but verbs is read quickly too.
+from referee.core.values.text import has_words
 
 
 class Doubts(msgspec.Struct, frozen=True, order=True):
@@ -83,6 +83,33 @@ class Grammar:
     def __init__(self, moves: Sequence[type[Move]]) -> None:
         self.forms = {move: Form(move) for move in moves}
         self.scan = Scanner(self.forms.values()).scan
+        with_text = [form for form in self.forms.values() if form.texts]
+        self._has_text = bool(with_text)
+        for form in with_text:
+            self._note_example(form)
+
+    def _note_example(self, form: Form) -> None:
+        line = self.scan(form.move.example)
+        shapes = (
+            shape for pattern in form.patterns if line for shape in line.shapes(form, pattern)
+        )
+        slots = next((shape.slots for shape in shapes if all(shape.slots.values())), {})
+        for name in form.texts.intersection(slots):
+            form.field_named[name].example = slots[name][0]
+
+    def is_free_text(self, text: str) -> bool:
+        """Whether every character of the line may matter, so that nothing must be done to it."""
+        line = self.scan(text) if self._has_text else None
+        return line is not None and line.is_free_text()
+
+    def chain(self, text: str) -> list[str]:
+        """A line's moves, which `;` parts. Free text takes the rest of the line."""
+        parts = text.split(";")
+        for at, part in enumerate(parts[:-1] if self._has_text else ()):
+            if self.is_free_text(part):
+                parts[at:] = [";".join(parts[at:])]
+                break
+        return list(filter(has_words, parts))
 
     def has_secret_verb(self, text: str) -> bool:
         """Whether the text has the keywords of a move that names hidden things."""
@@ -91,10 +118,10 @@ class Grammar:
 
     def read(self, line: Scan, scope: Scope, open_moves: Collection[type[Move]]) -> Reading | None:
         """The best reading of a line; `None` if it is conversation."""
-        matcher = NameMatcher(scope["table"], scope["seat"], line.letters)
+        matcher = NameMatcher(scope["table"], scope["seat"], line.letters, line.text)
         readings = []
         for form, pattern in line.patterns:
-            for shape in islice(line.shapes(form, pattern), _MOST_SHAPES):
+            for shape in islice(line.shapes(form, pattern), MOST_SHAPES):
                 reading = _judge(form, pattern, shape, scope, matcher, form.move in open_moves)
                 if reading and reading.doubts == _NO_DOUBTS:
                     return reading
@@ -159,7 +186,8 @@ def _judge(
             allowed += 1
 
     empty = [name for name, words in shape.slots.items() if not words]
-    if empty and (typo or foreign or len(empty) == len(shape.slots)):
+    is_bare_verb = len(empty) == len(shape.slots) and not (form.texts and is_open)
+    if (empty and (typo or foreign or is_bare_verb)) or (not is_open and _fits_any_line(form)):
         return None
     is_legal = not typo and allowed == len(form.fields)
     doubts = Doubts(
@@ -179,6 +207,11 @@ def _judge(
         return Reading(form, form.build(scope), doubts=doubts)
     refusal = next(fit.refusal for fit in fits.values() if fit.refusal)
     return Reading(form, refusal=refusal, doubts=doubts)
+
+
+def _fits_any_line(form: Form) -> bool:
+    domains = (field.domain for field in form.fields)
+    return not form.verb and all(isinstance(d, Text) and not d.is_checked for d in domains)
 
 
 def scope_of(game: AnyGame, state: object, seat: Seat) -> Scope:

@@ -3,18 +3,17 @@
 import inspect
 import re
 from collections.abc import Iterator, Sequence
-from itertools import chain, product
+from itertools import chain, pairwise, product
 from random import Random
 from typing import Annotated, NamedTuple, get_args, get_origin, get_type_hints
 
 import msgspec
 
 from referee.core.contract.game import Move
-from referee.core.grammar.domains.base import Domain, Field, Scope
+from referee.core.grammar.domains.base import GIVEN, Domain, Field, Scope
+from referee.core.grammar.domains.text import Text
 from referee.core.values.errors import DeclarationError, Refusal
-from referee.core.values.text import did_you_mean, key, listing
-
-GIVEN = ("view", "seat", "table")
+from referee.core.values.text import Words, did_you_mean, key, listing
 
 _GROUP = re.compile(r"\[([^\[\]]*)\]|([^\[\]\s]+)|(\S)")
 _SLOT = re.compile(r"\{(\w+)\}")
@@ -32,6 +31,13 @@ Part = Keyword | str
 
 Pattern = tuple[Part, ...]
 """A syntax with one choice of its optional groups."""
+
+
+class Shape(msgspec.Struct):
+    """A line laid over a pattern: the words in each slot, and whether a keyword is misspelt."""
+
+    slots: dict[str, Words]
+    typo: bool
 
 
 class Group(NamedTuple):
@@ -61,6 +67,10 @@ class Form:
         self.patterns = sorted(chain(*map(_patterns, orders)), key=len, reverse=True)
         keywords = (part for group in self.groups for part in group.parts)
         self.verb = next((part.text for part in keywords if isinstance(part, Keyword)), "")
+        self.texts = frozenset(f.name for f in self.fields if isinstance(f.domain, Text))
+        """The fields of free text."""
+        if any(self.texts.issuperset(pair) for each in self.patterns for pair in pairwise(each)):
+            raise self._mistake("has two Text fields in a row: put a word between them")
 
     def is_called(self, verb: str) -> bool:
         """Whether this is one of the spellings of the move's verb."""

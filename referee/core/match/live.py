@@ -2,15 +2,17 @@
 
 import hashlib
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from random import Random
 from typing import Any
 
 import msgspec
 
 from referee.core.contract.cards import Cards
-from referee.core.contract.game import Move, Outcome, Prompt, Table, Turn, supplies
+from referee.core.contract.game import Move, Outcome, Prompt, Table, Timer, Turn, supplies
 from referee.core.grammar.domains.base import Scope
 from referee.core.grammar.parser import scope_of
+from referee.core.match import prompts
 from referee.core.match.record import Entry, Match, Undo
 from referee.core.match.rulebook import Rulebook
 from referee.core.values.errors import Refusal
@@ -72,8 +74,17 @@ class LiveMatch:
         over = self.match.stage != "playing" or isinstance(self.status, Outcome)
         return () if over else self.status  # type: ignore[return-value]
 
+    @property
+    def timer(self) -> Timer | None:
+        over = self.match.stage != "playing" or isinstance(self.status, Outcome)
+        return None if over else self.game.timer(self.state)
+
     def prompt_for(self, seat: Seat) -> Prompt | None:
-        return next((prompt for prompt in self.prompts if prompt.seat == seat), None)
+        """All that the seat is asked, as one prompt."""
+        return prompts.merged(self.prompts, seat)
+
+    def required_of(self, seat: Seat) -> Prompt | None:
+        return prompts.required(self.prompts, seat)
 
     def contenders(self) -> list[Seat]:
         """The seats that have neither left nor lost."""
@@ -99,9 +110,29 @@ class LiveMatch:
     def play(self, seat: Seat, move: Move, *, timeout: bool = False) -> None:
         before = self.match.snapshot
         entry = Entry("timeout" if timeout else "move", seat, self.rulebook.encode(move))
+        prompt = self.required_of(seat) if timeout else prompts.opening(self.prompts, seat, move)
+        if prompt:
+            entry.optional, entry.hidden = prompt.optional, prompt.hidden
+        if entry.hidden:
+            with suppress(Refusal):  # A default need not be a move that could be typed.
+                entry.written = self.grammar.write(move, self.scope(seat))
         turn = self._step(entry, lambda turn: self.game.apply(self.state, move, turn))
-        if turn.reversible and not timeout:
+        if turn.reversible and not timeout and not self.match.has_hidden_prompts:
             self.match.undo = Undo(seat, before)
+
+    def time_up(self) -> None:
+        self._step(Entry("timer", 0), lambda turn: self.game.time_up(self.state, turn))
+        self.match.timer = None
+
+    def join(self, announcement: str) -> None:
+        """Of the player who has just been given the last seat."""
+
+        def come(turn: Turn) -> None:
+            turn.say(announcement)
+            self.game.join(self.state, turn)
+
+        self.update_table()
+        self._step(Entry("join", len(self.match.players) - 1), come)
 
     def leave(self, seat: Seat, announcement: str) -> None:
         def go(turn: Turn) -> None:
@@ -153,11 +184,13 @@ class LiveMatch:
         # Reading it back proves that it will load, and makes a restart change nothing.
         self.state = self.rulebook.decode_state(snapshot, match.version)
         self.status = self.game.status(self.state)
-        if not isinstance(self.status, Outcome) and not self.status:
-            raise RuntimeError("status() gave neither a prompt nor an outcome")
+        if not isinstance(self.status, Outcome) and not self.status and not self.timer:
+            raise RuntimeError("status() gave neither a prompt nor an outcome, and no timer runs")
         match.snapshot, match.undo = snapshot, None
         match.entries += 1
         entry.said = " ".join(turn.said)
+        match.silent_entries += entry.hidden and not entry.said
+        match.has_hidden_prompts |= any(prompt.hidden for prompt in self.prompts)
         self.new_entries.append(entry)
         self.turns.append(turn)
 

@@ -8,7 +8,7 @@ import msgspec
 
 from referee.core.contract.validation import conform
 from referee.core.match.rulebook import Rulebook
-from referee.core.values.durations import read_clock
+from referee.core.values.durations import Clock, read_clock
 from referee.core.values.errors import Refusal
 from referee.core.values.text import did_you_mean, key, listing, quoted
 
@@ -20,10 +20,10 @@ _OPTION_NAME = re.compile(r"(?:^|[\s,;]+)([\w-]+)\s*=\s*")
 class Terms(NamedTuple):
     options: dict[str, Any]
     """All of the game's, with their defaults filled in."""
-    clock: float | None
+    clock: Clock
 
 
-def read_terms(rulebook: Rulebook, text: str, usual_clock: float | None = None) -> Terms:
+def read_terms(rulebook: Rulebook, text: str, usual_clock: Clock | None = None) -> Terms:
     before, *pairs = _OPTION_NAME.split(text)
     if key(before):
         raise Refusal(f"Options are written name=value, not {quoted(before)}.")
@@ -41,7 +41,8 @@ def read_terms(rulebook: Rulebook, text: str, usual_clock: float | None = None) 
     options, faults = conform(given, rulebook.info.options, rulebook.cards.keys)
     if faults:
         raise Refusal(" ".join(f"Option {fault.place()}: {fault.message}" for fault in faults))
-    return Terms(msgspec.to_builtins(options), usual_clock if clock is None else read_clock(clock))
+    chosen_clock = usual_clock if clock is None else read_clock(clock)
+    return Terms(msgspec.to_builtins(options), chosen_clock or Clock())
 
 
 def spell_options(options: Mapping[str, object]) -> str:

@@ -6,6 +6,7 @@ from typing import Any
 
 from referee.core.contract.game import AnyGame, Prompt, Table
 from referee.core.match.live import LiveMatch
+from referee.core.match.pacing import next_for_computer
 from referee.core.match.record import Level
 
 
@@ -25,11 +26,10 @@ class Question:
 
 
 def question_in(live: LiveMatch) -> Question | None:
-    match, game = live.match, live.game
-    for prompt in live.prompts:
-        if level := match.players[prompt.seat].level:
-            view, rng = game.observe(live.state, prompt.seat), live.rng("computer")
-            return Question(
-                type(game), game.table, view, prompt, level, rng, match.id, match.entries
-            )
-    return None
+    match, game, prompt = live.match, live.game, next_for_computer(live)
+    if prompt is None:
+        return None
+    level = match.players[prompt.seat].level
+    assert level
+    view, rng = game.observe(live.state, prompt.seat), live.rng("computer")
+    return Question(type(game), game.table, view, prompt, level, rng, match.id, match.entries)

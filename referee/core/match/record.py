@@ -4,6 +4,7 @@ import re
 from typing import Any, Literal
 
 from referee.core.contract.game import Outcome
+from referee.core.values.durations import Clock
 from referee.core.values.errors import Refusal
 from referee.core.values.messages import Address, Person
 from referee.core.values.records import Record, Seat
@@ -49,6 +50,14 @@ class Player(Record, omit_defaults=True):
     hold: Hold | None = None
     in_private: bool = False
     """Their latest move was typed in private, so they may not be reading the room."""
+    is_asked_in_secret: bool = False
+    """Their clock is for a hidden prompt."""
+    total_left: float | None = None
+    """Of a total time, as it stood when their clock last stopped."""
+    offered: list[str] = []
+    """The optional prompts that a computer player has had its chance at."""
+    run: int = 0
+    """A computer player's moves since a person's."""
 
     @property
     def is_human(self) -> bool:
@@ -82,6 +91,17 @@ class Vote(Record):
         return self.hold.seconds if self.hold else self.expires - now
 
 
+class Countdown(Record, omit_defaults=True):
+    """A game's timer, as it runs."""
+
+    name: str
+    expires: float
+    hold: Hold | None = None
+
+    def time_left(self, now: float) -> float:
+        return self.hold.seconds if self.hold else self.expires - now
+
+
 class Undo(Record):
     """What it takes to undo the latest move."""
 
@@ -92,11 +112,20 @@ class Undo(Record):
 class Entry(Record, omit_defaults=True):
     """One step in a match's log. The entries and the seed give the snapshot again."""
 
-    kind: Literal["start", "move", "timeout", "leave", "undo"]
+    kind: Literal["start", "move", "timeout", "leave", "undo", "join", "timer"]
     seat: Seat
     move: bytes = b""
     said: str = ""
-    """What the room was told: the only part that `!log` shows."""
+    """What the room was told."""
+    optional: bool = False
+    hidden: bool = False
+    """Like `optional`, this is of the prompt that its move answered."""
+    written: str = ""
+    """A hidden move in words, for its player."""
+
+    @property
+    def is_move(self) -> bool:
+        return self.kind in ("move", "timeout")
 
 
 class Match(Record, omit_defaults=True):
@@ -108,7 +137,7 @@ class Match(Record, omit_defaults=True):
     cards: str
     """The digest of its card set."""
     clock: float | None = None
-    """Seconds for each move."""
+    """Seconds for each move; or, with an `increment`, for all of a player's moves."""
     stage: Literal["lobby", "playing", "finished", "cancelled"] = "lobby"
     creator: Seat = 0
     ordered: bool = False
@@ -138,6 +167,18 @@ class Match(Record, omit_defaults=True):
     outcome: Outcome | None = None
     thread: str | None = None
     """The thread of its room in which it was opened."""
+    increment: float | None = None
+    timer: Countdown | None = None
+    has_hidden_prompts: bool = False
+    """Now, or at any time before."""
+    silent_entries: int = 0
+    """Hidden moves of which the room heard nothing."""
+    unattended: int = 0
+    """Timers and hidden prompts that have run out since a person moved."""
+
+    @property
+    def time_allowed(self) -> Clock:
+        return Clock(self.clock, self.increment)
 
     @property
     def is_open(self) -> bool:
@@ -157,6 +198,10 @@ class Match(Record, omit_defaults=True):
 
     def seat_of(self, person: Person) -> Seat | None:
         return next((s for s in self.humans() if self.players[s].person.key == person.key), None)
+
+    def seat_held_by(self, person: Person) -> Seat | None:
+        """Even if they have left it."""
+        return next((s for s, p in enumerate(self.players) if p.person.key == person.key), None)
 
     def seat_named(self, name: str) -> Seat:
         names = [player.name for player in self.players]
@@ -187,5 +232,6 @@ class Match(Record, omit_defaults=True):
     def next_due(self) -> float | None:
         """When something next happens by itself."""
         times = [self.expires, self.vote.expires if self.vote else None]
+        times += [self.timer.expires] if self.timer and not self.paused else []
         times += [self.alarm(player) for player in self.players if player.deadline is not None]
         return min((time for time in times if time is not None), default=None)

@@ -8,7 +8,16 @@ from typing import Any, Union
 import msgspec
 
 from referee.core.contract.cards import Cards
-from referee.core.contract.game import AnyGame, Game, GameInfo, Move, OpenGame, Synonyms, Table
+from referee.core.contract.game import (
+    AnyGame,
+    Game,
+    GameInfo,
+    Move,
+    OpenGame,
+    Synonyms,
+    Table,
+    supplies,
+)
 from referee.core.grammar.domains.deck_list import DeckList
 from referee.core.grammar.domains.some_of import SomeOf
 from referee.core.grammar.parser import Grammar
@@ -145,6 +154,8 @@ def _mistakes(game: type[AnyGame]) -> Iterator[str]:
         for struct in _structs_in(msgspec.inspect.type_info(stored), set()):
             if not struct.forbid_unknown_fields:
                 yield f"stores {struct.cls.__name__}, which must derive from Record"
+    if supplies(game, "timer") != supplies(game, "time_up"):
+        yield "needs both timer() and time_up(), or neither"
     for option in msgspec.structs.fields(info.options):
         if option.required:
             yield f"has the option {option.name}, which needs a default"

@@ -7,10 +7,13 @@ from typing import Annotated
 
 import msgspec
 
+from referee.core.values.durations import Clock
 from referee.core.values.messages import Address
 from referee.core.values.records import Record
 
 Limit = Annotated[int, msgspec.Meta(ge=0)]
+
+_USUAL_CLOCK = Clock(600)
 
 
 class Limits(Record):
@@ -39,8 +42,8 @@ class Settings:
     limits: Limits = field(default_factory=Limits)
     rooms: Mapping[Address, RoomSettings] = field(default_factory=dict)
     links: Sequence[Sequence[Address]] = ()
-    clock: float | None = 600
-    """Seconds for each move, unless a match says otherwise."""
+    clock: Clock = _USUAL_CLOCK
+    """Unless a match says otherwise."""
     page_lines: int = 5
     """How much of a long answer a room gets at once; 0 is all of it."""
     roomy_networks: Collection[str] = ()

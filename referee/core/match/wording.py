@@ -2,18 +2,20 @@
 
 from collections.abc import Iterable, Sequence
 
-from referee.core.contract.game import Outcome, Prompt, winners
+from referee.core.contract.game import Outcome, Prompt
+from referee.core.contract.results import is_draw, winners
 from referee.core.grammar.syntax import Form
-from referee.core.match.disclosure import public_name, public_prompts
+from referee.core.match.disclosure import announced, public_prompt_for
 from referee.core.match.live import LiveMatch
 from referee.core.values.documents import Block, Bullets, Code, Document, Either, Line, Span, Strong
+from referee.core.values.durations import spell_duration
 from referee.core.values.editing import followed_by
 from referee.core.values.records import Seat
 from referee.core.values.text import listing
 
 
-def situation(live: LiveMatch) -> str:
-    """`alice has 2 moves left`, or how the match ended."""
+def situation(live: LiveMatch, own: Seat | None = None) -> str:
+    """`alice has 2 moves left`, or how the match ended. With `own` it is for that seat alone."""
     match = live.match
     if match.outcome:
         return verdict(live, match.outcome)
@@ -21,11 +23,27 @@ def situation(live: LiveMatch) -> str:
         return "cancelled"
     if match.stage == "lobby":
         return f"{line_up(live)} waiting to start"
-    asked: dict[str, list[str]] = {}
-    for prompt in public_prompts(live):
-        asked.setdefault(prompt.text, []).append(public_name(live, prompt.seat))
-    text = "; ".join(text.replace("{player}", listing(who, most=6)) for text, who in asked.items())
+    known = [prompt for prompt in live.prompts if not prompt.hidden or prompt.seat == own]
+    text = (
+        asking(live, [prompt for prompt in known if not prompt.optional])
+        or asking(live, known)
+        or (match.timer.name if match.timer else "waiting for a secret move")
+    )
     return f"paused; {text}" if match.paused else text
+
+
+def asking(live: LiveMatch, prompts: Sequence[Prompt]) -> str:
+    asked: dict[str, list[str]] = {}
+    for prompt in prompts:
+        asked.setdefault(prompt.text, []).append(live.match.players[prompt.seat].name)
+    return "; ".join(text.replace("{player}", listing(who, most=6)) for text, who in asked.items())
+
+
+def totals_left(live: LiveMatch) -> str:
+    """` (4m 12s left)`, where there is a total time."""
+    left = [live.match.players[prompt.seat].total_left for prompt in announced(live.prompts)]
+    times = [spell_duration(time) for time in left if time is not None]
+    return f" ({listing(times, most=6)} left)" if times else ""
 
 
 def line_up(live: LiveMatch) -> str:
@@ -36,9 +54,13 @@ def line_up(live: LiveMatch) -> str:
 def verdict(live: LiveMatch, outcome: Outcome) -> str:
     table = live.game.table
     won = winners(outcome, table.sides)
-    if not won:
+    if is_draw(outcome, table.sides):
         return "a draw"
+    if not won:
+        return "everyone loses" if table.names[1:] else f"{table.names[0]} loses"
     side, names = table.sides[won[0]], listing(table.names[seat] for seat in won)
+    if won != [seat for seat, other in enumerate(table.sides) if other == side]:
+        return f"{names} {'win' if won[1:] else 'wins'}"
     return f"{names} wins" if side == names else f"{side} ({names}) wins"
 
 
@@ -61,7 +83,7 @@ def suggestion(live: LiveMatch, prompts: Sequence[Prompt], *, private: bool = Fa
 
 
 def own_suggestion(live: LiveMatch, seat: Seat, *, private: bool) -> list[Span]:
-    prompt = live.prompt_for(seat)
+    prompt = live.prompt_for(seat) if private else public_prompt_for(live, seat)
     return suggestion(live, [prompt] if prompt else [], private=private)
 
 

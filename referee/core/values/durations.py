@@ -1,24 +1,44 @@
-"""Lengths of time as people write them: `90s`, `1m 30s`, `3d`."""
+"""Lengths of time as people write them: `90s`, `1m 30s`, `3d`, `5m+3s`."""
 
 import re
+from typing import NamedTuple
 
 from referee.core.values.errors import Refusal
 from referee.core.values.text import quoted
 
 _UNITS = {"d": 86400, "h": 3600, "m": 60, "s": 1}
 _PART = re.compile(r"(\d{1,6})\s*(days?|d|hours?|h|minutes?|mins?|m|seconds?|secs?|s)\s*")
+_AS_IN_CHESS = re.compile(r"^(\d+)\s*\+\s*(\d+)$")
 _SHORTEST, _LONGEST = 5, 30 * 86400
 
 
-def read_clock(text: str) -> float | None:
-    """Seconds for each move, or `None` for `off`."""
+class Clock(NamedTuple):
+    """`seconds` are for each move; or, with an `increment`, for all of a player's moves."""
+
+    seconds: float | None = None
+    increment: float | None = None
+
+
+def read_clock(text: str) -> Clock:
     text = text.strip().lower()
     if text in ("off", "none", "no", "0"):
+        return Clock()
+    total, plus, more = map(str.strip, _AS_IN_CHESS.sub(r"\1m+\2", text).partition("+"))
+    seconds, increment = _seconds(total), _seconds(f"{more}s" if more.isdecimal() else more)
+    if seconds is None or not _SHORTEST <= seconds <= _LONGEST:
+        raise Refusal(
+            f"clock should be off or from 5s to 30d, for each move (90s, 2m, 3d) or in all with an "
+            f"increment (5m+3s), not {quoted(text)}."
+        )
+    if plus and (increment is None or increment > _LONGEST):
+        raise Refusal(f"clock should have 0s to 30d after its + (5m+3s), not {quoted(more)}.")
+    return Clock(seconds, increment)
+
+
+def _seconds(text: str) -> int | None:
+    if not text or _PART.sub("", text):
         return None
-    seconds = sum(int(count) * _UNITS[unit[0]] for count, unit in _PART.findall(text))
-    if _PART.sub("", text) or not _SHORTEST <= seconds <= _LONGEST:
-        raise Refusal(f"clock should be off or from 5s to 30d (90s, 2m, 3d), not {quoted(text)}.")
-    return seconds
+    return sum(int(count) * _UNITS[unit[0]] for count, unit in _PART.findall(text))
 
 
 def spell_duration(seconds: float, units: int = 2) -> str:
@@ -31,6 +51,9 @@ def spell_duration(seconds: float, units: int = 2) -> str:
     return " ".join(parts[:units])
 
 
-def spell_clock(seconds: float | None) -> str:
+def spell_clock(clock: Clock) -> str:
     """Exactly, as `read_clock` would read it back."""
-    return spell_duration(seconds, len(_UNITS)) if seconds else "off"
+    if not clock.seconds:
+        return "off"
+    given = (time for time in clock if time is not None)
+    return "+".join(spell_duration(time, len(_UNITS)) if time else "0s" for time in given)

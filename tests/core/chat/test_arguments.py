@@ -18,7 +18,7 @@ from tests.harness.hall import OTHER, Hall
     [("90s", 90), ("1m 30s", 90), ("1m30s", 90), ("2 hours 5 mins", 7500), ("1d 1s", 86401)],
 )
 def test_a_clock_can_have_several_units(text, seconds):
-    assert read_clock(text) == seconds
+    assert read_clock(text) == (seconds, None)
 
 
 @pytest.mark.parametrize("text", ["1m 30", "m", "1.5m", "-1m", "2ms", "1m banana", "30d 1s", ""])

@@ -8,7 +8,6 @@ from referee.core.grammar.syntax import Form
 from referee.core.match.live import LiveMatch
 from referee.core.match.wording import move_list, situation
 from referee.core.values.documents import Block, Bullets, Code, Either, Line
-from referee.core.values.errors import Refusal
 from referee.core.values.records import Seat
 from referee.core.values.text import listing, quoted
 
@@ -23,12 +22,16 @@ def moves(call: ChatCall) -> None:
     if prompt is None:
         usages = [Line([Code(form.usage())]) for form in forms.values()]
         title = f"It is not your move: {situation(live)}. The moves are"
-        call.reply_for_play(Bullets(list(usages), title))
+        _answer(call, live, Bullets(list(usages), title), is_secret=False)
         return
     kinds = [kind for kind in prompt.moves if forms[kind].is_called(call.text)]
     if call.text and not kinds:
-        verbs = listing(dict.fromkeys(forms[kind].verb for kind in prompt.moves), "or")
-        raise Refusal(f"{quoted(call.text)} is not a move that is open now. Try {verbs}.")
+        verbs = listing(
+            dict.fromkeys(forms[kind].verb or forms[kind].usage() for kind in prompt.moves), "or"
+        )
+        text = f"{quoted(call.text)} is not a move that is open now. Try {verbs}."
+        _answer(call, live, text, is_secret=False)
+        return
     is_secret = any(kind.secret for kind in kinds or prompt.moves)
     answer = partial(_answer, call, live, is_secret=is_secret)
     if call.text:
@@ -53,6 +56,7 @@ def choices(call: ChatCall) -> None:
 
 
 def _answer(call: ChatCall, live: LiveMatch, *document: Block, is_secret: bool) -> None:
+    is_secret = is_secret or live.match.has_hidden_prompts
     to = call.person.address if is_secret else call.here
     reply = call.reply_in_private if is_secret else call.reply_for_play
     reply(*call.engine.replies.saying_which(live.match, to, document))

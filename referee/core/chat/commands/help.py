@@ -81,7 +81,9 @@ def _move_help(form: Form) -> Line:
 
 def _game_help(call: ChatCall, rulebook: Rulebook) -> list[Block]:
     info = rulebook.info
-    options = {f"clock={spell_clock(call.engine.settings.clock)}": "time for each move"}
+    options = {
+        f"clock={spell_clock(call.engine.settings.clock)}": "for each move, or in all as 5m+3s"
+    }
     kind, usual = msgspec.inspect.type_info(info.options), msgspec.to_builtins(info.options())
     for field in kind.fields if isinstance(kind, msgspec.inspect.StructType) else ():
         schema = getattr(field.type, "extra_json_schema", None) or {}

@@ -48,14 +48,15 @@ def _terms(call: ChatCall, live: LiveMatch) -> str:
     """Whatever is not as usual, so that nobody joins a five-second clock unawares."""
     match, usual = live.match, msgspec.to_builtins(live.rulebook.info.options())
     terms = {name: value for name, value in match.options.items() if value != usual[name]}
-    if match.clock != call.engine.settings.clock and not match.room.private:
-        terms["clock"] = spell_clock(match.clock)
+    if match.time_allowed != call.engine.settings.clock and not match.room.private:
+        terms["clock"] = spell_clock(match.time_allowed)
     return f" ({spell_options(terms)})" if terms else ""
 
 
 @commands.add("join [MATCH] [team NAME]")
 def join(call: ChatCall) -> None:
-    """Takes a seat in a match that has not started, or changes your team in it."""
+    """Takes a seat in a match, or changes your team before its start. Few games let you join
+    after that."""
     rest, team = _split_team(call.text)
     call = replace(call, text=rest).with_match_number()
     own = call.own()
@@ -72,13 +73,13 @@ def join(call: ChatCall) -> None:
 def enter(call: ChatCall, live: LiveMatch, team: str = "") -> None:
     player = lobby.seat_person(call.engine, live, call.person, team)
     as_team = f" for team {player.team}" if player.team else ""
-    lobby.wait_for_players(call.engine, live, f"{player.name} joins {live.title}{as_team}.")
+    lobby.joined(call.engine, live, f"{player.name} joins {live.title}{as_team}.")
 
 
 def _lobby_meant(call: ChatCall) -> LiveMatch:
     if call.match_id is not None:
         return call.watched()
-    lobbies = [s for s in call.engine.matches.open_in(call.here) if s.match.stage == "lobby"]
+    lobbies = [s for s in call.engine.matches.open_in(call.here) if lobby.takes_players(s)]
     if call.text:
         typed = key(call.text)
         lobbies = [
@@ -91,7 +92,8 @@ def _lobby_meant(call: ChatCall) -> LiveMatch:
                 f"{quoted(call.text)} names no waiting match. For a team: !join team NAME"
             )
     with_room = [s for s in lobbies if len(s.match.players) < s.rulebook.info.seats[1]]
-    lobbies = call.in_this_thread(with_room) or lobbies[:1]
+    unstarted = [s for s in with_room if s.match.stage == "lobby"]
+    lobbies = call.in_this_thread(unstarted or with_room) or lobbies[:1]
     if not lobbies:
         raise Refusal("No match here is waiting for players. !new opens one.")
     if len(lobbies) > 1:
@@ -109,9 +111,7 @@ def bot(call: ChatCall) -> None:
     level, team = _split_team(call.text)
     player = lobby.seat_computer(live, read_level(level), team)
     as_team = f" for team {player.team}" if player.team else ""
-    lobby.wait_for_players(
-        call.engine, live, f"{player.name} ({player.level} computer) joins{as_team}."
-    )
+    lobby.joined(call.engine, live, f"{player.name} ({player.level} computer) joins{as_team}.")
 
 
 def read_level(text: str) -> Level:

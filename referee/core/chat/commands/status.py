@@ -3,8 +3,8 @@
 from referee.core.chat.call import ChatCall, Commands, started
 from referee.core.chat.commands.paging import reply_at_length
 from referee.core.engine import mentions, private_news, votes
-from referee.core.match.disclosure import public_name, public_prompts
-from referee.core.match.wording import hand_of, sheet_of, situation, suggestion
+from referee.core.match.disclosure import announced, log_lines
+from referee.core.match.wording import hand_of, own_suggestion, sheet_of, situation, suggestion
 from referee.core.values.documents import Line, Side, Strong
 from referee.core.values.durations import spell_duration
 from referee.core.values.errors import Refusal
@@ -40,16 +40,25 @@ def turn(call: ChatCall) -> None:
     """Says whose move it is, and how long they have."""
     call = call.with_match_number()
     live = call.watched()
-    match = live.match
-    whose, text = Strong(sentence(situation(live))), ""
-    now = call.engine.time.now(match.room)
-    left = [player.time_left(now) for player in match.players if player.deadline is not None]
+    match, seat = live.match, live.match.seat_of(call.person)
+    own = seat if call.here.private else None
+    now, text = call.engine.time.now(match.room), ""
+    known = (p for s, p in enumerate(match.players) if s == own or not p.is_asked_in_secret)
+    left = [player.time_left(now) for player in known if player.deadline is not None]
     if left and match.is_open:
         text += f" {spell_duration(min(left))} left."
+    if timer := match.timer:
+        text += f" {spell_duration(timer.time_left(now))} left of {timer.name}."
     if match.vote:
         text += f" {votes.describe(call.engine, live, match.vote)}"
-    own_first = sorted(public_prompts(live), key=lambda p: p.seat != match.seat_of(call.person))
-    call.reply_for_play(Line([f"{live.title}: ", whose, text, *suggestion(live, own_first)]))
+    whose = Strong(sentence(situation(live, own)))
+    hint = (
+        []
+        if seat is None
+        else own_suggestion(live, seat, private=own is not None and match.has_hidden_prompts)
+    )
+    hint = hint or suggestion(live, announced(live.prompts))
+    call.reply_for_play(Line([f"{live.title}: ", whose, text, *hint]))
 
 
 @commands.add("hand")
@@ -72,10 +81,11 @@ def log(call: ChatCall) -> None:
     match = live.match
     if key(call.text) not in ("", "all"):
         raise Refusal("Type !log for the latest moves, or !log all.")
-    start = 0 if call.text else max(0, match.entries - _RECENT_ENTRIES)
-    entries = enumerate(call.engine.store.log(match.id, start), start)
-    lines = [f"{n}. {public_name(live, e.seat)}: {e.said}" for n, e in entries if e.said]
-    story = lines or ["Nothing has happened yet."]
+    is_whole = call.text or match.has_hidden_prompts  # Counting back would count hidden moves.
+    start = 0 if is_whole else max(0, match.entries - _RECENT_ENTRIES)
+    own = match.seat_held_by(call.person) if call.here.private else None
+    lines = list(log_lines(match, call.engine.store.log(match.id, start), start, own))
+    story = (lines if call.text else lines[-_RECENT_ENTRIES:]) or ["Nothing has happened yet."]
     reply_at_length(call, call.engine.replies.saying_which(match, call.here, story))
 
 

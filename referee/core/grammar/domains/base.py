@@ -20,6 +20,8 @@ from referee.core.values.text import Words, sentence
 T = TypeVar("T")
 Scope = dict[str, Any]
 
+GIVEN = ("view", "seat", "table")
+
 
 class Fit(msgspec.Struct):
     """How some words fit a field."""
@@ -36,13 +38,15 @@ class Fit(msgspec.Struct):
     """They are only a prefix of the name."""
 
 
-class Field(msgspec.Struct, frozen=True):
+class Field(msgspec.Struct):
     """One slot of a move. Only an optional one has a default."""
 
     name: str
     domain: "Domain"
     optional: bool = False
     default: Any = None
+    example: str = ""
+    """For free text: what the move's own example has here."""
 
 
 class Domain(ABC):

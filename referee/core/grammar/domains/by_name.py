@@ -34,7 +34,7 @@ class ByName(Domain):
     def _read_one(
         self, words: Words, among: Sequence[Option], scope: Scope, matcher: NameMatcher
     ) -> tuple[Fit, Option | None] | None:
-        named = matcher.options(words, among)
+        named = matcher.best_spelt(words, matcher.options(words, among))
         short = bool(named) and not matcher.is_in_full(words, named[0])
         # A card's whole name never stands for another that it begins: "Sol" is not "Soldier".
         card = matcher.card(words, in_full=short) if short or not named else None

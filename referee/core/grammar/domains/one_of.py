@@ -14,9 +14,16 @@ class OneOf(by_name.ByName):
 
     An optional field that is left out takes the `implied` option, or the only one allowed, or,
     if there are no options at all, its default. `missing` is said of a card that is not offered.
+    With `exact`, a prefix or a near miss is refused, and only the declared syntax is read.
     """
 
     is_single = True
+
+    def __init__(
+        self, options: by_name.Options, *, missing: str = by_name.NOT_A_CHOICE, exact: bool = False
+    ) -> None:
+        super().__init__(options, missing=missing)
+        self.exact = exact
 
     def read(self, words: Words, field: Field, scope: Scope, matcher: NameMatcher) -> Fit | None:
         options = self.options(scope)
@@ -25,13 +32,26 @@ class OneOf(by_name.ByName):
             if fit:
                 fit.refusal = f"That takes no {field.name}: leave out {fit.text}."
             return fit
+        if self.exact and (
+            near := matcher.options(words, options) or matcher.misspelt(words, options)
+        ):
+            inexact = [option for option in near if not matcher.is_exactly(words, option)]
+            if inexact == near:
+                missing = self._missing.replace("{name}", matcher.as_typed(words))
+                return Fit(
+                    near[0].name, refusal=by_name.with_choices(missing, near, scope), foreign=True
+                )
+            options = [option for option in options if option not in inexact]
         found = self._read_one(words, options, scope, matcher)
         if found:
             return found[0]
         typed = "".join(words)
         # Where there are no cards to know a stranger by: a square that is off the board, say.
         if len(typed) <= 4 and typed[-1].isdigit() and not scope["table"].cards.keys:
-            refusal = by_name.with_choices(self._missing.replace("{name}", typed), options, scope)
+            missing = self._missing.replace(
+                "{name}", matcher.as_typed(words) if self.exact else typed
+            )
+            refusal = by_name.with_choices(missing, options, scope)
             return Fit(typed, refusal=refusal, foreign=True)
         return None
 
