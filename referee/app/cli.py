@@ -33,6 +33,10 @@ app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_mar
 
 Data = Annotated[Path | None, typer.Option(metavar="DIR", help="The folder that matches are in.")]
 File = Annotated[Path | None, typer.Option(metavar="FILE", help="A configuration file.")]
+Paths = Annotated[
+    list[Path] | None,
+    typer.Option("--plugins", metavar="PATH", help="A Python file, or a folder of them, to load."),
+]
 Format = Annotated[Literal["readable", "json"], typer.Option(help="Of the log, on standard error.")]
 LogLevel = Literal["debug", "info", "warning", "error"]
 Verbosity = Annotated[LogLevel, typer.Option(help="The least that is worth logging.")]
@@ -58,7 +62,7 @@ def _referee(
         raise typer.Exit
     if context.invoked_subcommand is None:
         logs.configure("warning")
-        _play(None, None, None, welcome=True)
+        _play(Plugins.installed(), None, None, None, welcome=True)
 
 
 @app.command()
@@ -68,15 +72,21 @@ def play(
     config: File = None,
     log_format: Format = "readable",
     log_level: Verbosity = "warning",
+    paths: Paths = None,
 ) -> None:
     """Play at this keyboard, or pipe in lines such as "alice: !new sccg"."""
     logs.configure(log_level, json=log_format == "json")
-    _play(data, seed, config, welcome=False)
+    _play(Plugins.installed(paths or []), data, seed, config, welcome=False)
 
 
-def _play(data: Path | None, seed: int | None, file: Path | None, *, welcome: bool) -> None:
-    plugins = Plugins.installed()
-    config = configuration.load(file, plugins) if file else Config(plugins.games())
+def _configured(file: Path | None, plugins: Plugins) -> Config:
+    return configuration.load(file, plugins) if file else Config(plugins.games())
+
+
+def _play(
+    plugins: Plugins, data: Path | None, seed: int | None, file: Path | None, *, welcome: bool
+) -> None:
+    config = _configured(file, plugins)
     limits = msgspec.structs.replace(config.settings.limits, commands_per_minute=0)
     at_keyboard = sys.stdin.isatty()
     config.settings = replace(
@@ -109,13 +119,14 @@ def serve(
     data: Data = None,
     log_format: Format = "readable",
     log_level: Verbosity = "info",
+    paths: Paths = None,
 ) -> None:
     """Referee in IRC channels and Matrix rooms, until stopped."""
     if bool(urls) == bool(config):
         raise Refusal("Give either URLs, such as ircs://irc.example.org/#cards, or --config FILE.")
     logs.configure(log_level, json=log_format == "json")
     os.umask(0o077)
-    plugins = Plugins.installed()
+    plugins = Plugins.installed(paths or [])
     chosen = configuration.load(config, plugins) if config else None
     chosen = chosen or configuration.from_urls(urls or [], plugins)
     if not chosen.networks:
@@ -126,28 +137,32 @@ def serve(
 
 
 @app.command()
-def check(files: Annotated[list[Path] | None, typer.Argument(metavar="[FILE]...")] = None) -> None:
-    """Check configuration and card files; with none, the installed games."""
-    faults = checking.faults_in(files or [], Plugins.installed())
+def check(
+    files: Annotated[list[Path] | None, typer.Argument(metavar="[FILE]...")] = None,
+    paths: Paths = None,
+) -> None:
+    """Check configuration, card and plugin files; with none, the installed games."""
+    plugins = Plugins.installed(paths or [])
+    faults = checking.faults_in(files or [], plugins)
+    for note in checking.notes_on(plugins):
+        typer.echo(f"Note: {note}")
     if faults:
         typer.echo("\n".join(faults))
         raise typer.Exit(1)
-    typer.echo(f"No faults in {listing(map(str, files)) if files else 'the installed games'}.")
+    checked = listing(map(str, [*(files or []), *(paths or [])])) or "the installed games"
+    typer.echo(f"No faults in {checked}.")
 
 
 @app.command()
-def games() -> None:
+def games(config: File = None, paths: Paths = None) -> None:
     """List the games that are installed, and plugins that failed to load."""
-    plugins = Plugins.installed()
-    found = plugins.games()
+    plugins = Plugins.installed(paths or [])
+    found = _configured(config, plugins).games
     width = max(map(len, found), default=0)
     for name, rulebook in found.items():
         typer.echo(f"{name:{width}}  {rulebook.summary()}")
     plugins.commands(), plugins.transports()
-    failures = (
-        f"The plugin {name} failed to load: {why}" for name, why in plugins.failures.items()
-    )
-    for line in [*failures, *plugins.clashes]:
+    for line in [*plugins.reports(), *plugins.clashes, *checking.notes_on(plugins)]:
         typer.echo(line)
 
 
@@ -171,16 +186,20 @@ def simulate(
     level: Level = "normal",
     cards: Annotated[list[Path] | None, typer.Option(help="More card files or folders.")] = None,
     jobs: Annotated[int | None, typer.Option(min=1, help="Processes; all cores.")] = None,
+    config: Annotated[Path | None, typer.Option(metavar="FILE", help="For its plugins.")] = None,
+    paths: Paths = None,
 ) -> None:
     """Play computer against computer, and report on the game's balance."""
     from referee.app.simulation import charts, runner
 
-    installed = Plugins.installed().games(cards or [])
+    plugins = Plugins.installed(paths or [])
+    _configured(config, plugins)
+    installed = plugins.games(cards or [])
     if game.lower() not in installed:
         hint = did_you_mean(game, installed) or f" The games are {listing(installed)}."
-        raise Refusal(f"There is no game {quoted(game)}.{hint}")
+        raise Refusal("\n".join([f"There is no game {quoted(game)}.{hint}", *plugins.reports()]))
     plan = runner.Plan(game.lower(), cards or [], " ".join(options or []), players, teams, seed)
-    plan.levels = [level]
+    plan.levels, plan.plugins = [level], list(plugins.paths.values())
     report = runner.simulate(installed[plan.game], plan, matches, jobs)
     if json:
         typer.echo(msgspec.json.format(msgspec.json.encode(report)))
@@ -190,12 +209,15 @@ def simulate(
 
 @app.command()
 def replay(
-    id: Annotated[int, typer.Argument(min=1, max=10**15)], data: Data = None, config: File = None
+    id: Annotated[int, typer.Argument(min=1, max=10**15)],
+    data: Data = None,
+    config: File = None,
+    paths: Paths = None,
 ) -> None:
     """Replay a finished match from its seed and its log, and verify both."""
     from referee.core.engine.replay import ReplayError, replay
 
-    plugins = Plugins.installed()
+    plugins = Plugins.installed(paths or [])
     with closing(_read_only(data, config, plugins)) as store:
         try:
             match = store.match(id)
@@ -221,8 +243,9 @@ def backup(file: Path, data: Data = None, config: File = None) -> None:
 
 
 def _read_only(data: Path | None, config: Path | None, plugins: Plugins) -> Store:
-    if data is None and config:
-        data = configuration.load(config, plugins).served_data()
+    if config:
+        served = configuration.load(config, plugins).served_data()
+        data = data or served
     if data is None:
         usual = [default_data("served"), default_data("terminal")]
         data = next((folder for folder in usual if (folder / FILE_NAME).exists()), usual[0])

@@ -56,6 +56,10 @@ class SelfPlay:
         self.state = self.game.setup(self.opening)
         self.outcome = Outcome()
 
+    @property
+    def is_too_long(self) -> bool:
+        return self.moves == LONGEST_MATCH
+
     def turn(self, seat: int) -> Turn:
         return Turn(seat, lambda: self.rng)
 
@@ -66,7 +70,7 @@ class SelfPlay:
         """
         offered: list[Prompt] = []
         while not isinstance(status := self.game.status(self.state), Outcome):
-            if self.moves == LONGEST_MATCH:
+            if self.is_too_long:
                 raise Endless(f"a match has not ended after {LONGEST_MATCH} moves")
             self.moves += 1
             timer = self.game.timer(self.state)

@@ -1,6 +1,6 @@
 """The configuration file, checked whole."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -25,6 +25,7 @@ class _Keys(Record):
 
     data: str | None = None
     cards: list[str] = []
+    plugins: list[str] = []
     prefix: str = "!"
     clock: str = "10m"
     links: list[list[str]] = []
@@ -69,7 +70,8 @@ def from_urls(urls: Sequence[str], plugins: Plugins) -> Config:
 
 
 def load(path: Path, plugins: Plugins) -> Config:
-    """Raises `FileFaults`, with every fault in the file and in the cards that it names."""
+    """Adds the file's own plugins. Raises `FileFaults`, with every fault in the file and in the
+    cards that it names."""
     return _Loader(path, plugins).load()
 
 
@@ -82,10 +84,11 @@ class _Loader:
         self._networks: dict[str, NetworkSettings] = {}
 
     def load(self) -> Config:
+        tables = read_toml(self._path)
+        self._add_plugins(tables)
         sections = {kind.section: kind for kind in self._plugins.transports()}
         fields = [(name, dict[str, kind], {}) for name, kind in sections.items()]  # type: ignore[valid-type,var-annotated]
         shape = msgspec.defstruct("Configuration", fields, bases=(_Keys,))
-        tables = read_toml(self._path)
         for name, table in tables.items():
             inner = table.values() if isinstance(table, dict) and key(name) in sections else ()
             if any(isinstance(value, str) for value in inner):
@@ -113,6 +116,12 @@ class _Loader:
         if self._faults:
             raise FileFaults(self._faults)
         return Config(games, settings, self._networks, data, self._folder)
+
+    def _add_plugins(self, tables: Mapping[str, object]) -> None:
+        """First, since they can add sections. If the key is faulty, that is reported later."""
+        keys, _ = conform({n: value for n, value in tables.items() if key(n) == "plugins"}, _Keys)
+        if isinstance(keys, _Keys):
+            self._plugins.add_files(self._resolved(path, "plugins") for path in keys.plugins)
 
     def _fault(self, place: str, cause: str) -> None:
         self._faults.append(f"{self._path}: {place}: {cause}")

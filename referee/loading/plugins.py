@@ -17,7 +17,7 @@ from referee.core.contract.game import AnyGame
 from referee.core.contract.results import Result
 from referee.core.match.rulebook import Rulebook, check_declaration
 from referee.core.values.errors import DeclarationError
-from referee.loading import card_files
+from referee.loading import card_files, plugin_files
 from referee.loading.toml import FileFaults
 from referee.transports.base import NetworkSettings
 
@@ -27,11 +27,14 @@ _BUILT_IN = "built-in commands"
 
 
 class Plugins:
-    """The built-in commands, and the given objects with hooks. `installed` adds entry points."""
+    """The built-in commands, and the given objects with hooks. `installed` adds entry points,
+    and files."""
 
     def __init__(self, *plugins: object) -> None:
         self.failures: dict[str, str] = {}
         self.clashes: list[str] = []
+        self.paths: dict[str, Path] = {}
+        """Of the plugins that are files, by their names."""
         self._manager = pluggy.PluginManager("referee")
         self._manager.add_hookspecs(hooks)
         self._manager.register(built_in, _BUILT_IN)
@@ -39,14 +42,42 @@ class Plugins:
             self._manager.register(plugin)
 
     @classmethod
-    def installed(cls) -> "Plugins":
+    def installed(cls, paths: Iterable[Path] = ()) -> "Plugins":
         plugins = cls()
         for entry in sorted(entry_points(group="referee"), key=lambda entry: entry.name):
             try:
                 plugins._manager.register(entry.load(), entry.name)
             except Exception as error:
                 plugins._fail(entry.name, error)
+        plugins.add_files(paths)
         return plugins
+
+    def add_files(self, paths: Iterable[Path]) -> None:
+        """Python files, or folders of them. One that is named twice is loaded once."""
+        for path in paths:
+            try:
+                files = plugin_files.files_in(path)
+            except (DeclarationError, OSError) as error:
+                self.paths[str(path)] = path
+                self._fail(str(path), error)
+                continue
+            for file in files:
+                if file.resolve() not in map(Path.resolve, self.paths.values()):
+                    self._add_file(file)
+
+    def _add_file(self, file: Path) -> None:
+        self.paths[str(file)] = file
+        try:
+            module = plugin_files.imported(file)
+            if game := plugin_files.unoffered_game(module):
+                raise DeclarationError(
+                    f"Nothing offers the game {game.__name__}: return it from a function "
+                    "referee_games() that is marked with @hookimpl",
+                    game,
+                )
+            self._manager.register(module, str(file))
+        except (Exception, SystemExit) as error:
+            self._fail(str(file), error)
 
     def commands(self) -> list[Command]:
         """Of two with one name, the earlier is meant. A built-in gives up a name that is not
@@ -78,7 +109,9 @@ class Plugins:
             try:
                 rulebook = with_own_cards(game)
                 if rulebook.info.name in games:
-                    raise DeclarationError(f"Another game is already named {rulebook.info.name}")
+                    raise DeclarationError(
+                        f"Another game is already named {rulebook.info.name}", game
+                    )
                 games[rulebook.info.name] = rulebook
             except Exception as error:
                 self._fail(plugin, error)
@@ -91,6 +124,9 @@ class Plugins:
             except Exception:
                 log.exception("plugin failed", plugin=hook.plugin_name, match=result.match)
 
+    def reports(self) -> list[str]:
+        return [f"The plugin {name} failed to load: {why}" for name, why in self.failures.items()]
+
     def _contributions(self, hook_name: str) -> list[tuple[str, Any]]:
         """Each plugin is called by itself, so that one's failure is not another's."""
         found = []
@@ -101,10 +137,25 @@ class Plugins:
                 self._fail(hook.plugin_name, error)
         return found
 
-    def _fail(self, plugin: str, error: Exception) -> None:
+    def _fail(self, plugin: str, error: BaseException) -> None:
         worded = isinstance(error, DeclarationError | FileFaults)
-        self.failures[plugin] = str(error) if worded else f"{type(error).__name__}: {error}"
+        message = error.msg if isinstance(error, SyntaxError) else str(error)
+        place = plugin_files.place_of(error, self.paths[plugin]) if plugin in self.paths else ""
+        parts = (place, "" if worded else type(error).__name__, message)
+        self.failures[plugin] = ": ".join(filter(None, parts))
         log.warning("plugin skipped", plugin=plugin, cause=self.failures[plugin])
+
+
+def shadowed_verbs(rulebook: Rulebook, commands: Iterable[Command]) -> list[str]:
+    """Notes for an author. They are no faults, as such a move is played if typed with no prefix."""
+    names = {name for command in commands for name in command.names}
+    forms = (form for form in rulebook.grammar.forms.values() if form.usage().split()[0] in names)
+    return [
+        f"In {rulebook.info.title}, the move {form.move.__name__} begins with {form.verb}, but "
+        f"!{form.verb} is a command, which players will get if they type the prefix. Consider "
+        "another verb."
+        for form in forms
+    ]
 
 
 def with_own_cards(game: type[AnyGame]) -> Rulebook:

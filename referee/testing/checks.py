@@ -1,27 +1,38 @@
 """Plays seeded random matches of a game, and holds it to its contract at every move."""
 
+import math
+import warnings
 from collections.abc import Callable, Iterable
+from itertools import chain, cycle, islice
+from numbers import Real
 from pathlib import Path
 from random import Random
-from typing import Any
+from typing import Any, get_args
 
+from referee.computer import search
 from referee.computer.selfplay import Endless, SelfPlay, table_for
-from referee.core.contract.game import AnyGame, Move, Outcome, Prompt, Turn, supplies
+from referee.core.contract.game import AnyGame, Move, Prompt, Timer, Turn, supplies
+from referee.core.grammar.domains.base import Field
+from referee.core.grammar.domains.by_name import ByName
+from referee.core.grammar.domains.text import Text
 from referee.core.grammar.parser import scope_of
+from referee.core.match.question import Question
+from referee.core.match.record import Level
 from referee.core.match.rulebook import Rulebook
 from referee.core.values.documents import plain
 from referee.core.values.errors import Refusal
 from referee.core.values.records import Seat
+from referee.loading.plugins import Plugins, shadowed_verbs
+from referee.testing.faults import GameFault
+from referee.testing.secrecy import Secrets
 from referee.testing.table import rulebook_of
 
 Watcher = Callable[[Any, Any, Any, Any], None]
+Steerer = Callable[[Any, Prompt, Random], Move | None]
 
 _THOROUGH_EVERY = 10  # Moves; the checks that are slow are made this often.
 _MOST_TRIED = 40
-
-
-class GameFault(AssertionError):
-    """A game has broken its contract. The message says how, and where to see it again."""
+_COMPUTER_MOVES = 6
 
 
 def check_game(
@@ -34,74 +45,130 @@ def check_game(
     options: str = "",
     cards: Iterable[Path | str] = (),
     watch: Watcher | None = None,
+    steer: Steerer | None = None,
 ) -> None:
-    """Raises `GameFault` unless, in every match:
+    """Raises `GameFault` unless, in every match, with timers ending at any moment:
 
-    - it ends, and every prompt has a legal move;
-    - the moves on offer, and the default, apply;
+    - it ends, and every prompt that is not optional has a legal move;
+    - the moves on offer, the default, and those that computer players choose, apply;
     - a move, printed, reads back as itself, and each kind's example is read as that kind;
     - a twin that is restored from its snapshot after every move stays equal;
     - what `imagine` makes up changes nothing that the viewer sees, and a view that is not open
-      does not hold the whole state.
+      does not hold the whole state;
+    - what the room hears does not tell who has a hidden prompt.
 
     `watch(game, before, move, after)` is called after every move, for the game's own invariants.
+    `steer(state, prompt, rng)` gives the move to play, or `None` for a random one.
     """
     rulebook = rulebook_of(game, cards)
     table = table_for(rulebook, players, teams, options)
-    examples = _Examples(rulebook)
-    hides = _Secrets(rulebook)
+    for note in shadowed_verbs(rulebook, Plugins().commands()):
+        warnings.warn(note, stacklevel=2)
+    checker = _Checker(rulebook, watch, steer)
     for number in range(seed, seed + matches):
         play = SelfPlay(rulebook, table, number)
         try:
-            _check_match(play, examples, hides, watch)
+            checker.check_match(play)
         except (GameFault, Endless) as fault:
-            raise GameFault(f"{fault} (seed={number}, matches=1: move {play.moves})") from fault
+            advice = ". If only random play never ends, give steer=" * play.is_too_long
+            where = f"seed={number}, matches=1: move {play.moves}"
+            raise GameFault(f"{fault} ({where}){advice}") from fault
         except Exception as error:
             error.add_note(f"check_game: seed={number}, matches=1: move {play.moves}")
             raise
-    examples.conclude()
-    hides.conclude()
+    checker.conclude()
 
 
-def _check_match(
-    play: SelfPlay, examples: "_Examples", hides: "_Secrets", watch: Watcher | None
-) -> None:
-    rulebook, game = play.rulebook, play.game
-    twin = rulebook.copy(play.state)
-    for prompt in play.prompts():
-        move = play.random_move(prompt)
-        if move is None:
+class _Checker:
+    def __init__(self, rulebook: Rulebook, watch: Watcher | None, steer: Steerer | None) -> None:
+        self._rulebook, self._watch, self._steer = rulebook, watch, steer
+        self._examples, self._secrets = _Examples(rulebook), Secrets(rulebook)
+        self._levels: list[Level] = [*islice(cycle(get_args(Level)), _COMPUTER_MOVES)]
+
+    def check_match(self, play: SelfPlay) -> None:
+        rulebook, game = self._rulebook, play.game
+        twin = rulebook.copy(play.state)
+        for step in play.steps(hurried=True):
+            if isinstance(step, Timer):
+                seat, move, text = 0, None, f"the end of {step.name}"
+            elif move := self._checked_move(play, step):
+                seat, text = step.seat, _check_round_trip(play, step, move)
+            else:
+                continue
+            before, luck = twin, play.choices.random()
+            twin = rulebook.copy(before)
+            # A new Game too, as after a restart: anything that the old one kept to itself is lost.
+            twin_said = _apply(rulebook.game(game.table), twin, seat, move, luck, text)
+            said = _apply(game, play.state, seat, move, luck, text)
+            twin = rulebook.copy(twin)
+            if twin != play.state or twin_said != said:
+                raise GameFault(f'after "{text}", a match restored from its snapshot differs')
+            if move and self._watch:
+                self._watch(game, before, move, play.state)
+        seats = range(len(game.table.names))
+        named = [*chain(*play.outcome.ranks), *(play.outcome.winners or ())]
+        if not all(seat in seats for seat in named):
+            raise GameFault(f"the outcome names {named}, and the seats are 0 to {seats[-1]}")
+
+    def _checked_move(self, play: SelfPlay, prompt: Prompt) -> Move | None:
+        """`None` lets an optional prompt go by."""
+        move = self._steer(play.state, prompt, play.choices) if self._steer else None
+        move = move or play.random_move(prompt)
+        if move is None and not prompt.optional:
             raise GameFault(f"seat {prompt.seat} is asked for a move, but none is legal")
-        text = _check_round_trip(play, prompt, move)
         if play.moves % _THOROUGH_EVERY == 1:
             _check_offers(play, prompt)
-            examples.try_on(play)
-            hides.try_on(play, prompt.seat)
-            plain(game.render(game.observe(play.state, None)))
-        before, luck = twin, play.choices.random()
-        twin = rulebook.copy(before)
-        # A new Game too, as after a restart: anything that the old one kept to itself is lost.
-        twin_said = _apply(rulebook.game(game.table), twin, prompt.seat, move, luck, text)
-        said = _apply(game, play.state, prompt.seat, move, luck, text)
-        twin = rulebook.copy(twin)
-        if twin != play.state or twin_said != said:
-            raise GameFault(f'after "{text}", a match restored from its snapshot differs')
-        if watch:
-            watch(game, before, move, play.state)
+            self._examples.try_on(play)
+            self._secrets.try_views(play, prompt.seat)
+            self._check_computer(play, prompt)
+            plain(play.game.render(play.game.observe(play.state, None)))
+        if move and prompt.hidden:
+            self._secrets.try_hidden_move(play, prompt, move)
+        return move
+
+    def _check_computer(self, play: SelfPlay, prompt: Prompt) -> None:
+        """It thinks with chance of its own, and only a few times, as thinking is slow."""
+        game, seat = play.game, prompt.seat
+        view = game.observe(play.state, seat)
+        if supplies(type(game), "evaluate"):
+            worth = game.evaluate(view, seat)
+            if not isinstance(worth, Real) or math.isnan(worth):
+                raise GameFault(f"evaluate() gives {worth!r}, and computer players need a number")
+        if self._levels and not prompt.preparing:
+            level, before = self._levels.pop(), self._rulebook.copy(play.state)
+            move = search.choose(Question(type(game), game.table, view, prompt, level, Random(0)))
+            if play.state != before:
+                raise GameFault("imagine() or evaluate() changes the view that it is given")
+            if move:
+                _apply(game, before, seat, move, 0, f"a computer player's {move}")
+
+    def conclude(self) -> None:
+        self._examples.conclude()
+        self._secrets.conclude()
 
 
-def _apply(game: AnyGame, state: Any, seat: Seat, move: Move, luck: float, text: str) -> list[str]:
+def _apply(
+    game: AnyGame, state: Any, seat: Seat, move: Move | None, luck: float, text: str
+) -> list[str]:
+    """With no move, the timer ends."""
     turn = Turn(seat, lambda: Random(luck))
     try:
-        game.apply(state, move, turn)
+        if move is None:
+            game.time_up(state, turn)
+        else:
+            game.apply(state, move, turn)
     except Refusal as refusal:
-        raise GameFault(f'"{text}" is offered, but apply() refuses it: {refusal}') from refusal
+        what = f'"{text}" is offered, but apply()' if move else f"at {text}, time_up()"
+        raise GameFault(f"{what} refuses it: {refusal}") from refusal
     return turn.said
 
 
 def _check_round_trip(play: SelfPlay, prompt: Prompt, move: Move) -> str:
     grammar, scope = play.rulebook.grammar, scope_of(play.game, play.state, prompt.seat)
-    text = grammar.write(move, scope)
+    try:
+        text = grammar.write(move, scope)
+    except Refusal as refusal:
+        raise GameFault(f"{move} is not a legal move: {refusal}") from refusal
     line = grammar.scan(text)
     reading = line and grammar.read(line, scope, prompt.moves)
     if not reading or reading.move != move:
@@ -119,11 +186,15 @@ def _check_offers(play: SelfPlay, prompt: Prompt) -> None:
 
 
 class _Examples:
-    """Each example must be read as its own kind of move at some point, and never raise."""
+    """Each example must be read as its own kind of move at some point, and never raise. In a game
+    with no cards to know a name by, one whose names hang on the deal need not be."""
 
     def __init__(self, rulebook: Rulebook) -> None:
         self._grammar = rulebook.grammar
-        self._unread = dict.fromkeys(rulebook.info.moves)
+        forms = rulebook.grammar.forms.values()
+        self._unread = {
+            f.move: None for f in forms if rulebook.cards.keys or not any(map(_varies, f.fields))
+        }
 
     def try_on(self, play: SelfPlay) -> None:
         seat = play.choices.randrange(len(play.game.table.names))
@@ -139,31 +210,5 @@ class _Examples:
             raise GameFault(f'the example "{kind.example}" is never read as a {kind.__name__}')
 
 
-class _Secrets:
-    """What `imagine` makes up is, by the game's own word, what a viewer must not learn."""
-
-    def __init__(self, rulebook: Rulebook) -> None:
-        self._applies = rulebook.has_secrets and supplies(rulebook.game, "imagine")
-        self._ever_differed = False
-
-    def try_on(self, play: SelfPlay, on_turn: Seat) -> None:
-        game = play.game
-        for seat in (on_turn, None) if self._applies else ():
-            view = game.observe(play.state, seat)
-            imagined = play.rulebook.copy(game.imagine(view, play.choices))
-            self._ever_differed |= imagined != play.state
-            who = "the room" if seat is None else f"seat {seat}"
-            if game.observe(imagined, seat) != view:
-                raise GameFault(f"the view of {who} leaks something that imagine() changes")
-            if _public(game.status(imagined)) != _public(game.status(play.state)):
-                raise GameFault(f"status() leaks something that is hidden from {who}")
-
-    def conclude(self) -> None:
-        if self._applies and not self._ever_differed:
-            raise GameFault("views leak the whole state: if nothing is hidden, use OpenGame")
-
-
-def _public(status: Iterable[Prompt] | Outcome) -> object:
-    if isinstance(status, Outcome):
-        return status
-    return [(prompt.seat, list(prompt.moves), prompt.text, prompt.closed) for prompt in status]
+def _varies(field: Field) -> bool:
+    return isinstance(field.domain, ByName | Text) and bool(field.domain.needs)

@@ -1,1 +1,28 @@
-"""The ways in and out: each carries lines to the core and renders its documents."""
+"""Networks. These names are the transport API: all that an outside transport needs."""
+
+from referee.core.values.documents import plain
+from referee.core.values.errors import Refusal
+from referee.core.values.messages import Address, Incoming, Outgoing, Person
+from referee.transports.base import (
+    Link,
+    NetworkError,
+    NetworkSettings,
+    Transport,
+    hookimpl,
+    secret_in,
+)
+
+__all__ = [
+    "Address",
+    "Incoming",
+    "Link",
+    "NetworkError",
+    "NetworkSettings",
+    "Outgoing",
+    "Person",
+    "Refusal",
+    "Transport",
+    "hookimpl",
+    "plain",
+    "secret_in",
+]

@@ -52,15 +52,30 @@ def test_an_install_from_git_plays(installed):
         installed.install("--force-reinstall", "--no-deps", *installed.folder.glob("*.whl"))
 
 
-@pytest.mark.parametrize("example", ["tictactoe", "goofspiel"])
-def test_an_example_installs_as_an_outside_package_and_passes_its_tests(installed, example):
-    shutil.copytree(ROOT / "examples" / example, installed.folder / "source" / example)
-    installed.install(f"./source/{example}")
-    (installed.folder / "source" / example / f"{example}.py").unlink()
-    assert "passed" in installed("pytest", f"source/{example}")
-    assert example in installed("referee", "games")
-    said = installed("referee", "simulate", example, "--matches", 4, "--level", "hard")
-    assert "4 matches" in said
+def passes_its_tests_as_an_outside_package(installed, example):
+    source = shutil.copytree(ROOT / "examples" / example, installed.folder / "source" / example)
+    installed.install(source)
+    (module,) = (file for file in source.glob("*.py") if not file.match("test_*"))
+    module.unlink()
+    assert "passed" in installed("pytest", "-W", "error", source)
+
+
+@pytest.mark.parametrize(
+    ("game", "level"),
+    [
+        *((game, "hard") for game in ("tictactoe", "goofspiel", "werewolf", "inkling")),
+        ("eights", "normal"),
+        ("chess", "easy"),
+    ],
+)
+def test_an_example_game_installs_passes_its_tests_and_is_simulated(installed, game, level):
+    passes_its_tests_as_an_outside_package(installed, game)
+    assert game in installed("referee", "games")
+    assert "4 matches" in installed("referee", "simulate", game, "--matches", 4, "--level", level)
+
+
+def test_the_example_transport_installs_and_passes_its_tests(installed):
+    passes_its_tests_as_an_outside_package(installed, "netcat")
 
 
 def test_tic_tac_toe_takes_at_most_fifty_lines():

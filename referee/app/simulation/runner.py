@@ -30,6 +30,7 @@ class Plan:
     seed: int = 0
     levels: list[Level] = field(default_factory=lambda: ["normal"])
     """Dealt to the seats in turn, starting one further along in each match."""
+    plugins: list[Path] = field(default_factory=list)
 
     def level(self, number: int, seat: int) -> Level:
         return self.levels[(number + seat) % len(self.levels)]
@@ -69,12 +70,12 @@ def play_all(plan: Plan, matches: int, jobs: int | None) -> Iterator[Played]:
 
 
 @cache
-def _rulebook(game: str, cards: tuple[Path, ...]) -> Rulebook:
-    return Plugins.installed().games(cards)[game]
+def _rulebook(game: str, cards: tuple[Path, ...], plugins: tuple[Path, ...]) -> Rulebook:
+    return Plugins.installed(plugins).games(cards)[game]
 
 
 def play_one(plan: Plan, number: int) -> Played:
-    rulebook = _rulebook(plan.game, tuple(plan.cards))
+    rulebook = _rulebook(plan.game, tuple(plan.cards), tuple(plan.plugins))
     table = table_for(rulebook, plan.players, plan.teams, plan.options)
     play = SelfPlay(rulebook, table, f"{plan.seed}/{number}")
     first, tallies = None, set(play.opening.tallies)

@@ -17,6 +17,7 @@ from referee.app.terminal.prompt import History, Suggestions, one_key
 from referee.core.chat.deck_drafts import draft_of
 from referee.core.chat.referee import Referee
 from referee.core.contract.game import Prompt
+from referee.core.match.disclosure import announced
 from referee.core.match.live import LiveMatch
 from referee.core.match.wording import sheet_of, situation
 from referee.core.values.documents import Block, Code, Document, Line, Strong
@@ -113,13 +114,14 @@ class Keyboard:
             await self._service.changed()
 
     def _catch_up(self) -> None:
-        for message in local.replies(self._referee):
-            self._deliver(message)
+        notices = [self._deliver(message) for message in local.replies(self._referee)]
+        for notice in dict.fromkeys(filter(None, notices)):
+            self._show([Line([notice, Code("!hand")])])
         live = self._live()
-        if live is None or not live.prompts:
+        if live is None or live.match.stage != "playing":
             return
         match = live.match
-        people = [prompt for prompt in live.prompts if prompt.seat in match.humans()]
+        people = [prompt for prompt in announced(live.prompts) if prompt.seat in match.humans()]
         waiting = (match.vote and match.vote.waiting) or [prompt.seat for prompt in people]
         if waiting and match.seat_of(local.person(self._speaker)) not in waiting:
             self._speaker = match.players[waiting[0]].person.name
@@ -133,8 +135,9 @@ class Keyboard:
             self._sheet_shown = moment
             self._show(["", *sheet_of(live), ""])
 
-    def _deliver(self, message: Outgoing) -> None:
-        """With others at the keyboard, a secret waits until its owner asks for their hand."""
+    def _deliver(self, message: Outgoing) -> str:
+        """With others at the keyboard, a secret waits until its owner asks for their hand. Gives
+        the notice of that, if it does."""
         owner = message.to.target
         seatings = self._referee.engine.matches.seatings(local.person(owner), local.ROOM)
         match = self._referee.engine.store.match(seatings[0].match) if seatings else None
@@ -143,10 +146,15 @@ class Keyboard:
         elif message.asked:
             unseen = self._held.pop(owner, []) if self._asked_for_hand else []
             self._show([*(b for b in unseen if b not in message.document), *message.document])
+        elif match.has_hidden_prompts:
+            self._held.setdefault(owner, []).extend(message.document)
+            return "Each in turn, while the others look away: type your name, a colon and "
         else:
             self._held[owner] = message.document
-            name = message.about[1] if message.about else owner
-            self._show([Line([f"{name}: when the others look away, type ", Code("!hand")])])
+            return (
+                f"{message.about[1] if message.about else owner}: when the others look away, type "
+            )
+        return ""
 
     def _show(self, document: Document) -> None:
         for part in screen.render(document):

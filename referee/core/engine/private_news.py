@@ -8,12 +8,11 @@ from referee.core.match import prompts
 from referee.core.match.disclosure import announced, is_announced
 from referee.core.match.live import LiveMatch
 from referee.core.match.wording import (
-    asking,
     hand_of,
+    hidden_prompt,
     own_suggestion,
     sheet_of,
     situation,
-    suggestion,
     with_hint,
 )
 from referee.core.values.documents import Block, Bullets, Document, Line, Strong
@@ -53,30 +52,32 @@ def send(engine: Engine, live: LiveMatch, asked: Sequence[Seat], *, afresh: bool
     away = [seat for seat in in_private if seat in asked or seat in out]
     for seat in out:  # This is the last that they need to hear.
         match.players[seat].in_private = False
-    for seat in dict.fromkeys([*shown, *away]):
+    to_ask = _newly_asked(live, afresh) if match.has_hidden_prompts and not match.paused else []
+    for seat in dict.fromkeys([*shown, *away, *to_ask]):
         hand = hand_of(live, seat) if seat in shown and match.players[seat].is_human else []
         if hand or seat in away:
             document = with_context(engine, live, seat, hand, is_away=seat in away)
             tell(seat, document, "hand" if hand else "secret")
-    for seat in match.humans() if match.has_hidden_prompts and not match.paused else ():
-        has_answered = any(
-            e.seat == seat and e.is_move and not e.optional for e in live.new_entries
-        )
-        is_same = prompts.is_same(
-            live.required_of(seat), prompts.required(live.prompts_before, seat)
-        )
-        if afresh or has_answered or not is_same:
+        elif seat in to_ask:
             ask_in_secret(engine, live, seat)
+
+
+def _newly_asked(live: LiveMatch, afresh: bool) -> list[Seat]:
+    answered = {entry.seat for entry in live.new_entries if entry.is_move and not entry.optional}
+    return [
+        seat
+        for seat in live.match.humans()
+        if afresh
+        or seat in answered
+        or not prompts.is_same(live.required_of(seat), prompts.required(live.prompts_before, seat))
+    ]
 
 
 def ask_in_secret(engine: Engine, live: LiveMatch, seat: Seat) -> None:
     """Nothing, unless the seat has a hidden prompt that it must answer."""
-    prompt, match = live.required_of(seat), live.match
-    if prompt and prompt.hidden:
-        hint = suggestion(live, [prompt], private=True)
-        line = Line([Strong(sentence(asking(live, [prompt]))), *hint])
-        address = match.players[seat].person.address
-        engine.replies.tell(match, seat, engine.replies.saying_which(match, address, [line]))
+    if prompt := hidden_prompt(live, seat):
+        match, address = live.match, live.match.players[seat].person.address
+        engine.replies.tell(match, seat, engine.replies.saying_which(match, address, [prompt]))
 
 
 def _acknowledgements(live: LiveMatch, reached: Collection[Seat]) -> Iterator[tuple[Seat, str]]:

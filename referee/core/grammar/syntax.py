@@ -185,7 +185,7 @@ class Form:
         return fields
 
     def _mistake(self, what: str) -> DeclarationError:
-        return DeclarationError(f"The move {self.move.__name__} {what}")
+        return DeclarationError(f"The move {self.move.__name__} {what}", self.move)
 
 
 def _patterns(groups: Sequence[Group]) -> Iterator[Pattern]:

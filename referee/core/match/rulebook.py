@@ -97,7 +97,8 @@ class Rulebook:
             if line is None or not line.fills(form):
                 raise DeclarationError(
                     f'The example of {form.move.__name__}, "{form.move.example}", '
-                    f"does not fit its syntax, {form.usage()}"
+                    f"does not fit its syntax, {form.usage()}",
+                    form.move,
                 )
 
 
@@ -112,7 +113,8 @@ def _is_saved(form: Form) -> bool:
     if len(domains) > 1 or domains[0].needs - {"table"}:
         raise DeclarationError(
             f"The move {form.move.__name__} has saved_as, so it can have only that field, "
-            "whose functions can ask only for `table`"
+            "whose functions can ask only for `table`",
+            form.move,
         )
     return True
 
@@ -122,7 +124,7 @@ def check_declaration(game: Any) -> None:
     if not (isinstance(game, type) and issubclass(game, Game)):
         raise DeclarationError(f"referee_games() must return subclasses of Game, not {game!r}")
     for mistake in _mistakes(game):
-        raise DeclarationError(f"The game {game.__name__} {mistake}")
+        raise DeclarationError(f"The game {game.__name__} {mistake}", game)
 
 
 def _mistakes(game: type[AnyGame]) -> Iterator[str]:

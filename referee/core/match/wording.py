@@ -11,7 +11,7 @@ from referee.core.values.documents import Block, Bullets, Code, Document, Either
 from referee.core.values.durations import spell_duration
 from referee.core.values.editing import followed_by
 from referee.core.values.records import Seat
-from referee.core.values.text import listing
+from referee.core.values.text import listing, sentence
 
 
 def situation(live: LiveMatch, own: Seat | None = None) -> str:
@@ -27,7 +27,7 @@ def situation(live: LiveMatch, own: Seat | None = None) -> str:
     text = (
         asking(live, [prompt for prompt in known if not prompt.optional])
         or asking(live, known)
-        or (match.timer.name if match.timer else "waiting for a secret move")
+        or f"waiting for {f'{match.timer.name} to end' if match.timer else 'a secret move'}"
     )
     return f"paused; {text}" if match.paused else text
 
@@ -105,7 +105,19 @@ def hand_of(live: LiveMatch, seat: Seat) -> Document:
     return live.game.hand(live.game.observe(live.state, seat), seat)
 
 
+def hidden_prompt(live: LiveMatch, seat: Seat) -> Line | None:
+    """The one that the seat must answer, if it has one."""
+    prompt = live.required_of(seat)
+    if prompt is None or not prompt.hidden:
+        return None
+    return Line(
+        [Strong(sentence(asking(live, [prompt]))), *suggestion(live, [prompt], private=True)]
+    )
+
+
 def with_hint(live: LiveMatch, seat: Seat, hand: Document) -> Document:
-    """With a move to try, if the seat is asked for one."""
+    """With a move to try, if the seat is asked for one; and the prompt, if that is hidden."""
     hint = own_suggestion(live, seat, private=True) if hand else []
+    if hand and (secret := hidden_prompt(live, seat)):
+        hint = [" ", *secret.spans]
     return [*hand[:-1], followed_by(hand[-1], hint)] if hint else hand

@@ -8,6 +8,11 @@ class Refusal(Exception):
 class DeclarationError(Exception):
     """A mistake in how a plugin declares its game, worded for its author."""
 
+    def __init__(self, message: str, culprit: type | None = None) -> None:
+        super().__init__(message)
+        self.culprit = culprit
+        """The class that has the mistake, where that is found after it was made."""
+
 
 class StoreError(Exception):
     """The store cannot be opened or written. The message names the cause."""

@@ -48,7 +48,8 @@ def turn(call: ChatCall) -> None:
     if left and match.is_open:
         text += f" {spell_duration(min(left))} left."
     if timer := match.timer:
-        text += f" {spell_duration(timer.time_left(now))} left of {timer.name}."
+        of_what = f" of {timer.name}" if text or timer.name not in situation(live, own) else ""
+        text += f" {spell_duration(timer.time_left(now))} left{of_what}."
     if match.vote:
         text += f" {votes.describe(call.engine, live, match.vote)}"
     whose = Strong(sentence(situation(live, own)))
@@ -65,7 +66,7 @@ def turn(call: ChatCall) -> None:
 def hand(call: ChatCall) -> None:
     """Sends you your hand, in private."""
     live, seat = call.playing()
-    if not live.rulebook.has_secrets:
+    if not (live.rulebook.has_secrets or live.match.has_hidden_prompts):
         raise Refusal(f"Nothing is hidden in {live.rulebook.info.title}: see the !sheet.")
     if held := hand_of(live, seat):
         call.whisper(*private_news.with_context(call.engine, live, seat, held))

@@ -1,0 +1,131 @@
+"""Chess for Referee. python-chess knows the rules, and this file only translates."""
+
+import json
+from typing import Annotated
+
+import chess
+
+import referee
+from referee import Call, Command, GameInfo, Grid, Outcome, Prompt, Refusal, Seat, Text, Turn
+
+RULES = """
+The first seat is White. Type a move by itself, as Nf3 or g1f3. After a third repetition or fifty
+quiet moves, the player on turn can claim a draw. !board shows White in capitals; !pgn exports.
+"""
+WORTH = {chess.PAWN: 1, chess.KNIGHT: 3, chess.BISHOP: 3, chess.ROOK: 5, chess.QUEEN: 9}
+
+
+class Position(referee.Record):
+    played: list[str] = []
+    # No position from before a capture or a pawn's move can recur, so a board is built from there.
+    fen: str = chess.STARTING_FEN
+    since: list[str] = []
+    claimed: bool = False
+
+    def board(self) -> chess.Board:
+        board = chess.Board(self.fen)
+        for uci in self.since:
+            board.push(chess.Move.from_uci(uci))
+        return board
+
+
+def read_move(text: str, view: Position) -> str | None:
+    board, text = view.board(), text.rstrip(".!")
+    # Another case is tried only if this one is no notation at all: Bxc3 is never bxc3.
+    for spelling in (text, text[:1].swapcase() + text[1:], text.upper()):
+        try:
+            move = board.parse_san(spelling)
+            return board.san(move) if move else None
+        except chess.AmbiguousMoveError:
+            raise Refusal(
+                f"{spelling} could be more than one piece: add its file or rank"
+            ) from None
+        except chess.IllegalMoveError:
+            raise Refusal(f"{spelling} is not legal{', in check' * board.is_check()}") from None
+        except chess.InvalidMoveError:
+            continue
+    return None
+
+
+def legal_moves(view: Position) -> list[str]:
+    board = view.board()
+    central = sorted(board.legal_moves, key=lambda m: chess.square_distance(m.to_square, chess.E4))
+    return list(map(board.san, central))
+
+
+class Play(referee.Move):
+    """Move a piece, in algebraic notation or from square to square."""
+
+    syntax = "[play|move] {notation}"
+    example = "Nf3"
+    notation: Annotated[str, Text(check=read_move, examples=legal_moves)]
+
+
+class Claim(referee.Move):
+    """End the game as a draw, by repetition or the fifty-move rule."""
+
+    syntax = "[i] declare|claim [a] draw"
+    example = "claim a draw"
+
+
+class Chess(referee.OpenGame[Position]):
+    info = GameInfo("chess", "Chess", Position, [Play, Claim], "Type moves such as Nf3", RULES)
+
+    def setup(self, turn: Turn) -> Position:
+        turn.say(f"{self.table.names[0]} is White.")
+        return Position()
+
+    def status(self, state: Position) -> list[Prompt] | Outcome:
+        board, seat = state.board(), len(state.played) % 2
+        if end := board.outcome(claim_draw=state.claimed):
+            reason = end.termination.name.replace("_", " ").capitalize()
+            return Outcome([] if end.winner is None else [[1 - seat]], reason)
+        if board.halfmove_clock >= 7 and board.can_claim_draw():  # No claim comes sooner.
+            return [Prompt(seat, [Play, Claim], "{player} to move, or to claim a draw")]
+        return [Prompt(seat, [Play], closed="There is no draw to claim. !draw offers one.")]
+
+    def apply(self, state: Position, move: Play | Claim, turn: Turn) -> None:
+        if isinstance(move, Claim):
+            state.claimed = True
+            return
+        board = state.board()
+        turn.say(f"{board.fullmove_number}{'...' if turn.seat else '.'} {move.notation}.")
+        state.played.append(move.notation)
+        state.since.append(board.push_san(move.notation).uci())
+        if board.halfmove_clock == 0:
+            state.fen, state.since = board.fen(), []
+
+    def render(self, view: Position) -> referee.Document:
+        ranks = str(view.board()).splitlines()
+        rows = [[str(8 - at), *rank.split()] for at, rank in enumerate(ranks)]
+        return [Grid([*rows, ["/", *chess.FILE_NAMES]])]
+
+    def evaluate(self, view: Position, seat: Seat) -> float:
+        board, own = view.board(), chess.BLACK if seat else chess.WHITE
+        material = sum(
+            worth * (len(board.pieces(kind, own)) - len(board.pieces(kind, not own)))
+            for kind, worth in WORTH.items()
+        )
+        return material + sum(len(board.attackers(own, s)) for s in (chess.D4, chess.E5)) / 10
+
+
+def pgn(call: Call) -> None:
+    if not (isinstance(call.view, Position) and call.table):
+        raise Refusal("Your latest match was not one of chess.")
+    result = "*"
+    if end := call.outcome:
+        result = "1-0" if end.ranks == [[0]] else "0-1" if end.ranks == [[1]] else "1/2-1/2"
+    tags = zip(("White", "Black", "Result"), (*call.table.names, result), strict=True)
+    moves = (san if n % 2 else f"{n // 2 + 1}. {san}" for n, san in enumerate(call.view.played))
+    headers = (f"[{tag} {json.dumps(text, ensure_ascii=False)}]" for tag, text in tags)
+    call.reply(*headers, " ".join([*moves, result]))
+
+
+@referee.hookimpl
+def referee_games() -> list[type[Chess]]:
+    return [Chess]
+
+
+@referee.hookimpl
+def referee_commands() -> list[Command]:
+    return [Command("pgn", "Gives your current or latest game of chess as PGN.", pgn)]

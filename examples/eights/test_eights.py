@@ -1,0 +1,71 @@
+import pytest
+from eights import Eights
+
+from referee.testing import check_game
+
+
+@pytest.fixture
+def table(chat_table):
+    table = chat_table(Eights, "alice", "bob", "carol", options="target=70")
+    with table.editing() as state:
+        state.hands = [["7H", "8C"], ["KH", "AS", "2D"], ["10H", "3C"]]
+        state.pile, state.suit, state.stock = ["7S"], "S", ["4D", "5D", "6D"]
+    return table
+
+
+@pytest.mark.parametrize("typed", ["play 7H", "play 7h", "I play the 7 of hearts"])
+def test_a_card_follows_rank_or_suit(table, typed):
+    assert "bob to play on 7H" in table.play("alice", typed)
+    assert "AS does not go on 7H" in table.refuse("bob", "play AS").private["bob"]
+
+
+def test_an_eight_names_a_suit(table):
+    assert "Name the suit" in table.refuse("alice", "play 8C").private["alice"]
+    assert "on 8C as diamonds" in table.play("alice", "play 8C diamonds")
+    table.play("bob", "play 2D")
+
+
+def test_the_call_is_made_out_of_turn_and_costs_the_next_player_no_time(table):
+    table.play("alice", "play 7H")
+    table.wait(9)
+    assert table.play("alice", "last card") == "alice has one card."
+    assert "9m 51s left" in table.say("bob", "!turn")
+    assert table.wait(60) == ""
+
+
+def test_a_missed_call_costs_two_cards(table):
+    table.play("alice", "play 7H")
+    assert table.wait(10) == "alice did not say last card, and takes 2."
+    assert table.state.hands[0] == ["8C", "4D", "5D"]
+
+
+def go_out(table):
+    table.play("alice", "play 7H; last card")
+    table.play("bob", "play KH")
+    table.play("carol", "draw")
+    return table.play("alice", "play 8C as hearts")
+
+
+def test_going_out_scores_what_the_others_hold(table):
+    assert "for 20 points" in go_out(table)  # Ace 1 and 2; 10, 3 and 4.
+
+
+def test_a_newcomer_joins_between_deals_only(table):
+    assert "in the break" in table.refuse("dave", "!join")
+    go_out(table)
+    assert "dave joins" in table.say("dave", "!join")
+    reply = table.wait(20)
+    assert "Deal 2. bob to play" in reply
+    assert len(reply.private["dave"].split()) == len(["You", "hold"]) + 5
+
+
+def test_the_target_ends_the_match(table):
+    with table.editing() as state:
+        state.scores = [50, 0, 10]
+    assert "alice wins" in go_out(table)
+    assert table.outcome.ranks == [[0], [2], [1]]
+
+
+@pytest.mark.parametrize("players", [2, 8])
+def test_it_keeps_the_contract(players):
+    check_game(Eights, players=players, matches=4)
