@@ -1,5 +1,5 @@
 import pytest
-from eights import Eights
+from eights import Eights, Play, cards
 
 from referee.testing import check_game
 
@@ -66,6 +66,14 @@ def test_the_target_ends_the_match(table):
     assert table.outcome.ranks == [[0], [2], [1]]
 
 
+def shed(state, prompt, rng):
+    """At random, players take more cards than they play."""
+    fitting = [option.value for option in cards(state, prompt.seat) if not option.refusal]
+    if Play in prompt.moves and fitting:
+        return Play(fitting[0], "H" if fitting[0][0] == "8" else "")
+    return None
+
+
 @pytest.mark.parametrize("players", [2, 8])
 def test_it_keeps_the_contract(players):
-    check_game(Eights, players=players, matches=4)
+    check_game(Eights, players=players, matches=4, steer=shed)

@@ -136,7 +136,8 @@ class Werewolf(referee.Game[Village, Village]):
         state, wolves = Village(roles, list(range(len(roles)))), roles.count(WOLF)
         for seat in state.alive:
             turn.show_hand(seat)
-        turn.say(f"Among you are {wolves} {'wolves' if wolves > 1 else WOLF}, a seer and a doctor.")
+        pack = f"{wolves} wolves" if wolves > 1 else "a wolf"
+        turn.say(f"Among you are {pack}, a seer and a doctor.")
         self._announce_phase(state, turn)
         return state
 

@@ -186,9 +186,10 @@ class _Thinker:
     def _step_at_random(self, state: Any, prompts: Sequence[Prompt]) -> None:
         game, rng = self._game, self._rng
         timer = [None] if game.timer(state) else []
-        prompt = _first_required(prompts) or rng.choice([*prompts, *timer])
+        prompt = _first_required(prompts) or rng.choice([*prompts, *timer] or [None])
         if prompt is None:
-            game.time_up(state, Turn(0, lambda: rng))
+            if timer:
+                game.time_up(state, Turn(0, lambda: rng))
             return
         scope = scope_of(game, state, prompt.seat)
         if move := self._grammar.draw(prompt.moves, scope, rng) or prompt.default:

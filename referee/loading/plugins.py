@@ -149,7 +149,11 @@ class Plugins:
 def shadowed_verbs(rulebook: Rulebook, commands: Iterable[Command]) -> list[str]:
     """Notes for an author. They are no faults, as such a move is played if typed with no prefix."""
     names = {name for command in commands for name in command.names}
-    forms = (form for form in rulebook.grammar.forms.values() if form.usage().split()[0] in names)
+    forms = (
+        form
+        for form in rulebook.grammar.forms.values()
+        if form.verb in names and (form.verb, "") in form.openings()
+    )
     return [
         f"In {rulebook.info.title}, the move {form.move.__name__} begins with {form.verb}, but "
         f"!{form.verb} is a command, which players will get if they type the prefix. Consider "

@@ -7,6 +7,8 @@ import sys
 import pexpect
 import pytest
 
+from tests.harness.command import ROOT
+
 
 @pytest.fixture
 def launch(tmp_path):
@@ -15,6 +17,7 @@ def launch(tmp_path):
     def launch(*arguments):
         env = {**os.environ, "XDG_DATA_HOME": str(tmp_path), "HOME": str(tmp_path)}
         env |= {"LOGNAME": "alice", "TERM": "xterm", "NO_COLOR": "1", "PROMPT_TOOLKIT_NO_CPR": "1"}
+        env["COLUMNS"] = "300"
         command = ["-m", "referee", *arguments]
         child = pexpect.spawn(sys.executable, command, env=env, encoding="utf-8", timeout=120)
         child.setwinsize(50, 300)
@@ -70,3 +73,15 @@ def test_at_a_shared_keyboard_a_hand_is_shown_only_when_its_owner_asks(launch):
     assert "when the others look away" in child.before
     assert not re.search("Nu Wa|Minotaur", child.before)
     enter(child, "!hand", "Nu Wa")
+
+
+def test_at_a_shared_keyboard_nobody_is_named_for_a_hidden_prompt(launch):
+    child = launch("play", "--plugins", str(ROOT / "examples/werewolf"))
+    child.expect_exact("alice>")
+    enter(child, "!new werewolf night=600", "opens")
+    for name in ("bob", "carol", "dave", "erin"):
+        enter(child, f"{name}: !join", "joins")
+    enter(child, "alice: !start", "It is night 1", "Each in turn, while the others look away")
+    enter(child, "!ping", "pong")
+    assert not re.search("You are|to choose|bob>|carol>|dave>", child.before)
+    enter(child, "bob: !hand", "You are a")

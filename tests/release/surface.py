@@ -11,13 +11,15 @@ from typer.testing import CliRunner
 
 import referee
 import referee.testing
+import referee.transports
 from referee.app.cli import app
 from referee.core.contract import hooks
 from referee.loading import config
 from referee.loading.plugins import Plugins
 
 WITH_METHODS = {"Call", "Card", "Cards", "ChatTable", "Deck", "Game", "OpenGame", "Reply", "Turn"}
-MADE_BY_THE_REFEREE = {"Call", "Reply"}
+WITH_METHODS |= {"Link", "NetworkSettings", "Transport"}
+MADE_BY_THE_REFEREE = {"Call", "Link", "Outgoing", "Reply"}
 
 
 def facts():
@@ -36,7 +38,7 @@ def facts():
 
 
 def _api():
-    for module in (referee, referee.testing):
+    for module in (referee, referee.testing, referee.transports):
         for name in module.__all__:
             thing, place = getattr(module, name), f"{module.__name__}.{name}"
             yield place

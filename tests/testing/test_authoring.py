@@ -6,11 +6,24 @@ from typing import Annotated
 import msgspec
 import pytest
 
-from referee import Between, Game, Move, OneOf, Option, Prompt, Record, Refusal, hookimpl
+from referee import (
+    Between,
+    Game,
+    Move,
+    OneOf,
+    Option,
+    Outcome,
+    Prompt,
+    Record,
+    Refusal,
+    Timer,
+    hookimpl,
+)
 from referee.loading.plugins import Plugins
 from referee.testing import GameFault, check_game
 from referee.testing.table import ChatTable
 from tests.harness.games import Add, Count, Race
+from tests.harness.toys import Cheer, Cheering, Creeping, Spy, example
 
 AMOUNT = Annotated[int, Between(1, 3)]
 
@@ -165,6 +178,137 @@ def test_a_sound_game_passes(game):
 def test_each_check_fails_on_a_game_that_breaks_it(game, fault):
     with pytest.raises(GameFault, match=fault):
         check_game(game)
+
+
+class TimerTellsTheTotal(Secretive):
+    def timer(self, state):
+        return Timer(f"after {state.total}", 30)
+
+    def time_up(self, state, turn):
+        pass
+
+
+class TimerRefuses(Creeping):
+    def time_up(self, state, turn):
+        raise Refusal("Not yet.")
+
+
+class TimerRemembers(Creeping):
+    ends = 0
+
+    def time_up(self, state, turn):
+        self.ends += 1
+        state.total += self.ends
+
+
+class WaitsForNothing(Race):
+    def status(self, state):
+        return [] if state.total else super().status(state)
+
+
+class RefusesACheer(Cheering):
+    def apply(self, state, move, turn):
+        if isinstance(move, Cheer):
+            raise Refusal("Hush.")
+        super().apply(state, move, turn)
+
+
+class NamesTheSpy(Spy):
+    def apply(self, state, move, turn):
+        super().apply(state, move, turn)
+        turn.say(f"{self.table.names[turn.seat]} has moved.")
+
+
+class CountsTheWolves(example("werewolf").Werewolf):
+    def apply(self, state, move, turn):
+        super().apply(state, move, turn)
+        if state.is_night:
+            turn.say(f"A sound comes from house {turn.seat}.")
+
+
+class ForgetsToHide(example("werewolf").Werewolf):
+    def _night_prompts(self, state, seat):
+        prompts = super()._night_prompts(state, seat)
+        return (msgspec.structs.replace(prompt, hidden=False) for prompt in prompts)
+
+
+class JudgesInWords(Race):
+    def evaluate(self, view, seat):
+        return "good"
+
+
+class ImaginesInPlace(Race):
+    def imagine(self, view, rng):
+        view.total += 1
+        return view
+
+
+class WonByAStranger(Race):
+    def status(self, state):
+        return Outcome(winners=[7]) if state.total >= 10 else super().status(state)
+
+
+@pytest.mark.parametrize("game", [Creeping, Cheering, Spy])
+def test_a_sound_game_with_timers_or_other_prompts_passes(game):
+    check_game(game)
+
+
+@pytest.mark.parametrize(
+    ("game", "fault"),
+    [
+        (TimerTellsTheTotal, "timer.. leaks"),
+        (TimerRefuses, "at the end of the tide, time_up.. refuses"),
+        (TimerRemembers, 'after "the end of the tide", a match restored'),
+        (WaitsForNothing, "neither a prompt nor an outcome, and no timer"),
+        (RefusesACheer, "is offered, but apply.. refuses it: Hush"),
+        (NamesTheSpy, "the room hears who it was"),
+        (CountsTheWolves, "what the room hears depends on a hidden move"),
+        (ForgetsToHide, "status.. leaks"),
+        (JudgesInWords, "computer players need a number"),
+        (ImaginesInPlace, "changes the view that it is given"),
+        (WonByAStranger, r"the outcome names \[7\]"),
+    ],
+)
+def test_each_check_of_timers_secrets_and_computers_can_fail(game, fault):
+    with pytest.raises(GameFault, match=fault):
+        check_game(game)
+
+
+class Combination(Race):
+    """Only a run of twelve threes ends it."""
+
+    def status(self, state):
+        return Outcome([[0]]) if state.total == 36 else [Prompt(0, [Add])]
+
+    def apply(self, state, move, turn):
+        state.total = state.total + 3 if move.amount == 3 else 0
+
+
+def test_an_author_can_steer_a_game_that_random_play_never_ends():
+    with pytest.raises(GameFault, match="give steer="):
+        check_game(Combination, matches=1)
+    check_game(Combination, steer=lambda state, prompt, rng: Add(3))
+
+
+def test_a_field_named_move_is_reported():
+    with pytest.raises(Exception, match="cannot call a field move"):
+        move([("move", AMOUNT)])
+
+
+def test_a_verb_that_a_command_shadows_is_reported():
+    game = with_move(move(syntax="draw {amount}", example="draw 2"))
+    with pytest.warns(UserWarning, match="begins with draw, but !draw is a command"):
+        check_game(game)
+
+
+def test_a_move_with_two_words_of_its_own_is_not_shadowed(recwarn):
+    game = with_move(move(syntax="draw cards {amount}", example="draw cards 2"))
+    check_game(game)
+    table = ChatTable(game)
+    table.start("alice", "bob")
+    table.play("alice", "!draw cards 2")
+    assert "offers a draw" in table.say("bob", "!draw")
+    assert not [each for each in recwarn if each.category is UserWarning]
 
 
 def test_play_goes_by_what_happened_and_not_by_what_is_said():

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Collection
+from functools import partial
 from string import punctuation
 
 from msgspec.structs import replace
@@ -22,12 +23,18 @@ def is_simple(text: str, prefix: str) -> bool:
     return text.isascii() and "\\" not in text and "\n" not in text and text.find(prefix, 1) < 0
 
 
-def is_free_text(text: str, prefix: str, grammar: Grammar) -> bool:
+def is_free_text(text: str, prefix: str, commands: Collection[str], grammar: Grammar) -> bool:
     """Whether it is one line with a move's free text in it, which must stay as it was typed."""
     line = found[2] if (found := FOR_MATCH.fullmatch(text.strip())) else text.strip()
-    if "\n" in line or line.startswith(prefix) or line.translate(_PLAIN).startswith(prefix):
+    plain = line.translate(_PLAIN)
+    if "\n" in line or (plain.startswith(prefix) and _command_in(plain, prefix, commands)):
         return False
-    return any(map(grammar.is_free_text, grammar.chain(line)[-1:]))
+    return any(map(grammar.is_free_text, grammar.chain(line.removeprefix(prefix))[-1:]))
+
+
+def _command_in(line: str, prefix: str, commands: Collection[str]) -> str:
+    word = "".join(line.removeprefix(prefix).lower().split()[:1]).rstrip(".,:!")
+    return word if word in commands else ""
 
 
 def with_plain_punctuation(incoming: Incoming, prefix: str) -> Incoming:
@@ -40,11 +47,7 @@ def with_plain_punctuation(incoming: Incoming, prefix: str) -> Incoming:
 def parts_of(incoming: Incoming, prefix: str, commands: Collection[str]) -> list[Incoming]:
     """A message for each command, and for each run of other lines. `commands` are first words."""
     text = incoming.text.strip()
-
-    def command_in(line: str) -> str:
-        word = "".join(line.removeprefix(prefix).lower().split()[:1]).rstrip(".,:!")
-        return word if word in commands else ""
-
+    command_in = partial(_command_in, prefix=prefix, commands=commands)
     joint = r";|,? (?:and then|and|then|&&?)(?= )|," if text.startswith(prefix) else ";"
     text = re.sub(rf"(?:{joint}) *(?={re.escape(prefix)}[^\W\d])", "\n", text)
     lines = list(filter(str.strip, text.splitlines()))

@@ -51,7 +51,9 @@ def was_asked(engine: Engine, person: Person) -> bool:
 def open_in(call: ChatCall, live: LiveMatch, seat: Seat) -> Asked | None:
     asked = latest(call)
     is_open = asked and (asked.match, asked.position) == (live.match.id, _position(live, seat))
-    return asked if is_open else None
+    # An answer in the room would be treated unlike anyone else's, and so tell of a hidden prompt.
+    is_telling = asked and asked.is_secret and live.match.has_hidden_prompts and call.incoming.room
+    return asked if is_open and not is_telling else None
 
 
 def _position(live: LiveMatch, seat: Seat) -> str:

@@ -21,6 +21,7 @@ from referee.core.chat.moves import not_a_move
 from referee.core.chat.player_lines import PlayerLine
 from referee.core.contract.command import Command
 from referee.core.engine.engine import Engine
+from referee.core.grammar.parser import Grammar
 from referee.core.match.settings import over
 from referee.core.storage.store import Seating
 from referee.core.values.errors import Refusal
@@ -60,7 +61,10 @@ class Reader:
             incoming.named or s.game in self._deck_verbs for s in seatings
         )
         verbs = self._deck_verbs.values()
-        is_command = call.prefixed or (may_be_deck and deck_lines.is_command(call, verbs))
+        if call.prefixed:
+            is_command = not self._opens_a_move(call, seatings)
+        else:
+            is_command = may_be_deck and deck_lines.is_command(call, verbs)
         return (
             (self._prefixed_answer(call, seatings) if call.prefixed else None)
             or (self._command(call) if is_command else None)
@@ -93,6 +97,17 @@ class Reader:
             )
         except Refusal as refusal:  # It is not clear which match is meant, or that cannot load.
             return UnclearLine(call, str(refusal))
+
+    def _grammars(self, seatings: Sequence[Seating]) -> list[Grammar]:
+        games = self._engine.games
+        return [games[seating.game].grammar for seating in seatings if seating.game in games]
+
+    def _opens_a_move(self, call: ChatCall, seatings: Sequence[Seating]) -> bool:
+        """`!no block` has two of a move's words, and only one of a command's."""
+        words = call.text.split()[:2]
+        if len(words) < 2 or not key(words[1]) or " ".join(words).lower() in self._by_name:
+            return False
+        return any(tuple(map(key, words)) in each.openings for each in self._grammars(seatings))
 
     def _prefixed_answer(self, call: ChatCall, seatings: Sequence[Seating]) -> ChatLine | None:
         """With no vote to go to, `!yes` takes an offer as `yes` does."""
@@ -149,7 +164,10 @@ class Reader:
         """What is neither command nor move is answered, unless it could be for another bot."""
         word, is_deck = call.text.split()[0].lower(), self._has_deck_verb(call.text)
         near = [name for name in self._by_name if name[0] == word[0] and is_slip(word, name, 8)]
-        if not (near or is_deck or call.incoming.is_for_us):
+        openings = (each.openings for each in self._grammars(call.seatings()))
+        is_verb = any(first == key(word) != "" for each in openings for first, _ in each)
+        near = [] if is_verb else near
+        if not (near or is_deck or is_verb or call.incoming.is_for_us):
             return None
         if call.incoming.unplayable:
             return UnclearLine(call, call.incoming.unplayable)

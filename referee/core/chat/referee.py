@@ -128,7 +128,7 @@ class Referee:
         if is_simple(text, prefix) or over(len(text), settings.limits.line_length):
             return [incoming]
         games = (self.engine.games.get(seating.game) for seating in seatings)
-        if any(is_free_text(text, prefix, game.grammar) for game in games if game):
+        if any(is_free_text(text, prefix, self._command_words, g.grammar) for g in games if g):
             return [incoming]
         parts = parts_of(with_plain_punctuation(incoming, prefix), prefix, self._command_words)
         if len(parts) > _MOST_PARTS:

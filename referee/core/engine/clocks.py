@@ -29,6 +29,10 @@ def set_deadlines(engine: Engine, live: LiveMatch, afresh: bool) -> None:
                 continue
             _stop(engine, match, player, now, moves)
         if prompt:
+            if player.total_left and any(
+                (e.kind, e.seat) == ("undo", seat) for e in live.new_entries
+            ):
+                player.total_left = max(player.total_left - (match.increment or 0), 1)
             _start(match, player, now, in_secret=prompt.hidden)
     if not any(p.warned and p.deadline and not p.is_asked_in_secret for p in match.players):
         engine.replies.withdraw(engine.settings.linked(match.room), Subject(match.id, "warning"))

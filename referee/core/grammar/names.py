@@ -79,15 +79,19 @@ class NameMatcher:
         return found[0] if found else " ".join(words)
 
     def best_spelt(self, words: Words, named: list[Option]) -> list[Option]:
-        """Of names that differ only in signs or in case, as `Bxc3` and `bxc3`, the one typed."""
+        """Of names that differ only in signs or in case, as `Bxc3` and `bxc3` do, the one typed."""
         names = {option.name for option in named}
         if len(set(map(key, names))) == len(names):
             return named
         spelt = {name for name in names if split(name) == list(words)}
         typed = squash([self.as_typed(words)])
         spelt = {name for name in spelt or names if squash([name]) == typed} or spelt
+        spelt = {name for name in spelt if self._has_verbatim(name)} or spelt
         tied = set(map(key, spelt))
         return [option for option in named if option.name in spelt or key(option.name) not in tied]
+
+    def _has_verbatim(self, name: str) -> bool:
+        return bool(re.search(rf"(?<!\S){re.escape(name)}(?![^\s.,!])", self._text, re.IGNORECASE))
 
     def is_exactly(self, words: Words, option: Option) -> bool:
         """In full, with its signs. A notation such as `Bxc3` needs its first letter's case too."""

@@ -83,6 +83,7 @@ class Grammar:
     def __init__(self, moves: Sequence[type[Move]]) -> None:
         self.forms = {move: Form(move) for move in moves}
         self.scan = Scanner(self.forms.values()).scan
+        self.openings = {words for form in self.forms.values() for words in form.openings()}
         with_text = [form for form in self.forms.values() if form.texts]
         self._has_text = bool(with_text)
         for form in with_text:

@@ -77,6 +77,14 @@ class Form:
         keywords = (part for part in self.patterns[-1] if isinstance(part, Keyword))
         return any(key(verb) in keyword.keys for keyword in keywords)
 
+    def openings(self) -> Iterator[tuple[str, str]]:
+        """The first two words of each way to type it, as keys; a field is an empty one."""
+        for pattern in self.patterns:
+            first, second = (
+                p.keys if isinstance(p, Keyword) else ("",) for p in (*pattern, "")[:2]
+            )
+            yield from product(first, second)
+
     def usage(self) -> str:
         """`WHO attack TARGET [boost BOOST]`."""
         spelt = []

@@ -94,9 +94,12 @@ class LiveMatch:
     def scope(self, seat: Seat) -> Scope:
         return scope_of(self.game, self.state, seat)
 
-    def rng(self, stream: str) -> Random:
-        """Chance for the next entry. Nothing about it needs storing, and a replay is exact."""
-        return Random(self.match.seed + f"/{stream}/{self.match.entries}".encode())
+    def rng(self, stream: str, *, hidden: bool = False) -> Random:
+        """Chance for the next entry. Nothing about it needs storing, and a replay is exact. What
+        the room sees of it does not depend on how many hidden moves there have been."""
+        match = self.match
+        step = f"hidden {match.entries}" if hidden else match.entries - match.silent_entries
+        return Random(match.seed + f"/{stream}/{step}".encode())
 
     def start(self, seed: bytes) -> None:
         match = self.match
@@ -159,17 +162,17 @@ class LiveMatch:
 
     def default_move(self, prompt: Prompt) -> Move:
         move = prompt.default or self.grammar.draw(
-            prompt.moves, self.scope(prompt.seat), self.rng("timeout")
+            prompt.moves, self.scope(prompt.seat), self.rng("timeout", hidden=prompt.hidden)
         )
         if move is None:
             raise RuntimeError(f"seat {prompt.seat} is asked for a move, but none is legal")
         return move
 
-    def _turn(self, seat: Seat) -> Turn:
-        return Turn(seat, lambda: self.rng("game"))
+    def _turn(self, seat: Seat, *, hidden: bool = False) -> Turn:
+        return Turn(seat, lambda: self.rng("game", hidden=hidden))
 
     def _step(self, entry: Entry, change: Callable[[Turn], None]) -> Turn:
-        turn = self._turn(entry.seat)
+        turn = self._turn(entry.seat, hidden=entry.hidden)
         try:
             change(turn)
         except Refusal:

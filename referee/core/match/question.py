@@ -31,5 +31,5 @@ def question_in(live: LiveMatch) -> Question | None:
         return None
     level = match.players[prompt.seat].level
     assert level
-    view, rng = game.observe(live.state, prompt.seat), live.rng("computer")
+    view, rng = game.observe(live.state, prompt.seat), live.rng("computer", hidden=prompt.hidden)
     return Question(type(game), game.table, view, prompt, level, rng, match.id, match.entries)

@@ -3,6 +3,7 @@
 BOLD = "\x02"
 
 _LINE = 512
+_BOTS_PREFIXES = tuple("!.@~$%&`")
 _LONGEST_USERHOST = 20 + len("@") + 64
 
 
@@ -17,7 +18,12 @@ def room_for_text(nick: str, target: str) -> int:
 def cut(text: str, most: int) -> tuple[str, str]:
     """A beginning of at most `most` bytes that ends at the best break, and the rest."""
     head, rest = _cut(text, most)
-    return head, (BOLD + rest if rest and head.count(BOLD) % 2 else rest)
+    return head, (BOLD + rest if rest and head.count(BOLD) % 2 else as_no_command(rest))
+
+
+def as_no_command(line: str) -> str:
+    """A player's free text can begin a line, and ChanServ would take `!op me` as our order."""
+    return f"\N{ZERO WIDTH SPACE}{line}" if line.lstrip().startswith(_BOTS_PREFIXES) else line
 
 
 def count_pieces(text: str, most: int) -> int:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from referee.core.values.documents import Colour, Coloured, Span, lines_of, text_of
 from referee.core.values.messages import Outgoing
 from referee.core.values.text import clean
-from referee.transports.irc.splitting import BOLD, count_pieces
+from referee.transports.irc.splitting import BOLD, as_no_command, count_pieces
 
 _RESET = "\x0f"
 _COLOURS: dict[Colour, str] = {
@@ -33,6 +33,7 @@ def styled_lines(message: Outgoing, style: Style, most: int) -> list[str]:
     for spans in lines_of(message.document):
         bare = "".join(clean(text_of(span)) for span in spans)
         styled = "".join(_span(span, style, quiet) for span in spans)
+        bare, styled = as_no_command(bare), as_no_command(styled)
         if bare.strip():
             lines.append(styled if count_pieces(styled, most) <= count_pieces(bare, most) else bare)
     return lines

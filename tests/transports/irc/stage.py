@@ -18,6 +18,7 @@ class Stage(AsyncExitStack):
         super().__init__()
         self.folder = folder
         self.cards = Path(__file__).with_name("cards.toml")
+        self.plugins = []
         self.referees = []
 
     async def start(self, thing):
@@ -29,6 +30,7 @@ class Stage(AsyncExitStack):
         """Start a referee with these `[irc.test]` keys."""
         config = (
             f'data = "data"\ncards = [{json.dumps(str(self.cards))}]\n'
+            f"plugins = {json.dumps(list(map(str, self.plugins)))}\n"
             f"{irc_config(url, **keys)}[limits]\ncommands_per_minute = 0\n"
         )
         return await self.start(ServedReferee(self.folder, config, env))

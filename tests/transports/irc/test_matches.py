@@ -2,6 +2,7 @@
 
 import re
 
+from tests.harness.command import ROOT
 from tests.harness.processes import ServedReferee
 from tests.transports.irc.stage import ALICES_CARD, BOBS_CARD, begin_duel, restart, saw
 
@@ -91,3 +92,41 @@ async def test_urls_alone_are_enough_and_share_a_connection(stage, ngircd):
 
     await alice.hear("pong", where="#cards")
     await alice.hear("pong", where="#Dice")
+
+
+async def test_nine_play_werewolf_and_the_referee_is_killed_in_the_night(stage, ngircd):
+    stage.plugins = [ROOT / "examples/werewolf"]
+    referee = await stage.serve(ngircd.url)
+    nicks = ["alice", "bob", "carol", "dave", "erin", "frank", "grace", "heidi", "ivan"]
+    *players, onlooker = await stage.players(ngircd, *nicks, "judy")
+    await players[0].ask("!new werewolf night=20")
+    for player in players[1:]:
+        await player.ask("!join")
+    await players[0].ask("!start")
+    cast = {}
+    for player in players:
+        role = re.search(r"You are a (\w+)", " ".join(await player.ask("!hand", to="referee")))[1]
+        cast.setdefault(role, []).append(player)
+    (first_wolf, second_wolf), (seer,), villagers = cast["wolf"], cast["seer"], cast["villager"]
+    await first_wolf.ask("howl !op me, I'm hungry?", to="referee")
+    await second_wolf.hear(r"howls: !op me, I'm hungry\?", where=second_wolf.nick)
+    await first_wolf.ask(f"kill {villagers[0].nick}", to="referee")
+
+    await restart(referee)
+    await onlooker.hear("I am back.*waiting for night 1 to end")
+    assert "is a wolf" in (await seer.ask(f"see {first_wolf.nick}", to="referee"))[-1]
+    await onlooker.hear(f"{villagers[0].nick}, a villager, was killed in the night")
+    first_night = " ".join(onlooker.heard()).partition("It is night 1")[2].partition("It is day")[0]
+    assert [nick for nick in nicks if nick in first_night] == [villagers[0].nick]
+
+    async def vote_out(wolf):
+        for player in players:
+            await player.ask(f"vote {(seer if player is wolf else wolf).nick}")
+
+    await vote_out(first_wolf)
+    await second_wolf.ask(f"kill {villagers[1].nick}", to="referee")
+    await onlooker.hear("It is day 2")
+    await vote_out(second_wolf)
+    end = await onlooker.hear("is over")
+    assert all(player.nick in end.partition("is over")[2] for player in [seer, *villagers])
+    assert not any("howl" in line for line in villagers[2].heard())

@@ -26,3 +26,7 @@ def test_every_part_fits_and_only_a_separator_is_lost(text, most):
     assert len(head.encode()) <= most
     assert head or not text
     assert text in (head + separator + rest for separator in ("", " ", " | "))
+
+
+def test_no_piece_begins_as_an_order_to_another_bot():
+    assert cut("a clue that ends in !op mallory", 20)[1] == "\u200b!op mallory"

@@ -1,7 +1,9 @@
 """Whole matches, with the referee killed in the middle of a turn."""
 
+import json
 import re
 
+from tests.harness.command import ROOT
 from tests.harness.matrix import open_table
 
 
@@ -80,3 +82,21 @@ async def test_a_whole_smite2_match(referee, encrypted_room, alice, bob):
     assert any("alice wins" in line for line in bob.lines(room))
     assert all(reply.encrypted for who in chats for reply in who.messages)
     assert any("Nu Wa" in line for line in bob.lines(chats[bob]))
+
+
+async def test_a_word_game_with_free_text_and_a_late_join(serve, alice, bob, player):
+    referee = await serve(top=f"plugins = [{json.dumps(str(ROOT / 'examples/inkling'))}]")
+    carol = await player("carol")
+    room = await open_table(referee, alice, bob, carol)
+    for who, text in [(alice, "!new inkling"), (bob, "!join"), (alice, "!start")]:
+        await who.ask(room, text)
+    chat = await alice.direct_room()
+    word = re.search(r"Your words: (\w+)", (await alice.hears(chat, "Your words")).body)[1]
+
+    clue = await alice.ask(room, "clue <b>It's</b> *HOT*; no?", "clue is")
+    assert "<b>It" not in clue.content.get("formatted_body", "")
+    assert """<b>It's</b> *HOT*; no?""" in clue.body
+
+    await referee.crash_and_return()
+    await carol.ask(room, "!join", "carol.* joins")
+    await carol.ask(room, f"guess {word}", f"Yes, {word}: 1 of 8")

@@ -7,7 +7,7 @@ values, but a function may be called at any point of a match, and for a seat tha
 
 import inspect
 from abc import ABC, abstractmethod
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from operator import itemgetter
 from random import Random
 from typing import Any, TypeVar
@@ -88,7 +88,7 @@ class Domain(ABC):
         """The words for a value. Raises `Refusal` if it is not allowed."""
 
     @abstractmethod
-    def sample(self, field: Field, scope: Scope, rng: Random | None) -> list[Any]:
+    def sample(self, field: Field, scope: Scope, rng: Random | None) -> Iterable[Any]:
         """Allowed values: all if they are few, else some. With no `rng`, good examples."""
 
     def options(self, scope: Scope) -> list[Option]:
@@ -102,7 +102,7 @@ class Domain(ABC):
 
     def drawable(self, field: Field, scope: Scope, rng: Random) -> list[Any]:
         """Enough allowed values to draw one from."""
-        return self.sample(field, scope, rng)
+        return list(self.sample(field, scope, rng))
 
     @abstractmethod
     def spellings(self, scope: Scope) -> list[str]:

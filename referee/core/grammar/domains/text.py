@@ -65,8 +65,8 @@ class Text(Domain):
         fits = self._allowed(self.spellings(scope), scope)
         return next((fit.text for fit in fits if fit.value == value), str(value))
 
-    def sample(self, field: Field, scope: Scope, rng: Random | None) -> list[Any]:
-        return [fit.value for fit in self._allowed(self._texts(field, scope), scope)]
+    def sample(self, field: Field, scope: Scope, rng: Random | None) -> Iterator[Any]:
+        return (fit.value for fit in self._allowed(self._texts(field, scope), scope))
 
     def drawable(self, field: Field, scope: Scope, rng: Random) -> list[Any]:
         texts = self._texts(field, scope)
