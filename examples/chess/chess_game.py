@@ -1,6 +1,7 @@
 """Chess for Referee. python-chess knows the rules, and this file only translates."""
 
 import json
+import re
 from typing import Annotated
 
 import chess
@@ -13,6 +14,10 @@ The first seat is White. Type a move by itself, as Nf3 or g1f3. After a third re
 quiet moves, the player on turn can claim a draw. !board shows White in capitals; !pgn exports.
 """
 WORTH = {chess.PAWN: 1, chess.KNIGHT: 3, chess.BISHOP: 3, chess.ROOK: 5, chess.QUEEN: 9}
+IN_WORDS = {r"^\d+\.+ *|,? please|[.!]+$|^pawn (to )?": "", r"(?<=[1-8]) (to )?(?=[a-h][1-8])": ""}
+IN_WORDS |= {f"^{chess.piece_name(p)} (to )?": chess.piece_symbol(p).upper() for p in range(2, 7)}
+IN_WORDS |= {"takes ": "x", "^castles? (king ?side|short)$": "O-O"}
+IN_WORDS |= {"^castles? (queen ?side|long)$": "O-O-O"}
 
 
 class Position(referee.Record):
@@ -30,9 +35,11 @@ class Position(referee.Record):
 
 
 def read_move(text: str, view: Position) -> str | None:
-    board, text = view.board(), text.rstrip(".!")
+    board = view.board()
+    for words, notation in IN_WORDS.items():
+        text = re.sub(words, notation, text, flags=re.IGNORECASE)
     # Another case is tried only if this one is no notation at all: Bxc3 is never bxc3.
-    for spelling in (text, text[:1].swapcase() + text[1:], text.upper()):
+    for spelling in (text, text.capitalize(), text.lower(), text.upper()):
         try:
             move = board.parse_san(spelling)
             return board.san(move) if move else None
@@ -41,7 +48,9 @@ def read_move(text: str, view: Position) -> str | None:
                 f"{spelling} could be more than one piece: add its file or rank"
             ) from None
         except chess.IllegalMoveError:
-            raise Refusal(f"{spelling} is not legal{', in check' * board.is_check()}") from None
+            why = ", in check" * board.is_check() + ". A bishop is a capital B" * (text[0] == "b")
+            why += ". A promotion ends as in =Q" * bool(re.fullmatch("[a-h].*[18]", text))
+            raise Refusal(f"{spelling} is not legal{why}") from None
         except chess.InvalidMoveError:
             continue
     return None
@@ -56,7 +65,7 @@ def legal_moves(view: Position) -> list[str]:
 class Play(referee.Move):
     """Move a piece, in algebraic notation or from square to square."""
 
-    syntax = "[play|move] {notation}"
+    syntax = "[i] [play|move] {notation}"
     example = "Nf3"
     notation: Annotated[str, Text(check=read_move, examples=legal_moves)]
 

@@ -23,7 +23,10 @@ def test_the_first_seat_is_white_and_a_mate_wins(after):
     assert "Checkmate. Chess match 1 is over: bob wins" in after("f3 e5 g4").say("bob", "Qh4#")
 
 
-@pytest.mark.parametrize("typed", ["Nf3", "nf3", "g1f3", "Ng1-f3", "play Nf3", "Nf3!", "!Nf3"])
+WORDINGS = "Nf3|nf3|NF3|g1f3|G1F3|g1 to f3|Ng1-f3|1. Nf3|I play Nf3|Nf3!|!Nf3|knight to f3 please"
+
+
+@pytest.mark.parametrize("typed", WORDINGS.split("|"))
 def test_a_move_can_be_written_in_many_ways(after, typed):
     table = after()
     table.play("alice", typed)

@@ -21,8 +21,8 @@ Whoever goes out scores what the others hold: 50 for an eight, 10 for a court ca
 the pips. The first to reach the target wins. In the break between deals, newcomers can !join.
 """
 SUITS = {"C": "clubs", "D": "diamonds", "H": "hearts", "S": "spades"}
-RANKS = {"A": "ace"} | {str(n): str(n) for n in range(2, 11)}
-RANKS |= {"J": "jack", "Q": "queen", "K": "king"}
+NAMES = "ace two three four five six seven eight nine ten jack queen king"
+RANKS = dict(zip(["A", *map(str, range(2, 11)), "J", "Q", "K"], NAMES.split(), strict=True))
 PACK = [rank + suit for suit in SUITS for rank in RANKS]
 FACE_DOWN = "?"
 TIME_TO_CALL, BREAK = 10, 20
@@ -58,7 +58,10 @@ def cards(view: Deal, seat: Seat) -> list[Option]:
         fits = card[0] == "8" or card[-1] == view.suit or card[:-1] == view.pile[-1][:-1]
         return "" if fits else f"{card} does not go on {top(view)}"
 
-    return [Option(c, c, refusal(c), aliases=[f"{RANKS[c[:-1]]} of {SUITS[c[-1]]}"]) for c in PACK]
+    def in_words(card: str) -> list[str]:
+        return [f"{rank} of {SUITS[card[-1]]}" for rank in (card[:-1], RANKS[card[:-1]])]
+
+    return [Option(card, card, refusal(card), aliases=in_words(card)) for card in PACK]
 
 
 def suits(card: str) -> list[Option]:
@@ -72,7 +75,7 @@ def top(view: Deal) -> str:
 class Play(Move):
     """Put a card on the pile. With an eight, name a suit."""
 
-    syntax = ("[i] play {card} [{suit}]", "[i] play {card} as|for {suit}")
+    syntax = ("[i|i'll] play {card} [{suit}]", "[i|i'll] play {card} as|for {suit}")
     example, secret = "play 7H", True
     card: Annotated[str, OneOf(cards, exact=True)]  # Exact, or "as" and "ah" would be cards.
     suit: Annotated[str, OneOf(suits)] = ""
@@ -81,13 +84,13 @@ class Play(Move):
 class Take(Move):
     """Take a card from the stock, which ends your turn."""
 
-    syntax, example = "take|draw|pick [up] [a] [card|one]", "take"
+    syntax, example = "[i'll] take|draw|pick|pass [up] [a] [card|one]", "take"
 
 
 class LastCard(Move):
     """Say that you hold one card. It need not be your turn."""
 
-    syntax, example = "last card|one", "last card"
+    syntax, example = ("last card|one", "one card [left]"), "last card"
 
 
 class Eights(referee.Game[Deal, Deal]):

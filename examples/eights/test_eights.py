@@ -13,7 +13,9 @@ def table(chat_table):
     return table
 
 
-@pytest.mark.parametrize("typed", ["play 7H", "play 7h", "I play the 7 of hearts"])
+@pytest.mark.parametrize(
+    "typed", ["play 7H", "play 7h", "I play the 7 of hearts", "I'll play seven of hearts"]
+)
 def test_a_card_follows_rank_or_suit(table, typed):
     assert "bob to play on 7H" in table.play("alice", typed)
     assert "AS does not go on 7H" in table.refuse("bob", "play AS").private["bob"]
@@ -21,7 +23,7 @@ def test_a_card_follows_rank_or_suit(table, typed):
 
 def test_an_eight_names_a_suit(table):
     assert "Name the suit" in table.refuse("alice", "play 8C").private["alice"]
-    assert "on 8C as diamonds" in table.play("alice", "play 8C diamonds")
+    assert "on 8C as diamonds" in table.play("alice", "diamonds")
     table.play("bob", "play 2D")
 
 

@@ -70,7 +70,7 @@ class Clue(Move):
 class Guess(Move):
     """Name a word that the clue is for."""
 
-    syntax, example = "[i|we] guess {word}", "guess ocean"
+    syntax, example = ("[i|we] guess {word}", "my|our guess is {word}"), "guess ocean"
     word: Annotated[str, OneOf(words, exact=True, missing="{name} is not on the table")]
 
 

@@ -92,3 +92,25 @@ def test_one_person_can_play_with_computers(chat_table):
 @pytest.mark.parametrize("players", [5, 9, 16])
 def test_it_keeps_the_contract(players):
     check_game(Werewolf, players=players)
+
+
+@pytest.mark.parametrize("line", ["lynch bob", "my vote is bob", "vote bob because he is quiet"])
+def test_a_vote_has_many_wordings(day, line):
+    assert "erin votes for bob" in day.play("erin", line)
+
+
+@pytest.mark.parametrize("line", ["bob, please vote", "bob: vote", "bob is voting"])
+def test_talk_to_a_player_is_no_vote(day, line):
+    assert day.say("erin", line).everything() == ""
+
+
+def test_talk_in_the_room_is_no_secret_move(table):
+    assert table.say("carol", "oh I see bob").everything() == ""
+
+
+def test_the_doctor_can_protect_themselves(table):
+    assert table.whisper("dave", "protect me").private == {"dave": "Noted: protect dave."}
+
+
+def test_the_dead_are_told_that_they_are_out(day):
+    assert "You are out" in day.refuse("heidi", "vote bob").private["heidi"]

@@ -56,19 +56,21 @@ def roles_for(players: int) -> list[str]:
     return special + [VILLAGER] * (players - len(special))
 
 
-def living(view: Village, table: referee.Table[Options]) -> list[Option]:
+def living(view: Village, seat: Seat, table: referee.Table[Options]) -> list[Option]:
     names = enumerate(table.names)
-    return [Option(s, name, "" if s in view.alive else f"{name} is dead") for s, name in names]
+    options = [Option(s, name, "" if s in view.alive else f"{name} is dead") for s, name in names]
+    options[seat].aliases = ["me", "myself"]
+    return options
 
 
 def others(view: Village, seat: Seat, table: referee.Table[Options]) -> list[Option]:
-    options = living(view, table)
+    options = living(view, seat, table)
     options[seat].refusal = "That is you"
     return options
 
 
-def prey(view: Village, table: referee.Table[Options]) -> list[Option]:
-    options = living(view, table)
+def prey(view: Village, seat: Seat, table: referee.Table[Options]) -> list[Option]:
+    options = living(view, seat, table)
     for wolf in view.wolves():
         options[wolf].refusal = "Wolves do not eat wolves"
     return options
@@ -105,14 +107,23 @@ class Protect(Move):
 class Vote(Move):
     """By day, vote to banish a player."""
 
-    syntax, example = "vote|banish [for] {player}", "vote bob"
+    syntax = ("vote|banish|lynch [for] {player}", "my vote is [for] {player}")
+    example = "vote bob"
     player: Annotated[Seat, OneOf(others)]
+
+
+class Accuse(Move):
+    """Vote, and say why."""
+
+    syntax, example = "[i] vote [for] {player} because {why}", "vote bob because he is quiet"
+    player: Annotated[Seat, OneOf(others)]
+    why: Annotated[str, referee.Text()]
 
 
 class Unvote(Move):
     """Withdraw your vote."""
 
-    syntax, example = "unvote|abstain", "unvote"
+    syntax, example = ("unvote|abstain", "vote nobody"), "unvote"
 
 
 AT_NIGHT = {WOLF: Kill, SEER: See, DOCTOR: Protect}
@@ -127,7 +138,7 @@ class Werewolf(referee.Game[Village, Village]):
         seats=(5, 16),
         options=Options,
         state=Village,
-        moves=[Vote, Unvote, Kill, Howl, See, Protect],
+        moves=[Vote, Accuse, Unvote, Kill, Howl, See, Protect],
     )
 
     def setup(self, turn: Turn) -> Village:
@@ -151,7 +162,9 @@ class Werewolf(referee.Game[Village, Village]):
             return Outcome(reason=reason, winners=[s for s in side if s not in state.fled])
         if not state.is_night:
             text = "the village votes"
-            return [Prompt(seat, [Vote, Unvote], text, optional=True) for seat in state.alive]
+            return [
+                Prompt(seat, [Vote, Accuse, Unvote], text, optional=True) for seat in state.alive
+            ]
         return [prompt for seat in state.alive for prompt in self._night_prompts(state, seat)]
 
     def _night_prompts(self, state: Village, seat: Seat) -> Iterator[Prompt]:
@@ -173,7 +186,7 @@ class Werewolf(referee.Game[Village, Village]):
         names, name = self.table.names, self.table.names[turn.seat]
         if not isinstance(move, Howl):
             state.choices.pop(turn.seat, None)
-        if isinstance(move, Kill | See | Protect | Vote):
+        if isinstance(move, Kill | See | Protect | Vote | Accuse):
             state.choices[turn.seat] = move.player
         match move:
             case Howl(words):
@@ -185,7 +198,7 @@ class Werewolf(referee.Game[Village, Village]):
                 turn.tell(turn.seat, f"{names[player]} is a {state.roles[player]}.")
             case Unvote():
                 turn.say(f"{name} has no vote in.")
-            case Vote(player):
+            case Vote(player) | Accuse(player):
                 votes = Counter(state.choices.values())
                 turn.say(f"{name} votes for {names[player]}, who has {votes[player]}.")
                 if votes.total() == len(state.alive) < 2 * max(votes.values()):

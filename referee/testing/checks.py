@@ -3,19 +3,23 @@
 import math
 import warnings
 from collections.abc import Callable, Iterable
+from contextlib import suppress
 from itertools import chain, cycle, islice
 from numbers import Real
 from pathlib import Path
 from random import Random
 from typing import Any, get_args
 
+from msgspec.structs import replace
+
 from referee.computer import search
 from referee.computer.selfplay import Endless, SelfPlay, table_for
-from referee.core.contract.game import AnyGame, Move, Prompt, Timer, Turn, supplies
+from referee.core.contract.game import AnyGame, Move, Outcome, Prompt, Timer, Turn, supplies
 from referee.core.grammar.domains.base import Field
 from referee.core.grammar.domains.by_name import ByName
 from referee.core.grammar.domains.text import Text
 from referee.core.grammar.parser import scope_of
+from referee.core.match import prompts
 from referee.core.match.question import Question
 from referee.core.match.record import Level
 from referee.core.match.rulebook import Rulebook
@@ -55,6 +59,7 @@ def check_game(
     - a twin that is restored from its snapshot after every move stays equal;
     - what `imagine` makes up changes nothing that the viewer sees, and a view that is not open
       does not hold the whole state;
+    - a player can leave or join, if the game has those methods;
     - what the room hears does not tell who has a hidden prompt.
 
     `watch(game, before, move, after)` is called after every move, for the game's own invariants.
@@ -88,6 +93,8 @@ class _Checker:
     def check_match(self, play: SelfPlay) -> None:
         rulebook, game = self._rulebook, play.game
         twin = rulebook.copy(play.state)
+        if isinstance(game.status(twin), Prompt):
+            raise GameFault("status() gives a Prompt by itself: put it in a list")
         for step in play.steps(hurried=True):
             if isinstance(step, Timer):
                 seat, move, text = 0, None, f"the end of {step.name}"
@@ -121,7 +128,8 @@ class _Checker:
             self._examples.try_on(play)
             self._secrets.try_views(play, prompt.seat)
             self._check_computer(play, prompt)
-            plain(play.game.render(play.game.observe(play.state, None)))
+            _check_documents(play, prompt.seat)
+            _check_comings_and_goings(play, prompt.seat)
         if move and prompt.hidden:
             self._secrets.try_hidden_move(play, prompt, move)
         return move
@@ -175,6 +183,36 @@ def _check_round_trip(play: SelfPlay, prompt: Prompt, move: Move) -> str:
         found = (reading.move or reading.refusal) if reading else "conversation"
         raise GameFault(f'{move} is printed as "{text}", which reads back as: {found}')
     return text
+
+
+def _check_documents(play: SelfPlay, seat: Seat) -> None:
+    game = play.game
+    sheet = game.render(game.observe(play.state, None))
+    for method, document in [
+        ("render", sheet),
+        ("hand", game.hand(game.observe(play.state, seat), seat)),
+    ]:
+        if isinstance(document, str):
+            raise GameFault(f"{method}() gives a string by itself: put it in a list")
+        plain(document)
+
+
+def _check_comings_and_goings(play: SelfPlay, seat: Seat) -> None:
+    rulebook, table = play.rulebook, play.game.table
+    if supplies(rulebook.game, "leave"):
+        state = rulebook.copy(play.state)
+        play.game.leave(state, Turn(seat))
+        status = play.game.status(rulebook.copy(state))
+        if not isinstance(status, Outcome) and prompts.required(status, seat):
+            raise GameFault(f"after leave(), seat {seat} is still asked for a move")
+    if supplies(rulebook.game, "join") and len(table.names) < rulebook.info.seats[1]:
+        larger = replace(table, names=(*table.names, "zoe"), sides=(*table.sides, "zoe"))
+        game, state, newcomer = rulebook.game(larger), rulebook.copy(play.state), len(table.names)
+        with suppress(Refusal):
+            game.join(state, Turn(newcomer))
+            game.status(rulebook.copy(state))
+            game.hand(game.observe(state, newcomer), newcomer)
+            game.render(game.observe(state, None))
 
 
 def _check_offers(play: SelfPlay, prompt: Prompt) -> None:

@@ -248,6 +248,30 @@ class WonByAStranger(Race):
         return Outcome(winners=[7]) if state.total >= 10 else super().status(state)
 
 
+class KeepsALeaver(Race):
+    def leave(self, state, turn):
+        pass
+
+
+class HandsOverAString(Race):
+    def hand(self, view, seat):
+        return "You hold nothing."
+
+
+class AsksWithoutAList(Race):
+    def status(self, state):
+        return Prompt(0, [Add])
+
+
+def test_a_join_that_raises_is_found():
+    class Closed(Race):
+        def join(self, state, turn):
+            raise KeyError(turn.seat)
+
+    with pytest.raises(KeyError):
+        check_game(Closed)
+
+
 @pytest.mark.parametrize("game", [Creeping, Cheering, Spy])
 def test_a_sound_game_with_timers_or_other_prompts_passes(game):
     check_game(game)
@@ -264,6 +288,9 @@ def test_a_sound_game_with_timers_or_other_prompts_passes(game):
         (NamesTheSpy, "the room hears who it was"),
         (CountsTheWolves, "what the room hears depends on a hidden move"),
         (ForgetsToHide, "status.. leaks"),
+        (KeepsALeaver, "after leave.., seat 0 is still asked"),
+        (HandsOverAString, "hand.. gives a string by itself"),
+        (AsksWithoutAList, "put it in a list"),
         (JudgesInWords, "computer players need a number"),
         (ImaginesInPlace, "changes the view that it is given"),
         (WonByAStranger, r"the outcome names \[7\]"),

@@ -5,9 +5,10 @@ from referee.core.chat.call import ChatCall
 from referee.core.grammar.domains.base import Scope
 from referee.core.grammar.keywords import Scan
 from referee.core.grammar.parser import Reading
+from referee.core.match.disclosure import may_refuse_in_room, public_prompt_for
 from referee.core.match.live import LiveMatch
 from referee.core.values.records import Seat
-from referee.core.values.text import split
+from referee.core.values.text import key, split
 
 
 def read_move(call: ChatCall, live: LiveMatch, seat: Seat, text: str) -> Reading | None:
@@ -36,12 +37,27 @@ def read_sentence(
     is_meant: bool,
     was_asked: bool = False,
 ) -> Reading | None:
-    rulebook, prompt = live.rulebook, live.prompt_for(seat)
+    # A hidden move is not looked for in the room's talk, where "oh, I see bob" would spend it.
+    is_in_public = live.match.has_hidden_prompts and call.incoming.room is not None
+    prompt = public_prompt_for(live, seat) if is_in_public else live.prompt_for(seat)
+    rulebook = live.rulebook
     if rulebook.sentences.gate.is_surely_talk(text, split(text)):
         return None
     wants_deck = bool(prompt and rulebook.deck_form and rulebook.deck_form.move in prompt.moves)
     scope = _scope(call, live, seat, with_decks=wants_deck)
-    return rulebook.sentences.read(text, scope, prompt, was_asked=was_asked, is_meant=is_meant)
+    reading = rulebook.sentences.read(text, scope, prompt, was_asked=was_asked, is_meant=is_meant)
+    if reading is None or (is_in_public and not may_refuse_in_room(live, seat, reading.form.move)):
+        return None
+    return None if _is_said_to_its_object(live, scope, text, reading) else reading
+
+
+def _is_said_to_its_object(live: LiveMatch, scope: Scope, text: str, reading: Reading) -> bool:
+    """`carol, please vote` is no vote for carol."""
+    first = key(text.split()[0])
+    if first not in map(key, live.game.table.names):
+        return False
+    meant = live.grammar.write(reading.move, scope) if reading.move else reading.offer
+    return first in map(key, meant.split()[1:]) and text.lower().count(first) < 2
 
 
 def better_of(declared: Reading | None, sentence: Reading | None) -> Reading | None:

@@ -156,7 +156,8 @@ def _why_not_open(live: LiveMatch, seat: Seat, private: bool) -> list[Span]:
     prompt = live.prompt_for(seat) if private else public_prompt_for(live, seat)
     now = situation(live, seat if private else None)
     if prompt is None:
-        return [sentence(f"It is not your move: {now}")]
+        is_out = live.game.is_out(live.state, seat)
+        return [sentence(f"{'You are out' if is_out else 'It is not your move'}: {now}")]
     reason = prompt.closed or f"You cannot do that now: {now}"
     return [sentence(reason), *own_suggestion(live, seat, private=private)]
 

@@ -206,8 +206,16 @@ def _judge(
         return Reading(form, doubts=doubts)
     if is_legal:
         return Reading(form, form.build(scope), doubts=doubts)
-    refusal = next(fit.refusal for fit in fits.values() if fit.refusal)
-    return Reading(form, refusal=refusal, doubts=doubts)
+    name, fit = next((name, fit) for name, fit in fits.items() if fit.refusal)
+    gap = _gap(form, fits, name) if fit.choices and form.is_strict else None
+    return Reading(form, refusal=fit.refusal, doubts=doubts, gap=gap)
+
+
+def _gap(form: Form, fits: dict[str, Fit], missing: str) -> Gap:
+    """For a form that is not read as a sentence, which is where other gaps are found."""
+    said = {name: fit.text for name, fit in fits.items() if fit.text} | {missing: "\n"}
+    before, _, after = form.spelt(said).partition("\n")
+    return Gap(before.strip(), after.strip(), list(fits[missing].choices))
 
 
 def _fits_any_line(form: Form) -> bool:

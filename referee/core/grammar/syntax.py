@@ -2,7 +2,7 @@
 
 import inspect
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import chain, pairwise, product
 from random import Random
 from typing import Annotated, NamedTuple, get_args, get_origin, get_type_hints
@@ -69,6 +69,8 @@ class Form:
         self.verb = next((part.text for part in keywords if isinstance(part, Keyword)), "")
         self.texts = frozenset(f.name for f in self.fields if isinstance(f.domain, Text))
         """The fields of free text."""
+        self.is_strict = bool(self.texts) or any(f.domain.exact for f in self.fields)
+        """It is typed only in its declared syntax, never as a sentence."""
         if any(self.texts.issuperset(pair) for each in self.patterns for pair in pairwise(each)):
             raise self._mistake("has two Text fields in a row: put a word between them")
 
@@ -105,6 +107,10 @@ class Form:
             else:
                 texts[field.name] = field.domain.write(value, scope)
             scope[field.name] = value
+        return self.spelt(texts)
+
+    def spelt(self, texts: Mapping[str, str]) -> str:
+        """With these words in its slots, and without the groups for which there are none."""
         return " ".join(
             texts[part] if isinstance(part, str) else part.text
             for group in self.groups

@@ -36,6 +36,8 @@ class Fit(msgspec.Struct):
     """They name something, but nothing that this field offers."""
     short: bool = False
     """They are only a prefix of the name."""
+    choices: list[str] = []
+    """What could have been named, where nothing was."""
 
 
 class Field(msgspec.Struct):
@@ -53,6 +55,7 @@ class Domain(ABC):
     """The values that one field may hold just now."""
 
     most_words = 12
+    exact = False
     is_single = False
     """Whether a value is one of `spellings`, rather than a set or an amount."""
 

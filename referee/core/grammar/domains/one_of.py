@@ -68,8 +68,9 @@ class OneOf(by_name.ByName):
             return Fit("", chosen[0].value, allowed=True)
         if not allowed:
             return Fit("", refusal=sentence(f"No {field.name} will do: {options[0].refusal}"))
-        choices = listing(by_name.labels(options, scope), "or", by_name.MOST_LISTED)
-        return Fit("", refusal=f"Name the {field.name}: {choices}.")
+        labels = by_name.labels(options, scope)
+        choices = listing(labels, "or", by_name.MOST_LISTED)
+        return Fit("", refusal=f"Name the {field.name}: {choices}.", choices=list(labels))
 
     def write(self, value: Any, scope: Scope) -> str:
         options = self.options(scope)

@@ -7,7 +7,6 @@ from functools import cached_property
 from referee.core.contract.cards import Cards
 from referee.core.contract.game import Move, Prompt, Synonyms
 from referee.core.grammar.domains.base import Scope
-from referee.core.grammar.domains.one_of import OneOf
 from referee.core.grammar.parser import Reading
 from referee.core.grammar.sentences.clauses import Clause, Splitter
 from referee.core.grammar.sentences.effort import TooTangled
@@ -35,7 +34,7 @@ class SentenceReader:
     def __init__(
         self, forms: Iterable[Form], synonyms: Mapping[type[Move], Synonyms], cards: Cards
     ) -> None:
-        self._lexicon = Lexicon(filter(_is_freely_worded, forms), synonyms)
+        self._lexicon = Lexicon((form for form in forms if not form.is_strict), synonyms)
         self._cards = cards
 
     @cached_property
@@ -96,9 +95,3 @@ class SentenceReader:
         while tokens and tokens[-1].role is Role.AND:
             tokens.pop()
         return [] if is_talk(tokens) else tokens
-
-
-def _is_freely_worded(form: Form) -> bool:
-    """Free text and exact names are read only where the syntax puts them."""
-    domains = (field.domain for field in form.fields)
-    return not form.texts and not any(isinstance(d, OneOf) and d.exact for d in domains)
