@@ -8,7 +8,7 @@ from typing import Annotated
 
 import typer
 
-from benchmarks import core, evening, network, play, understanding
+from benchmarks import core, evening, network, pairing, play, understanding
 from referee.app import logs
 
 MEASURES = {
@@ -19,6 +19,7 @@ MEASURES = {
     "many-matches": network.many_matches,
     "long-match": core.long_match,
     "lines": core.lines,
+    "pairing": pairing.pairing,
     "idle": network.idle,
     "busy-irc": evening.busy_irc,
     "busy-matrix": evening.busy_matrix,

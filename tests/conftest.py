@@ -20,7 +20,9 @@ def unhurried_computers(monkeypatch):
 
 def pytest_collection_modifyitems(items):
     for item in items:
-        if {"stage", "synapse", "feed"} & set(item.fixturenames) or "networks" in item.path.parts:
+        if {"stage", "synapse", "feed", "browser"} & set(
+            item.fixturenames
+        ) or "networks" in item.path.parts:
             item.add_marker("server")
 
 

@@ -99,7 +99,7 @@ def _play(
     )
     # A script starts afresh unless it is told where to carry on; a person's match always waits.
     data = data or config.data or (default_data("terminal") if at_keyboard else None)
-    with service.open_referee(plugins, config, data) as referee:
+    with service.open_referee(plugins, config, data, people_in=local.anyone_called) as referee:
         referee.entered([local.ROOM])
         if at_keyboard and data:
             from referee.app.terminal import keyboard
@@ -213,6 +213,7 @@ def replay(
     data: Data = None,
     config: File = None,
     paths: Paths = None,
+    html: Annotated[Path | None, typer.Option(metavar="FILE", help="Write it as a page.")] = None,
 ) -> None:
     """Replay a finished match from its seed and its log, and verify both."""
     from referee.core.engine.replay import ReplayError, replay
@@ -225,13 +226,26 @@ def replay(
                 raise Refusal(f"There is no match {id} that was played.")
             if match.is_open:
                 raise Refusal(f"Match {id} is not over, so its seed is still secret.")
-            for number, said in enumerate(replay(store, plugins.games(), match)):
-                typer.echo(f"{number}. {said}" if said else "", nl=bool(said))
+            lines = list(replay(store, plugins.games(), match))
+            if html:
+                _write_page(store, plugins, id, html)
         except (ReplayError, msgspec.MsgspecError) as error:
             raise Refusal(f"Match {id} is NOT verified: {error}.") from error
+    for number, said in enumerate([] if html else lines):
+        typer.echo(f"{number}. {clean(said)}" if said else "", nl=bool(said))
     typer.echo(f"Seed:    {match.seed.hex()}\nSHA-256: {match.commitment}")
     steps = plural(match.entries, "step")
     typer.echo(f"Match {id} is verified: the seed has that hash, and its {steps} give its end.")
+
+
+def _write_page(store: Store, plugins: Plugins, id: int, file: Path) -> None:
+    from referee.pages.making import material_for, page_of
+
+    try:
+        file.write_bytes(page_of(material_for(store, plugins.games(), id, None)).content)
+    except OSError as error:
+        raise Refusal(f"Cannot write {file}: {error.strerror}.") from error
+    typer.echo(f"Wrote {file}.")
 
 
 @app.command()

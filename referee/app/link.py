@@ -8,7 +8,8 @@ from urllib.parse import quote
 
 from referee.app.service import Service
 from referee.core.chat.lines import Heard
-from referee.core.values.messages import Address, Incoming, Outgoing
+from referee.core.engine.tournaments import is_entered
+from referee.core.values.messages import Address, Incoming, Outgoing, Person
 from referee.core.values.text import sentence
 
 T = TypeVar("T")
@@ -36,7 +37,12 @@ class NetworkLink:
         self._referee.exited([Address(self.name, room) for room in rooms])
 
     def is_seated(self, person: str) -> bool:
-        return bool(self._store.seatings(f"{self.name}/{person}"))
+        who = Person(self.name, person, "")
+        return bool(self._store.seatings(who.key)) or is_entered(self._referee.engine, who)
+
+    def came_back(self, person: str) -> None:
+        if self._referee.came_back(Person(self.name, person, "")):
+            self._service.notify()
 
     def announce(self, room: str, text: str) -> None:
         self._referee.announce(Address(self.name, room), text)

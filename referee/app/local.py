@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from functools import partial
 
+from referee.app import exports
 from referee.computer import search
 from referee.core.chat.referee import Referee
 from referee.core.values.messages import Address, Incoming, Outgoing, Person
@@ -13,6 +14,11 @@ ROOM = Address(NETWORK, "table")
 
 def person(name: str) -> Person:
     return Person(NETWORK, name.casefold(), name)
+
+
+def anyone_called(room: Address, name: str) -> list[Person]:
+    """Here anyone can speak, so every name is somebody's."""
+    return [person(name)]
 
 
 def said(name: str, text: str, *, private: bool = False) -> Incoming:
@@ -30,6 +36,9 @@ def catch_up(referee: Referee) -> None:
             referee.tick()
         elif question := next(referee.questions(), None):
             referee.answer(question, partial(search.choose, question))
+        elif referee.engine.exports:
+            export = referee.engine.exports.pop(0)
+            referee.answer_late(export.asker, *exports.work_for(referee, export)())
         else:
             return
 

@@ -2,7 +2,7 @@
 
 import asyncio
 import signal
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from pathlib import Path
 
@@ -10,7 +10,7 @@ import structlog
 
 from referee.app.link import NetworkLink
 from referee.app.service import Service, open_referee
-from referee.core.values.messages import Address
+from referee.core.values.messages import Address, Person
 from referee.loading.config import Config
 from referee.loading.plugins import Plugins
 from referee.transports.base import NetworkError, Transport
@@ -31,8 +31,13 @@ async def serve_networks(plugins: Plugins, config: Config, data: Path) -> bool:
         transport = transports.get(room.network)
         return transport is None or transport.is_present(room.target, person)
 
+    def people_in(room: Address, name: str) -> Iterable[Person]:
+        return transports[room.network].people(room.target) if room.network in transports else ()
+
     defer = asyncio.get_running_loop().call_soon
-    with open_referee(plugins, config, data, is_present=is_present, defer=defer) as referee:
+    with open_referee(
+        plugins, config, data, is_present=is_present, people_in=people_in, defer=defer
+    ) as referee:
         service = Service(referee)
         for name, settings in config.networks.items():
             link = NetworkLink(service, name, data)
@@ -53,7 +58,7 @@ async def _run(service: Service, transports: Mapping[str, Transport]) -> bool:
     async def networks() -> None:
         await asyncio.gather(*(_keep_up(name, each) for name, each in transports.items()))
 
-    jobs = (stop.wait(), networks(), service.keep_time(), service.play_computers())
+    jobs = (stop.wait(), networks(), *service.jobs())
     checks = (service.check_network(name, each) for name, each in transports.items())
     tasks = [asyncio.ensure_future(job) for job in (*checks, *jobs)]
     done, _ = await asyncio.wait(tasks, return_when=asyncio.FIRST_COMPLETED)

@@ -3,6 +3,7 @@
 import asyncio
 import math
 import time
+from collections.abc import Coroutine
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from pathlib import Path
@@ -10,6 +11,7 @@ from typing import Any
 
 import structlog
 
+from referee.app import exports
 from referee.computer import search
 from referee.core.chat.referee import Referee
 from referee.core.storage.store import Store
@@ -47,6 +49,10 @@ class Service:
         self._wall = referee.engine.time.wall
         self._listening = referee.engine.listening
         self._waiting: list[asyncio.Future[None]] = []
+
+    def jobs(self) -> list[Coroutine[None, None, None]]:
+        """What must run beside any transport."""
+        return [self.keep_time(), self.play_computers(), self.make_pages()]
 
     def notify(self) -> None:
         waiting, self._waiting = self._waiting, []
@@ -104,6 +110,15 @@ class Service:
     def _overdue(self, name: str) -> None:
         log.warning("the network does not answer, so its clocks are stopped", network=name)
         self._listening.check_overdue(name)
+
+    async def make_pages(self) -> None:
+        waiting = self.referee.engine.exports
+        while True:
+            while not waiting:
+                await self.changed()
+            answer = await asyncio.to_thread(exports.work_for(self.referee, waiting[0]))
+            self.referee.answer_late(waiting.pop(0).asker, *answer)
+            self.notify()
 
     async def play_computers(self) -> None:
         """Thinks in a thread, so that the networks are served meanwhile."""

@@ -1,5 +1,6 @@
 """The configuration file, checked whole."""
 
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -9,7 +10,7 @@ import platformdirs
 
 from referee.core.contract.validation import conform
 from referee.core.match.rulebook import Rulebook
-from referee.core.match.settings import Limits, RoomSettings, Settings
+from referee.core.match.settings import Limits, Pages, RoomSettings, Settings
 from referee.core.values.durations import Clock, read_clock
 from referee.core.values.errors import Refusal
 from referee.core.values.messages import Address
@@ -30,6 +31,8 @@ class _Keys(Record):
     clock: str = "10m"
     links: list[list[str]] = []
     rooms: dict[str, RoomSettings] = {}
+    rate_guests: bool = True
+    pages: Pages | None = None
     limits: Limits = msgspec.field(default_factory=Limits)
 
 
@@ -111,6 +114,9 @@ class _Loader:
             links=self._links(keys.links),
             clock=self._clock(keys.clock),
             roomy_networks=[name for name, network in self._networks.items() if network.is_roomy],
+            file_networks=[name for name, network in self._networks.items() if network.takes_files],
+            rate_guests=keys.rate_guests,
+            pages=keys.pages and self._pages(keys.pages),
         )
         data = None if keys.data is None else self._resolved(keys.data, "data")
         if self._faults:
@@ -153,6 +159,16 @@ class _Loader:
         except Refusal as refusal:
             self._fault("clock", str(refusal).removeprefix("clock "))
             return Clock()
+
+    def _pages(self, pages: Pages) -> Pages:
+        folder, url = self._resolved(pages.folder, "pages.folder"), pages.url.strip()
+        if not re.fullmatch(r"https?://[^\s?#]+", url, re.IGNORECASE):
+            self._fault(
+                "pages.url", f"should be such as https://example.org/games, not {quoted(url)}."
+            )
+        if folder.is_file():
+            self._fault("pages.folder", f"{folder} is a file, not a folder.")
+        return Pages(str(folder), url)
 
     def _room(self, text: str, place: str) -> Address:
         named, _, room = text.strip().partition("/")

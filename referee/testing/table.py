@@ -83,6 +83,7 @@ class ChatTable:
             self._plugins.match_finished,
             lambda room, person: person not in self._absent,
             raises_faults=True,
+            people_in=local.anyone_called,
         )
         self._referee.entered([local.ROOM])
 
@@ -178,8 +179,11 @@ class ChatTable:
         return self._referee.engine.matches.read(max(ids))
 
     def _hear(self, incoming: Incoming) -> Reply:
+        was_absent = incoming.person.id in self._absent
         self._absent.discard(incoming.person.id)
         self._heard = self._referee.hear(incoming)
+        if was_absent:
+            self._referee.came_back(incoming.person)
         return _reply(self._messages())
 
     def _messages(self) -> list[Outgoing]:

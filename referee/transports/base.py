@@ -8,7 +8,7 @@ from typing import ClassVar, Protocol, TypeVar
 
 import pluggy
 
-from referee.core.values.messages import Address, Incoming, Outgoing
+from referee.core.values.messages import Address, Incoming, Outgoing, Person
 from referee.core.values.records import Record
 
 T = TypeVar("T")
@@ -50,7 +50,10 @@ class Link(Protocol):
         """The referee cannot hear these rooms, so their clocks stop."""
 
     def is_seated(self, person: str) -> bool:
-        """Whether the person with this id has a seat in any open match."""
+        """Whether the person with this id has a seat in any open match, or is in a tournament."""
+
+    def came_back(self, person: str) -> None:
+        """They have joined a room, so remind them of any match that is waiting for them."""
 
     def announce(self, room: str, text: str) -> None:
         """Queue a line of the transport's own."""
@@ -114,6 +117,10 @@ class Transport(ABC):
     def is_present(self, room: str, person: str) -> bool:
         """Whether the person with this id is in the room. If in doubt, they are."""
 
+    def people(self, room: str) -> Iterable[Person]:
+        """Who is in the room. Without this, only those who have spoken can be challenged."""
+        return ()
+
 
 class NetworkSettings(Record):
     """One `[section.NAME]` table of the configuration. Return subclasses from the
@@ -122,6 +129,8 @@ class NetworkSettings(Record):
     section: ClassVar[str]
     is_roomy: ClassVar[bool] = False
     """Whether a long message costs no more than a short one. If so, a hand comes with the board."""
+    takes_files: ClassVar[bool] = False
+    """Whether its transport sends an `Outgoing.attachment`."""
 
     @classmethod
     def from_url(cls, url: str) -> "NetworkSettings | None":

@@ -28,7 +28,7 @@ def relayed(incoming: Incoming) -> Incoming | None:
     for form in _FORMS:
         if found := form.fullmatch(incoming.text):
             bridge, name = incoming.person, found["name"]
-            person = Person(bridge.network, f"{bridge.id} <{name}>", name, reachable=False)
+            person = Person(bridge.network, f"{bridge.id} <{name}>", name, False, is_guest=True)
             return replace(incoming, person=person, text=found["text"], operator=False)
     return None
 

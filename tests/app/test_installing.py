@@ -44,6 +44,12 @@ def test_the_wheel_plays(installed):
     plays_both_games(installed)
 
 
+def test_the_wheel_makes_a_page(installed):
+    installed("referee", "play", "--data", "paged", stdin=SHORT_MATCH + TO_THE_END)
+    installed("referee", "replay", 1, "--data", "paged", "--html", "match.html")
+    assert "alice wins" in (installed.folder / "match.html").read_text()
+
+
 def test_an_install_from_git_plays(installed):
     installed.install("--force-reinstall", "--no-deps", f"git+file://{ROOT}")
     try:

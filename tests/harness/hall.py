@@ -28,6 +28,8 @@ class Hall:
         self.games = dict(installed_games() if games is None else games)
         self.plugins = Plugins(*plugins)
         self.now = 1000.0
+        self.absent = set()
+        """Ids of those who have left every room."""
         self.open()
 
     def open(self):
@@ -40,6 +42,7 @@ class Hall:
             self.settings,
             lambda: self.now,
             self.plugins.match_finished,
+            lambda room, person: person not in self.absent,
         )
         self.referee.entered([IRC, OTHER, MATRIX])
 
@@ -53,7 +56,7 @@ class Hall:
         self.store.close()
 
     def hear(self, name, text, room=IRC, *, id=None, private=False, reachable=True, **more):
-        person = Person(room.network, id or name, name, reachable)
+        person = Person(room.network, id or name, name, reachable, more.pop("is_guest", False))
         more["id"] = more.pop("event", None)
         self.referee.hear(Incoming(person, None if private else room, text, **more))
 

@@ -320,7 +320,7 @@ class Player:
 def _message(room, event):
     if isinstance(event, nio.MegolmEvent):
         return Message(event.event_id, room, event.sender, {}, encrypted=True)
-    if isinstance(event, nio.RoomMessage):
+    if isinstance(event, nio.RoomMessage | nio.RoomEncryptedFile):
         return Message(event.event_id, room, event.sender, event.source["content"], event.decrypted)
     return None
 

@@ -38,7 +38,7 @@ def test_a_built_in_that_came_later_gives_way(monkeypatch):
     hall = Hall(plugins=[plugin])
     assert [hall.say("alice", line) for line in ("!ping", "!top")] == ["mine", "mine"]
     assert hall.say("alice", "!help ping") == "!ping: Help."
-    assert hall.say("alice", "!ratings sccg") == "SCCG: no rated match yet."
+    assert hall.say("alice", "!ratings sccg").startswith("SCCG: nobody has had rated matches")
 
 
 def test_check_reports_a_command_that_could_never_be_typed():

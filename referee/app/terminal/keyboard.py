@@ -60,7 +60,7 @@ class Keyboard:
             complete_while_typing=False,
             reserve_space_for_menu=4,
         )
-        jobs = (self._service.keep_time(), self._service.play_computers(), self._watch(session))
+        jobs = (*self._service.jobs(), self._watch(session))
         tasks = [asyncio.create_task(job) for job in jobs]
         try:
             with patch_stdout(raw=True):

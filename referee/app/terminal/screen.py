@@ -12,6 +12,7 @@ from referee.core.values.documents import (
     Bullets,
     Code,
     Coloured,
+    Columns,
     Document,
     Grid,
     Line,
@@ -43,6 +44,8 @@ def render(document: Document) -> Iterator[RenderableType]:
                 yield from _list(block)
             elif isinstance(block, Grid):
                 yield Text("\n".join(plain([block])), "bold")
+            elif isinstance(block, Columns):
+                yield _table(block)
             elif not isinstance(block, Side):
                 yield _line(block)
 
@@ -65,6 +68,13 @@ def _list(bullets: Bullets) -> Iterator[RenderableType]:
         rows.add_row(" \N{BULLET}", _line(item))
     if bullets.items:
         yield rows
+
+
+def _table(columns: Columns) -> Table:
+    table = Table(*columns.headings, box=box.SIMPLE_HEAD, show_edge=False)
+    for row in columns.rows:
+        table.add_row(*(Text(clean(cell)) for cell in row))
+    return table
 
 
 def _sheet(sides: Sequence[Side]) -> Iterator[RenderableType]:

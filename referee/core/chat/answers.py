@@ -30,8 +30,6 @@ def answer_in(line: PlayerLine, commands: Mapping[str, Command]) -> Answer | Non
     is_yes, is_no = short_lines.is_yes(line.words), short_lines.is_no(line.words)
     latest = questions.latest(line.call)
     asking = [seating for seating in line.seatings if latest and seating.match == latest.match]
-    if asking and line.call.match_id is None and not line.may_be_move:
-        line.call = replace(line.call, match_id=asking[0].match)
     if not (asking or is_yes or is_no) or line.own is None:
         return None
     answer = _Answer(line, commands, *line.own)
@@ -41,7 +39,8 @@ def answer_in(line: PlayerLine, commands: Mapping[str, Command]) -> Answer | Non
 def reaction_in(call: ChatCall, commands: Mapping[str, Command]) -> Answer | None:
     """It answers only the message that it was put on, and only while that is still open."""
     for question in reversed(call.incoming.reacts_to):
-        line = PlayerLine(replace(call, match_id=int(question.partition("/")[0])), call.seatings())
+        id = int(question.partition("/")[0])
+        line = PlayerLine(replace(call, match_id=id), [s for s in call.seatings() if s.match == id])
         answer = _Answer(line, commands, *line.own).reaction(question) if line.own else None
         if answer:
             return answer

@@ -136,22 +136,49 @@ class ChatCall(Call):
         """Where the caller sits: in this room or one linked to it, or in private anywhere."""
         return self.engine.matches.seatings(self.person, self.incoming.room)
 
+    def seats(self) -> list[tuple[LiveMatch, Seat]]:
+        """The open matches that the caller sits in and may mean, with their seat in each."""
+        ids = (s.match for s in self.seatings() if self.match_id in (None, s.match))
+        seats = (
+            (live, live.match.seat_of(self.person)) for live in map(self.engine.matches.load, ids)
+        )
+        seated = [(live, seat) for live, seat in seats if seat is not None]
+        thread = self.incoming.thread
+        return [each for each in seated if thread and each[0].match.thread == thread] or seated
+
+    def among(self, fits: Callable[[Match, Seat], object]) -> "ChatCall":
+        """Settle on the one of the caller's matches that the command fits. It never guesses."""
+        if len(self.seatings()) < 2:
+            return self
+        seats = self.seats()
+        fitting = [each for each in seats if fits(each[0].match, each[1])]
+        if len(fitting) > 1:
+            raise self._which(fitting)
+        return replace(self, match_id=(fitting or seats)[0][0].match.id) if seats else self
+
+    def _which(self, seats: Sequence[tuple[LiveMatch, Seat]]) -> Refusal:
+        ids = sorted(live.match.id for live, _ in seats)
+        example = f"!{self.typed_name} {self.text}".strip() if self.typed_name else "..."
+        return _Ambiguous(
+            f"You are in matches {listing(map(str, ids))}. Begin with which: "
+            f"match {ids[-1]}: {example if len(example) < 30 else '...'}"
+        )
+
     def own(self) -> tuple[LiveMatch, Seat] | None:
-        """The open match that the caller sits in, and their seat. It takes up their new name."""
-        matches, seated = self.engine.matches, []
-        for seating in self.seatings():
-            if self.match_id in (None, seating.match):
-                live = matches.load(seating.match)
-                if (seat := live.match.seat_of(self.person)) is not None:
-                    seated.append((live, seat))
-        if not seated:
-            return None
-        live, seat = seated[0] if len(seated) == 1 else _awaiting(seated)
-        matches.current = live.match
-        if live.match.players[seat].person != self.person:
-            live.rename(seat, self.person)
-            matches.save(live)
-        return live, seat
+        """The open match that the caller sits in, and their seat; of several, the only one that
+        is waiting for them. It takes up their new name."""
+        matches, seats = self.engine.matches, self.seats()
+        if len(seats) > 1:
+            likeliest = _likeliest(seats, private=self.here.private)
+            if len(likeliest) > 1:
+                raise self._which(seats)
+            seats = likeliest
+        for live, seat in seats:
+            matches.current = live.match
+            if live.match.players[seat].person != self.person:
+                live.rename(seat, self.person)
+                matches.save(live)
+        return seats[0] if seats else None
 
     def only_match(self) -> LiveMatch | None:
         """The caller's match, for a question that can be answered without one."""
@@ -254,15 +281,17 @@ class ChatCall(Call):
         raise Refusal(f"No game here has {things}.")
 
 
-def _awaiting(seated: Sequence[tuple[LiveMatch, Seat]]) -> tuple[LiveMatch, Seat]:
-    """Of a person's several seats, the only one that is asked for a move."""
-    asked = [(live, seat) for live, seat in seated if live.required_of(seat)]
-    asked = asked or [(live, seat) for live, seat in seated if live.prompt_for(seat)]
-    if len(asked) != 1:
-        ids = sorted(live.match.id for live, _ in seated)
-        numbers = listing(map(str, ids))
-        raise _Ambiguous(f"You are in matches {numbers}. Begin with which: match {ids[-1]}: ...")
-    return asked[0]
+def _likeliest(
+    seats: list[tuple[LiveMatch, Seat]], *, private: bool
+) -> list[tuple[LiveMatch, Seat]]:
+    """In a room, a hidden prompt must not decide it."""
+
+    def urgency(each: tuple[LiveMatch, Seat]) -> tuple[bool, ...]:
+        live, seat = each
+        own = [p for p in live.prompts if p.seat == seat and (private or not p.hidden)]
+        return any(not p.optional for p in own), bool(own), live.match.stage == "playing"
+
+    return [each for each in seats if urgency(each) == max(map(urgency, seats))]
 
 
 def started(live: LiveMatch) -> LiveMatch:

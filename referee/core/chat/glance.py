@@ -21,6 +21,8 @@ def is_plain_talk(engine: Engine, incoming: Incoming, seatings: Sequence[Seating
         return False
     if text.startswith(engine.settings.prefix_in(incoming.room)) or text[:5].lower() == "match":
         return False
+    if short_lines.answer_to_invitation(text):
+        return False
     if not seatings:
         return True
     if len(text) > _LONGEST or ";" in text:

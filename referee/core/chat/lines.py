@@ -88,6 +88,14 @@ class DeckLine(NamedTuple):
     call: ChatCall
 
 
+class AmbiguousLine(NamedTuple):
+    """It fits several of its writer's matches."""
+
+    call: ChatCall
+    seats: Sequence[tuple[LiveMatch, Seat]]
+    is_secret: bool
+
+
 class UnclearLine(NamedTuple):
     """It is meant for us, but all that we can do is say why not."""
 
@@ -107,6 +115,7 @@ ChatLine = (
     | DraftLine
     | ListLine
     | DeckLine
+    | AmbiguousLine
     | UnclearLine
     | Conversation
 )

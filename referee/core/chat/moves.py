@@ -85,10 +85,10 @@ def _stop(
     never on a hand, so the room learns nothing from its silence."""
     call, live, seat = line.call, line.live, line.seat
     log.debug("refused", match=live.match.id, seat=seat)
-    is_secret, asked = _is_secret(line, reading, left[0]), None
+    secret, asked = is_secret(line, reading, left[0]), None
     if reading and not reason and (reading.offer or reading.gap):
         then = [*reading.then, *left[1:]]
-        asked = Asked(reading.offer, gap=reading.gap, then=then, is_secret=is_secret)
+        asked = Asked(reading.offer, gap=reading.gap, then=then, is_secret=secret)
         questions.keep(call, live, seat, asked)
     elif line.answers is None or line.answers.gap is None:  # A wrong answer can be given again.
         questions.forget(call)
@@ -103,12 +103,12 @@ def _stop(
             f"? Say yes{rest}.",
         ]
     else:
-        spans = _why_not_open(live, seat, private=is_secret or call.here.private)
-    _tell(line, spans, is_secret=is_secret, played=played, asked=asked)
+        spans = _why_not_open(live, seat, private=secret or call.here.private)
+    _tell(line, spans, is_secret=secret, played=played, asked=asked)
     return Heard.REFUSED
 
 
-def _is_secret(line: MoveLine, reading: Reading | None, text: str) -> bool:
+def is_secret(line: MoveLine, reading: Reading | None, text: str) -> bool:
     return (
         (reading is not None and reading.is_secret)
         or (line.answers is not None and line.answers.is_secret)

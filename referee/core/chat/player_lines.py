@@ -5,7 +5,6 @@ The match is loaded only once the words alone have shown that it may be needed.
 
 import re
 from collections.abc import Sequence
-from dataclasses import replace
 from functools import cached_property
 
 from referee.core.chat import questions
@@ -50,8 +49,6 @@ class PlayerLine:
             for seating in seatings
             if not self.is_question and games[seating.game].sentences.gate.admits(first)
         ]
-        if len(likely) == 1 and len(seatings) > 1 and call.match_id is None:
-            call = replace(call, match_id=likely[0])  # The words say which game is meant.
         self.call, self.may_be_move = call, bool(likely)
         self.talk = Conversation(is_counted=bool(likely) and len(call.text) > _SLOW_TO_READ)
 

@@ -1,5 +1,7 @@
 """The question that the referee last put to a person. It is stored, so it survives a restart."""
 
+from collections.abc import Iterable
+
 from referee.core.chat.call import ChatCall
 from referee.core.engine.engine import Engine
 from referee.core.grammar.parser import Gap
@@ -26,12 +28,30 @@ class Asked(Record, omit_defaults=True):
     votes: int = 0
     """The match's count of votes at the time, which tells whether one has come since."""
     id: str = ""
+    line: str = ""
+    """Words that fit several matches, and wait for the number of one."""
+    among: dict[int, str] = {}
+    """Those matches, with their positions."""
 
 
 def keep(call: ChatCall, live: LiveMatch, seat: Seat, asked: Asked) -> None:
     asked.match, asked.position = live.match.id, _position(live, seat)
     asked.votes, asked.id = live.match.votes, f"{live.match.id}/{new_id()}"
     call.keep_note(_NOTE, asked)
+
+
+def keep_line(call: ChatCall, seats: Iterable[tuple[LiveMatch, Seat]]) -> None:
+    among = {live.match.id: _position(live, seat) for live, seat in seats}
+    call.keep_note(_NOTE, Asked(line=call.text, among=among))
+
+
+def line_for(call: ChatCall, match: int) -> str:
+    """The words that wait for that number, if none of their matches has moved on."""
+    asked = latest(call)
+    if asked is None or match not in asked.among:
+        return ""
+    now = {live.match.id: _position(live, seat) for live, seat in call.seats()}
+    return asked.line if asked.among.items() <= now.items() else ""
 
 
 def forget(call: ChatCall) -> None:

@@ -5,9 +5,10 @@ from dataclasses import replace
 
 import msgspec
 
-from referee.core.chat import deck_lines, questions
+from referee.core.chat import deck_lines, questions, several_matches
 from referee.core.chat.answers import answer_in, reaction_in, request_in
 from referee.core.chat.call import ChatCall
+from referee.core.chat.invitations import bare_answer
 from referee.core.chat.lines import (
     ChatLine,
     CommandLine,
@@ -54,7 +55,7 @@ class Reader:
             return reaction_in(call, self._by_name) or Conversation()
         is_to_us, seatings = call.prefixed or incoming.is_for_us, call.seatings()
         if not (is_to_us or incoming.named or seatings):
-            return Conversation()
+            return bare_answer(call, self._by_name) or Conversation()
         if not has_words(call.text):
             return deck_lines.mark_in(call) or Conversation()
         may_be_deck = is_to_us or any(
@@ -74,8 +75,17 @@ class Reader:
 
     def read_words(self, call: ChatCall, seatings: Sequence[Seating]) -> ChatLine:
         """What is neither a command with its prefix nor a step such as `deck begin`."""
+        if len(seatings) < 2:
+            return self._read_in_one(call, seatings)
+        call = several_matches.with_answer(call)
+        meant = {live.match.id for live, _ in call.seats()} if call.incoming.thread else None
+        each = [s for s in seatings if call.match_id in (None, s.match)]
+        each = [s for s in each if s.match in meant] if meant else each
+        readings = [self._read_in_one(replace(call, match_id=s.match), [s]) for s in each]
+        return several_matches.best_of(call, readings or [self._read_in_one(call, ())])
+
+    def _read_in_one(self, call: ChatCall, seatings: Sequence[Seating]) -> ChatLine:
         incoming, line = call.incoming, PlayerLine(call, seatings)
-        call = line.call
         if line.talk.is_counted and not self._may_read_at_length(incoming):
             return line.talk
         try:
@@ -83,6 +93,7 @@ class Reader:
                 line.legal_move()
                 or answer_in(line, self._by_name)
                 or line.declared_move()
+                or bare_answer(call, self._by_name)
                 or (self._command(call) if incoming.is_for_us or incoming.named else None)
                 or (
                     deck_lines.leftover_in(call, line.may_be_move)
@@ -111,9 +122,13 @@ class Reader:
 
     def _prefixed_answer(self, call: ChatCall, seatings: Sequence[Seating]) -> ChatLine | None:
         """With no vote to go to, `!yes` takes an offer as `yes` does."""
-        if call.text.lower() not in ("yes", "y", "no", "n") or not questions.latest(call):
+        asked = questions.latest(call) if call.text.lower() in ("yes", "y", "no", "n") else None
+        asking = [
+            s for s in seatings if asked and s.match == asked.match == (call.match_id or s.match)
+        ]
+        if not asking:
             return None
-        return answer_in(PlayerLine(call, seatings), self._by_name)
+        return answer_in(PlayerLine(replace(call, match_id=asking[0].match), asking), self._by_name)
 
     def _tidied(self, incoming: Incoming) -> ChatCall:
         """The message as one line, without `match 3:` or the prefix."""

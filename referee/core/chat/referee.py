@@ -1,7 +1,7 @@
 """What the rest of the program calls: lines, time and computer moves go in. No call raises."""
 
 import time
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 
 from msgspec.structs import replace
@@ -13,7 +13,7 @@ from referee.core.chat.router import Router
 from referee.core.contract.command import Command
 from referee.core.contract.game import Move
 from referee.core.contract.results import Result
-from referee.core.engine import timeouts, votes
+from referee.core.engine import reminders, sequels, timeouts, votes
 from referee.core.engine.delivery import Delivery
 from referee.core.engine.engine import Engine
 from referee.core.engine.guard import Guard
@@ -32,16 +32,18 @@ from referee.core.match.settings import Settings, over
 from referee.core.storage.outbox import Outbox
 from referee.core.storage.store import NEVER, Seating, Store
 from referee.core.values.errors import Refusal
-from referee.core.values.messages import Address, Incoming
+from referee.core.values.messages import Address, Attachment, Incoming, Person
 
 _MATCHES_PER_TICK = 20
 _MOST_PARTS = 8
+_AWAY = 1800
 
 
 class Referee:
     """Synchronous, and with no clock but the one that it is given. Replies wait in `outbox`.
 
-    `is_present` is for `Presence`, `defer` for `Transaction`, and `raises_faults` for `Guard`.
+    `is_present` and `people_in` are for `Presence`, `defer` for `Transaction`, and `raises_faults`
+    for `Guard`.
     """
 
     def __init__(
@@ -55,6 +57,7 @@ class Referee:
         is_present: Callable[[Address, str], bool] = lambda room, person: True,
         defer: Callable[[Chore], object] = lambda chore: chore(),
         raises_faults: bool = False,
+        people_in: Callable[[Address, str], Iterable[Person]] = lambda room, name: (),
     ) -> None:
         self.commands = commands
         self.outbox = Outbox(store)
@@ -65,6 +68,7 @@ class Referee:
         }
         self._replies = replies = Replies(self.outbox, settings, words, self._count_matches)
         self._matches = matches = Matches(store, games, settings, self._time, replies)
+        presence = Presence(settings, is_present, people_in)
         self.engine = Engine(
             settings,
             games,
@@ -74,10 +78,12 @@ class Referee:
             self.outbox,
             replies,
             matches,
-            Presence(settings, is_present),
-            Mentions(store, clock),
+            presence,
+            Mentions(store, presence, clock),
             Transaction(store, matches, replies, defer),
+            [],
             on_finished,
+            sequels.after_match,
         )
         self._guard = Guard(self.engine, raises_faults)
         self._router = Router(self.engine, commands)
@@ -93,18 +99,28 @@ class Referee:
         return len(self._matches.open_ids(address))
 
     def hear(self, incoming: Incoming) -> Heard:
+        person = incoming.person
+        silence = self.engine.presence.heard_from(person, incoming.origin, self._time.wall())
         self._replies.answering = incoming
         try:
-            return self._hear(incoming)
+            heard = self._hear(incoming)
         finally:
             self._replies.answering = None
+        is_reminded = silence >= _AWAY and self.came_back(person, waited=_AWAY)
+        return Heard.ANSWERED if is_reminded and heard is Heard.IGNORED else heard
+
+    def came_back(self, person: Person, *, waited: float = 0) -> bool:
+        """They have joined a room, or spoken after a long silence. Gives whether they were told."""
+        if person.reachable and self._store.seatings(person.key):
+            with self._guard(None):
+                return reminders.remind(self.engine, person, waited)
+        return False
 
     def _hear(self, incoming: Incoming) -> Heard:
         id = incoming.id and f"{incoming.person.network}/{incoming.id}"
         if id and self._store.has_seen(id):
             return Heard.IGNORED
         self.engine.listening.worked(incoming.person.network)
-        self.engine.mentions.heard_from(incoming.person)
         seatings = self._store.seatings(incoming.person.key)
         # Anything that a player says stops a kick or a claim on their seat.
         challenged = [seating.match for seating in seatings if seating.challenged]
@@ -199,6 +215,12 @@ class Referee:
     def announce(self, room: Address, text: str) -> None:
         with self._guard(None):
             self._replies.post(room, [text])
+
+    def answer_late(self, asker: Incoming, text: str, attachment: Attachment | None = None) -> None:
+        """With the result of work that was done outside."""
+        with self._guard(None):
+            message = self._replies.post(asker.origin, [text], asked=True, thread=asker.thread)
+            message.attachment = attachment
 
     # Computer players
 

@@ -10,7 +10,14 @@ one transaction, so a handler says no by raising `Refusal`, and nothing that it 
 from collections.abc import Sequence
 from dataclasses import replace
 
-from referee.core.chat import deck_drafts, deck_lines, given_lists, lines, questions
+from referee.core.chat import (
+    deck_drafts,
+    deck_lines,
+    given_lists,
+    lines,
+    questions,
+    several_matches,
+)
 from referee.core.chat.call import ChatCall
 from referee.core.chat.lines import Heard
 from referee.core.chat.moves import is_legal, offer_request, play_chain, withdraw_offer
@@ -63,6 +70,8 @@ class Router:
                 return given_lists.give(line)
             case lines.DeckLine():
                 return given_lists.give_away_from_match(line.call)
+            case lines.AmbiguousLine():
+                several_matches.ask_which(line)
             case lines.UnclearLine():
                 raise Refusal(line.answer)
         return Heard.ANSWERED

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from referee.core.contract.game import Prompt
 from referee.core.engine.engine import Engine
 from referee.core.engine.replies import Replies
-from referee.core.match import prompts
+from referee.core.match import prompts, series
 from referee.core.match.disclosure import announced
 from referee.core.match.live import LiveMatch
 from referee.core.match.pacing import would_answer
@@ -32,20 +32,37 @@ class Story(NamedTuple):
         return Either([Bullets(list(said)), Line(list(last))], [brief])
 
 
-def lobby(replies: Replies, live: LiveMatch, news: str) -> None:
+def lobby(engine: Engine, live: LiveMatch, news: str) -> None:
     """What has happened, and what can happen next."""
-    match, (least, most) = live.match, live.rulebook.info.seats
-    next_step: list[Span]
-    if match.invited:
-        awaited = listing(player.name for player in match.awaited())
-        next_step = [Strong(awaited), ": ", Code("!rematch"), " to play."]
-    elif len(match.players) >= most:
-        next_step = ["The table is full: ", Code("!start"), " begins."]
-    elif len(match.players) >= least:
-        next_step = ["More can ", Code("!join"), ", or ", Code("!start"), " begins."]
-    else:
-        next_step = ["Others can ", Code("!join"), ", or ", Code("!bot"), " seats a computer."]
-    replies.announce(match, Line([f"{news} ", *next_step]))
+    match, awaited = live.match, live.match.awaited()
+    mentions = engine.mentions.wanting(p.person for p in awaited if match.is_reserved)
+    next_step = _invitation(live) if match.invited else [*_seats_left(live), *_teams(live)]
+    engine.replies.announce(match, Line([f"{news} ", *next_step]), mentions=mentions)
+
+
+def _invitation(live: LiveMatch) -> list[Span]:
+    match, who = live.match, Strong(listing(player.name for player in live.match.awaited()))
+    if match.is_challenge:
+        return [who, ": ", Code("!accept"), " or ", Code("!decline"), "."]
+    return [who, ": ", Code("!ready" if match.tournament else "!rematch"), " to play."]
+
+
+def _seats_left(live: LiveMatch) -> list[Span]:
+    if len(live.match.players) >= live.most_players:
+        return ["The table is full: ", Code("!start"), " begins."]
+    if len(live.match.players) >= live.fewest_players:
+        return ["More can ", Code("!join"), ", or ", Code("!start"), " begins."]
+    return ["Others can ", Code("!join"), ", or ", Code("!bot"), " seats a computer."]
+
+
+def _teams(live: LiveMatch) -> list[Span]:
+    players, how = live.match.players, Code("!join team NAME")
+    alone = [player.name for player in players if not player.team]
+    if not live.rulebook.info.teams or live.most_players < 3 or not alone:
+        return []
+    if len(alone) < len(players):
+        return [f" {listing(alone, most=4)} {'have' if alone[1:] else 'has'} no team: ", how]
+    return [" For teams: ", how] if len(players) in (1, 3) else []
 
 
 def progress(engine: Engine, live: LiveMatch, story: Story, *, afresh: bool) -> list[Seat]:
@@ -98,11 +115,12 @@ def _goes_on(live: LiveMatch, seat: Seat) -> bool:
     return any(p.seat == seat and would_answer(live, p) for p in announced(live.prompts))
 
 
-def ending(replies: Replies, live: LiveMatch, story: Story) -> None:
+def ending(replies: Replies, live: LiveMatch, story: Story, notes: Sequence[str]) -> None:
     match = live.match
     end: list[Span] = [f"{live.title} is cancelled."]
     if match.outcome:
-        end = [Strong(f"{live.title} is over: {situation(live)}."), " Again? ", Code("!rematch")]
+        end = [Strong(f"{live.title} is over: {situation(live)}."), *(f" {n}" for n in notes if n)]
+        end += [] if match.tournament or series.goes_on(match) else [" Again? ", Code("!rematch")]
     replies.announce(match, story.ending_in(end))
     if live.rulebook.has_secrets and match.seed:
         replies.announce(match, Line(["Its seed was ", Code(match.seed.hex())]))

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from referee.core.contract.results import Result
 from referee.core.engine.listening import Listening
@@ -11,10 +12,18 @@ from referee.core.engine.presence import Presence
 from referee.core.engine.replies import Replies
 from referee.core.engine.room_time import RoomTime
 from referee.core.engine.transaction import Transaction
+from referee.core.match.live import LiveMatch
 from referee.core.match.rulebook import Rulebook
 from referee.core.match.settings import Settings
 from referee.core.storage.outbox import Outbox
 from referee.core.storage.store import Store
+from referee.core.values.messages import Incoming
+
+
+class Export(NamedTuple):
+    asker: Incoming
+    match: int | None = None
+    tournament: int | None = None
 
 
 @dataclass(frozen=True)
@@ -30,4 +39,8 @@ class Engine:
     presence: Presence
     mentions: Mentions
     transaction: Transaction
+    exports: list[Export]
+    """Pages that have been asked for, and wait to be made."""
     on_finished: Callable[[Result], None]
+    after_match: Callable[["Engine", LiveMatch], None]
+    """Starts what follows a match that has closed. That needs all of the engine, so it is given."""

@@ -2,7 +2,7 @@
 
 from msgspec.structs import replace
 
-from referee.core.engine import lobby, play, votes
+from referee.core.engine import lobby, play, seating, votes
 from referee.core.engine.engine import Engine
 from referee.core.match.disclosure import is_announced
 from referee.core.match.live import LiveMatch
@@ -15,11 +15,13 @@ from referee.core.values.records import Seat
 _STALLED = 86400
 
 
-def leave(engine: Engine, live: LiveMatch, seat: Seat) -> None:
+def leave(engine: Engine, live: LiveMatch, seat: Seat, *, for_good: bool) -> None:
+    """`for_good` gives up the rest of a series too."""
     name = live.match.players[seat].name
     if live.match.stage == "lobby":
         lobby.unseat(engine, live, seat, f"{name} leaves {live.title}.")
     else:
+        live.match.players[seat].has_quit = for_good
         play.remove_player(engine, live, seat, f"{name} resigns.")
 
 
@@ -29,6 +31,8 @@ def ask_to_cancel(engine: Engine, live: LiveMatch, seat: Seat) -> None:
         play.cancel(engine, live, "Nobody has moved for a day.")
     elif match.stage == "playing":
         votes.propose(engine, live, "cancel", match.players[seat].person)
+    elif match.tournament:
+        raise Refusal("A pairing cannot be cancelled. To drop out: !tournament leave")
     elif seat == match.creator:
         play.cancel(engine, live)
     else:
@@ -50,7 +54,10 @@ def kick(engine: Engine, live: LiveMatch, asker: Seat, seat: Seat) -> None:
     if seat == asker:
         raise Refusal("To go yourself, type !leave.")
     gone = engine.presence.is_gone(match, player)
+    if match.stage == "lobby":
+        seating.check_not_reserved(live)
     if match.stage == "lobby" and (gone or not player.is_human or asker == match.creator):
+        match.barred += [player.person.key] * (player.is_human and asker == match.creator)
         lobby.unseat(engine, live, seat, f"{player.name} is removed from {live.title}.")
     elif gone or player.timeouts:
         votes.propose(engine, live, "kick", match.players[asker].person, seat)
@@ -64,7 +71,7 @@ def claim(engine: Engine, live: LiveMatch, claimant: Person, seat: Seat) -> None
         raise Refusal(f"{player.name} is still here, so the seat cannot be claimed.")
     if live.match.stage == "lobby":
         raise Refusal(f"{live.title} has not started, so just !join it.")
-    lobby.check_free_to_sit(engine, live, claimant)
+    seating.check_free_to_sit(engine, live, claimant)
     votes.propose(engine, live, "claim", claimant, seat)
 
 
@@ -82,6 +89,7 @@ def free(engine: Engine, live: LiveMatch, seat: Seat) -> None:
 
 
 def vacate(engine: Engine, live: LiveMatch, seat: Seat) -> None:
+    votes.check_seats_can_pass(live)
     player = live.match.players[seat]
     player.vacant = True
     offer = Line([f"{player.name}'s seat is free: ", Code(f"!claim {player.name}")])

@@ -1,25 +1,31 @@
-"""Opening a match, seating its players, and starting it."""
+"""Opening a match, waiting for its players, and starting it. `seating.py` says who may sit."""
 
 import secrets
-from collections.abc import Iterable
+from collections.abc import Sequence
 from itertools import chain, zip_longest
+from random import Random
 
-from referee.core.contract.game import supplies
-from referee.core.engine import announcements, private_news
+from msgspec.structs import replace
+
+from referee.core.contract.validation import conform
+from referee.core.engine import announcements
 from referee.core.engine.engine import Engine
 from referee.core.engine.play import advance, cancel
+from referee.core.engine.room_time import SLACK
+from referee.core.match import series
 from referee.core.match.live import LiveMatch
-from referee.core.match.options import Terms
-from referee.core.match.record import Level, Match, Player
+from referee.core.match.options import Terms, terms_of
+from referee.core.match.record import Match, Player
 from referee.core.match.rulebook import Rulebook
 from referee.core.match.settings import over
 from referee.core.values.durations import spell_duration
 from referee.core.values.errors import Refusal
-from referee.core.values.messages import Address, Person
+from referee.core.values.messages import Address
 from referee.core.values.records import Seat
-from referee.core.values.text import key, listing, plural, safe_name
+from referee.core.values.text import listing, plural
 
 IDLE_LOBBY = 3600
+_CHECK_EVERY = 300
 
 
 def open_match(
@@ -30,11 +36,23 @@ def open_match(
         raise Refusal("A match in private has no clock.")
     limit = engine.settings.limits.matches_per_room
     if limit and over(len(engine.matches.open_ids(room)) + 1, limit):
-        raise Refusal(f"This room has its limit of {plural(limit, 'open match')}. See !matches.")
+        others = [live for live in still_open(engine, room) if not live.match.tournament]
+        if over(len(others) + 1, limit):
+            raise Refusal(
+                f"This room has its limit of {plural(limit, 'open match')}. See !matches."
+            )
+    return open_beyond_limits(engine, room, rulebook, terms, thread)
+
+
+def open_beyond_limits(
+    engine: Engine, room: Address, rulebook: Rulebook, terms: Terms, thread: str | None
+) -> LiveMatch:
+    """For a series or a tournament, which must go on."""
     cards, id = rulebook.cards, engine.store.new_match_id(room)
     engine.store.pin_cards(cards.digest, cards.encoded)
     match = Match(id, rulebook.info.name, room, [], terms.options, cards.digest)
     match.thread, (match.clock, match.increment) = thread, terms.clock
+    match.conditions = terms.conditions
     return LiveMatch(match, rulebook, cards)
 
 
@@ -42,105 +60,62 @@ def open_rematch(
     engine: Engine, room: Address, rulebook: Rulebook, old: Match, thread: str | None = None
 ) -> LiveMatch:
     """A lobby for the same players, in which whoever went first goes last."""
-    live = open_match(engine, room, rulebook, Terms(old.options, old.time_allowed), thread)
-    match, line_up = live.match, [*old.players[1:], old.players[0]]
-    match.players = [Player(p.person, p.name, p.team, p.level) for p in line_up if p.level]
-    match.creator = len(match.players)
-    if not any(player.vacant for player in old.players):  # Otherwise anyone can join.
-        match.invited = [Player(p.person, p.name, p.team, p.level) for p in line_up]
+    conditions = replace(old.conditions, is_first_random=False, tie_breaks=0)
+    live = open_match(engine, room, rulebook, terms_of(old)._replace(conditions=conditions), thread)
+    invite(live.match, [*old.players[1:], old.players[0]])
+    if any(player.vacant for player in old.players):  # Then anyone can join.
+        live.match.invited, live.match.creator = [], len(live.match.players)
     return live
 
 
-def check_free_to_sit(engine: Engine, live: LiveMatch, person: Person) -> None:
-    if here := engine.matches.seatings(person, live.match.room):
-        raise Refusal(f"You are already in match {here[0].match} here. !leave it first.")
-    limit = engine.settings.limits.matches_per_person
-    if over(len(engine.matches.seatings(person, None)) + 1, limit):
-        raise Refusal(f"You are in your limit of {plural(limit, 'open match')}. Finish one first.")
-    if live.rulebook.has_secrets and not person.reachable:
-        title = live.rulebook.info.title
-        raise Refusal(f"{title} has secrets, and I cannot send you yours through a bridge.")
+def invite(match: Match, line_up: Sequence[Player]) -> None:
+    """Reserve the seats, in this order. Computer players sit down at once."""
+    match.invited = [player.afresh() for player in line_up]
+    match.players = [player.afresh() for player in line_up if not player.is_human]
 
 
-def seat_person(engine: Engine, live: LiveMatch, person: Person, team: str = "") -> Player:
+def open_next_game(engine: Engine, last: LiveMatch) -> LiveMatch:
+    """Of a series, with its players seated."""
+    old, line_up = last.match, series.next_line_up(last.match)
+    live = open_beyond_limits(engine, old.room, last.rulebook, terms_of(old), old.thread)
     match = live.match
-    teams = {player.person.key: player.team for player in match.invited}
-    if teams and person.key not in teams:
-        raise Refusal(f"{live.title} is a rematch for {listing(p.name for p in match.invited)}.")
-    check_free_to_sit(engine, live, person)
-    player = _seat(live, Player(person, match.name_for(person.name)), team or teams.get(person.key))
-    private_news.welcome(engine, live, len(match.players) - 1)
-    return player
+    match.players = [replace(player.afresh(), games_won=player.games_won) for player in line_up]
+    match.game_number, match.tournament, match.ordered = old.game_number + 1, old.tournament, True
+    return live
 
 
-def seat_computer(live: LiveMatch, level: Level, team: str = "") -> Player:
-    return _seat(live, computer_player(live.match, level), team)
+def still_open(engine: Engine, room: Address) -> list[LiveMatch]:
+    """The room's open matches, once the lobbies that all have left are closed."""
+    matches = engine.matches.open_in(room)
+    return [live for live in matches if not close_if_deserted(engine, live)]
 
 
-def takes_players(live: LiveMatch) -> bool:
-    """Whether anyone can join, if there is a seat."""
-    stage = live.match.stage
-    return stage == "lobby" or (stage == "playing" and supplies(live.rulebook.game, "join"))
-
-
-def joined(engine: Engine, live: LiveMatch, news: str) -> None:
-    """Go on from the seating of a player, before the start or after it."""
-    if live.match.stage == "lobby":
-        wait_for_players(engine, live, news)
-    else:
-        live.match.vote = None  # Its voters have changed.
-        live.join(news)
-        advance(engine, live)
-
-
-def _seat(live: LiveMatch, player: Player, team: str | None) -> Player:
-    match, most = live.match, live.rulebook.info.seats[1]
-    if not takes_players(live):
-        raise Refusal(f"{live.title} has already {'started' if match.is_open else 'ended'}.")
-    if any(other.person.key == player.person.key for other in match.players if other.left):
-        raise Refusal(f"You have left {live.title}, so you cannot join it again.")
-    if len(match.players) >= most:
-        raise Refusal(f"{live.title} is full, with {plural(most, 'player')}.")
-    match.players.append(player)
-    if team:
-        join_team(live, player, team)
-    return player
-
-
-def computer_player(match: Match, level: Level) -> Player:
-    names = [name for name in ("Robo", "Chip", "Gizmo") if match.name_for(name) == name]
-    name = match.name_for(names[0] if names else "Robo")
-    return Player(Person("computer", name, name), name, level=level)
-
-
-def join_team(live: LiveMatch, player: Player, team: str) -> None:
-    if not live.rulebook.info.teams:
-        raise Refusal(f"{live.rulebook.info.title} has no teams.")
-    if not safe_name(team):
-        raise Refusal("A team's name needs a letter or a digit.")
-    teams = {key(other.team): other.team for other in live.match.players if other.team}
-    player.team = teams.get(key(safe_name(team)), safe_name(team))
-
-
-def set_order(live: LiveMatch, asker: Seat, names: Iterable[str]) -> None:
-    match = live.match
-    if asker != match.creator:
-        raise Refusal(f"Only {match.players[match.creator].name}, who opened it, sets the order.")
-    seats = [match.seat_named(name) for name in names]
-    if sorted(seats) != list(range(len(match.players))):
-        everyone = ", ".join(player.name for player in match.players)
-        raise Refusal(f"Name every player once, such as: !order {everyone}")
-    match.players, match.creator = [match.players[s] for s in seats], seats.index(match.creator)
-    match.ordered = True
+def close_if_deserted(engine: Engine, live: LiveMatch) -> bool:
+    match, now = live.match, engine.time.now(live.match.room)
+    if match.stage != "lobby" or match.tournament:
+        return False
+    if all(engine.presence.is_gone(match, match.players[seat]) for seat in match.humans()):
+        cancel(engine, live, "Its players have gone.")
+    elif match.check_at is None or match.check_at <= now + SLACK:
+        match.check_at = now + _CHECK_EVERY
+        match.expires = min(match.expires or now, now + IDLE_LOBBY)  # An old store's may be later.
+        engine.matches.save(live)
+    return not match.is_open
 
 
 def unseat(engine: Engine, live: LiveMatch, seat: Seat, news: str) -> None:
+    """The computer players that they brought go with them."""
     match = live.match
-    creator = match.players[match.creator]
-    del match.players[seat]
-    match.invited = []
-    if humans := match.humans():
+    creator, leaver = match.players[match.creator], match.players[seat]
+    brought = [p for p in match.players if p.brought_by == leaver.person.key]
+    match.players = [p for p in match.players if p is not leaver and p not in brought]
+    if match.tournament:
+        wait_for_players(engine, live, news)
+    elif humans := match.humans():
+        match.invited = []
         match.creator = next((s for s in humans if match.players[s] is creator), humans[0])
+        if names := listing((player.name for player in brought), most=4):
+            news += f" {names} {'go' if brought[1:] else 'goes'} too."
         wait_for_players(engine, live, news)
     else:
         cancel(engine, live, news)
@@ -148,36 +123,76 @@ def unseat(engine: Engine, live: LiveMatch, seat: Seat, news: str) -> None:
 
 def wait_for_players(engine: Engine, live: LiveMatch, news: str) -> None:
     """Announce and save a change to a lobby. If all who were invited are seated, it starts."""
-    match = live.match
+    match, now = live.match, engine.time.now(live.match.room)
     if match.invited and not match.awaited():
         places = {player.person.key: place for place, player in enumerate(match.invited)}
         match.players.sort(key=lambda player: places.get(player.person.key, len(places)))
         match.creator, match.ordered = 0, True
         start(engine, live)
-    else:
-        announcements.lobby(engine.replies, live, news)
-        match.expires = engine.time.now(match.room) + max(IDLE_LOBBY, match.clock or 0)
-        engine.matches.save(live)
+        return
+    announcements.lobby(engine, live, news)
+    if not match.tournament:  # Its timer is running instead.
+        match.expires, match.check_at = now + IDLE_LOBBY, now + _CHECK_EVERY
+    engine.matches.save(live)
 
 
 def start(engine: Engine, live: LiveMatch) -> None:
-    match, least = live.match, live.rulebook.info.seats[0]
+    match = live.match
+    _check_can_start(live)
+    seed = engine.settings.chosen_seed(match.id) or secrets.token_bytes(32)
+    _put_in_order(live, Random(seed + b"/seats"))
+    match.invited, match.timer, match.check_at = [], None, None
+    live.start(seed)
+    advance(engine, live, f"{live.title} begins{_place_in_series(match)}{_with_clock(match)}.")
+    if live.rulebook.has_secrets:
+        engine.replies.announce(match, f"The SHA-256 of its secret seed is {match.commitment}")
+
+
+def _check_can_start(live: LiveMatch) -> None:
+    match, least = live.match, live.fewest_players
+    sides = len({player.side for player in match.players})
     if len(match.players) < least:
         raise Refusal(
             f"{live.title} needs {plural(least, 'player')} and has {len(match.players)}. "
             "Others can !join, or !bot seats a computer."
         )
-    if least > 1 and len({player.team or id(player) for player in match.players}) == 1:
+    if least > 1 and sides == 1:
         raise Refusal("Everyone is on one team. Change sides with: !join team NAME")
+    if match.conditions.best_of > 1 and sides != 2:
+        raise Refusal(
+            f"A series is between two players or two teams, and {live.title} has {sides}."
+        )
+
+
+def _put_in_order(live: LiveMatch, lot: Random) -> None:
+    match, creator = live.match, live.match.players[live.match.creator]
+    is_drawn = match.conditions.is_first_random
+    is_one_of_many = match.conditions.best_of > 1 or match.tournament is not None
+    if is_one_of_many and _let_first_seat_start(live):
+        is_drawn = not match.tournament
     if not match.ordered:
-        creator = match.players[match.creator]
         match.players = _alternated(match.players)
-        match.creator = match.players.index(creator)
-    match.invited = []
-    live.start(engine.settings.chosen_seed(match.id) or secrets.token_bytes(32))
-    advance(engine, live, f"{live.title} begins{_with_clock(match)}.")
-    if live.rulebook.has_secrets:
-        engine.replies.announce(match, f"The SHA-256 of its secret seed is {match.commitment}")
+    if is_drawn and match.game_number == 1:
+        first = lot.randrange(len(match.players))
+        match.players = [*match.players[first:], *match.players[:first]]
+    # Some games have the creator start, and others the first seat.
+    match.creator = 0 if is_drawn or is_one_of_many else match.players.index(creator)
+
+
+def _let_first_seat_start(live: LiveMatch) -> bool:
+    """Whether the game would have drawn lots itself, and now leaves that to us."""
+    match, fixed = live.match, {"first": "creator"}
+    if match.options.get("first") != "random" or conform(fixed, live.rulebook.info.options)[1]:
+        return False
+    match.options = match.options | fixed
+    return True
+
+
+def _place_in_series(match: Match) -> str:
+    number, length = match.game_number, match.conditions.best_of
+    if number > length:
+        return " (a tie-break)"
+    return f" (game {number} of {length})" * (length > 1)
 
 
 def _with_clock(match: Match) -> str:
@@ -193,7 +208,7 @@ def _with_clock(match: Match) -> str:
 
 def _alternated(players: list[Player]) -> list[Player]:
     """The order of joining, but with one player from each side in turn."""
-    sides: dict[str | int, list[Player]] = {}
+    sides: dict[str, list[Player]] = {}
     for player in players:
-        sides.setdefault(player.team or id(player), []).append(player)
+        sides.setdefault(player.side, []).append(player)
     return [player for player in chain(*zip_longest(*sides.values())) if player]

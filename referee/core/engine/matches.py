@@ -117,4 +117,4 @@ class Matches:
         if room is None or not seatings:
             return seatings
         keys = [room_key(each) for each in self._settings.linked(room)]
-        return [seating for seating in seatings if seating.room in keys][:1]
+        return [seating for seating in seatings if seating.room in keys]

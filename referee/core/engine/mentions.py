@@ -1,8 +1,8 @@
 """Whom a message should notify: those who must act, and may not be watching."""
 
-import math
 from collections.abc import Callable, Iterable
 
+from referee.core.engine.presence import Presence
 from referee.core.match.record import Match
 from referee.core.storage.store import Store, person_scope
 from referee.core.values.messages import Person
@@ -14,18 +14,10 @@ QUIET = 60
 
 
 class Mentions:
-    def __init__(self, store: Store, wall: Callable[[], float]) -> None:
+    def __init__(self, store: Store, presence: Presence, wall: Callable[[], float]) -> None:
         self._store = store
+        self._presence = presence
         self._wall = wall
-        self._spoke_at: dict[str, float] = {}
-        """Of those who have spoken lately, the earliest first."""
-
-    def heard_from(self, person: Person) -> None:
-        now = self._wall()
-        self._spoke_at.pop(person.key, None)
-        self._spoke_at[person.key] = now
-        while self._spoke_at[earliest := next(iter(self._spoke_at))] < now - QUIET:
-            del self._spoke_at[earliest]
 
     def of(self, match: Match, seats: Iterable[Seat], *, if_quiet: bool = False) -> list[Person]:
         people = (match.players[seat].person for seat in seats if seat in match.humans())
@@ -36,5 +28,5 @@ class Mentions:
 
     def _wants(self, person: Person, if_quiet: bool) -> bool:
         choice = self._store.recall(person_scope(person), NOTE, str) or "auto"
-        is_watching = self._spoke_at.get(person.key, -math.inf) > self._wall() - QUIET
+        is_watching = self._presence.spoke_at(person) > self._wall() - QUIET
         return choice == "on" or (choice == "auto" and not (if_quiet and is_watching))

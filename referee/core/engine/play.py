@@ -3,14 +3,12 @@
 import structlog
 
 from referee.core.contract.game import Move, Outcome, Prompt
-from referee.core.engine import announcements, clocks, private_news
+from referee.core.engine import announcements, clocks, private_news, records
 from referee.core.engine.announcements import Story
 from referee.core.engine.engine import Engine
-from referee.core.match import pacing
+from referee.core.match import pacing, series
 from referee.core.match.live import LiveMatch
-from referee.core.match.rating import result_of
 from referee.core.match.record import Match
-from referee.core.storage.standings import Standings
 from referee.core.values.messages import Subject
 from referee.core.values.records import Seat
 from referee.core.values.text import sentence
@@ -18,6 +16,7 @@ from referee.core.values.text import sentence
 log = structlog.get_logger()
 
 _MOST_OF_A_RUN = 5
+_LONGEST_UNWATCHED = 2000
 
 
 def make_move(live: LiveMatch, seat: Seat, move: Move, *, in_private: bool = False) -> None:
@@ -33,6 +32,7 @@ def make_computer_move(engine: Engine, live: LiveMatch, prompt: Prompt, move: Mo
     pacing.note_offer(live.match.players[prompt.seat], prompt)
     if move is not None:
         live.play(prompt.seat, move)
+    if move is not None or live.match.is_between_computers:
         advance(engine, live)
     else:
         live.match.computer_to_move = pacing.next_for_computer(live) is not None
@@ -54,6 +54,8 @@ def advance(engine: Engine, live: LiveMatch, *news: str, afresh: bool = False) -
         match.vote = None
     if isinstance(live.status, Outcome):
         finish(engine, live, live.status, story)
+    elif match.is_between_computers:
+        _go_on_unwatched(engine, live)
     elif not match.humans():
         cancel(engine, live, *said, "Only computer players are left.")
     else:
@@ -61,12 +63,25 @@ def advance(engine: Engine, live: LiveMatch, *news: str, afresh: bool = False) -
         if why := pacing.pause_if_running_alone(live):
             story = Story([*said[-_MOST_OF_A_RUN:], why], has_news=True)
         match.computer_to_move = pacing.next_for_computer(live) is not None
+        match.moved_at = engine.time.now(match.room)
         clocks.set_deadlines(engine, live, afresh)
         asked = announcements.progress(engine, live, story, afresh=afresh)
         private_news.send(engine, live, asked, afresh=afresh)
         clocks.set_timer(engine, live)
         engine.matches.save(live)
     live.turns, live.prompts_before = [], live.prompts
+
+
+def _go_on_unwatched(engine: Engine, live: LiveMatch) -> None:
+    """Nobody would resume it, so where another match would be paused or wait, it is drawn."""
+    match = live.match
+    pacing.note_new_entries(live)
+    match.computer_to_move = pacing.next_for_computer(live) is not None
+    if match.entries > _LONGEST_UNWATCHED or not (match.computer_to_move or live.timer):
+        finish(engine, live, Outcome(reason="The computer players could not end it"))
+    else:
+        clocks.set_timer(engine, live)
+        engine.matches.save(live)
 
 
 def remove_player(engine: Engine, live: LiveMatch, seat: Seat, announcement: str) -> None:
@@ -79,11 +94,10 @@ def remove_player(engine: Engine, live: LiveMatch, seat: Seat, announcement: str
 def finish(engine: Engine, live: LiveMatch, outcome: Outcome, story: Story | None = None) -> None:
     match = live.match
     match.stage, match.outcome = "finished", outcome
-    result = result_of(live, outcome, engine.settings)
-    Standings(engine.store).add(result, counts=match.recorded)
-    engine.transaction.afterwards(lambda: engine.on_finished(result))
+    series.note_result(match)
+    notes = [series.summary(match), records.settle(engine, live, outcome)]
     story = story or Story(match.untold, is_a_turn=bool(match.untold))
-    _close(engine, live, story._replace(said=[*story.said, sentence(outcome.reason)]))
+    _close(engine, live, story._replace(said=[*story.said, sentence(outcome.reason)]), *notes)
 
 
 def cancel(engine: Engine, live: LiveMatch, *said: str) -> None:
@@ -91,7 +105,7 @@ def cancel(engine: Engine, live: LiveMatch, *said: str) -> None:
     _close(engine, live, Story(list(said)))
 
 
-def _close(engine: Engine, live: LiveMatch, story: Story) -> None:
+def _close(engine: Engine, live: LiveMatch, story: Story, *notes: str) -> None:
     match = live.match
     match.undo, match.vote, match.untold, match.paused = None, None, [], False
     match.timer = None
@@ -99,8 +113,9 @@ def _close(engine: Engine, live: LiveMatch, story: Story) -> None:
     engine.replies.withdraw(engine.settings.linked(match.room), Subject(match.id, "warning"))
     for kind in ("hand", "welcome"):
         engine.replies.withdraw((p.person.address for p in match.players), Subject(match.id, kind))
-    announcements.ending(engine.replies, live, story)
+    announcements.ending(engine.replies, live, story, notes)
     engine.matches.save(live)
+    engine.after_match(engine, live)
 
 
 def _log(engine: Engine, match: Match, event: str, **details: object) -> None:

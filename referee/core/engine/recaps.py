@@ -18,7 +18,7 @@ def recap_room(engine: Engine, room: Address, opening: str) -> None:
     least, since a move that was typed meanwhile must be typed again."""
     threads: dict[str | None, list[LiveMatch]] = {}
     for live in engine.matches.open_in(room):
-        if live.match.stage == "playing":
+        if live.match.stage == "playing" and not live.match.is_between_computers:
             thread = live.match.thread if live.match.room == room else None
             threads.setdefault(thread, []).append(live)
     for thread, running in threads.items():

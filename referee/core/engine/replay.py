@@ -1,57 +1,93 @@
-"""Plays a stored match again from its seed and its log, to prove that the log is the match."""
+"""Plays a stored match again from its seed and its log, to prove that the log is the match.
+
+Nothing that was stored in words is trusted: each step is told as the replay itself tells it.
+"""
 
 from collections.abc import Iterator, Mapping
+from typing import NamedTuple
 
 import msgspec
 
+from referee.core.contract.cards import Cards
+from referee.core.contract.game import Outcome
 from referee.core.match.live import LiveMatch, commitment
 from referee.core.match.record import Entry, Match
 from referee.core.match.rulebook import Rulebook
 from referee.core.storage.store import Store
 from referee.core.values.errors import Refusal
 
+_WAYS_OUT = ("resigns", "is kicked", "has run out of time")
+
 
 class ReplayError(Exception):
     """The stored match is not what its seed and its log give."""
 
 
-def replay(store: Store, games: Mapping[str, Rulebook], match: Match) -> Iterator[str]:
-    """What the room is told at each step. Raises `ReplayError` at the first disagreement."""
+class Recording(NamedTuple):
+    """All that a replay needs, so that it can run away from the store."""
+
+    match: Match
+    rulebook: Rulebook
+    cards: Cards
+    log: list[Entry]
+
+
+def recording_of(store: Store, games: Mapping[str, Rulebook], match: Match) -> Recording:
     rulebook = games.get(match.game)
     if rulebook is None:
         raise ReplayError(f"the game {match.game} is not installed")
+    return Recording(
+        match, rulebook, rulebook.pinned(match.cards, store.cards), store.log(match.id)
+    )
+
+
+def replay(store: Store, games: Mapping[str, Rulebook], match: Match) -> Iterator[str]:
+    """What the room is told at each step. Raises `ReplayError` at the first disagreement."""
+    return (live.new_entries[-1].said for live in steps(recording_of(store, games, match)))
+
+
+def steps(recording: Recording) -> Iterator[LiveMatch]:
+    """The match after each entry, as one object that changes."""
+    match, rulebook, cards, log = recording
     if commitment(match.seed) != match.commitment:
         raise ReplayError("the seed does not have the hash that was published")
-    players = [msgspec.structs.replace(player, left=False) for player in match.players]
-    log = store.log(match.id)
+    players = [player.afresh() for player in match.players]
     first = players[: len(players) - sum(entry.kind == "join" for entry in log)]
     again = Match(match.id, match.game, match.room, first, match.options, match.cards)
     again.creator = match.creator
-    live = LiveMatch(again, rulebook, rulebook.pinned(match.cards, store.cards))
+    live = LiveMatch(again, rulebook, cards)
     for number, entry in enumerate(log):
         again.players += [players[len(again.players)]] if entry.kind == "join" else []
         try:
             _repeat(live, entry, match.seed)
         except (Refusal, msgspec.MsgspecError) as error:
             raise ReplayError(f"entry {number} of the log is not legal: {error}") from error
-        yield entry.said
-    if live.state != rulebook.decode_state(match.snapshot, match.version):
+        yield live
+    if not log or live.state != rulebook.decode_state(match.snapshot, match.version):
         raise ReplayError("the log does not lead to the saved state")
+    _check_end(match, live)
 
 
 def _repeat(live: LiveMatch, entry: Entry, seed: bytes) -> None:
+    players = live.match.players
+    if (entry.kind == "start") == bool(live.match.entries) or isinstance(live.status, Outcome):
+        raise Refusal("it is out of place")
+    if not 0 <= entry.seat < len(players):
+        raise Refusal("it names no seat")
+    name = players[entry.seat].name
     if entry.kind == "start":
         live.start(seed)
     elif entry.kind == "leave":
-        live.leave(entry.seat, entry.said)
+        way = next((way for way in _WAYS_OUT if way in entry.said), "leaves")
+        live.leave(entry.seat, f"{name} {way}.")
     elif entry.kind == "join":
-        live.join(entry.said)
+        live.join(f"{name} joins.")
     elif entry.kind == "timer":
         if live.timer is None:
             raise Refusal("no timer was running")
         live.time_up()
     elif entry.kind == "undo":
-        live.undo(entry.said)
+        live.undo(f"{name}'s last move is undone.")
     else:
         move, prompt = live.rulebook.decode_move(entry.move), live.prompt_for(entry.seat)
         if prompt is None or not (type(move) in prompt.moves or move == prompt.default):
@@ -59,3 +95,19 @@ def _repeat(live: LiveMatch, entry: Entry, seed: bytes) -> None:
         if move != prompt.default:
             live.grammar.write(move, live.scope(entry.seat))
         live.play(entry.seat, move, timeout=entry.kind == "timeout")
+
+
+def _check_end(match: Match, live: LiveMatch) -> None:
+    """Where the rules did not end it, it can only be open, cancelled or drawn."""
+    stored, seats = match.outcome, len(match.players)
+    if isinstance(live.status, Outcome):
+        is_right = stored is not None and _placing(stored) == _placing(live.status)
+    else:
+        draws = [Outcome([live.contenders()]), Outcome([list(range(seats))]), Outcome()]
+        is_right = stored is None or _placing(stored) in map(_placing, draws)
+    if not is_right or [p.left for p in match.players] != [p.left for p in live.match.players]:
+        raise ReplayError("the log does not lead to the saved result")
+
+
+def _placing(outcome: Outcome) -> object:
+    return [sorted(seats) for seats in outcome.ranks], outcome.winners

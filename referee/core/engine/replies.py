@@ -114,6 +114,8 @@ class Replies:
     ) -> None:
         """Tell the match's room, those linked to it, and players who may be reading elsewhere.
         These hear of another's move from `private_news`, once they are asked."""
+        if match.is_between_computers:
+            return
         subject = Subject(match.id, kind) if kind else None
         humans = (match.players[seat] for seat in match.humans())
         quiet = [player.name for player in humans if player.person not in mentions]
@@ -194,7 +196,8 @@ class Replies:
     def _is_repeat(self, message: Outgoing) -> bool:
         """A private answer replaces its twin instead: asking again is what makes a transport try
         again to reach someone."""
-        if not message.asked or message.subjects or message.about or message.questions:
+        is_special = message.subjects or message.about or message.questions or message.attachment
+        if not message.asked or is_special:
             return False
         waiting = (m for m in self._outbox.untouched(message.to) if m.thread == message.thread)
         peers = (m for m in waiting if m.urgent or not message.urgent)

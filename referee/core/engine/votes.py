@@ -6,8 +6,8 @@ from typing import NamedTuple
 from referee.core.contract.game import Outcome
 from referee.core.engine import holds, private_news
 from referee.core.engine.engine import Engine
-from referee.core.engine.lobby import computer_player
 from referee.core.engine.play import advance, cancel, finish, remove_player
+from referee.core.engine.seating import computer_player
 from referee.core.match.live import LiveMatch
 from referee.core.match.record import Hold, Level, Match, Motion, Player, Vote
 from referee.core.match.wording import hand_of
@@ -74,6 +74,8 @@ def propose(
 
 def _check_makes_sense(engine: Engine, live: LiveMatch, motion: Motion, seat: Seat | None) -> None:
     match = live.match
+    if motion in ("claim", "handover"):
+        check_seats_can_pass(live)
     if motion == "pause" and match.paused:
         raise Refusal(f"{live.title} is already paused. !resume carries on.")
     if motion == "resume" and not match.paused:
@@ -85,6 +87,13 @@ def _check_makes_sense(engine: Engine, live: LiveMatch, motion: Motion, seat: Se
         if latest.kind == "move" and latest.seat == seat:
             raise Refusal("That move drew, shuffled or showed something, so it cannot be undone.")
         raise Refusal("Only the latest move can be undone, by whoever typed it.")
+
+
+def check_seats_can_pass(live: LiveMatch) -> None:
+    if live.match.tournament:
+        raise Refusal(
+            "A seat in a tournament cannot change hands. Its organiser can drop a player."
+        )
 
 
 def describe(engine: Engine, live: LiveMatch, vote: Vote) -> str:
@@ -207,29 +216,27 @@ def _cancel(engine: Engine, live: LiveMatch, vote: Vote) -> None:
 def _kick(engine: Engine, live: LiveMatch, vote: Vote) -> None:
     assert vote.subject is not None
     live.match.recorded = False  # Nothing is ever won by a vote.
+    live.match.players[vote.subject].has_quit = True
     name = live.match.players[vote.subject].name
     remove_player(engine, live, vote.subject, f"{name} is kicked, and the match is unrated.")
 
 
 def _claim(engine: Engine, live: LiveMatch, vote: Vote) -> None:
     assert vote.subject is not None
-    if engine.matches.seatings(vote.proposer, live.match.room):
-        _drop(engine, live, "The claim is dropped: its maker has sat down in another match.")
-    else:
-        _replace(engine, live, vote.subject, Player(vote.proposer, vote.proposer.name))
+    _replace(engine, live, vote.subject, Player(vote.proposer, vote.proposer.name))
 
 
 def _handover(engine: Engine, live: LiveMatch, vote: Vote) -> None:
     seat = live.match.seat_of(vote.proposer)
     assert seat is not None and vote.level is not None
-    _replace(engine, live, seat, computer_player(live.match, vote.level))
+    _replace(engine, live, seat, computer_player(list(live.game.table.names), vote.level))
 
 
 def _replace(engine: Engine, live: LiveMatch, seat: Seat, successor: Player) -> None:
     match = live.match
     former = match.players[seat]
     successor.name, successor.team = match.name_for(successor.name, seat), former.team
-    successor.total_left = former.total_left
+    successor.total_left, successor.games_won = former.total_left, former.games_won
     match.players[seat], match.undo = successor, None
     match.recorded = False
     live.update_table()

@@ -53,7 +53,7 @@ class LiveMatch:
         players = self.match.players
         table = Table(
             names=tuple(player.name for player in players),
-            sides=tuple(f"team {p.team}" if p.team else p.name for p in players),
+            sides=tuple(player.side for player in players),
             options=msgspec.convert(self.match.options, self.rulebook.info.options),
             cards=self.cards,
             creator=self.match.creator,
@@ -68,6 +68,14 @@ class LiveMatch:
     @property
     def title(self) -> str:
         return f"{self.rulebook.info.title} match {self.match.id}"
+
+    @property
+    def most_players(self) -> int:
+        return self.match.conditions.players or self.rulebook.info.seats[1]
+
+    @property
+    def fewest_players(self) -> int:
+        return sum(self.match.conditions.teams) or self.rulebook.info.seats[0]
 
     @property
     def prompts(self) -> Sequence[Prompt]:
@@ -116,6 +124,7 @@ class LiveMatch:
         prompt = self.required_of(seat) if timeout else prompts.opening(self.prompts, seat, move)
         if prompt:
             entry.optional, entry.hidden = prompt.optional, prompt.hidden
+            entry.preparing = prompt.preparing
         if entry.hidden:
             with suppress(Refusal):  # A default need not be a move that could be typed.
                 entry.written = self.grammar.write(move, self.scope(seat))

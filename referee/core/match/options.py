@@ -1,34 +1,65 @@
 """A match's options as people type them: `field=1 clock=2m`."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import Any, NamedTuple
 
 import msgspec
 
+from referee.core.contract.game import GameInfo
 from referee.core.contract.validation import conform
+from referee.core.match.record import NO_CONDITIONS, Conditions, Match
 from referee.core.match.rulebook import Rulebook
-from referee.core.values.durations import Clock, read_clock
+from referee.core.values.durations import Clock, read_clock, spell_clock
 from referee.core.values.errors import Refusal
 from referee.core.values.text import did_you_mean, key, listing, quoted
 
 _QUOTES = "\"'\u201c\u201d\u2018\u2019"
 _STOPS = ".,;! "
 _OPTION_NAME = re.compile(r"(?:^|[\s,;]+)([\w-]+)\s*=\s*")
+_LINE_UP = re.compile(r"(?<![^\s,;])\d{1,2}(?:vs?\d{1,2})+(?![^\s,;.])", re.IGNORECASE)
+
+LONGEST_SERIES = 9
+TEAM_NAMES = ("red", "blue", "green", "gold", "white", "black", "pink", "grey")
+CONDITIONS = {
+    "best-of": ("1", "a series"),
+    "first": ("creator", "or random"),
+    "players": ("...", "a seat limit"),
+}
+"""Each one's default and meaning. A game's own option of the same name goes first."""
 
 
 class Terms(NamedTuple):
     options: dict[str, Any]
     """All of the game's, with their defaults filled in."""
     clock: Clock
+    conditions: Conditions = NO_CONDITIONS
+    others: Mapping[str, str] = {}
+    """Those that the caller has asked to read itself."""
 
 
-def read_terms(rulebook: Rulebook, text: str, usual_clock: Clock | None = None) -> Terms:
+def read_terms(
+    rulebook: Rulebook, text: str, usual_clock: Clock | None = None, others: Iterable[str] = ()
+) -> Terms:
+    line_ups = [found for found in _LINE_UP.finditer(text) if "=" not in text[: found.start()][-2:]]
+    if line_ups:
+        text = text[: line_ups[0].start()] + text[line_ups[0].end() :]
+    own = [field.encode_name for field in msgspec.structs.fields(rulebook.info.options)]
+    given = _pairs(rulebook, text, {key(n): n for n in [*CONDITIONS, *others, *own, "clock"]})
+    clock = given.pop("clock", None)
+    ours = {name: given.pop(name) for name in list(given) if name not in own}
+    options, faults = conform(given, rulebook.info.options, rulebook.cards.keys)
+    if faults:
+        raise Refusal(" ".join(f"Option {fault.place()}: {fault.message}" for fault in faults))
+    chosen_clock = usual_clock if clock is None else read_clock(clock)
+    conditions = _conditions(rulebook.info, ours, line_ups[0][0] if line_ups else "")
+    return Terms(msgspec.to_builtins(options), chosen_clock or Clock(), conditions, ours)
+
+
+def _pairs(rulebook: Rulebook, text: str, known: Mapping[str, str]) -> dict[str, str]:
     before, *pairs = _OPTION_NAME.split(text)
     if key(before):
         raise Refusal(f"Options are written name=value, not {quoted(before)}.")
-    names = [field.encode_name for field in msgspec.structs.fields(rulebook.info.options)]
-    known = {key(name): name for name in [*names, "clock"]}
     given: dict[str, str] = {}
     for name, value in zip(pairs[::2], pairs[1::2], strict=True):
         if key(name) not in known:
@@ -37,12 +68,69 @@ def read_terms(rulebook: Rulebook, text: str, usual_clock: Clock | None = None) 
         if known[key(name)] in given:
             raise Refusal(f"The option {known[key(name)]} is given twice.")
         given[known[key(name)]] = value.strip().rstrip(_STOPS).strip(_QUOTES)
-    clock = given.pop("clock", None)
-    options, faults = conform(given, rulebook.info.options, rulebook.cards.keys)
-    if faults:
-        raise Refusal(" ".join(f"Option {fault.place()}: {fault.message}" for fault in faults))
-    chosen_clock = usual_clock if clock is None else read_clock(clock)
-    return Terms(msgspec.to_builtins(options), chosen_clock or Clock())
+    return given
+
+
+def _conditions(info: GameInfo, given: Mapping[str, str], line_up: str) -> Conditions:
+    best_of = whole_number("best-of", given.get("best-of", "1"), 1, LONGEST_SERIES)
+    if best_of % 2 == 0:
+        raise Refusal(
+            f"best-of should be odd, so that someone wins: {best_of - 1} or {best_of + 1}."
+        )
+    first = key(given.get("first", "creator"))
+    if first not in ("creator", "random"):
+        raise Refusal(f"first should be creator or random, not {quoted(given['first'])}.")
+    players = whole_number("players", given["players"], *info.seats) if "players" in given else 0
+    teams = tuple(map(int, re.findall(r"\d+", line_up)))
+    if teams:
+        _check_line_up(info, line_up, teams, players)
+    players, teams = sum(teams) or players, teams if max(teams, default=1) > 1 else ()
+    can_be_two = len(teams) == 2 if teams else info.teams or info.seats[0] <= 2 <= info.seats[1]
+    if best_of > 1 and not can_be_two:
+        raise Refusal("A series is between two players or two teams.")
+    return Conditions(best_of, first == "random", players, teams)
+
+
+def _check_line_up(info: GameInfo, line_up: str, teams: tuple[int, ...], players: int) -> None:
+    least, most = info.seats
+    if 0 in teams or len(teams) > len(TEAM_NAMES):
+        raise Refusal(f"A line-up has up to {len(TEAM_NAMES)} teams of one or more, as in 2v2.")
+    if max(teams) > 1 and not info.teams:
+        raise Refusal(f"{info.title} has no teams.")
+    if not least <= sum(teams) <= most:
+        raise Refusal(
+            f"{line_up} needs {sum(teams)} seats, and {info.title} has {_range(least, most)}."
+        )
+    if players not in (0, sum(teams)):
+        raise Refusal(f"{line_up} is {sum(teams)} players, not {players}.")
+
+
+def whole_number(name: str, text: str, least: int, most: int) -> int:
+    if not (text.isdecimal() and len(text) < 7 and least <= int(text) <= most):
+        raise Refusal(f"{name} should be {_range(least, most)}, not {quoted(text)}.")
+    return int(text)
+
+
+def _range(least: int, most: int) -> str:
+    return f"{least} to {most}" if least < most else str(least)
+
+
+def spell_terms(rulebook: Rulebook, terms: Terms, usual_clock: Clock) -> str:
+    """Whatever is not as usual, so that nobody joins a five-second clock unawares."""
+    usual, conditions = msgspec.to_builtins(rulebook.info.options()), terms.conditions
+    unusual = {name: value for name, value in terms.options.items() if value != usual[name]}
+    for name, value, is_unusual in [
+        ("clock", spell_clock(terms.clock), terms.clock != usual_clock),
+        ("best-of", conditions.best_of, conditions.best_of > 1),
+        ("first", "random", conditions.is_first_random),
+        ("players", conditions.players, conditions.players and not conditions.teams),
+    ]:
+        unusual |= {name: value} if is_unusual else {}
+    return f"{'v'.join(map(str, conditions.teams))} {spell_options(unusual)}".strip()
+
+
+def terms_of(match: Match) -> Terms:
+    return Terms(match.options, match.time_allowed, match.conditions)
 
 
 def spell_options(options: Mapping[str, object]) -> str:

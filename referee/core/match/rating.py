@@ -1,32 +1,69 @@
-"""Whether a match is rated, and the result that it leaves."""
+"""Whether a match counts, for whom, and the result that it leaves."""
+
+from collections.abc import Sequence
 
 from referee.core.contract.game import Outcome
-from referee.core.contract.results import Placing, Result, Verdict, is_draw, places, winners
+from referee.core.contract.results import Placing, Verdict, is_draw, places, winners
 from referee.core.match.live import LiveMatch
+from referee.core.match.record import Entry, Match
 from referee.core.match.settings import Settings
+
+RATED_IN_A_DAY = 3
+"""Matches of one game between the same two people."""
+OPPONENTS_TO_BE_RANKED = 3
 
 
 def is_rated(live: LiveMatch, settings: Settings) -> bool:
-    """The whole rule. Its answer is stored at every save, so a no is final."""
+    """All that the match itself decides. The answer is stored at every save, so a no is final."""
     match, rulebook = live.match, live.rulebook
     has_custom_cards = rulebook.custom and match.cards == rulebook.cards.digest
     chosen_seed = settings.chosen_seed(match.id)
     has_chosen_seed = chosen_seed is not None and match.seed in (b"", chosen_seed)
-    only_people = all(player.is_human and not player.is_freed for player in match.players)
-    is_fair = only_people and not has_custom_cards and not has_chosen_seed
+    seated = match.players if match.snapshot else ()  # A lobby's may yet leave.
+    only_people = all(player.is_human and not player.is_freed for player in seated)
+    has_guest = not settings.rate_guests and any(player.person.is_guest for player in seated)
+    is_fair = only_people and not (has_custom_cards or has_chosen_seed or has_guest)
     won = match.outcome.winners if match.outcome else None
     is_contest = won is None or 0 < len(set(won)) < len(match.players)
     return match.rated and match.recorded and is_fair and is_contest
 
 
-def result_of(live: LiveMatch, outcome: Outcome, settings: Settings) -> Result:
-    match, sides = live.match, live.game.table.sides
-    won = winners(outcome, sides)
+def _idle_sides(match: Match, log: Sequence[Entry]) -> set[str]:
+    """Those that have made no move of play."""
+    moved = {entry.seat for entry in log if entry.kind == "move" and not entry.preparing}
+    return {p.side for p in match.players} - {match.players[seat].side for seat in moved}
+
+
+def absent_sides(match: Match, log: Sequence[Entry]) -> set[str]:
+    """Those that left or ran out of time, and never played. Nobody gains by beating them."""
+    gone = (e.seat for e in log if e.kind == "leave" or (e.kind == "timeout" and not e.hidden))
+    return _idle_sides(match, log) & {match.players[seat].side for seat in gone}
+
+
+def was_played(live: LiveMatch, log: Sequence[Entry]) -> bool:
+    """Whether each side that was in at the end had made a move, if the rules did not end it."""
+    match, last = live.match, log[-1]
+    sides, absent = {player.side for player in match.players}, absent_sides(match, log)
+    if absent and len(sides - absent) < 2:
+        return False
+    if last.kind != "leave" and isinstance(live.status, Outcome):
+        return True
+    in_at_the_end = [*live.contenders(), *[last.seat] * (last.kind == "leave")]
+    waiting = {match.players[seat].side for seat in in_at_the_end}
+    return _idle_sides(match, log).isdisjoint(waiting)
+
+
+def placings_of(match: Match, outcome: Outcome) -> tuple[Placing, ...]:
+    """Sides that left share the worst of their places, so that resigning later gains nothing."""
+    players, sides = match.players, [player.side for player in match.players]
+    won, ranks = winners(outcome, sides), places(outcome, len(sides))
+    stayed = {player.side for player in players if not player.left}
+    quitters = [seat for seat, side in enumerate(sides) if side not in stayed and seat not in won]
     placings = []
-    for seat, place in enumerate(places(outcome, len(sides))):
-        player = match.players[seat]
+    for seat, (player, place) in enumerate(zip(players, ranks, strict=True)):
         person = player.person.key if player.is_human else None
         drew = is_draw(outcome, sides) and place == 0 and not player.left
         result: Verdict = "won" if seat in won else "drew" if drew else "lost"
+        place = max(ranks[other] for other in quitters) if seat in quitters else place
         placings.append(Placing(player.name, person, sides[seat], place, result))
-    return Result(match.id, match.game, str(match.room), is_rated(live, settings), tuple(placings))
+    return tuple(placings)

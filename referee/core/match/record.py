@@ -1,22 +1,18 @@
 """A match as it is stored, from its lobby to its end. Its times are on its room's clock."""
 
-import re
 from typing import Any, Literal
 
 from referee.core.contract.game import Outcome
+from referee.core.match.naming import distinct_name, place_of_name
 from referee.core.values.durations import Clock
-from referee.core.values.errors import Refusal
 from referee.core.values.messages import Address, Person
 from referee.core.values.records import Record, Seat
-from referee.core.values.text import did_you_mean, key, listing, matching, quoted, safe_name
 
 WARNING_SHARE = 1 / 4
 """How much of a clock is left at its warning."""
 IDLE_MATCH = 30 * 86400
 FREED = " (freed)"
 """Ends the id of someone whose seat an operator took. No transport gives such an id."""
-_TEAM = re.compile(r"^(team) ")  # A player on their own is a side, which must not be a team's.
-_ADDRESS = re.compile(r"^@([^\s:]+):\S+$")  # From a client that makes no mention of it.
 
 Level = Literal["easy", "normal", "hard"]
 Motion = Literal["undo", "draw", "pause", "resume", "cancel", "kick", "claim", "handover"]
@@ -58,6 +54,22 @@ class Player(Record, omit_defaults=True):
     """The optional prompts that a computer player has had its chance at."""
     run: int = 0
     """A computer player's moves since a person's."""
+    brought_by: str = ""
+    """The key of the person who seated this computer player."""
+    games_won: int = 0
+    """In the series; once this match is over, with it."""
+    has_quit: bool = False
+    """They have given up the rest of the series too."""
+    reminded_at: int = 0
+    """The length of the log when they were last reminded to move."""
+
+    def afresh(self) -> "Player":
+        """The same player, for another match."""
+        return Player(self.person, self.name, self.team, self.level, brought_by=self.brought_by)
+
+    @property
+    def side(self) -> str:
+        return f"team {self.team}" if self.team else self.name
 
     @property
     def is_human(self) -> bool:
@@ -122,10 +134,28 @@ class Entry(Record, omit_defaults=True):
     """Like `optional`, this is of the prompt that its move answered."""
     written: str = ""
     """A hidden move in words, for its player."""
+    preparing: bool = False
+    """It chose a deck or a roster, which is no move of play."""
 
     @property
     def is_move(self) -> bool:
         return self.kind in ("move", "timeout")
+
+
+class Conditions(Record, frozen=True, omit_defaults=True):  # type: ignore[misc]
+    """What `!new` can ask for in any game, besides a clock."""
+
+    best_of: int = 1
+    is_first_random: bool = False
+    players: int = 0
+    """The most that may sit down; 0 leaves that to the game."""
+    teams: tuple[int, ...] = ()
+    """Their sizes, if they are fixed."""
+    tie_breaks: int = 0
+    """How many more games a level series gets."""
+
+
+NO_CONDITIONS = Conditions()
 
 
 class Match(Record, omit_defaults=True):
@@ -143,7 +173,7 @@ class Match(Record, omit_defaults=True):
     ordered: bool = False
     """The creator has fixed the order of play."""
     invited: list[Player] = []
-    """The line-up of a rematch, which starts by itself once they are all seated."""
+    """The line-up of a rematch, challenge or pairing, which starts once they are all seated."""
     expires: float | None = None
     """When an idle lobby closes, or an idle match that no clock would end."""
     rated: bool = True
@@ -175,6 +205,27 @@ class Match(Record, omit_defaults=True):
     """Hidden moves of which the room heard nothing."""
     unattended: int = 0
     """Timers and hidden prompts that have run out since a person moved."""
+    conditions: Conditions = NO_CONDITIONS
+    game_number: int = 1
+    """In its series."""
+    is_challenge: bool = False
+    tournament: int | None = None
+    barred: list[str] = []
+    """The keys of those who were kicked from its lobby."""
+    check_at: float | None = None
+    """When next to see whether a lobby's people are still there."""
+    moved_at: float = 0
+
+    @property
+    def is_reserved(self) -> bool:
+        """Nobody can change who plays, or in which order."""
+        return self.is_challenge or self.tournament is not None
+
+    @property
+    def is_between_computers(self) -> bool:
+        """Only a tournament makes such a match, and the room hears nothing of it."""
+        everyone = (*self.players, *self.invited)
+        return self.tournament is not None and not any(player.is_human for player in everyone)
 
     @property
     def time_allowed(self) -> Clock:
@@ -204,25 +255,11 @@ class Match(Record, omit_defaults=True):
         return next((s for s, p in enumerate(self.players) if p.person.key == person.key), None)
 
     def seat_named(self, name: str) -> Seat:
-        names = [player.name for player in self.players]
-        typed = key(_ADDRESS.sub(r"\1", name))
-        found = matching(typed, range(len(names)), lambda seat: [names[seat]])
-        if len(found) == 1:
-            return found[0]
-        hint = did_you_mean(name, names) or f" The players are {listing(names, most=8)}."
-        raise Refusal(f"{quoted(name)} names no one player in match {self.id}.{hint}")
+        return place_of_name(name, [player.name for player in self.players], f"match {self.id}")
 
     def name_for(self, wanted: str, seat: Seat | None = None) -> str:
         """A name that is safe to say, and that nobody in another seat answers to."""
-        taken = {key(player.name) for s, player in enumerate(self.players) if s != seat}
-        base = name = _TEAM.sub(r"\1-", safe_name(wanted)) or "player"
-        if key(name).isdecimal():  # It would be taken for the number of a match.
-            base = name = f"player{name}"
-        number = 1
-        while key(name) in taken:
-            number += 1
-            name = f"{base}({number})"
-        return name
+        return distinct_name(wanted, (p.name for s, p in enumerate(self.players) if s != seat))
 
     def alarm(self, player: Player) -> float:
         """When a clock gives its warning; after that, when it ends."""
@@ -231,7 +268,7 @@ class Match(Record, omit_defaults=True):
 
     def next_due(self) -> float | None:
         """When something next happens by itself."""
-        times = [self.expires, self.vote.expires if self.vote else None]
+        times = [self.expires, self.check_at, self.vote.expires if self.vote else None]
         times += [self.timer.expires] if self.timer and not self.paused else []
         times += [self.alarm(player) for player in self.players if player.deadline is not None]
         return min((time for time in times if time is not None), default=None)

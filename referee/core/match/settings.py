@@ -36,6 +36,13 @@ class RoomSettings(Record):
     games: list[str] | None = None
 
 
+class Pages(Record):
+    """Where exported pages are written, and the address at which that folder is served."""
+
+    folder: str
+    url: str
+
+
 @dataclass(frozen=True)
 class Settings:
     prefix: str = "!"
@@ -48,6 +55,10 @@ class Settings:
     """How much of a long answer a room gets at once; 0 is all of it."""
     roomy_networks: Collection[str] = ()
     """Those on which a long message costs no more than a short one."""
+    rate_guests: bool = True
+    pages: Pages | None = None
+    file_networks: Collection[str] = ()
+    """Those to which a page can be uploaded."""
     one_screen: bool = False
     """Everyone sees the room, wherever they type."""
     seed: int | None = None

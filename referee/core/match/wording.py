@@ -21,6 +21,9 @@ def situation(live: LiveMatch, own: Seat | None = None) -> str:
         return verdict(live, match.outcome)
     if match.stage == "cancelled":
         return "cancelled"
+    if match.stage == "lobby" and match.is_reserved:
+        awaited = listing(player.name for player in match.awaited())
+        return f"waiting for {awaited} to {'!accept' if match.is_challenge else 'be !ready'}"
     if match.stage == "lobby":
         return f"{line_up(live)} waiting to start"
     known = [prompt for prompt in live.prompts if not prompt.hidden or prompt.seat == own]
@@ -47,7 +50,8 @@ def totals_left(live: LiveMatch) -> str:
 
 
 def line_up(live: LiveMatch) -> str:
-    players = live.match.players
+    players = live.match.invited if live.match.is_reserved else []
+    players = players or live.match.players
     return listing(f"{p.name} (team {p.team})" if p.team else p.name for p in players)
 
 
@@ -121,3 +125,13 @@ def with_hint(live: LiveMatch, seat: Seat, hand: Document) -> Document:
     if hand and (secret := hidden_prompt(live, seat)):
         hint = [" ", *secret.spans]
     return [*hand[:-1], followed_by(hand[-1], hint)] if hint else hand
+
+
+def own_standing(live: LiveMatch, seat: Seat, now: float, *, private: bool) -> str:
+    """`SCCG match 3, with bob: alice has 2 moves left (2d left)`."""
+    match, player = live.match, live.match.players[seat]
+    others = listing((other.name for other in match.players if other is not player), most=3)
+    is_timed = player.deadline is not None and (private or not player.is_asked_in_secret)
+    left = f" ({spell_duration(player.time_left(now))} left)" if is_timed else ""
+    title = f"{live.title}, with {others}" if others and match.snapshot else live.title
+    return f"{title}: {situation(live, seat if private else None)}{left}"

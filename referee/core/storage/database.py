@@ -6,6 +6,7 @@ from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
+from referee.core.storage.results import Results
 from referee.core.values.errors import StoreError
 
 FILE_NAME = "referee.db"
@@ -39,8 +40,27 @@ CREATE INDEX standings_by_name ON standings (name_key);
 CREATE INDEX standings_by_game ON standings (game, rating);
 """
 
+_SINCE_VERSION_3 = """
+CREATE TABLE results (
+    match INTEGER, seat INTEGER, person TEXT, name TEXT, game TEXT, side TEXT, result TEXT,
+    counts INTEGER, rated INTEGER, at REAL, PRIMARY KEY (match, seat)
+) WITHOUT ROWID;
+CREATE INDEX results_by_person ON results (person, match);
+CREATE TABLE tournaments (id INTEGER PRIMARY KEY, room TEXT, open INTEGER, record BLOB);
+CREATE INDEX tournaments_by_room ON tournaments (room);
+CREATE INDEX tournaments_open ON tournaments (open) WHERE open;
+"""
+
+
+def _add_results_and_tournaments(db: sqlite3.Connection) -> None:
+    for statement in _SINCE_VERSION_3.split(";"):  # As a script, they would end the transaction.
+        db.execute(statement)
+    Results(db).fill_from_matches()
+
+
 MIGRATIONS: list[Callable[[sqlite3.Connection], None]] = [
     lambda db: None,  # Matches and replies gain fields with defaults, unknown to version 1.
+    _add_results_and_tournaments,
 ]
 """The first takes a store from version 1 to version 2, and so on."""
 
@@ -104,7 +124,8 @@ class Database:
         if found == 0 and read_only:
             raise StoreError(f"its {FILE_NAME} is empty")
         if found == 0:
-            self.db.executescript(f"BEGIN; {_SCHEMA} PRAGMA user_version = {ours}; COMMIT;")
+            schema = _SCHEMA + _SINCE_VERSION_3
+            self.db.executescript(f"BEGIN; {schema} PRAGMA user_version = {ours}; COMMIT;")
             return
         for version, migrate in enumerate(MIGRATIONS[found - 1 :], found + 1):
             with self.db:

@@ -1,11 +1,13 @@
 """People's records and ratings."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
 import msgspec
 
 from referee.core.contract.results import Placing, Result
+from referee.core.match.rating import OPPONENTS_TO_BE_RANKED
 from referee.core.match.record import FREED
+from referee.core.storage.results import RATED_OPPONENTS
 from referee.core.storage.store import Store
 from referee.core.values.records import Record
 from referee.core.values.text import key
@@ -35,14 +37,17 @@ class Standings:
     def __init__(self, store: Store) -> None:
         self._db = store.db
 
-    def add(self, result: Result, *, counts: bool) -> None:
+    def add(self, result: Result, *, counts: bool, absent: Collection[str]) -> None:
+        """It does not count for the `absent` sides."""
         people = [p for p in result.placings if p.person and not p.person.endswith(FREED)]
         standings = [self._before(placing, result.game) for placing in people]
-        if result.rated and len({placing.side for placing in people}) > 1:
-            _rate(people, standings)
+        present = [(p, s) for p, s in zip(people, standings, strict=True) if p.side not in absent]
+        if result.rated and len({placing.side for placing, _ in present}) > 1:
+            _rate(present)
         for placing, standing in zip(people, standings, strict=True):
             standing.name = placing.name
-            setattr(standing, placing.result, getattr(standing, placing.result) + counts)
+            if counts and placing.side not in absent:
+                setattr(standing, placing.result, getattr(standing, placing.result) + 1)
             self._db.execute(
                 "INSERT OR REPLACE INTO standings VALUES (?, ?, ?, ?, ?, ?)",
                 (
@@ -73,7 +78,17 @@ class Standings:
         return [person for (person,) in rows if not person.endswith(FREED)]
 
     def top(self, game: str, most: int) -> list[Standing]:
-        return self._select("game = ? AND rating NOT NULL ORDER BY rating DESC LIMIT ?", game, most)
+        return self._select(
+            f"game = ? AND rating NOT NULL AND ({RATED_OPPONENTS}) >= ?"
+            " ORDER BY rating DESC LIMIT ?",
+            game,
+            OPPONENTS_TO_BE_RANKED,
+            most,
+        )
+
+    def rating(self, person: str, game: str) -> int:
+        found = self._select("person = ? AND game = ?", person, game)
+        return (found[0] if found else Standing(game, "")).rating
 
     def last_match(self, person: str) -> int | None:
         query = "SELECT max(last_match) FROM standings WHERE person = ?"
@@ -85,18 +100,21 @@ class Standings:
         return [msgspec.msgpack.decode(record, type=Standing) for (record,) in rows]
 
 
-def _rate(people: Sequence[Placing], standings: Sequence[Standing]) -> None:
+def _rate(people: Sequence[tuple[Placing, Standing]]) -> None:
+    """Whoever comes last never gains, though the model would grow surer of them."""
     from openskill.models import PlackettLuce  # Slow to import, and most runs never need it.
 
     model = PlackettLuce()
     teams: dict[str, list[Standing]] = {}
     ranks: dict[str, float] = {}
-    for placing, standing in zip(people, standings, strict=True):
+    for placing, standing in people:
         teams.setdefault(placing.side, []).append(standing)
         ranks[placing.side] = min(placing.place, ranks.get(placing.side, placing.place))
     before = [[model.rating(mu=s.mu, sigma=s.sigma) for s in team] for team in teams.values()]
     after = model.rate(before, ranks=list(ranks.values()))
-    for team, ratings in zip(teams.values(), after, strict=True):
+    for (side, team), ratings in zip(teams.items(), after, strict=True):
+        is_last = min(ranks.values()) < ranks[side] == max(ranks.values())
         for standing, rating in zip(team, ratings, strict=True):
-            standing.mu, standing.sigma = rating.mu, rating.sigma
+            most = standing.mu + 3 * (rating.sigma - standing.sigma) if is_last else rating.mu
+            standing.mu, standing.sigma = min(rating.mu, most), rating.sigma
             standing.rated += 1

@@ -103,6 +103,13 @@ class Grid(Record, tag=True):
     rows: list[list[str]]
 
 
+class Columns(Record, tag=True):
+    """A narrow table with a row of headings. It is for the `full` side of an `Either`."""
+
+    headings: list[str]
+    rows: list[list[str]]
+
+
 class Either(Record, tag=True):
     """Two ways to say one thing: `full` where space is cheap, and `brief` on IRC and in pipes."""
 
@@ -110,9 +117,9 @@ class Either(Record, tag=True):
     brief: "list[Block]"
 
 
-Block = str | Line | Bullets | Side | Grid | Either
+Block = str | Line | Bullets | Side | Grid | Columns | Either
 Document = Sequence[Block]
-Layout = str | Line | Bullets | Side | Grid
+Layout = str | Line | Bullets | Side | Grid | Columns
 """A block that is no longer a choice."""
 
 
@@ -152,6 +159,9 @@ def lines_of(document: Document, *, full: bool = False) -> Iterator[list[Span]]:
                 width = max((len(cell) for row in block.rows for cell in row), default=0)
                 for row in block.rows:
                     yield [" ".join(cell.ljust(width) for cell in row).rstrip()]
+            case Columns():
+                for row in (block.headings, *block.rows):
+                    yield ["  ".join(row)]
 
 
 def _list_lines(bullets: Bullets, full: bool) -> list[list[Span]]:

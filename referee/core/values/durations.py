@@ -35,6 +35,14 @@ def read_clock(text: str) -> Clock:
     return Clock(seconds, increment)
 
 
+def read_duration(name: str, text: str, longest: int = _LONGEST) -> int:
+    seconds = _seconds(text.strip().lower())
+    if seconds is None or not _SHORTEST <= seconds <= longest:
+        limit = spell_duration(longest)
+        raise Refusal(f"{name} should be from 5s to {limit}, as in 10m or 3d, not {quoted(text)}.")
+    return seconds
+
+
 def _seconds(text: str) -> int | None:
     if not text or _PART.sub("", text):
         return None

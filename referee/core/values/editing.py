@@ -58,4 +58,6 @@ def followed_by(block: Block, spans: list[Span]) -> Block:
     if isinstance(block, str | Line):
         return Line([*last, *spans])
     brief: list[Block] = [*map(Line, lines), Line([*last, *spans])]
-    return Either([block, Line(spans)], [block, Line(spans)] if isinstance(block, Grid) else brief)
+    alone = Line([spans[0].lstrip(), *spans[1:]] if isinstance(spans[0], str) else spans)
+    full: list[Block] = [block, alone]
+    return Either(full, full if isinstance(block, Grid) else brief)

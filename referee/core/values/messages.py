@@ -30,6 +30,8 @@ class Person(Record):
     name: str
     reachable: bool = True
     """Whether private messages can get to them."""
+    is_guest: bool = False
+    """No account stands behind their id, so they can have as many ids as they like."""
 
     @property
     def address(self) -> Address:
@@ -86,6 +88,13 @@ class Subject(Record, frozen=True):  # type: ignore[misc]
     kind: Kind
 
 
+class Attachment(Record):
+    """A page of HTML."""
+
+    name: str
+    content: bytes
+
+
 class Outgoing(Record, omit_defaults=True):
     """One reply, kept until its transport has sent it."""
 
@@ -109,3 +118,5 @@ class Outgoing(Record, omit_defaults=True):
     thread: str | None = None
     questions: list[str] = []
     """Ids of the votes and offers in it, to be handed back with a reaction to it."""
+    attachment: Attachment | None = None
+    """Only where the network `takes_files`. The document is then what to say if it is refused."""

@@ -8,6 +8,7 @@ from msgspec.structs import replace
 
 from referee.core.values.messages import Address, Incoming, Person
 from referee.core.values.text import clean
+from referee.transports.irc.identities import is_account
 from referee.transports.irc.names import Folding, listed
 from referee.transports.irc.roster import User
 from referee.transports.irc.settings import IrcSettings
@@ -35,12 +36,15 @@ class Reader:
         self._fold = fold
         self._next_log: dict[str, float] = {}
 
+    def person(self, user: User) -> Person:
+        return Person(self._network, user.person, user.nick, is_guest=not is_account(user.person))
+
     def incoming(self, user: User, room: str | None, text: str, our_nick: str) -> Incoming | None:
         """`None` for what a bridge says on its own behalf."""
         address = None if room is None else Address(self._network, room)
         bridge = self._listed(self._settings.bridges, user)
         # A bridge is named after its entry, so that its users keep their seats if it changes nick.
-        person = Person(self._network, BRIDGE + bridge if bridge else user.person, user.nick)
+        person = Person(self._network, BRIDGE + bridge, user.nick) if bridge else self.person(user)
         incoming = Incoming(person, address, clean(text))
         if bridge:
             spoken = self._through(bridge, incoming) if room else None

@@ -47,6 +47,9 @@ class Roster:
         """Of a person's connections, the one that they last spoke from."""
         return max(self._by_person.get(person, ()), key=lambda user: user.spoke_at, default=None)
 
+    def users_in(self, room: str) -> list[User]:
+        return [user for user in self._by_nick.values() if room in user.rooms]
+
     def may_be_in(self, room: str, person: str) -> bool:
         """Whether they are there, or were cut off by a netsplit that may yet heal."""
         if person in self._split_at and monotonic() < self._split_at[person] + _LONGEST_SPLIT:
@@ -100,7 +103,7 @@ class Roster:
             self._note_visitor(user)
 
     def empty(self, room: str) -> None:
-        for user in [user for user in self._by_nick.values() if room in user.rooms]:
+        for user in self.users_in(room):
             self.leave(user, room)
 
     def split_off(self, user: User) -> None:

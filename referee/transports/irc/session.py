@@ -3,6 +3,7 @@
 import asyncio
 import contextlib
 
+from referee.core.values.messages import Person
 from referee.transports.base import Link
 from referee.transports.irc.channels import Channels, Stage
 from referee.transports.irc.history import History
@@ -46,6 +47,7 @@ class Session:
         login.on_done = channels.join_all
         channels.on_change = self.sender.flush_soon
         roster.on_arrival = self._recipients.seen
+        self._tracker.on_join = link.came_back
         # Not after each message: the very next line may say that a nick has changed hands.
         wire.on_caught_up = self.sender.flush
         wire.on("pubmsg privmsg", self._hear)
@@ -69,6 +71,9 @@ class Session:
         channel = self._channels.of(room)
         can_tell = self.wire.is_open and channel is not None and channel.stage is Stage.INSIDE
         return not can_tell or person.startswith(BRIDGE) or self._roster.may_be_in(room, person)
+
+    def people(self, room: str) -> list[Person]:
+        return list(map(self._reader.person, self._roster.users_in(room)))
 
     def _hear(self, line: Line) -> None:
         target, text = line.parameters

@@ -20,6 +20,7 @@ class Tracker:
         self._roster = roster
         self._askers: dict[str, list[Callable[[User | None], None]]] = {}
         self._whois: dict[str, Line] = {}
+        self.on_join: Callable[[str], None] = lambda person: None
 
         wire.on("join", self._joined)
         wire.on("part", lambda line: self._left(line.nick, line.parameters[0], "parted"))
@@ -59,7 +60,8 @@ class Tracker:
         holder = self._roster.called(line.nick)
         if holder is not None and channel.room in holder.rooms:
             self._roster.forget(holder)  # We missed their going, so this may be someone else.
-        self._see(line.nick, line.userhost, extended[0] if extended else line.account, channel.room)
+        account = extended[0] if extended else line.account
+        self.on_join(self._see(line.nick, line.userhost, account, channel.room).person)
 
     def _kicked(self, line: Line) -> None:
         name, nick, *_ = line.parameters

@@ -4,6 +4,7 @@ import asyncio
 
 import structlog
 
+from referee.core.values.messages import Person
 from referee.transports.backoff import Backoff
 from referee.transports.base import Link, NetworkError, Transport
 from referee.transports.irc.login import Credentials
@@ -59,3 +60,6 @@ class IrcTransport(Transport):
 
     def is_present(self, room: str, person: str) -> bool:
         return self.session is None or self.session.is_present(room, person)
+
+    def people(self, room: str) -> list[Person]:
+        return self.session.people(room) if self.session else []

@@ -1,6 +1,6 @@
 """A document as the HTML that clients allow.
 
-There are no tables, since a phone's client makes room in one by breaking words and figures.
+A sheet is no table, since a phone's client makes room in one by breaking words and figures.
 """
 
 from html import escape
@@ -11,6 +11,7 @@ from referee.core.values.documents import (
     Code,
     Colour,
     Coloured,
+    Columns,
     Document,
     Grid,
     Layout,
@@ -70,6 +71,15 @@ def _block(block: Layout) -> str:
         case Grid():
             rows = "\n".join(map(_text, plain([block])))
             return f"<pre><code>{rows}</code></pre>"
+        case Columns():
+            body = "".join(_cells("td", row) for row in block.rows)
+            return (
+                f"<table><thead>{_cells('th', block.headings)}</thead><tbody>{body}</tbody></table>"
+            )
+
+
+def _cells(tag: str, texts: list[str]) -> str:
+    return f"<tr>{''.join(f'<{tag}>{_text(text)}</{tag}>' for text in texts)}</tr>"
 
 
 def _span(span: Span) -> str:

@@ -20,6 +20,10 @@ def notices(
     events = _pages(document)
     if events and mentions:  # Clients keep every notice silent, even one that mentions someone.
         events[-1] |= {"msgtype": "m.text", "m.mentions": {"user_ids": list(mentions)}}
+    return in_thread(events, thread)
+
+
+def in_thread(events: list[dict[str, Any]], thread: str | None) -> list[dict[str, Any]]:
     for event in events if thread else ():
         event["m.relates_to"] = {
             "rel_type": "m.thread",

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 from functools import partial
 from itertools import accumulate
+from typing import Any
 
 import nio
 import structlog
@@ -18,10 +19,11 @@ from referee.transports.matrix.direct import DirectRooms
 from referee.transports.matrix.encryption import share_room_key
 from referee.transports.matrix.failures import Refused, Throttled
 from referee.transports.matrix.questions import Questions
-from referee.transports.matrix.rendering import LARGEST, notices, size
+from referee.transports.matrix.rendering import LARGEST, in_thread, notices, size
 from referee.transports.matrix.retrying import Jobs
 from referee.transports.matrix.rooms import Rooms
 from referee.transports.matrix.turns import Turns
+from referee.transports.matrix.uploads import uploaded
 
 log = structlog.get_logger()
 
@@ -52,6 +54,7 @@ class Sender:
         self._turns = Turns(lambda to: any(m.urgent for m in link.queues().get(to, ())))
         direct.on_can_invite = partial(self.dispatch, rooms_changed=True)
         self._sharing: dict[str, asyncio.Lock] = defaultdict(asyncio.Lock)
+        self._uploads: dict[str, list[dict[str, Any]]] = {}
         self._room_changes = 0
         self._stuck_at: dict[Address, tuple[int, str]] = {}
 
@@ -91,6 +94,7 @@ class Sender:
             self._drop(to, "the referee is not in the room")
             return True
         try:
+            await self._upload(to, room)
             if room.encrypted:
                 await self._share_key(room)
             await self._send_event(to, room)
@@ -106,6 +110,7 @@ class Sender:
         if room is None:
             return False
         try:
+            await self._upload(to, room)
             if not await self._direct.is_private(room, user):
                 return False  # The next sync will say who came or went.
             if room.encrypted:
@@ -117,6 +122,19 @@ class Sender:
             self._direct.give_up_on(room, refusal)
         return True
 
+    async def _upload(self, to: Address, room: nio.MatrixRoom) -> None:
+        """Any page at the head of the queue. If it is refused, its text is said instead."""
+        for message in self._link.queues().get(to, ())[:1]:
+            if message.attachment and message.id not in self._uploads:
+                try:
+                    content = await uploaded(
+                        self._client, message.attachment, encrypted=room.encrypted
+                    )
+                    self._uploads[message.id] = [content]
+                except Refused as refusal:
+                    log.warning("upload refused", cause=str(refusal))
+                    self._uploads[message.id] = []
+
     async def _share_key(self, room: nio.MatrixRoom) -> None:
         """A direct room has two queues, its own and its person's, and nio shares once at a time."""
         async with self._sharing[room.room_id]:
@@ -126,10 +144,11 @@ class Sender:
         """Send the next event. Nothing is awaited before it is encrypted, so the room is still as
         the caller found it."""
         message = self._next_message(to)
-        if message is None:
+        if message is None or (message.attachment and message.id not in self._uploads):
             return
         thread = None if message.thread in self._lost_threads else message.thread
-        contents = notices(message.document, message.mentions, thread)
+        file = in_thread([dict(each) for each in self._uploads.get(message.id, ())], thread)
+        contents = file or notices(message.document, message.mentions, thread)
         self._link.begin(message)
         is_first_try = message.id not in self._tried
         done = self._tried.setdefault(message.id, 0)
@@ -152,6 +171,7 @@ class Sender:
             self._tried[message.id] += 1
         if self._tried[message.id] >= len(contents):
             del self._tried[message.id]
+            self._uploads.pop(message.id, None)
             self._link.sent(message)
 
     def _next_message(self, to: Address) -> Outgoing | None:
@@ -159,13 +179,13 @@ class Sender:
         queue = self._link.queues().get(to)
         if not queue:
             return None
-        if len(queue) == 1 or queue[0].id in self._tried:
+        if len(queue) == 1 or queue[0].id in self._tried or queue[0].attachment:
             return queue[0]
         batch = _one_event_of(queue)
         if len(batch) < len(queue):
             batch = _one_event_of(sorted(queue, key=lambda message: not message.urgent))
         with suppress(StoreError):
-            if batch != [queue[0]]:
+            if batch != [queue[0]] and not batch[0].attachment:
                 return self._link.merge(batch, first=True)
         return queue[0]
 
@@ -195,6 +215,8 @@ class Sender:
 
 def _one_event_of(messages: Sequence[Outgoing]) -> list[Outgoing]:
     """The first message, and as many more of its thread as fit."""
-    messages = [message for message in messages if message.thread == messages[0].thread]
+    if messages[0].attachment:
+        return [messages[0]]
+    messages = [m for m in messages if m.thread == messages[0].thread and not m.attachment]
     sizes = accumulate(size(message.document) for message in messages)
     return list(messages[: max(1, sum(total <= LARGEST for total in sizes))])

@@ -19,6 +19,7 @@ _VARIABLE = re.compile(r"[A-Za-z_][A-Za-z0-9_]*")
 
 class MatrixSettings(NetworkSettings):
     section: ClassVar[str] = "matrix"
+    takes_files = True
     is_roomy: ClassVar[bool] = True
 
     user: str

@@ -5,6 +5,7 @@ from pathlib import Path
 
 import structlog
 
+from referee.core.values.messages import Person
 from referee.transports.backoff import Backoff
 from referee.transports.base import Link, NetworkError, Transport
 from referee.transports.matrix import sync
@@ -58,6 +59,9 @@ class MatrixTransport(Transport):
 
     def is_present(self, room: str, person: str) -> bool:
         return self._connection is None or self._connection.is_present(room, person)
+
+    def people(self, room: str) -> list[Person]:
+        return self._connection.people(room) if self._connection else []
 
     async def _serve(self, backoff: Backoff) -> None:
         client = self._login.new_client()
@@ -129,6 +133,15 @@ class Connection:
         # Someone behind a bridge is `@bot:server <name>`, and is here as long as the bot is.
         user = person.partition(" ")[0]
         return current is None or self._rooms.has_joined(user, current.room_id)
+
+    def people(self, room: str) -> list[Person]:
+        if (current := self._rooms.current(room)) is None:
+            return []
+        return [
+            Person(self._link.name, user, self._rooms.name_of(user, current.room_id))
+            for user, member in current.users.items()
+            if user != self._client.user_id and not member.invited
+        ]
 
     async def close(self) -> None:
         self._link.exited(self._entered)

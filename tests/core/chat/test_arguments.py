@@ -11,6 +11,7 @@ from referee.core.values.durations import read_clock
 from referee.core.values.errors import Refusal
 from tests.harness.games import Race
 from tests.harness.hall import OTHER, Hall
+from tests.harness.nights import race_hall, win
 
 
 @pytest.mark.parametrize(
@@ -45,7 +46,7 @@ def test_the_options_that_are_announced_open_the_same_match(typed):
 
 
 def test_commands_lists_the_commands(hall):
-    assert hall.say("alice", "!commands").startswith("Before a match: !new opens one, !join ")
+    assert hall.say("alice", "!commands").startswith("Before a match: !new opens one, ")
     assert hall.say("alice", "!commands undo").startswith("!undo: ")
 
 
@@ -89,10 +90,10 @@ def test_a_number_that_ends_a_name_is_no_matchs(hall):
     assert hall.say("erin", "!sheet Player 1").splitlines()[1].startswith("Player 1 (")
 
 
-def test_a_freed_seat_leaves_no_second_record(hall):
-    hall.start()
-    hall.say("alice", "!resign")
-    hall.start()
+def test_a_freed_seat_leaves_no_second_record():
+    hall = race_hall(seed=0)
+    win(hall, "bob", "alice")
+    hall.start("race")
     hall.say("olga", "!free bob", operator=True)
     hall.say("alice", "!resign")
-    assert hall.say("carol", "!record bob") == "bob: SCCG 1 won, 0 drawn, 0 lost, unrated"
+    assert hall.say("carol", "!record bob") == "bob: Race 1 won, 0 drawn, 0 lost, unrated"

@@ -9,13 +9,9 @@ import pytest
 from referee import hookimpl
 from referee.core.engine.replay import ReplayError, replay
 from referee.core.match.rulebook import Rulebook
-from referee.core.storage.standings import Standing, Standings
+from referee.core.storage.standings import Standing
 from tests.harness.games import Race, hand_to_computer, smite2_scene
 from tests.harness.hall import Hall
-
-
-def rating(hall, name):
-    return Standings(hall.store).of(f"irc.test/{name}")[0].rating
 
 
 def test_a_win_is_recorded_and_rated(scene):
@@ -24,7 +20,6 @@ def test_a_win_is_recorded_and_rated(scene):
     table.restart()
     assert re.search("1 won, 0 drawn, 0 lost, rating", table.say("bob", "!record ALICE"))
     assert "0 won, 0 drawn, 1 lost" in table.say("bob", "!record")
-    assert re.search(r"1\. alice \d+ \| 2\. bob", table.say("carol", "!top"))
 
 
 @pytest.mark.parametrize(("skill", "shown"), [({}, 1000), ({"mu": 30, "sigma": 5}, 1600)])
@@ -36,7 +31,6 @@ def test_a_chosen_seed_is_unrated(scene):
     table = scene(seed=7).table
     table.say("bob", "!resign")
     assert "1 won, 0 drawn, 0 lost, unrated" in table.say("alice", "!record")
-    assert "no rated match" in table.say("alice", "!top")
 
 
 def test_computer_players_and_custom_cards_are_unrated():
@@ -45,29 +39,9 @@ def test_computer_players_and_custom_cards_are_unrated():
     assert not hall.store.match(1).rated
     hall = Hall(seed=None)
     hall.say("alice", "!new sccg")
-    assert hall.store.match(1).rated
     hall.say("alice", "!bot")
-    assert not hall.store.match(1).rated
-
-
-def test_a_free_for_all_is_rated_by_place():
-    hall = Hall(seed=None)
-    hall.start(players=("alice", "bob", "carol"))
-    hall.say("carol", "!resign")
-    hall.say("bob", "!resign")
-    assert rating(hall, "alice") > rating(hall, "bob") > rating(hall, "carol")
-
-
-def test_team_mates_share_a_result():
-    hall = Hall(seed=None)
-    hall.say("alice", "!new sccg")
-    for player, team in [("alice", "a"), ("bob", "a"), ("carol", "b"), ("dave", "b")]:
-        hall.say(player, f"!join team {team}")
     hall.say("alice", "!start")
-    hall.say("carol", "!resign")
-    hall.say("dave", "!resign")
-    assert rating(hall, "alice") == rating(hall, "bob") > rating(hall, "carol")
-    assert rating(hall, "carol") == rating(hall, "dave")
+    assert not hall.store.match(1).rated
 
 
 def test_plugins_hear_of_a_finished_match_even_if_one_of_them_fails():

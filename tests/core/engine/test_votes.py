@@ -166,7 +166,7 @@ def test_a_seat_is_claimed_only_from_someone_who_is_gone(scene):
     table, move = scene(seed=None)
     assert "still here" in table.refuse("carol", "!claim alice")
     table.disconnect("alice")
-    assert "already in match" in table.refuse("bob", "!claim alice")
+    assert "You are already in" in table.refuse("bob", "!claim alice")
     assert table.say("carol", "!claim alice").private == {}
     table.restart()
     assert "carol takes alice's seat" in table.say("bob", "!yes")

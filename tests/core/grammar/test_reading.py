@@ -240,7 +240,7 @@ def test_a_private_move_finds_its_match_among_several():
     hall = Hall()
     hall.start()
     hall.start(room=OTHER)
-    assert "match 2: ..." in hall.say("alice", "pick random", private=True)
+    assert "Which match: 1 (bob) or 2 (bob)?" in hall.say("alice", "pick random", private=True)
     hall.say("alice", "match 2: pick random", private=True)
     assert set(hall.last) == {OTHER, private("alice")}
     hall.say("alice", "pick random", private=True)
@@ -339,13 +339,14 @@ LINES = st.one_of(
 
 def test_arbitrary_text_never_crashes_and_changes_the_state_only_by_a_logged_move(scene):
     table = scene().table
+    store = table._referee.engine.store
 
     @settings(max_examples=1000)
     @given(st.sampled_from(["alice", "bob"]), LINES, st.booleans())
     def feed(player, line, in_private):
-        before = table._live().match
+        before = store.match(1)
         (table.whisper if in_private else table.say)(player, line)
-        after = table._live().match
+        after = store.match(1)
         assert after.snapshot == before.snapshot or after.entries > before.entries
 
     feed()

@@ -9,7 +9,7 @@ from referee.core.engine.replay import replay
 from referee.core.storage import database
 from tests.harness.command import referee
 from tests.harness.hall import IRC, Hall, private
-from tests.release.formats.make import BLOCKING, CHARGING, LOBBY
+from tests.release.formats.make import BLOCKING, CHARGING, EVENT, LOBBY
 
 STORES = sorted(Path(__file__).parent.glob("version-*.db"))
 
@@ -32,7 +32,8 @@ def test_the_outbox_and_what_was_seen(hall):
 def test_a_finished_match_and_its_ratings(hall):
     assert "alice wins" in hall.say("carol", "!sheet 1", IRC)
     assert "1 won, 0 drawn, 0 lost, rating" in hall.say("alice", "!record")
-    assert "1. alice" in hall.say("alice", "!top sccg")
+    assert "SCCG match 1: won against bob" in hall.say("alice", "!history")
+    assert "SCCG 0 won, 0 drawn, 1 lost" in hall.say("alice", "!record bob alice")
 
 
 @pytest.mark.parametrize("match", [1, 2, 3])
@@ -70,6 +71,14 @@ def test_it_is_replayed_and_backed_up_as_it_is(file, tmp_path):
     referee("backup", tmp_path / "copy" / database.FILE_NAME, "--data", tmp_path)
     assert (tmp_path / database.FILE_NAME).read_bytes() == file.read_bytes()
     assert "no draw" in Hall(tmp_path / "copy").say("alice", "!no", CHARGING)
+
+
+@pytest.mark.parametrize("hall", STORES[2:], ids=lambda file: file.stem, indirect=True)
+def test_a_challenge_and_a_tournament_of_series_go_on(hall):
+    hall.referee.entered([EVENT])
+    assert "begins" in hall.say("gina", "!accept", EVENT)
+    assert "erin takes the series, 2-0" in hall.say("frank", "!resign", EVENT)
+    assert "the final" in hall.last[EVENT]
 
 
 def test_its_running_clocks_run_out(hall):

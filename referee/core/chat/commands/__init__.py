@@ -9,6 +9,7 @@ from referee.core.chat.commands import (
     lobby,
     records,
     status,
+    tournament,
     votes,
 )
 from referee.core.contract.command import Command
@@ -25,5 +26,5 @@ RESERVED = frozenset(map(str.strip, _RESERVED.split(",")))
 
 @hookimpl
 def referee_commands() -> list[Command]:
-    modules = (lobby, endings, status, choices, cards, decks, votes, records, help)
+    modules = (lobby, tournament, endings, status, choices, cards, decks, votes, records, help)
     return [command for module in modules for command in module.commands]

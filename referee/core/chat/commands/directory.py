@@ -10,12 +10,16 @@ _OURS = f"{__package__}."
 PURPOSES = {
     "Before a match": {
         "new": "opens one",
+        "challenge": "asks one player",
         "join": "takes a seat",
         "bot": "seats a computer",
         "order": "sets who is first",
         "start": "begins",
         "rematch": "plays again",
         "matches": "lists the open ones",
+        "mine": "lists yours",
+        "tournament": "runs an event",
+        "ready": "starts your pairing",
     },
     "While playing": {
         "sheet": "shows the board",
@@ -55,6 +59,8 @@ PURPOSES = {
         "games": "lists games",
         "rules": "finds a ruling",
         "record": "shows results",
+        "history": "lists them",
+        "export": "makes a page of one",
         "top": "ranks players",
         "more": "goes on with a long answer",
         "ping": "checks on me",

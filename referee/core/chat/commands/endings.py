@@ -2,6 +2,7 @@
 
 from referee.core.chat.call import ChatCall, Commands
 from referee.core.engine import leaving, play
+from referee.core.engine.tournaments import is_entered
 from referee.core.values.errors import Refusal
 
 commands = Commands()
@@ -9,8 +10,15 @@ commands = Commands()
 
 @commands.add("leave", "resign", "concede", "forfeit", "surrender")
 def leave(call: ChatCall) -> None:
-    """Leaves your match. Once it has started, that is resigning; the others play on."""
-    leaving.leave(call.engine, *call.with_only_match_number().seated())
+    """Leaves your match. Once it has started, that is resigning; the others play on. In a series,
+    !resign gives up one game, and !leave all of them."""
+    call, for_good = call.with_only_match_number(), call.typed_name == "leave"
+    if not call.seatings() and is_entered(call.engine, call.person):
+        raise Refusal("You are not in a match here. To drop out: !tournament leave")
+    has_lobby = any(live.match.stage == "lobby" for live, _ in call.seats())
+    stage = "lobby" if for_good and has_lobby else "playing"
+    live, seat = call.among(lambda match, _: match.stage == stage).seated()
+    leaving.leave(call.engine, live, seat, for_good=for_good)
 
 
 @commands.add("cancel [MATCH]", "abort")
@@ -18,7 +26,9 @@ def cancel_match(call: ChatCall) -> None:
     """Calls a match off with no result: by whoever opened it before the start, by agreement after.
     An operator can cancel any match by its number."""
     call = call.with_only_match_number()
-    if not call.incoming.operator or (call.match_id is None and call.own()):
+    if not call.incoming.operator or (call.match_id is None and call.seatings()):
+        has_lobby = any(live.match.stage == "lobby" for live, _ in call.seats())
+        call = call.among(lambda match, _: match.stage == "lobby" or not has_lobby)
         leaving.ask_to_cancel(call.engine, *call.seated())
         return
     live = call.watched()

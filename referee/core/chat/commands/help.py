@@ -9,7 +9,7 @@ from referee.core.chat.commands.paging import reply_at_length, unread
 from referee.core.contract.command import Command
 from referee.core.contract.validation import wanted
 from referee.core.grammar.syntax import Form
-from referee.core.match.options import spell_options
+from referee.core.match.options import CONDITIONS, spell_options
 from referee.core.match.rulebook import Rulebook
 from referee.core.match.wording import move_list
 from referee.core.values.documents import Block, Bullets, Code, Either, Line, Span
@@ -84,13 +84,16 @@ def _game_help(call: ChatCall, rulebook: Rulebook) -> list[Block]:
     options = {
         f"clock={spell_clock(call.engine.settings.clock)}": "for each move, or in all as 5m+3s"
     }
+    own = {field.encode_name for field in msgspec.structs.fields(info.options)}
+    common = {f"{n}={value}": about for n, (value, about) in CONDITIONS.items() if n not in own}
+    common |= {"2v2": "fixed teams"} if info.teams else {}
     kind, usual = msgspec.inspect.type_info(info.options), msgspec.to_builtins(info.options())
     for field in kind.fields if isinstance(kind, msgspec.inspect.StructType) else ():
         schema = getattr(field.type, "extra_json_schema", None) or {}
         about = schema.get("description", wanted(field.type)).rstrip(".")
         default = {field.encode_name: usual.get(field.encode_name, field.default)}
         options[spell_options(default)] = about
-    settings = (Line([Code(option), f" ({about})"]) for option, about in options.items())
+    settings = (Line([Code(option), f" ({about})"]) for option, about in (options | common).items())
     return [
         Line([f"{rulebook.summary()} ", Code(f"!rules {info.name}"), " has the rules."]),
         move_list("Moves", ((form, form.move.example) for form in rulebook.grammar.forms.values())),

@@ -1,56 +1,108 @@
 """Commands for getting a match together."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import get_args
 
-import msgspec
-
 from referee.core.chat.call import ChatCall, Commands
 from referee.core.chat.commands.paging import reply_at_length
-from referee.core.engine import lobby
+from referee.core.chat.invitations import awaits, invitations
+from referee.core.engine import lobby, seating, tournaments
+from referee.core.match.disclosure import is_announced
 from referee.core.match.live import LiveMatch
-from referee.core.match.options import read_terms, spell_options
-from referee.core.match.record import Level
-from referee.core.match.wording import line_up, situation
+from referee.core.match.options import read_terms, spell_terms, terms_of
+from referee.core.match.record import Conditions, Level
+from referee.core.match.rulebook import Rulebook
+from referee.core.match.wording import line_up, own_standing, situation
 from referee.core.storage.standings import Standings
 from referee.core.values.documents import Bullets
-from referee.core.values.durations import spell_clock
+from referee.core.values.durations import Clock
 from referee.core.values.errors import Refusal
-from referee.core.values.messages import Address
 from referee.core.values.records import Seat
-from referee.core.values.text import did_you_mean, key, listing, quoted
+from referee.core.values.text import did_you_mean, key, listing, quoted, safe_name
 
 commands = Commands()
 
 _TEAM = re.compile(r"(?:^|\s)team(?:\s*=\s*|\s+|$)(.*)", re.IGNORECASE)
+_LONGEST_NAME = 6  # Words.
 
 
 @commands.add("new GAME [option=value...]", "create")
 def new(call: ChatCall) -> None:
     """Opens a match, with you in it. !help GAME lists its options."""
-    name, _, options = call.text.partition(" ")
-    games, (named, rest) = call.games(), call.game_first()
-    if named:
-        name, options = named.info.name, rest
-    elif (not name or "=" in name) and len(games) == 1:
-        name, options = games[0].info.name, call.text
-    if not name:
-        raise Refusal(f"Which game? {listing((f'!new {g.info.name}' for g in games), 'or')}")
-    engine, rulebook = call.engine, call.game(name)
-    terms = read_terms(rulebook, options, None if call.here.private else engine.settings.clock)
-    live = lobby.open_match(engine, call.here, rulebook, terms, call.incoming.thread)
-    player = lobby.seat_person(engine, live, call.person)
+    engine, live = call.engine, _open(call, "!new")
+    player = seating.seat_person(engine, live, call.person)
     lobby.wait_for_players(engine, live, f"{player.name} opens {live.title}{_terms(call, live)}.")
 
 
+def game_and_options(call: ChatCall, command: str) -> tuple[Rulebook, str]:
+    name, _, options = call.text.partition(" ")
+    games, (named, rest) = call.games(), call.game_first()
+    if named:
+        return named, rest
+    if (not name or "=" in name) and len(games) == 1:
+        return games[0], call.text
+    if not name:
+        choices = (f"{command} {game.info.name}" for game in games)
+        raise Refusal(f"Which game? {listing(choices, 'or')}")
+    return call.game(name), options
+
+
+def _open(call: ChatCall, command: str) -> LiveMatch:
+    engine, (rulebook, options) = call.engine, game_and_options(call, command)
+    terms = read_terms(rulebook, options, None if call.here.private else engine.settings.clock)
+    return lobby.open_match(engine, call.here, rulebook, terms, call.incoming.thread)
+
+
 def _terms(call: ChatCall, live: LiveMatch) -> str:
-    """Whatever is not as usual, so that nobody joins a five-second clock unawares."""
-    match, usual = live.match, msgspec.to_builtins(live.rulebook.info.options())
-    terms = {name: value for name, value in match.options.items() if value != usual[name]}
-    if match.time_allowed != call.engine.settings.clock and not match.room.private:
-        terms["clock"] = spell_clock(match.time_allowed)
-    return f" ({spell_options(terms)})" if terms else ""
+    usual_clock = Clock() if live.match.room.private else call.engine.settings.clock
+    terms = spell_terms(live.rulebook, terms_of(live.match), usual_clock)
+    return f" ({terms})" if terms else ""
+
+
+@commands.add("challenge PLAYER GAME [option=value...]")
+def challenge(call: ChatCall) -> None:
+    """Opens a match for you and one other, which starts when they !accept."""
+    engine, (name, rest) = call.engine, _name_and_game(call)
+    if call.here.private:
+        raise Refusal("Make a challenge in the room that you share.")
+    is_computer = key(name) in ("bot", "computer")
+    found = [] if is_computer else engine.presence.called(name, call.here)
+    if len(found) != 1 and not is_computer:
+        how_many = "More than one person" if found else "Nobody"
+        raise Refusal(f"{how_many} here is called {quoted(name)}. !new opens a match to anyone.")
+    live = _open(replace(call, text=rest), f"!challenge {safe_name(name)}")
+    check_seats_two(live.rulebook, live.match.conditions, "A challenge")
+    if is_computer:
+        seating.seat_person(engine, live, call.person)
+        seating.seat_computer(live, "normal", call.person)
+        lobby.start(engine, live)
+        return
+    seating.challenge(engine, live, call.person, found[0])
+    one, other = (player.name for player in live.match.invited)
+    lobby.wait_for_players(
+        engine, live, f"{one} challenges {other} to {live.title}{_terms(call, live)}."
+    )
+
+
+def check_seats_two(rulebook: Rulebook, conditions: Conditions, what: str) -> None:
+    if not rulebook.info.seats[0] <= 2 <= rulebook.info.seats[1]:
+        raise Refusal(f"{what} needs a game for two, which {rulebook.info.title} is not.")
+    if conditions.players not in (0, 2):
+        raise Refusal(f"{what} has two players to a match, not {conditions.players}.")
+
+
+def _name_and_game(call: ChatCall) -> tuple[str, str]:
+    """A name can have spaces in it, so it runs up to the game's."""
+    words = call.text.split()
+    if not words:
+        raise Refusal("Name a player and a game: !challenge PLAYER GAME")
+    ends = range(1, min(len(words), _LONGEST_NAME + 1))
+    games = (at for at in ends if replace(call, text=" ".join(words[at:])).game_first()[0])
+    end = next(games, 1)
+    name = words[: end - 1] if end > 1 and key(words[end - 1]) in ("to", "at") else words[:end]
+    return " ".join(name), " ".join(words[end:])
 
 
 @commands.add("join [MATCH] [team NAME]")
@@ -59,59 +111,93 @@ def join(call: ChatCall) -> None:
     after that."""
     rest, team = _split_team(call.text)
     call = replace(call, text=rest).with_match_number()
-    own = call.own()
-    if own and team and own[0].match.stage == "lobby":
-        live, player = own[0], own[0].match.players[own[1]]
-        lobby.join_team(live, player, team)
+    own = [each for each in call.seats() if each[0].match.stage == "lobby"]
+    if own and team:
+        live, player = own[0][0], own[0][0].match.players[own[0][1]]
+        seating.join_team(live, player, team)
         lobby.wait_for_players(call.engine, live, f"{player.name} is on team {player.team}.")
-    elif own:
-        raise Refusal(f"You are already in {own[0].title}: {situation(own[0])}.")
     else:
         enter(call, _lobby_meant(call), team)
 
 
 def enter(call: ChatCall, live: LiveMatch, team: str = "") -> None:
-    player = lobby.seat_person(call.engine, live, call.person, team)
+    player = seating.seat_person(call.engine, live, call.person, team)
     as_team = f" for team {player.team}" if player.team else ""
-    lobby.joined(call.engine, live, f"{player.name} joins {live.title}{as_team}.")
+    how = "is ready for" if live.match.tournament else "joins"
+    seating.joined(call.engine, live, f"{player.name} {how} {live.title}{as_team}.")
 
 
 def _lobby_meant(call: ChatCall) -> LiveMatch:
     if call.match_id is not None:
         return call.watched()
-    lobbies = [s for s in call.engine.matches.open_in(call.here) if lobby.takes_players(s)]
+    every = lobby.still_open(call.engine, call.here)
+    lobbies = [
+        s for s in every if seating.takes_players(s) and s.match.seat_of(call.person) is None
+    ]
     if call.text:
-        typed = key(call.text)
-        lobbies = [
-            s
-            for s in lobbies
-            if typed in map(key, [s.match.game, s.rulebook.info.title, *s.game.table.names])
-        ]
+        lobbies = [live for live in lobbies if _is_named(live, call.text)]
         if not lobbies:
             raise Refusal(
                 f"{quoted(call.text)} names no waiting match. For a team: !join team NAME"
             )
-    with_room = [s for s in lobbies if len(s.match.players) < s.rulebook.info.seats[1]]
+    with_room = [
+        live
+        for live in lobbies
+        if len(live.match.players) < live.most_players
+        and (not live.match.invited or awaits(live, call.person))
+    ]
     unstarted = [s for s in with_room if s.match.stage == "lobby"]
     lobbies = call.in_this_thread(unstarted or with_room) or lobbies[:1]
-    if not lobbies:
-        raise Refusal("No match here is waiting for players. !new opens one.")
     if len(lobbies) > 1:
-        choices = (
-            f"!join {s.match.id} ({s.match.game}, {s.match.players[0].name})" for s in lobbies
-        )
-        raise Refusal(f"Which match? {listing(choices, 'or', 6)}")
-    return lobbies[0]
+        raise _which("!join", lobbies)
+    if lobbies:
+        return lobbies[0]
+    for live, _ in call.seats():
+        raise Refusal(f"You are already in {live.title}: {situation(live)}.")
+    raise Refusal(
+        f"No match here is waiting for players. !new opens one.{_to_tournament(call, 'join')}"
+    )
+
+
+def _to_tournament(call: ChatCall, step: str) -> str:
+    found = tournaments.latest_in(call.engine, call.here)
+    return f" For the tournament: !tournament {step}" if found and found.stage == "entering" else ""
+
+
+def _is_named(live: LiveMatch, text: str) -> bool:
+    return key(text) in map(
+        key, [live.match.game, live.rulebook.info.title, *live.game.table.names]
+    )
+
+
+def _which(command: str, lobbies: Sequence[LiveMatch]) -> Refusal:
+    choices = (
+        f"{command} {s.match.id} ({s.match.game}, {(s.match.invited or s.match.players)[0].name})"
+        for s in lobbies
+    )
+    return Refusal(f"Which match? {listing(choices, 'or', 6)}")
+
+
+def invitation(call: ChatCall) -> LiveMatch | None:
+    """The one that the caller means, by its number, its game or its other player."""
+    found = [
+        live for live in invitations(call, call.here) if call.match_id in (None, live.match.id)
+    ]
+    found = [live for live in found if _is_named(live, call.text)] or found
+    found = [live for live in found if live.match.is_challenge] or found
+    if len(found) > 1:
+        raise _which(f"!{call.typed_name}", found)
+    return found[0] if found else None
 
 
 @commands.add("bot [easy|normal|hard] [team NAME]", "computer")
 def bot(call: ChatCall) -> None:
     """Seats a computer player in your match."""
-    live, _ = call.seated()
+    live, _ = _own_lobby(call, "bot")
     level, team = _split_team(call.text)
-    player = lobby.seat_computer(live, read_level(level), team)
+    player = seating.seat_computer(live, read_level(level), call.person, team)
     as_team = f" for team {player.team}" if player.team else ""
-    lobby.joined(call.engine, live, f"{player.name} ({player.level} computer) joins{as_team}.")
+    seating.joined(call.engine, live, f"{player.name} ({player.level} computer) joins{as_team}.")
 
 
 def read_level(text: str) -> Level:
@@ -127,7 +213,7 @@ def read_level(text: str) -> Level:
 def order(call: ChatCall) -> None:
     """Sets the order of play, if you opened the match. Otherwise teams alternate."""
     live, seat = _in_lobby(call)
-    lobby.set_order(live, seat, filter(key, call.text.split("," if "," in call.text else None)))
+    seating.set_order(live, seat, filter(key, call.text.split("," if "," in call.text else None)))
     lobby.wait_for_players(call.engine, live, f"The order of play is {line_up(live)}.")
 
 
@@ -145,7 +231,7 @@ def rematch(call: ChatCall) -> None:
     room, thread = call.here, call.incoming.thread
     if old and room.private and engine.presence.can_watch(old, call.person):
         room, thread = old.room, old.thread
-    live = rematch_waiting(call, room)
+    live = next((s for s in invitations(call, room) if not s.match.is_reserved), None)
     if live is None:
         if old is None or room not in engine.settings.linked(old.room):
             raise Refusal("Your last match was not here. !new opens one.")
@@ -153,12 +239,20 @@ def rematch(call: ChatCall) -> None:
     enter(call, live)
 
 
-def rematch_waiting(call: ChatCall, room: Address) -> LiveMatch | None:
-    """A rematch there that the caller has yet to join."""
-    for live in call.engine.matches.open_in(room):
-        if call.person.key in (player.person.key for player in live.match.awaited()):
-            return live
-    return None
+@commands.add("mine")
+def mine(call: ChatCall) -> None:
+    """Lists your open matches everywhere, those that are waiting for you first."""
+    engine, private = call.engine, call.here.private
+    waiting = [f"{s.title}: {situation(s)}" for s in invitations(call, call.here)]
+    others: list[str] = []
+    for place in reversed(engine.matches.seatings(call.person, None)):
+        live = engine.matches.load(place.match)
+        seat = live.match.seat_held_by(call.person) or 0
+        line = own_standing(live, seat, engine.time.now(live.match.room), private=private)
+        is_asked = live.required_of(seat) if private else is_announced(live, seat)
+        (waiting if is_asked and not live.match.paused else others).append(line)
+    listed = [Bullets([line]) for line in (*waiting, *others)]
+    reply_at_length(call, listed or ["You are in no open match. !new opens one."])
 
 
 @commands.add("matches", "list")
@@ -168,7 +262,7 @@ def matches(call: ChatCall) -> None:
         seatings = reversed(call.seatings())
         live_matches = [call.engine.matches.load(seating.match) for seating in seatings]
     else:
-        live_matches = call.engine.matches.open_in(call.here)
+        live_matches = lobby.still_open(call.engine, call.here)
     lines = [
         f"{s.title}{_terms(call, s)}: {situation(s)}"
         + ("" if s.match.stage == "lobby" else f" ({line_up(s)})")
@@ -178,8 +272,18 @@ def matches(call: ChatCall) -> None:
     reply_at_length(call, listed or ["There is no open match. !new opens one."])
 
 
+def _own_lobby(call: ChatCall, step: str) -> tuple[LiveMatch, Seat]:
+    """Or failing that, their running match."""
+    if not call.seatings() and (hint := _to_tournament(call, step)):
+        raise Refusal(f"You are not in a match here.{hint}")
+    live, seat = call.among(lambda m, _: m.stage == "lobby" and not m.is_reserved).seated()
+    if live.match.stage == "lobby":
+        seating.check_not_reserved(live)
+    return live, seat
+
+
 def _in_lobby(call: ChatCall) -> tuple[LiveMatch, Seat]:
-    live, seat = call.seated()
+    live, seat = _own_lobby(call, "start")
     if live.match.stage != "lobby":
         raise Refusal(f"{live.title} has already started: {situation(live)}.")
     return live, seat

@@ -1,43 +1,156 @@
-"""Commands that show records and ratings."""
+"""Commands that show what has been played: records, ratings, histories and pages."""
+
+from dataclasses import replace
 
 from referee.core.chat.call import ChatCall, Commands
+from referee.core.chat.commands import tournament
+from referee.core.chat.commands.paging import reply_at_length
+from referee.core.engine.engine import Export
+from referee.core.match.rating import OPPONENTS_TO_BE_RANKED
+from referee.core.storage.results import Finished, Results
 from referee.core.storage.standings import Standing, Standings
 from referee.core.values.documents import Bullets
+from referee.core.values.durations import spell_duration
 from referee.core.values.errors import Refusal
-from referee.core.values.text import plural, quoted
+from referee.core.values.text import key, listing, plural, quoted
 
 commands = Commands()
 
 _MOST_RANKED = 10
 _MOST_NAMESAKES = 3
+_LONGEST_NAME = 6  # Words.
+_VERSUS = ("v", "vs", "against", "and")
+_LONGEST_HISTORY, _MATCHES_A_LINE = 100, 5
+_MOST_EXPORTS = 5
 
 
-@commands.add("record [PLAYER]")
+@commands.add("record [PLAYER] [PLAYER]")
 def record(call: ChatCall) -> None:
-    """Shows your wins, draws, losses and rating in each game, or another player's."""
+    """Shows your wins, draws, losses and rating in each game, or another player's; or how two
+    players have done against each other."""
     standings = Standings(call.engine.store)
-    people = standings.people_named(call.text) if call.text else [call.person.key]
-    records = [found for person in people[:_MOST_NAMESAKES] if (found := standings.of(person))]
-    if not records:
-        who = f"{quoted(call.text)} has" if call.text else "You have"
-        raise Refusal(f"{who} not finished a match yet.")
-    for games in records:
+    if pair := None if _people(call, call.text) else _two_people(call):
+        _head_to_head(call, *pair)
+        return
+    for person in _known(call)[:_MOST_NAMESAKES]:
+        games = standings.of(person)
         call.reply(f"{games[0].name}: {' | '.join(_in_one_game(call, game) for game in games)}")
 
 
+def _people(call: ChatCall, name: str) -> list[str]:
+    """Those of that name who have finished a match."""
+    standings = Standings(call.engine.store)
+    own = [call.person.key] if key(name) in ("", "me") and standings.of(call.person.key) else []
+    return (standings.people_named(name) if key(name) else []) or own
+
+
+def _known(call: ChatCall) -> list[str]:
+    if people := _people(call, call.text):
+        return people
+    who = f"{quoted(call.text)} has" if call.text else "You have"
+    raise Refusal(f"{who} not finished a match yet.")
+
+
+def _two_people(call: ChatCall) -> tuple[str, str] | None:
+    words = [word for word in call.text.replace(",", " ").split() if key(word) not in _VERSUS]
+    unknown = ""
+    for cut in range(1, min(len(words), _LONGEST_NAME)):
+        names = " ".join(words[:cut]), " ".join(words[cut:])
+        one, other = (_people(call, name) for name in names)
+        if one and other:
+            return one[0], other[0]
+        unknown = names[bool(one)] if one or other else unknown
+    if unknown:
+        raise Refusal(f"{quoted(unknown)} has not finished a match yet.")
+    return None
+
+
+def _head_to_head(call: ChatCall, one: str, other: str) -> None:
+    if one == other:
+        raise Refusal("Name two different players.")
+    names = [Standings(call.engine.store).of(person)[0].name for person in (one, other)]
+    scores = (
+        f"{_title(call, game)} {count['won']} won, {count['drew']} drawn, {count['lost']} lost"
+        for game, count in Results(call.engine.store.db).head_to_head(one, other).items()
+    )
+    call.reply(f"{' against '.join(names)}: {' | '.join(scores) or 'no match has counted yet.'}")
+
+
+def _title(call: ChatCall, game: str) -> str:
+    rulebook = call.engine.games.get(game)
+    return rulebook.info.title if rulebook else game
+
+
 def _in_one_game(call: ChatCall, standing: Standing) -> str:
-    rulebook = call.engine.games.get(standing.game)
     rating = f"rating {standing.rating} from {plural(standing.rated, 'match')}"
     return (
-        f"{rulebook.info.title if rulebook else standing.game} {standing.won} won, "
+        f"{_title(call, standing.game)} {standing.won} won, "
         f"{standing.drew} drawn, {standing.lost} lost, {rating if standing.rated else 'unrated'}"
     )
 
 
+@commands.add("history [PLAYER]")
+def history(call: ChatCall) -> None:
+    """Lists your finished matches, the latest first, or another player's."""
+    person, store = _known(call)[0], call.engine.store
+    lines = [
+        _in_history(call, each) for each in Results(store.db).history(person, _LONGEST_HISTORY)
+    ]
+    title = Standings(store).of(person)[0].name
+    pages = (lines[at : at + _MATCHES_A_LINE] for at in range(0, len(lines), _MATCHES_A_LINE))
+    reply_at_length(call, [Bullets([*page], "" if n else title) for n, page in enumerate(pages)])
+
+
+def _in_history(call: ChatCall, each: Finished) -> str:
+    against = f" against {listing(each.opponents, most=2)}" if each.opponents else ""
+    when = f", {spell_duration(call.engine.time.wall() - each.at, 1)} ago" if each.at else ""
+    note = "" if each.counts else " (not counted)"
+    return f"{_title(call, each.game)} match {each.match}: {each.result}{against}{when}{note}"
+
+
 @commands.add("top [GAME]", "ratings", "leaderboard")
 def top(call: ChatCall) -> None:
-    """Lists the best-rated players."""
+    """Lists the best-rated players, of those who have had three opponents or more."""
+    nobody = f"nobody has had rated matches against {OPPONENTS_TO_BE_RANKED} opponents yet."
     for rulebook in [call.game(call.text)] if call.text else call.games():
         best = Standings(call.engine.store).top(rulebook.info.name, _MOST_RANKED)
         ranking = [f"{n}. {s.name} {s.rating}" for n, s in enumerate(best, 1)]
-        call.reply(Bullets([*ranking] or ["no rated match yet."], rulebook.info.title))
+        call.reply(Bullets([*ranking] or [nobody], rulebook.info.title))
+
+
+@commands.add("export [MATCH|tournament]")
+def export(call: ChatCall) -> None:
+    """Makes a page to share of a finished match, by default your last, or of the tournament."""
+    engine, call = call.engine, call.with_match_number()
+    if key(call.text) == "tournament":
+        found = tournament.latest(call)
+        if found.stage != "finished":
+            raise Refusal(f"Tournament {found.id} has not been played to its end.")
+        wanted, how = Export(call.incoming, tournament=found.id), ""
+    elif key(call.text):
+        raise Refusal(
+            f"Type !export, with a match's number or tournament, not {quoted(call.text)}."
+        )
+    else:
+        id = _finished(call)
+        wanted, how = Export(call.incoming, id), f" They can run: referee replay {id} --html FILE"
+    if not engine.settings.pages and call.here.network not in engine.settings.file_networks:
+        raise Refusal(f"I cannot send a page here, as my operator has not set [pages].{how}")
+    if len(engine.exports) >= _MOST_EXPORTS:
+        raise Refusal("I have too many pages to make just now. Ask again in a minute.")
+    engine.transaction.afterwards(lambda: engine.exports.append(wanted))
+
+
+def _finished(call: ChatCall) -> int:
+    store, id = call.engine.store, call.match_id
+    if id is None:
+        own = Standings(store).last_match(call.person.key)
+        match, rooms = own and store.match(own), call.engine.settings.linked(call.here)
+        closed = (id for room in rooms for id in store.match_ids(room, open=False, most=1))
+        is_near = match and (call.here.private or call.is_in_room_of(match))
+        id = own if is_near else max(closed, default=None)
+    live = replace(call, match_id=id).watched()
+    if live.match.is_open or not live.match.snapshot:
+        why = "is not over" if live.match.is_open else "was never played"
+        raise Refusal(f"{live.title} {why}, so it has no page.")
+    return live.match.id

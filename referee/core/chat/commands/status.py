@@ -65,7 +65,7 @@ def turn(call: ChatCall) -> None:
 @commands.add("hand")
 def hand(call: ChatCall) -> None:
     """Sends you your hand, in private."""
-    live, seat = call.playing()
+    live, seat = call.with_match_number().playing()
     if not (live.rulebook.has_secrets or live.match.has_hidden_prompts):
         raise Refusal(f"Nothing is hidden in {live.rulebook.info.title}: see the !sheet.")
     if held := hand_of(live, seat):

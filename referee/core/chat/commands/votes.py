@@ -1,9 +1,10 @@
 """Commands that need the players' agreement, and those that pass a seat on."""
 
 from referee.core.chat.call import ChatCall, Commands, started
-from referee.core.chat.commands.lobby import enter, read_level, rematch_waiting
-from referee.core.engine import leaving, votes
+from referee.core.chat.commands.lobby import enter, invitation, read_level
+from referee.core.engine import leaving, play, votes
 from referee.core.match.live import LiveMatch
+from referee.core.match.record import Match
 from referee.core.values.errors import Refusal
 from referee.core.values.records import Seat
 from referee.core.values.text import key, quoted
@@ -14,31 +15,36 @@ commands = Commands()
 @commands.add("undo")
 def undo(call: ChatCall) -> None:
     """Asks to take back the latest move, if it is yours and it drew or showed nothing."""
+    call = call.with_match_number().among(lambda m, seat: m.undo and m.undo.seat == seat)
     votes.propose(call.engine, call.playing()[0], "undo", call.person)
 
 
 @commands.add("draw")
 def draw(call: ChatCall) -> None:
     """Offers a draw."""
-    votes.propose(call.engine, call.with_only_match_number().playing()[0], "draw", call.person)
+    call = call.with_only_match_number().among(_is_running)
+    votes.propose(call.engine, call.playing()[0], "draw", call.person)
 
 
 @commands.add("pause")
 def pause(call: ChatCall) -> None:
     """Asks to stop the match and its clock."""
+    call = call.with_match_number().among(lambda m, _: m.snapshot and not m.paused)
     votes.propose(call.engine, call.playing()[0], "pause", call.person)
 
 
 @commands.add("resume", "unpause")
 def resume(call: ChatCall) -> None:
     """Carries on a paused match: at once if all agree, and otherwise after a wait."""
+    call = call.with_match_number().among(lambda match, _: match.paused)
     votes.propose(call.engine, call.playing()[0], "resume", call.person)
 
 
 @commands.add("kick PLAYER")
 def kick(call: ChatCall) -> None:
     """Removes a player who is gone or has timed out, unless they speak up."""
-    live, own = call.seated()
+    typed = key(call.text)
+    live, own = call.among(lambda m, _: typed in (key(p.name) for p in m.players)).seated()
     leaving.kick(call.engine, live, own, _still_in(live, call.text, "!kick"))
 
 
@@ -52,7 +58,7 @@ def claim(call: ChatCall) -> None:
 @commands.add("handover [bot [easy|normal|hard]]")
 def handover(call: ChatCall) -> None:
     """Offers your seat to whoever claims it, or asks to give it to a computer player."""
-    live, seat = call.playing()
+    live, seat = call.among(_is_running).playing()
     who, _, level = call.text.partition(" ")
     if key(who) in ("bot", "computer"):
         votes.propose(call.engine, live, "handover", call.person, level=read_level(level))
@@ -76,17 +82,46 @@ def free(call: ChatCall) -> None:
 
 @commands.add("yes", "y", "agree", "accept")
 def yes(call: ChatCall) -> None:
-    """Agrees to what has been asked."""
-    if call.own() is None and (rematch := rematch_waiting(call, call.here)):
-        enter(call, rematch)
+    """Agrees to what has been asked, or accepts a challenge."""
+    call = call.with_match_number()
+    if invited := _invitation_meant(call):
+        enter(call, invited)
     else:
-        votes.agree(call.engine, *call.playing())
+        votes.agree(call.engine, *_voting(call))
 
 
 @commands.add("no", "n", "decline")
 def no(call: ChatCall) -> None:
-    """Turns down what has been asked, or withdraws your own request."""
-    votes.decline(call.engine, *call.playing())
+    """Turns down what has been asked, or a challenge; or withdraws your own request."""
+    call = call.with_match_number()
+    invited = _invitation_meant(call)
+    if invited and invited.match.tournament:
+        raise Refusal("A pairing cannot be declined. To drop out: !tournament leave")
+    if invited:
+        play.cancel(call.engine, invited, f"{invited.match.name_for(call.name)} declines.")
+    else:
+        votes.decline(call.engine, *_voting(call))
+
+
+def _is_running(match: Match, seat: Seat) -> bool:
+    return match.stage == "playing"
+
+
+def _is_asked(match: Match, seat: Seat) -> bool:
+    return match.vote is not None and seat in match.vote.waiting
+
+
+def _voting(call: ChatCall) -> tuple[LiveMatch, Seat]:
+    if not call.seatings() and call.typed_name in ("accept", "decline"):
+        raise Refusal("Nobody has challenged you. To challenge someone: !challenge PLAYER GAME")
+    is_asked = any(_is_asked(live.match, seat) for live, seat in call.seats())
+    return call.among(_is_asked if is_asked else lambda match, _: match.vote).playing()
+
+
+def _invitation_meant(call: ChatCall) -> LiveMatch | None:
+    """A vote goes first, unless the word is one for a challenge."""
+    is_voting = any(live.match.vote for live, _ in call.seats())
+    return None if is_voting and call.typed_name not in ("accept", "decline") else invitation(call)
 
 
 def _seat_meant(call: ChatCall, command: str) -> tuple[LiveMatch, Seat]:

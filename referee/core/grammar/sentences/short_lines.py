@@ -6,12 +6,17 @@ from referee.core.grammar.parser import Gap
 from referee.core.grammar.sentences import english
 from referee.core.grammar.sentences.english import Role
 from referee.core.grammar.sentences.lexicon import phrases, words_of
-from referee.core.values.text import Words, abbreviates, split
+from referee.core.values.text import Words, abbreviates, is_question, split
 
 _YES = """yes, y, yeah, yea, yep, yup, ya, aye, yes i did, yes i do, correct, exactly, confirm,
     do it, yes do it, agree, agreed, i agree, accept, i accept"""
 _NO = "no, n, nope, nah, decline, i decline, no way, never mind, nevermind, nvm"
 _ASSENT = "ok, okay, k, sure, right, that, that one"
+_READY = "ready, rdy, i m ready, im ready, i am ready, ready now"
+_TO_A_CHALLENGE = {
+    "accept": "accept, i accept, accepted, challenge accepted",
+    "decline": "decline, i decline, declined",
+}
 _COURTESIES = frozenset(["please", "pls", "plz", "thanks", "thx", "ty", "sorry", "lol", "oh", ","])
 _NOT_PART_OF_AN_ANSWER = frozenset(
     phrase
@@ -60,6 +65,20 @@ def is_assent(words: Words) -> bool:
 
 
 _YES_PHRASES, _NO_PHRASES, _ASSENT_PHRASES = (set(phrases(each)) for each in (_YES, _NO, _ASSENT))
+
+
+_TO_AN_INVITATION = {
+    phrase: answer
+    for answer, each in {"yes": _YES, "no": _NO, "ready": _READY, **_TO_A_CHALLENGE}.items()
+    for phrase in phrases(each)
+}
+_LONGEST_TO_AN_INVITATION = 25  # Characters.
+
+
+def answer_to_invitation(text: str) -> str | None:
+    """`accept`, `decline` or `ready`; or `yes` or `no`, which might be meant for anyone."""
+    is_short = len(text) <= _LONGEST_TO_AN_INVITATION and not is_question(text)
+    return _TO_AN_INVITATION.get(_bare(split(text))) if is_short else None
 
 
 def is_put_to_referee(words: Words) -> bool:

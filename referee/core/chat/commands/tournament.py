@@ -1,0 +1,188 @@
+"""Commands for running a tournament, and for playing in one."""
+
+from collections.abc import Callable
+from dataclasses import replace as with_changes
+from typing import get_args
+
+import msgspec
+from msgspec.structs import replace
+
+from referee.core.chat.call import ChatCall, Commands
+from referee.core.chat.commands.lobby import (
+    check_seats_two,
+    enter,
+    game_and_options,
+    read_level,
+)
+from referee.core.chat.commands.paging import reply_at_length
+from referee.core.chat.invitations import invitations
+from referee.core.contract.game import Table, Turn
+from referee.core.engine import tournaments
+from referee.core.match.naming import place_of_name
+from referee.core.match.options import Terms, read_terms, spell_terms, whole_number
+from referee.core.match.rulebook import Rulebook
+from referee.core.storage.tournaments import Tournaments
+from referee.core.tournament import wording
+from referee.core.tournament.record import MOST_ENTRANTS, Format, Tournament
+from referee.core.values.documents import Block, Code, Line, Span, Strong
+from referee.core.values.durations import read_duration
+from referee.core.values.errors import Refusal
+from referee.core.values.text import did_you_mean, key, listing, plural, quoted, safe_name
+
+commands = Commands()
+
+_SHORTEST_WAIT = 300
+_TIE_BREAKS = 2
+_NONE = "There is no tournament here. To open one: !tournament new GAME"
+
+
+@commands.add("tournament [new GAME|join|leave|bot|start|cancel|drop PLAYER]", "tourney")
+def tournament(call: ChatCall) -> None:
+    """Shows the tournament, or takes a step in it. new takes format=knockout, round-robin or swiss,
+    rounds=N for a Swiss, wait=5m for the time to be !ready, and any option of a match."""
+    step, _, rest = call.text.partition(" ")
+    if key(step) not in _STEPS:
+        hint = did_you_mean(step, _STEPS) or f" It takes {listing(filter(None, _STEPS), 'or')}."
+        raise Refusal(f"!tournament has no {quoted(step)}.{hint}")
+    _STEPS[key(step)](with_changes(call, text=rest.strip()))
+
+
+@commands.add("ready")
+def ready(call: ChatCall) -> None:
+    """Says that you are ready for your tournament pairing, which starts when both are."""
+    found = _open(call)
+    for live in invitations(call, found.room):
+        if live.match.tournament:
+            enter(call, live)
+            return
+    seed = _own_entry(call, found)
+    if any(seed in pairing.entrants for pairing in found.undecided()):
+        raise Refusal("I have you as ready already. !mine shows your match.")
+    raise Refusal("You have no pairing just now. I will tell you when you are up.")
+
+
+def _new(call: ChatCall) -> None:
+    engine, (rulebook, options) = call.engine, game_and_options(call, "!tournament new")
+    if call.here.private:
+        raise Refusal("Open a tournament in a room, where others can join it.")
+    if (other := tournaments.latest_in(engine, call.here)) and other.is_open:
+        raise Refusal(f"A room has one tournament at a time, and tournament {other.id} is open.")
+    terms = read_terms(rulebook, options, engine.settings.clock, ["format", "rounds", "wait"])
+    check_seats_two(rulebook, terms.conditions, "A tournament")
+    _check_can_be_set_up(rulebook, terms)
+    format, others = _format(terms.others.get("format", "knockout")), terms.others
+    if "rounds" in others and format != "swiss":
+        raise Refusal("Only a Swiss has its rounds chosen: add format=swiss.")
+    wait = max(_SHORTEST_WAIT, terms.clock.seconds or 0)
+    opened = Tournament(
+        Tournaments(engine.store).new_id(call.here),
+        rulebook.info.name,
+        format,
+        call.here,
+        replace(call.person, name=safe_name(call.name) or "player"),
+        terms.options,
+        (terms.clock.seconds, terms.clock.increment),
+        replace(terms.conditions, tie_breaks=_TIE_BREAKS * (format == "knockout")),
+        read_duration("wait", others["wait"]) if "wait" in others else wait,
+        engine.time.wall(),
+        call.incoming.thread,
+    )
+    if "rounds" in others:
+        opened.planned_rounds = whole_number("rounds", others["rounds"], 1, MOST_ENTRANTS - 1)
+    Tournaments(engine.store).save(opened)
+    unusual = spell_terms(rulebook, terms, engine.settings.clock)
+    news = f"{opened.organiser.name} opens {tournaments.title(engine, opened)}"
+    news += f", with {unusual}. " if unusual else ". "
+    how: list[Span] = ["To play, type ", Code("!tournament join")]
+    how += [f" ({opened.organiser.name} too). ", Code("!tournament start"), " begins."]
+    tournaments.tell(engine, opened, Line([news, *how]))
+
+
+def _check_can_be_set_up(rulebook: Rulebook, terms: Terms) -> None:
+    """A game that refuses its options must do so now, and not to each pair."""
+    options, names = msgspec.convert(terms.options, rulebook.info.options), ("one", "two")
+    rulebook.game(Table(names, names, options, rulebook.cards)).setup(Turn(0))
+
+
+def _format(text: str) -> Format:
+    formats: tuple[Format, ...] = get_args(Format)
+    for format in formats:
+        if key(format) == key(text):
+            return format
+    raise Refusal(f"format should be {listing(formats, 'or')}, not {quoted(text)}.")
+
+
+def latest(call: ChatCall) -> Tournament:
+    """The room's; in private, the one that the caller is in or runs."""
+    found = tournaments.latest_in(call.engine, call.here)
+    for each in Tournaments(call.engine.store).open() if call.here.private else ():
+        if each.entrant_for(call.person) is not None or each.organiser.key == call.person.key:
+            found = each
+    if found is None:
+        raise Refusal(_NONE)
+    return found
+
+
+def _open(call: ChatCall) -> Tournament:
+    if not (found := latest(call)).is_open:
+        raise Refusal(f"Tournament {found.id} has ended. To open another: !tournament new GAME")
+    return found
+
+
+def _organised(call: ChatCall) -> Tournament:
+    found = _open(call)
+    if call.person.key != found.organiser.key and not call.incoming.operator:
+        raise Refusal(f"Only {found.organiser.name}, who opened the tournament, can do that.")
+    return found
+
+
+def _own_entry(call: ChatCall, found: Tournament) -> int:
+    if (seed := found.entrant_for(call.person)) is None:
+        raise Refusal(f"You are not in tournament {found.id}.")
+    return seed
+
+
+def _leave(call: ChatCall) -> None:
+    found = _open(call)
+    tournaments.drop(call.engine, found, _own_entry(call, found), is_barred=False)
+
+
+def _drop(call: ChatCall) -> None:
+    found = _organised(call)
+    if not call.text:
+        raise Refusal("Name the player: !tournament drop PLAYER")
+    names = [entrant.player.name for entrant in found.entrants]
+    seed = place_of_name(call.text, names, f"tournament {found.id}")
+    tournaments.drop(call.engine, found, seed, is_barred=True)
+
+
+def _show(call: ChatCall) -> None:
+    found = latest(call)
+    title, number = tournaments.title(call.engine, found), len(found.rounds)
+    state = {
+        "entering": listing(map(found.name, found.still_in())),
+        "playing": wording.round_name(found, number),
+        "cancelled": "cancelled",
+    }.get(found.stage) or wording.verdict(found)
+    if found.stage == "entering":
+        count = plural(len(found.still_in()), "player")
+        state = f"{count} so far{f' ({state})' if state else ''}. To enter: !tournament join"
+    shown = range(number, 0, -1) if found.format == "knockout" else [number] * found.is_open
+    parts: list[Block] = [wording.round_list(found, each) for each in shown if each]
+    parts += [wording.standings_block(found)] * bool(number and found.format != "knockout")
+    reply_at_length(call, [Line([Strong(title), f": {state}"]), *parts])
+
+
+_STEPS: dict[str, Callable[[ChatCall], None]] = {
+    "": _show,
+    "standings": _show,
+    "new": _new,
+    "join": lambda call: tournaments.enter(call.engine, _open(call), call.person),
+    "bot": lambda call: tournaments.enter_computer(
+        call.engine, _organised(call), read_level(call.text)
+    ),
+    "leave": _leave,
+    "start": lambda call: tournaments.start(call.engine, _organised(call)),
+    "cancel": lambda call: tournaments.cancel(call.engine, _organised(call)),
+    "drop": _drop,
+}

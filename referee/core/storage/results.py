@@ -1,0 +1,96 @@
+"""Who played in each finished match, and how they did: histories and head-to-head records."""
+
+import sqlite3
+from collections import Counter
+from collections.abc import Collection, Sequence
+from contextlib import suppress
+from typing import NamedTuple
+
+import msgspec
+
+from referee.core.contract.results import Placing, Verdict
+from referee.core.match.rating import placings_of
+from referee.core.match.record import Match
+
+_MEETINGS = "results a JOIN results b ON a.match = b.match AND a.side <> b.side"
+
+RATED_OPPONENTS = (
+    f"SELECT count(DISTINCT b.person) FROM {_MEETINGS} WHERE a.rated AND b.rated"
+    " AND a.person = standings.person AND a.game = standings.game"
+)
+"""For a query of `standings`."""
+
+
+class Finished(NamedTuple):
+    """A match, as one of its players would remember it."""
+
+    match: int
+    game: str
+    result: Verdict
+    counts: bool
+    at: float | None
+    opponents: list[str]
+
+
+class Results:
+    def __init__(self, db: sqlite3.Connection) -> None:
+        self._db = db
+
+    def add(
+        self, match: Match, placings: Sequence[Placing], absent: Collection[str], at: float | None
+    ) -> None:
+        """It does not count for the `absent` sides."""
+        for seat, p in enumerate(placings):
+            counts = match.recorded and p.side not in absent
+            row = (p.person, p.name, match.game, p.side, p.result, counts, counts and match.rated)
+            self._db.execute(
+                "INSERT INTO results VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+                (match.id, seat, *row, at),
+            )
+
+    def fill_from_matches(self) -> None:
+        for (record,) in self._db.execute("SELECT record FROM matches WHERE NOT open"):
+            with suppress(msgspec.MsgspecError):  # That is reported if anyone asks for the match.
+                match = msgspec.msgpack.decode(record, type=Match)
+                if match.outcome:
+                    self.add(match, placings_of(match, match.outcome), (), None)
+
+    def most_meetings(self, game: str, people: Collection[str], since: float) -> int:
+        """The most rated matches that any two of them have had against each other."""
+        marks = ", ".join("?" * len(people))
+        rows = self._db.execute(
+            f"SELECT count(*) FROM {_MEETINGS}"
+            f" WHERE a.person IN ({marks}) AND b.person IN ({marks})"
+            " AND a.game = ? AND a.at > ? AND a.rated AND b.rated GROUP BY a.person, b.person",
+            (*people, *people, game, since),
+        )
+        return max((count for (count,) in rows), default=0)
+
+    def head_to_head(self, person: str, other: str) -> dict[str, Counter[str]]:
+        """By game. Of two who both lost, or both won, neither has beaten the other."""
+        rows = self._db.execute(
+            f"SELECT a.game, a.result, b.result FROM {_MEETINGS}"
+            " WHERE a.person = ? AND b.person = ? AND a.counts AND b.counts ORDER BY a.game",
+            (person, other),
+        )
+        games: dict[str, Counter[str]] = {}
+        for game, own, theirs in rows:
+            if own != theirs or own == "drew":
+                result = "drew" if own == theirs else "lost" if own == "lost" else "won"
+                games.setdefault(game, Counter())[result] += 1
+        return games
+
+    def history(self, person: str, most: int) -> list[Finished]:
+        """The latest first."""
+        rows = self._db.execute(
+            "SELECT match, game, result, counts, at, side FROM results WHERE person = ?"
+            " ORDER BY match DESC LIMIT ?",
+            (person, most),
+        ).fetchall()
+        others = "SELECT name FROM results WHERE match = ? AND side <> ? ORDER BY seat"
+        return [
+            Finished(
+                id, game, result, counts, at, [n for (n,) in self._db.execute(others, (id, side))]
+            )
+            for id, game, result, counts, at, side in rows
+        ]

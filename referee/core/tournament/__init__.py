@@ -1,0 +1,1 @@
+"""A tournament's pairings and standings, with no input or output."""

@@ -1,0 +1,95 @@
+"""A tournament as it is stored. Once it starts, an entrant is known by their seed, from 0."""
+
+from collections.abc import Iterator
+from typing import Any, Literal
+
+from referee.core.match.options import Terms
+from referee.core.match.record import Conditions, Player
+from referee.core.values.durations import Clock
+from referee.core.values.messages import Address, Person
+from referee.core.values.records import Record
+
+Format = Literal["knockout", "round-robin", "swiss"]
+
+FEWEST_ENTRANTS, MOST_ENTRANTS = 3, 64
+
+
+class Entrant(Record, omit_defaults=True):
+    player: Player
+    is_out: bool = False
+    """They have dropped out, or been dropped."""
+    is_barred: bool = False
+    """The organiser dropped them, so they cannot come back."""
+
+
+class Pairing(Record, omit_defaults=True):
+    """`first` starts. An empty place is a bye for the other."""
+
+    first: int | None
+    second: int | None
+    points: tuple[float, float] | None = None
+    games: tuple[int, int] = (0, 0)
+    is_played: bool = False
+    """As against a bye or a forfeit."""
+    match: int | None = None
+    """The latest of its series."""
+
+    @property
+    def entrants(self) -> list[int]:
+        return [entrant for entrant in (self.first, self.second) if entrant is not None]
+
+    def opponent_of(self, entrant: int) -> int | None:
+        return self.second if entrant == self.first else self.first
+
+    def points_of(self, entrant: int) -> float:
+        return self.points[entrant != self.first] if self.points else 0
+
+    @property
+    def goes_through(self) -> int | None:
+        """In a knockout. Of two who cannot be parted, the better seed does."""
+        scorers = [entrant for entrant in self.entrants if self.points_of(entrant)]
+        return min(scorers, default=None)
+
+
+class Tournament(Record, omit_defaults=True):
+    id: int
+    game: str
+    format: Format
+    room: Address
+    organiser: Person
+    options: dict[str, Any]
+    clock: tuple[float | None, float | None]
+    conditions: Conditions
+    wait: float
+    """Seconds that a pair has to be ready."""
+    touched_at: float
+    """By the wall's clock: when its list of entrants last changed."""
+    thread: str | None = None
+    stage: Literal["entering", "playing", "finished", "cancelled"] = "entering"
+    entrants: list[Entrant] = []
+    planned_rounds: int = 0
+    rounds: list[list[Pairing]] = []
+
+    @property
+    def is_open(self) -> bool:
+        return self.stage in ("entering", "playing")
+
+    @property
+    def terms(self) -> Terms:
+        return Terms(self.options, Clock(*self.clock), self.conditions)
+
+    def name(self, entrant: int) -> str:
+        return self.entrants[entrant].player.name
+
+    def entrant_for(self, person: Person) -> int | None:
+        keys = [entrant.player.person.key for entrant in self.entrants]
+        return keys.index(person.key) if person.key in keys else None
+
+    def still_in(self) -> list[int]:
+        return [seed for seed, entrant in enumerate(self.entrants) if not entrant.is_out]
+
+    def pairings(self) -> Iterator[Pairing]:
+        return (pairing for round in self.rounds for pairing in round)
+
+    def undecided(self) -> list[Pairing]:
+        return [pairing for round in self.rounds[-1:] for pairing in round if not pairing.points]

@@ -1,0 +1,102 @@
+"""From the store to a page. Only `material_for` reads the store: the rest can run in a thread."""
+
+from base64 import b64encode
+from collections.abc import Mapping
+from functools import cache
+from hashlib import sha256
+from importlib.resources import files
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from jinja2 import Environment, StrictUndefined, Template
+from markupsafe import Markup
+
+from referee.core.engine.replay import Recording, recording_of
+from referee.core.match.rulebook import Rulebook
+from referee.core.match.settings import Pages
+from referee.core.storage.store import Store
+from referee.core.storage.tournaments import Tournaments
+from referee.core.tournament import wording
+from referee.core.tournament.record import Tournament
+from referee.core.values.documents import spans_of
+from referee.core.values.messages import Attachment
+from referee.core.values.text import clean
+from referee.pages import swing
+from referee.pages.story import story_of
+
+
+class Material(NamedTuple):
+    recording: Recording | None
+    tournament: Tournament | None
+    game: str
+    """Its title."""
+
+
+def material_for(
+    store: Store, games: Mapping[str, Rulebook], match_id: int | None, tournament_id: int | None
+) -> Material:
+    """A match's page has its tournament too, once that has finished. Raises `ReplayError`."""
+    match = store.match(match_id) if match_id else None
+    tournament_id = match.tournament if match else tournament_id
+    tournament = Tournaments(store).get(tournament_id) if tournament_id else None
+    tournament = tournament if tournament and tournament.stage == "finished" else None
+    game = next(each.game for each in (match, tournament) if each)
+    title = games[game].info.title if game in games else game
+    return Material(recording_of(store, games, match) if match else None, tournament, title)
+
+
+def page_of(material: Material) -> Attachment:
+    """Its name cannot be guessed, as a match may have been private. Raises `ReplayError`."""
+    recording, tournament, game = material
+    story = story_of(recording) if recording else None
+    html = _template().render(story=story, event=tournament and _event(tournament, game)).encode()
+    name = f"{recording.match.game}-{recording.match.id}" if recording else "tournament"
+    return Attachment(f"{name}-{sha256(html).hexdigest()[:16]}.html", html)
+
+
+def publish(page: Attachment, pages: Pages) -> str:
+    """Gives its address. The web server is another user, so it must be let in."""
+    folder = Path(pages.folder)
+    if not folder.exists():
+        folder.mkdir(parents=True)
+        folder.chmod(0o755)
+    draft = folder / f".{page.name}"
+    draft.write_bytes(page.content)
+    draft.chmod(0o644)
+    draft.replace(folder / page.name)
+    return f"{pages.url.rstrip('/')}/{page.name}"
+
+
+def _event(tournament: Tournament, game: str) -> dict[str, Any]:
+    rounds = {
+        wording.round_name(tournament, number).capitalize(): pairings
+        for number, pairings in enumerate(tournament.rounds, 1)
+    }
+    is_knockout = tournament.format == "knockout"
+    return {
+        "title": wording.title(tournament, game),
+        "result": wording.verdict(tournament),
+        "name": tournament.name,
+        "rounds": rounds,
+        "is_knockout": is_knockout,
+        "standings": None if is_knockout else wording.standings_table(tournament),
+    }
+
+
+@cache
+def _template() -> Template:
+    def text(name: str) -> str:
+        return (files(__package__) / name).read_text("utf-8")
+
+    environment = Environment(
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        finalize=lambda value: clean(value) if type(value) is str else value,
+    )
+    environment.filters["kind"] = lambda thing: type(thing).__name__
+    environment.filters["spans"] = spans_of
+    environment.filters["digest"] = lambda code: b64encode(sha256(code.encode()).digest()).decode()
+    ours = {"style": Markup(text("page.css")), "script": Markup(text("page.js")), "swing": swing}
+    return environment.from_string(text("page.html"), ours)

@@ -1,0 +1,105 @@
+"""How a match swung: one line for each side, by the best measure that the room's view allows."""
+
+import re
+from collections import Counter
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from itertools import islice
+from typing import Any, NamedTuple
+
+from referee.computer.selfplay import Endless, SelfPlay
+from referee.core.contract.game import AnyGame, Outcome, supplies
+from referee.core.contract.results import is_draw, winners
+from referee.core.match.rulebook import Rulebook
+from referee.core.values.documents import Layout, Side
+from referee.core.values.errors import Refusal
+
+WIDTH, HEIGHT = 600, 160
+
+_NUMBER = re.compile(r"-?\b\d{1,9}\b")
+_MOVES_FOR_PLAYOUTS, _LONGEST_PLAYOUT, _MOST_PLAYOUTS = 40_000, 100, 60
+
+
+class Moment(NamedTuple):
+    game: AnyGame
+    view: Any
+    sheet: Sequence[Layout]
+
+
+class Chart(NamedTuple):
+    measure: str
+    lines: dict[str, str]
+    """Each side's, as the points of an SVG polyline."""
+    lowest: float
+    highest: float
+
+
+Standing = dict[str, float]
+
+
+def chart_of(rulebook: Rulebook, moments: Sequence[Moment]) -> Chart | None:
+    measures: dict[str, Callable[[Moment], Standing]] = {"Health": _health, "Score": _first_figure}
+    if supplies(rulebook.game, "evaluate") and not rulebook.has_secrets:
+        measures["The computer's judgement"] = _judgement
+    if supplies(rulebook.game, "imagine"):
+        tries = min(_MOVES_FOR_PLAYOUTS // _LONGEST_PLAYOUT // len(moments) + 1, _MOST_PLAYOUTS)
+        measures["Chance of winning if play were random, %"] = lambda m: _odds(rulebook, m, tries)
+    for name, measure in measures.items():
+        standings = list(map(measure, moments))
+        if len({tuple(standing.items()) for standing in standings if standing}) > 1:
+            return _drawn(name, standings)
+    return None
+
+
+def _drawn(measure: str, standings: Sequence[Standing]) -> Chart:
+    values = [value for standing in standings for value in standing.values()]
+    lowest, highest = min(0, *values), max(values)
+    points: dict[str, list[str]] = {}
+    for step, standing in enumerate(standings):
+        for side, value in standing.items():
+            x, y = step / (len(standings) - 1), (highest - value) / (highest - lowest or 1)
+            points.setdefault(side, []).append(f"{x * WIDTH:.1f},{y * HEIGHT:.1f}")
+    return Chart(measure, {side: " ".join(line) for side, line in points.items()}, lowest, highest)
+
+
+def _totals(moment: Moment, figures: Callable[[Side], list[int]]) -> Standing:
+    standing: Standing = {}
+    sides = moment.game.table.sides
+    for part in moment.sheet:
+        if isinstance(part, Side) and part.seat in range(len(sides)) and (found := figures(part)):
+            standing[sides[part.seat]] = standing.get(sides[part.seat], 0) + sum(found)
+    return standing
+
+
+def _health(moment: Moment) -> Standing:
+    def health(side: Side) -> list[int]:
+        bars = [max(s.value, 0) for piece in side.pieces for s in piece.stats if s.bar]
+        return bars and [sum(bars)]
+
+    return _totals(moment, health)
+
+
+def _first_figure(moment: Moment) -> Standing:
+    def first(side: Side) -> list[int]:
+        in_summary = map(int, _NUMBER.findall(" ".join(side.summary)))
+        return [*in_summary, *(stat.value for piece in side.pieces for stat in piece.stats)][:1]
+
+    return _totals(moment, first)
+
+
+def _judgement(moment: Moment) -> Standing:
+    game = moment.game
+    return {side: game.evaluate(moment.view, seat) for seat, side in enumerate(game.table.sides)}
+
+
+def _odds(rulebook: Rulebook, moment: Moment, tries: int) -> Standing:
+    sides, wins = moment.game.table.sides, Counter[str]()
+    play = SelfPlay(rulebook, moment.game.table, 0)
+    for _ in range(tries):
+        play.state, play.moves = rulebook.copy(play.game.imagine(moment.view, play.choices)), 0
+        with suppress(Refusal, Endless):
+            for prompt in islice(play.prompts(), _LONGEST_PLAYOUT):
+                play.apply(prompt, play.random_move(prompt))
+        if isinstance(end := play.game.status(play.state), Outcome) and not is_draw(end, sides):
+            wins.update({sides[seat] for seat in winners(end, sides)})
+    return {side: round(100 * wins[side] / tries) for side in sides}
