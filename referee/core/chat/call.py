@@ -14,6 +14,7 @@ from referee.core.engine.engine import Engine
 from referee.core.match.live import LiveMatch
 from referee.core.match.record import Match
 from referee.core.match.rulebook import Rulebook
+from referee.core.match.wording import situation
 from referee.core.storage.standings import Standings
 from referee.core.storage.store import Seating, person_scope
 from referee.core.values.documents import Block
@@ -296,7 +297,8 @@ def _likeliest(
 
 def started(live: LiveMatch) -> LiveMatch:
     if not live.match.snapshot:
-        how = ": !start begins it" if live.match.is_open else ""
+        how = f": it is {situation(live)}" if live.match.is_reserved else ": !start begins it"
+        how = how if live.match.is_open else ""
         raise Refusal(f"{live.title} has not started{how}.")
     return live
 

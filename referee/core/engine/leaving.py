@@ -19,7 +19,8 @@ def leave(engine: Engine, live: LiveMatch, seat: Seat, *, for_good: bool) -> Non
     """`for_good` gives up the rest of a series too."""
     name = live.match.players[seat].name
     if live.match.stage == "lobby":
-        lobby.unseat(engine, live, seat, f"{name} leaves {live.title}.")
+        news = "is no longer ready for" if live.match.tournament else "leaves"
+        lobby.unseat(engine, live, seat, f"{name} {news} {live.title}.")
     else:
         live.match.players[seat].has_quit = for_good
         play.remove_player(engine, live, seat, f"{name} resigns.")
@@ -27,12 +28,18 @@ def leave(engine: Engine, live: LiveMatch, seat: Seat, *, for_good: bool) -> Non
 
 def ask_to_cancel(engine: Engine, live: LiveMatch, seat: Seat) -> None:
     match = live.match
-    if match.stage == "playing" and _is_stalled(engine, live, seat):
+    is_stalled = match.stage == "playing" and _is_stalled(engine, live, seat)
+    if match.tournament and is_stalled:
+        idler = match.players[1 - seat]
+        idler.has_quit = True
+        play.remove_player(engine, live, 1 - seat, f"{idler.name} has not moved for a day.")
+    elif match.tournament:
+        instead = "Offer a !draw, or !resign." if match.snapshot else "See !tournament leave."
+        raise Refusal(f"A pairing cannot be cancelled. {instead}")
+    elif is_stalled:
         play.cancel(engine, live, "Nobody has moved for a day.")
     elif match.stage == "playing":
         votes.propose(engine, live, "cancel", match.players[seat].person)
-    elif match.tournament:
-        raise Refusal("A pairing cannot be cancelled. To drop out: !tournament leave")
     elif seat == match.creator:
         play.cancel(engine, live)
     else:

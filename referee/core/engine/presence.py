@@ -53,8 +53,11 @@ class Presence:
         return [person for person in named if person.name == name] or named
 
     def can_watch(self, match: Match, person: Person) -> bool:
-        """Whether the person is in the match's room, or in one that is linked to it."""
-        rooms = (r for r in self._settings.linked(match.room) if r.network == person.network)
+        return self.is_at(match.room, person)
+
+    def is_at(self, table: Address, person: Person) -> bool:
+        """Whether the person is in that room, or in one that is linked to it."""
+        rooms = (r for r in self._settings.linked(table) if r.network == person.network)
         return any(self._is_in(room, person.id) for room in rooms if not room.private)
 
     def is_gone(self, match: Match, player: Player) -> bool:

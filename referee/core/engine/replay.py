@@ -35,7 +35,7 @@ class Recording(NamedTuple):
 def recording_of(store: Store, games: Mapping[str, Rulebook], match: Match) -> Recording:
     rulebook = games.get(match.game)
     if rulebook is None:
-        raise ReplayError(f"the game {match.game} is not installed")
+        raise ReplayError(f"the game {match.game} is not installed; a file needs --plugins")
     return Recording(
         match, rulebook, rulebook.pinned(match.cards, store.cards), store.log(match.id)
     )

@@ -12,7 +12,7 @@ from referee.core.match.options import TEAM_NAMES
 from referee.core.match.record import Level, Match, Player
 from referee.core.match.rulebook import Rulebook
 from referee.core.match.settings import over
-from referee.core.match.wording import line_up
+from referee.core.match.wording import situation
 from referee.core.values.errors import Refusal
 from referee.core.values.messages import Person
 from referee.core.values.records import Seat
@@ -98,7 +98,7 @@ def challenge(engine: Engine, live: LiveMatch, challenger: Person, opponent: Per
 
 def check_not_reserved(live: LiveMatch) -> None:
     if live.match.is_reserved:
-        raise Refusal(f"{live.title} is reserved for {line_up(live)}, so that cannot be done.")
+        raise Refusal(f"{live.title} has reserved seats, and is {situation(live)}.")
 
 
 def takes_players(live: LiveMatch) -> bool:

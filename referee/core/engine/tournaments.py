@@ -119,16 +119,18 @@ def drop(engine: Engine, tournament: Tournament, seed: int, *, is_barred: bool) 
     tell(engine, tournament, f"{entrant.player.name} {how} tournament {tournament.id}.")
     for pairing in tournament.undecided():
         if seed in pairing.entrants and pairing.match:
-            _forfeit(engine, engine.matches.load(pairing.match), entrant.player)
+            _forfeit(engine, engine.matches.load(pairing.match), entrant)
 
 
-def _forfeit(engine: Engine, live: LiveMatch, player: Player) -> None:
-    seat = live.match.seat_held_by(player.person)
+def _forfeit(engine: Engine, live: LiveMatch, entrant: Entrant) -> None:
+    seat = live.match.seat_held_by(entrant.player.person)
     if live.match.stage == "lobby" or seat is None or live.match.players[seat].left:
         play.cancel(engine, live)
     else:
         live.match.players[seat].has_quit = True
-        play.remove_player(engine, live, seat, f"{player.name} resigns.")
+        live.match.recorded &= not entrant.is_barred  # No organiser can award a rated win.
+        how = "is kicked, and the match is unrated" if entrant.is_barred else "resigns"
+        play.remove_player(engine, live, seat, f"{entrant.player.name} {how}.")
 
 
 def cancel(engine: Engine, tournament: Tournament) -> None:
@@ -203,7 +205,8 @@ def _tell_of_forfeit(
     spans: list[Span] = [f"{wording.pairing_text(tournament, pairing)}."]
     if names := listing(player.name for player in absent):
         spans += [f" {names} {'are' if absent[1:] else 'is'} out of the tournament."]
-        if tournament.format != "knockout" and len(tournament.rounds) < tournament.planned_rounds:
+        goes_on = len(tournament.rounds) < tournament.planned_rounds and tournament.still_in()[1:]
+        if tournament.format != "knockout" and goes_on:
             spans += [" To come back: ", Code("!tournament join")]
     mentions = engine.mentions.wanting(player.person for player in absent)
     tell(engine, tournament, Line(spans), mentions=mentions)

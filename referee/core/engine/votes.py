@@ -76,6 +76,10 @@ def _check_makes_sense(engine: Engine, live: LiveMatch, motion: Motion, seat: Se
     match = live.match
     if motion in ("claim", "handover"):
         check_seats_can_pass(live)
+    if match.tournament and motion == "pause":
+        raise Refusal("A pairing cannot be paused, as the next round waits for it.")
+    if match.tournament and motion == "draw" and len(match.humans()) < 2:
+        raise Refusal("In a tournament, a computer does not agree to a draw.")
     if motion == "pause" and match.paused:
         raise Refusal(f"{live.title} is already paused. !resume carries on.")
     if motion == "resume" and not match.paused:

@@ -18,6 +18,7 @@ _QUOTES = "\"'\u201c\u201d\u2018\u2019"
 _STOPS = ".,;! "
 _OPTION_NAME = re.compile(r"(?:^|[\s,;]+)([\w-]+)\s*=\s*")
 _LINE_UP = re.compile(r"(?<![^\s,;])\d{1,2}(?:vs?\d{1,2})+(?![^\s,;.])", re.IGNORECASE)
+_BEST_OF = re.compile(r"(?<![^\s,;])(?:best[ -]of |bo)(\d+)\b", re.IGNORECASE)
 
 LONGEST_SERIES = 9
 TEAM_NAMES = ("red", "blue", "green", "gold", "white", "black", "pink", "grey")
@@ -41,6 +42,7 @@ class Terms(NamedTuple):
 def read_terms(
     rulebook: Rulebook, text: str, usual_clock: Clock | None = None, others: Iterable[str] = ()
 ) -> Terms:
+    text = _BEST_OF.sub(r"best-of=\1", text)
     line_ups = [found for found in _LINE_UP.finditer(text) if "=" not in text[: found.start()][-2:]]
     if line_ups:
         text = text[: line_ups[0].start()] + text[line_ups[0].end() :]

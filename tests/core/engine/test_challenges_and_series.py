@@ -29,6 +29,10 @@ def test_a_challenge_reserves_both_seats_and_starts_when_accepted(hall):
     assert "Race match 1 begins" in hall.say("bob", "!accept")
 
 
+def test_a_challenge_can_name_its_game_first(hall):
+    assert "bob to Race match 1 (best-of=3)" in hall.say("alice", "!challenge race bob best of 3")
+
+
 def test_a_challenge_crosses_linked_rooms(hall):
     hall.say("Mary Ann", "hello", MATRIX)
     hall.say("alice", "!challenge mary ann to race")

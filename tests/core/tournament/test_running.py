@@ -142,12 +142,41 @@ def test_cancelling_closes_its_lobbies_and_lets_its_games_go_on(hall):
     assert "opens Tournament 2" in hall.say("bob", "!tournament new race")
 
 
-def test_a_pairing_that_both_call_off_is_a_draw(hall):
-    begin(hall, "format=swiss")
-    for name, line in [("alice", "!ready"), ("carol", "!ready"), ("alice", "!cancel")]:
-        hall.say(name, line)
-    hall.say("carol", "!yes")
-    assert event(hall).rounds[0][0].points == (0.5, 0.5)
+@pytest.mark.parametrize(
+    ("opponent", "line"), [("carol", "!cancel"), ("carol", "!pause"), ("bot", "!draw")]
+)
+def test_no_vote_can_win_a_pairing_or_hold_it_up(hall, opponent, line):
+    begin(hall, names=["alice", "bob", opponent])
+    for name in ("bob", "carol"):
+        hall.say(name, "ready!")
+    assert hall.store.match(1).stage == "playing"
+    refusal(hall, "bob", line)
+
+
+def test_with_no_clock_whoever_will_not_move_loses_after_a_day(hall):
+    begin(hall, "clock=off", FOUR[:3])
+    for name in ("bob", "carol"):
+        hall.say(name, "I am ready")
+    waiting = hall.store.match(1).players[1].name
+    hall.wait(86400)
+    assert f"{waiting} wins" in hall.say(waiting, "!cancel")
+
+
+def test_an_organiser_cannot_award_a_rated_win(hall):
+    begin(hall, names=FOUR[:3])
+    for line in ("ready", "add 1", "add 1"):
+        for name in ("bob", "carol"):
+            hall.say(name, line)
+    assert "carol wins" in hall.say("olga", "!tournament drop bob")
+    assert (standing(hall, "carol").won, standing(hall, "carol").rated) == (0, 0)
+
+
+def test_an_organiser_who_has_gone_does_not_block_the_room(hall):
+    assert "round robin), with best-of=3" in hall.say(
+        "olga", "!tournament new race round robin bo3"
+    )
+    hall.absent = {"olga"}
+    assert "cancelled" in hall.say("bob", "!tournament cancel")
 
 
 def test_one_that_is_never_started_lapses_after_a_day(hall):

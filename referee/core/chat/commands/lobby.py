@@ -67,7 +67,7 @@ def challenge(call: ChatCall) -> None:
     engine, (name, rest) = call.engine, _name_and_game(call)
     if call.here.private:
         raise Refusal("Make a challenge in the room that you share.")
-    is_computer = key(name) in ("bot", "computer")
+    is_computer = key(name) in ("bot", "computer", "referee")
     found = [] if is_computer else engine.presence.called(name, call.here)
     if len(found) != 1 and not is_computer:
         how_many = "More than one person" if found else "Nobody"
@@ -98,6 +98,10 @@ def _name_and_game(call: ChatCall) -> tuple[str, str]:
     words = call.text.split()
     if not words:
         raise Refusal("Name a player and a game: !challenge PLAYER GAME")
+    game, rest = call.game_first()
+    if game and rest and not replace(call, text=rest).game_first()[0]:  # The other way round.
+        player, _, options = rest.partition(" ")
+        return player, f"{game.info.name} {options}".strip()
     ends = range(1, min(len(words), _LONGEST_NAME + 1))
     games = (at for at in ends if replace(call, text=" ".join(words[at:])).game_first()[0])
     end = next(games, 1)
@@ -252,7 +256,9 @@ def mine(call: ChatCall) -> None:
         is_asked = live.required_of(seat) if private else is_announced(live, seat)
         (waiting if is_asked and not live.match.paused else others).append(line)
     listed = [Bullets([line]) for line in (*waiting, *others)]
-    reply_at_length(call, listed or ["You are in no open match. !new opens one."])
+    is_entered = tournaments.is_entered(engine, call.person)
+    hint = "!tournament shows how yours stands." if is_entered else "!new opens one."
+    reply_at_length(call, listed or [f"You are in no open match. {hint}"])
 
 
 @commands.add("matches", "list")

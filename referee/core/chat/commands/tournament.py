@@ -1,5 +1,6 @@
 """Commands for running a tournament, and for playing in one."""
 
+import re
 from collections.abc import Callable
 from dataclasses import replace as with_changes
 from typing import get_args
@@ -33,6 +34,7 @@ commands = Commands()
 
 _SHORTEST_WAIT = 300
 _TIE_BREAKS = 2
+_BARE_FORMAT = re.compile(r"(?<![^\s,;])(?<!= )(knockout|swiss|round[ -]robin)\b", re.IGNORECASE)
 _NONE = "There is no tournament here. To open one: !tournament new GAME"
 
 
@@ -67,6 +69,7 @@ def _new(call: ChatCall) -> None:
         raise Refusal("Open a tournament in a room, where others can join it.")
     if (other := tournaments.latest_in(engine, call.here)) and other.is_open:
         raise Refusal(f"A room has one tournament at a time, and tournament {other.id} is open.")
+    options = _BARE_FORMAT.sub(r"format=\g<0>", options)
     terms = read_terms(rulebook, options, engine.settings.clock, ["format", "rounds", "wait"])
     check_seats_two(rulebook, terms.conditions, "A tournament")
     _check_can_be_set_up(rulebook, terms)
@@ -130,8 +133,12 @@ def _open(call: ChatCall) -> Tournament:
 
 
 def _organised(call: ChatCall) -> Tournament:
+    """While its organiser is out of the room, anyone may start or cancel one that has not begun."""
     found = _open(call)
-    if call.person.key != found.organiser.key and not call.incoming.operator:
+    is_away = found.stage == "entering" and not call.engine.presence.is_at(
+        found.room, found.organiser
+    )
+    if call.person.key != found.organiser.key and not (call.incoming.operator or is_away):
         raise Refusal(f"Only {found.organiser.name}, who opened the tournament, can do that.")
     return found
 
@@ -175,7 +182,7 @@ def _show(call: ChatCall) -> None:
 
 _STEPS: dict[str, Callable[[ChatCall], None]] = {
     "": _show,
-    "standings": _show,
+    **dict.fromkeys(["standings", "status", "bracket"], _show),
     "new": _new,
     "join": lambda call: tournaments.enter(call.engine, _open(call), call.person),
     "bot": lambda call: tournaments.enter_computer(
