@@ -8,7 +8,7 @@ from typing import Annotated
 
 import typer
 
-from benchmarks import core, evening, network, pairing, play, understanding
+from benchmarks import core, evening, network, pairing, play, slow_lines, understanding
 from referee.app import logs
 
 MEASURES = {
@@ -20,6 +20,7 @@ MEASURES = {
     "long-match": core.long_match,
     "lines": core.lines,
     "pairing": pairing.pairing,
+    "slow-lines": slow_lines.slow_lines,
     "idle": network.idle,
     "busy-irc": evening.busy_irc,
     "busy-matrix": evening.busy_matrix,

@@ -54,9 +54,9 @@ class Core:
         self.referee = Referee(Store(folder), plugins.games(), plugins.commands(), settings)
         self.rng = Random(0)
 
-    def hear(self, name: str, text: str, room: Address = ROOM) -> float:
+    def hear(self, name: str, text: str, room: Address | None = ROOM) -> float:
         """The seconds that it takes."""
-        incoming = Incoming(Person(room.network, name, name), room, text)
+        incoming = Incoming(Person(ROOM.network, name, name), room, text)
         start = time.perf_counter()
         self.referee.hear(incoming)
         return time.perf_counter() - start

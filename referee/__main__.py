@@ -1,3 +1,4 @@
 from referee.app.cli import main
 
-main()
+if __name__ == "__main__":  # A worker process imports this too.
+    main()

@@ -3,24 +3,24 @@
 import asyncio
 import io
 import os
+import signal
 import sys
-from contextlib import closing
 from dataclasses import replace
 from importlib import metadata
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Annotated
 
 import msgspec
 import typer
 
-from referee.app import local, logs, service
+from referee.app import data_commands, local, logs, service
+from referee.app.options import Data, File, Format, Paths, Verbosity
 from referee.app.serve import serve_networks
 from referee.core.match.record import Level
-from referee.core.storage.database import FILE_NAME
 from referee.core.storage.store import Store
 from referee.core.values.durations import Clock
 from referee.core.values.errors import Refusal, StoreError
-from referee.core.values.text import clean, did_you_mean, listing, plural, quoted
+from referee.core.values.text import clean, did_you_mean, listing, quoted
 from referee.loading import checking
 from referee.loading import config as configuration
 from referee.loading.config import Config, default_data
@@ -29,17 +29,6 @@ from referee.loading.toml import FileFaults
 from referee.transports.base import NetworkError
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
-
-
-Data = Annotated[Path | None, typer.Option(metavar="DIR", help="The folder that matches are in.")]
-File = Annotated[Path | None, typer.Option(metavar="FILE", help="A configuration file.")]
-Paths = Annotated[
-    list[Path] | None,
-    typer.Option("--plugins", metavar="PATH", help="A Python file, or a folder of them, to load."),
-]
-Format = Annotated[Literal["readable", "json"], typer.Option(help="Of the log, on standard error.")]
-LogLevel = Literal["debug", "info", "warning", "error"]
-Verbosity = Annotated[LogLevel, typer.Option(help="The least that is worth logging.")]
 
 
 def main() -> None:
@@ -99,12 +88,13 @@ def _play(
     )
     # A script starts afresh unless it is told where to carry on; a person's match always waits.
     data = data or config.data or (default_data("terminal") if at_keyboard else None)
-    with service.open_referee(plugins, config, data, people_in=local.anyone_called) as referee:
+    store = Store(data)
+    with service.open_referee(plugins, config, store, people_in=local.anyone_called) as referee:
         referee.entered([local.ROOM])
         if at_keyboard and data:
             from referee.app.terminal import keyboard
 
-            keyboard.run(referee, data, welcome=welcome)
+            keyboard.run(service.Service(referee, plugins), data, welcome=welcome)
         else:
             from referee.app.terminal import pipe
 
@@ -126,6 +116,8 @@ def serve(
         raise Refusal("Give either URLs, such as ircs://irc.example.org/#cards, or --config FILE.")
     logs.configure(log_level, json=log_format == "json")
     os.umask(0o077)
+    if hasattr(signal, "SIGHUP"):
+        signal.signal(signal.SIGHUP, signal.SIG_IGN)  # Until there is something to reload.
     plugins = Plugins.installed(paths or [])
     chosen = configuration.load(config, plugins) if config else None
     chosen = chosen or configuration.from_urls(urls or [], plugins)
@@ -143,7 +135,9 @@ def check(
 ) -> None:
     """Check configuration, card and plugin files; with none, the installed games."""
     plugins = Plugins.installed(paths or [])
-    faults = checking.faults_in(files or [], plugins)
+    faults, warnings = checking.findings_in(files or [], plugins)
+    for warning in warnings:
+        typer.echo(f"Warning: {warning}", err=True)
     for note in checking.notes_on(plugins):
         typer.echo(f"Note: {note}")
     if faults:
@@ -207,60 +201,4 @@ def simulate(
         charts.show(report)
 
 
-@app.command()
-def replay(
-    id: Annotated[int, typer.Argument(min=1, max=10**15)],
-    data: Data = None,
-    config: File = None,
-    paths: Paths = None,
-    html: Annotated[Path | None, typer.Option(metavar="FILE", help="Write it as a page.")] = None,
-) -> None:
-    """Replay a finished match from its seed and its log, and verify both."""
-    from referee.core.engine.replay import ReplayError, replay
-
-    plugins = Plugins.installed(paths or [])
-    with closing(_read_only(data, config, plugins)) as store:
-        try:
-            match = store.match(id)
-            if match is None or not match.snapshot:
-                raise Refusal(f"There is no match {id} that was played.")
-            if match.is_open:
-                raise Refusal(f"Match {id} is not over, so its seed is still secret.")
-            lines = list(replay(store, plugins.games(), match))
-            if html:
-                _write_page(store, plugins, id, html)
-        except (ReplayError, msgspec.MsgspecError) as error:
-            raise Refusal(f"Match {id} is NOT verified: {error}.") from error
-    for number, said in enumerate([] if html else lines):
-        typer.echo(f"{number}. {clean(said)}" if said else "", nl=bool(said))
-    typer.echo(f"Seed:    {match.seed.hex()}\nSHA-256: {match.commitment}")
-    steps = plural(match.entries, "step")
-    typer.echo(f"Match {id} is verified: the seed has that hash, and its {steps} give its end.")
-
-
-def _write_page(store: Store, plugins: Plugins, id: int, file: Path) -> None:
-    from referee.pages.making import material_for, page_of
-
-    try:
-        file.write_bytes(page_of(material_for(store, plugins.games(), id, None)).content)
-    except OSError as error:
-        raise Refusal(f"Cannot write {file}: {error.strerror}.") from error
-    typer.echo(f"Wrote {file}.")
-
-
-@app.command()
-def backup(file: Path, data: Data = None, config: File = None) -> None:
-    """Copy the store to FILE, safely, even while the referee is serving."""
-    with closing(_read_only(data, config, Plugins.installed())) as store:
-        store.backup(file)
-    typer.echo(f"Copied to {file}. To restore it, put it in an empty data folder as {FILE_NAME}.")
-
-
-def _read_only(data: Path | None, config: Path | None, plugins: Plugins) -> Store:
-    if config:
-        served = configuration.load(config, plugins).served_data()
-        data = data or served
-    if data is None:
-        usual = [default_data("served"), default_data("terminal")]
-        data = next((folder for folder in usual if (folder / FILE_NAME).exists()), usual[0])
-    return Store(data, read_only=True)
+app.registered_commands += data_commands.app.registered_commands

@@ -6,7 +6,9 @@ from functools import partial
 from referee.app import exports
 from referee.computer import search
 from referee.core.chat.referee import Referee
-from referee.core.values.messages import Address, Incoming, Outgoing, Person
+from referee.core.engine.engine import Export
+from referee.core.values.messages import Address, Attachment, Incoming, Outgoing, Person
+from referee.pages.making import page_of
 
 NETWORK = "terminal"
 ROOM = Address(NETWORK, "table")
@@ -38,9 +40,13 @@ def catch_up(referee: Referee) -> None:
             referee.answer(question, partial(search.choose, question))
         elif referee.engine.exports:
             export = referee.engine.exports.pop(0)
-            referee.answer_late(export.asker, *exports.work_for(referee, export)())
+            exports.answer(referee, export, partial(_page, referee, export))
         else:
             return
+
+
+def _page(referee: Referee, export: Export) -> Attachment:
+    return page_of(*exports.material(referee, export))
 
 
 def replies(referee: Referee) -> Iterator[Outgoing]:

@@ -2,9 +2,44 @@
 
 import logging
 import sys
+import time
+from collections import Counter
 from typing import Any
 
 import structlog
+from structlog.typing import EventDict
+
+from referee.core.storage.damage import is_damage
+
+_QUIET_FOR = 3600
+
+
+class _Seldom:
+    """An entry with `seldom=True` is logged once an hour for each network, with how many were
+    held back meanwhile. With `seldom="in all"`, its network makes no difference."""
+
+    def __init__(self) -> None:
+        self._next: dict[object, float] = {}
+        self._held: Counter[object] = Counter()
+
+    def __call__(self, logger: object, level: str, entry: EventDict) -> EventDict:
+        if not (seldom := entry.pop("seldom", False)):
+            return entry
+        kind = entry["event"], entry.get("network") if seldom is True else None
+        if time.monotonic() < self._next.get(kind, 0):
+            self._held[kind] += 1
+            raise structlog.DropEvent
+        self._next[kind] = time.monotonic() + _QUIET_FOR
+        if held := self._held.pop(kind, 0):
+            entry["repeats"] = held
+        return entry
+
+
+def _unless_damage(logger: object, level: str, entry: EventDict) -> EventDict:
+    """Damage stops the referee with a line of its own, which needs no traceback before it."""
+    if level in ("error", "exception") and (error := sys.exception()) and is_damage(error):
+        raise structlog.DropEvent
+    return entry
 
 
 def configure(level: str, *, json: bool = False) -> None:
@@ -21,7 +56,7 @@ def configure(level: str, *, json: bool = False) -> None:
             colors=sys.stderr.isatty(), exception_formatter=structlog.dev.plain_traceback
         )
     structlog.configure(
-        processors=[*shared, renderer],
+        processors=[_unless_damage, *shared, _Seldom(), renderer],
         wrapper_class=structlog.make_filtering_bound_logger(level.lower()),
         logger_factory=lambda *_: structlog.WriteLogger(sys.stderr),
     )

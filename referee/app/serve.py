@@ -2,14 +2,18 @@
 
 import asyncio
 import signal
-from collections.abc import Iterable, Mapping
-from contextlib import suppress
+from collections.abc import Coroutine, Iterable, Mapping
+from contextlib import AsyncExitStack, suppress
 from pathlib import Path
+from typing import Any
 
 import structlog
 
+from referee.app import upkeep
 from referee.app.link import NetworkLink
+from referee.app.reloading import Reloader
 from referee.app.service import Service, open_referee
+from referee.core.storage.runs import CountedStore
 from referee.core.values.messages import Address, Person
 from referee.loading.config import Config
 from referee.loading.plugins import Plugins
@@ -23,9 +27,11 @@ _RESTART_AFTER = 30
 async def serve_networks(plugins: Plugins, config: Config, data: Path) -> bool:
     """Runs until SIGTERM or SIGINT, and then gives True; or until no network is left.
 
-    Raises `NetworkError` if a network cannot even be set up.
+    Raises `NetworkError` if no network can even be set up, and `StoreError` for damage.
     """
     transports: dict[str, Transport] = {}
+    loop, store = asyncio.get_running_loop(), CountedStore(data)
+    stop: asyncio.Future[Exception | None] = loop.create_future()
 
     def is_present(room: Address, person: str) -> bool:
         transport = transports.get(room.network)
@@ -34,41 +40,75 @@ async def serve_networks(plugins: Plugins, config: Config, data: Path) -> bool:
     def people_in(room: Address, name: str) -> Iterable[Person]:
         return transports[room.network].people(room.target) if room.network in transports else ()
 
-    defer = asyncio.get_running_loop().call_soon
-    with open_referee(
-        plugins, config, data, is_present=is_present, people_in=people_in, defer=defer
-    ) as referee:
-        service = Service(referee)
-        for name, settings in config.networks.items():
-            link = NetworkLink(service, name, data)
-            try:
-                transports[name] = settings.transport(link, config.folder)
-            except NetworkError as error:
-                raise NetworkError(f"{name}: {error}") from error
-        log.info("serving", networks=list(transports), games=list(config.games), data=str(data))
-        return await _run(service, transports)
+    def end(damage: Exception | None = None) -> None:
+        if not stop.done():
+            stop.set_result(damage)
+        if damage:
+            store.stop_writing()
 
+    hooks = {"is_present": is_present, "people_in": people_in, "defer": loop.call_soon}
+    async with AsyncExitStack() as stack:
+        service = Service(
+            stack.enter_context(open_referee(plugins, config, store, **hooks)), plugins
+        )
+        engine = service.referee.engine
+        transports |= _set_up(config, [NetworkLink(service, n, data, end) for n in config.networks])
+        engine.health.connections = lambda: {
+            name: name in transports and transports[name].is_connected() for name in config.networks
+        }
+        if config.metrics:
+            from referee.app.metrics import serving_metrics
 
-async def _run(service: Service, transports: Mapping[str, Transport]) -> bool:
-    stop = asyncio.Event()
-    for number in (signal.SIGTERM, signal.SIGINT):
+            await stack.enter_async_context(serving_metrics(engine, *config.metrics))
+        reloader = Reloader(service, plugins, config, transports)
         with suppress(NotImplementedError):
-            asyncio.get_running_loop().add_signal_handler(number, stop.set)
+            loop.add_signal_handler(signal.SIGTERM, end)
+            loop.add_signal_handler(signal.SIGINT, end)
+            loop.add_signal_handler(signal.SIGHUP, reloader.reload)
+        for line in (*config.oversights, *config.warnings):
+            log.warning("check the configuration", cause=line)
+        log.info("serving", networks=list(transports), games=list(config.games), data=str(data))
+        jobs = [*service.jobs(), reloader.answer_requests(), *upkeep.jobs(service)]
+        jobs += [service.check_network(name, each) for name, each in transports.items()]
+        await _run_until(stop, [*jobs, _keep_all_up(transports)])
+        if stop.done() and (damage := stop.result()):
+            raise damage
+        log.info("stopped")
+        return stop.done()
 
-    async def networks() -> None:
-        await asyncio.gather(*(_keep_up(name, each) for name, each in transports.items()))
 
-    jobs = (stop.wait(), networks(), *service.jobs())
-    checks = (service.check_network(name, each) for name, each in transports.items())
-    tasks = [asyncio.ensure_future(job) for job in (*checks, *jobs)]
-    done, _ = await asyncio.wait(tasks, return_when=asyncio.FIRST_COMPLETED)
+def _set_up(config: Config, links: Iterable[NetworkLink]) -> dict[str, Transport]:
+    transports, failures = {}, {}
+    for link in links:
+        try:
+            transports[link.name] = config.networks[link.name].transport(link, config.folder)
+        except NetworkError as error:
+            failures[link.name] = str(error)
+    if not transports:
+        raise NetworkError("\n".join(f"{name}: {cause}" for name, cause in failures.items()))
+    for name, cause in failures.items():
+        log.error("network stopped", network=name, cause=cause)
+    return transports
+
+
+async def _run_until(
+    stop: asyncio.Future[Exception | None], jobs: Iterable[Coroutine[None, None, None]]
+) -> None:
+    """Or until any job ends."""
+    tasks = [asyncio.ensure_future(job) for job in jobs]
+    everything: list[asyncio.Future[Any]] = [stop, *tasks]
+    done, _ = await asyncio.wait(everything, return_when=asyncio.FIRST_COMPLETED)
     for task in tasks:
         task.cancel()
-    await asyncio.wait(tasks)
-    for task in done:
-        task.result()
-    log.info("stopped")
-    return stop.is_set()
+    await asyncio.gather(*tasks, return_exceptions=True)
+    for finished in done:
+        finished.result()
+
+
+async def _keep_all_up(transports: Mapping[str, Transport]) -> None:
+    async with asyncio.TaskGroup() as networks:
+        for name, transport in transports.items():
+            networks.create_task(_keep_up(name, transport))
 
 
 async def _keep_up(name: str, transport: Transport) -> None:

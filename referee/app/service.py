@@ -3,20 +3,24 @@
 import asyncio
 import math
 import time
-from collections.abc import Coroutine
-from concurrent.futures import ThreadPoolExecutor
-from contextlib import closing
-from pathlib import Path
+from collections.abc import Coroutine, Iterator
+from contextlib import closing, contextmanager
 from typing import Any
 
 import structlog
 
 from referee.app import exports
-from referee.computer import search
+from referee.app.computers import Computers
+from referee.app.time_limit import TimeLimit
+from referee.app.workers import Workers
 from referee.core.chat.referee import Referee
+from referee.core.contract.results import Result
+from referee.core.engine.engine import Export
 from referee.core.storage.store import Store
+from referee.core.values.messages import Attachment
 from referee.loading.config import Config
 from referee.loading.plugins import Plugins
+from referee.pages.making import page_of
 from referee.transports.base import Transport
 
 log = structlog.get_logger()
@@ -24,30 +28,39 @@ log = structlog.get_logger()
 _LATE = 1
 """Seconds. A timer that fires later than this shows that the process was not running."""
 _OVERDUE = 20
+_FOR_A_PAGE = 60
 _SETTLING = 0.5
 """Seconds for lines that a server had read, but not yet passed on, when it answered."""
 
 
-def open_referee(
-    plugins: Plugins, config: Config, data: Path | None, **more: Any
-) -> closing[Referee]:
-    parts = Store(data), config.games, plugins.commands(), config.settings
-    # A clock that never jumps, and that stands still while the machine sleeps.
-    offset = time.time() - time.monotonic()
-    return closing(
-        Referee(
-            *parts, lambda: offset + time.monotonic(), on_finished=plugins.match_finished, **more
-        )
-    )
+@contextmanager
+def open_referee(plugins: Plugins, config: Config, store: Store, **more: Any) -> Iterator[Referee]:
+    """It closes the store. Damage that is met on the way becomes a `StoreError`."""
+    offset, limit = time.time() - time.monotonic(), TimeLimit()
+
+    def clock() -> float:
+        """It never jumps, and it stands still while the machine sleeps."""
+        return offset + time.monotonic()
+
+    def on_finished(result: Result) -> None:
+        with limit():
+            plugins.match_finished(result)
+
+    parts = store, config.games, plugins.commands(), config.settings, clock, on_finished
+    with closing(store), store.naming_damage():
+        referee = Referee(*parts, time_limit=limit, **more)
+        yield referee
+        referee.engine.time.note_alive()
 
 
 class Service:
     """Whoever changes anything in the referee calls `notify`, and what waits on that wakes."""
 
-    def __init__(self, referee: Referee) -> None:
+    def __init__(self, referee: Referee, plugins: Plugins) -> None:
         self.referee = referee
         self._wall = referee.engine.time.wall
         self._listening = referee.engine.listening
+        self._workers = Workers(plugins.paths.values())
         self._waiting: list[asyncio.Future[None]] = []
 
     def jobs(self) -> list[Coroutine[None, None, None]]:
@@ -116,21 +129,18 @@ class Service:
         while True:
             while not waiting:
                 await self.changed()
-            answer = await asyncio.to_thread(exports.work_for(self.referee, waiting[0]))
-            self.referee.answer_late(waiting.pop(0).asker, *answer)
+            page = asyncio.ensure_future(self._page(waiting[0]))
+            await asyncio.gather(page, return_exceptions=True)
+            exports.answer(self.referee, waiting.pop(0), page.result)
             self.notify()
 
+    async def _page(self, export: Export) -> Attachment:
+        material = exports.material(self.referee, export)
+        return await self._workers.run(page_of, *material, seconds=_FOR_A_PAGE, is_slow=True)
+
     async def play_computers(self) -> None:
-        """Thinks in a thread, so that the networks are served meanwhile."""
-        with ThreadPoolExecutor(1, "computer") as thread:
+        computers = Computers(self.referee, self._workers, self.notify)
+        async with asyncio.TaskGroup() as thoughts:
             while True:
-                changed, asked = self.changed(), False
-                for question in self.referee.questions():
-                    thought = asyncio.wrap_future(thread.submit(search.choose, question))
-                    await asyncio.wait([thought])
-                    self.referee.answer(question, thought.result)
-                    self.notify()
-                    asked = True
-                if not asked:
-                    await changed
-                    await asyncio.sleep(0)
+                computers.begin_thoughts(thoughts)
+                await self._changed_or(None)

@@ -50,6 +50,10 @@ def choose(question: Question) -> Move | None:
     return thinker.by_search(moves)
 
 
+def at_random(question: Question) -> Move | None:
+    return None if question.prompt.optional else _Thinker(question).any_move()
+
+
 class _Thinker:
     def __init__(self, question: Question) -> None:
         self._question = question

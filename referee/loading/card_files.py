@@ -1,5 +1,6 @@
 """Loads a game's cards from TOML: its own, and those that an operator adds or overrides."""
 
+import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -11,6 +12,9 @@ from referee.core.values.text import clean, did_you_mean, key, listing, quoted
 from referee.loading.toml import FileFaults, read_toml
 
 LONGEST_CARD_NAME = 40
+_SEEMS_TO_BE_CARDS = re.compile(
+    r"\.(csv|tsv|xlsx?|ods|numbers|json|ya?ml|toml\.txt)$", re.IGNORECASE
+)
 
 
 class CardFile(NamedTuple):
@@ -39,6 +43,12 @@ def toml_files(paths: Iterable[Path]) -> Iterator[Path]:
             yield from sorted(file for file in found if not file.name.startswith("."))
         else:
             yield path
+
+
+def unread_files(folder: Path) -> list[Path]:
+    """Those in a folder of cards that look as if they were meant to hold some."""
+    files = (file for file in sorted(folder.rglob("*")) if not file.name.startswith("."))
+    return [file for file in files if _SEEMS_TO_BE_CARDS.search(file.name) and file.is_file()]
 
 
 def sort_by_game(

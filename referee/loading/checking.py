@@ -1,8 +1,13 @@
 """What `referee check` finds wrong with configuration files, card files and plugins."""
 
-from collections.abc import Sequence
+import os
+from collections.abc import Iterator, Sequence
 from pathlib import Path
+from typing import NamedTuple
 
+from referee.core.storage.database import FILE_NAME
+from referee.core.storage.store import Store
+from referee.core.values.errors import StoreError
 from referee.core.values.text import key
 from referee.loading import config
 from referee.loading.card_files import toml_files
@@ -10,10 +15,15 @@ from referee.loading.plugins import Plugins, shadowed_verbs
 from referee.loading.toml import FileFaults, read_toml
 
 
-def faults_in(paths: Sequence[Path], plugins: Plugins) -> list[str]:
-    """One line for each fault in the files, and in the plugins that are named by them or are files
+class Findings(NamedTuple):
+    faults: list[str]
+    warnings: list[str]
+
+
+def findings_in(paths: Sequence[Path], plugins: Plugins) -> Findings:
+    """One line for each in the files, and in the plugins that are named by them or are files
     themselves. With no paths, those of all plugins."""
-    faults, cards = [], []
+    faults, warnings, cards = [], [], []
     plugins.add_files(path for path in paths if _is_code(path))
     for path in paths:
         try:
@@ -22,7 +32,9 @@ def faults_in(paths: Sequence[Path], plugins: Plugins) -> list[str]:
             if _holds_cards(path, plugins):
                 cards.append(path)
             else:
-                config.load(path, plugins)
+                found = config.load(path, plugins)
+                faults += [*found.oversights, *_faults_in_data(found.served_data())]
+                warnings += [*found.warnings, *_unset_variables(found)]
         except FileFaults as error:
             faults += error.faults
     try:
@@ -32,7 +44,28 @@ def faults_in(paths: Sequence[Path], plugins: Plugins) -> list[str]:
     plugins.commands(), plugins.transports()
     failures = plugins.failures.items()
     faults += [f"plugin {n}: {why}" for n, why in failures if not paths or n in plugins.paths]
-    return list(dict.fromkeys(faults + ([] if paths else plugins.clashes)))
+    return Findings(list(dict.fromkeys(faults + ([] if paths else plugins.clashes))), warnings)
+
+
+def _faults_in_data(folder: Path) -> Iterator[str]:
+    """None if it is another user's, as a service's is."""
+    try:
+        if folder.is_file():
+            yield f"The data folder {folder} is a file."
+        elif os.access(folder / FILE_NAME, os.R_OK):
+            Store(folder, read_only=True).close()
+    except StoreError as error:
+        yield str(error)
+    except PermissionError:
+        return
+
+
+def _unset_variables(found: config.Config) -> Iterator[str]:
+    """No fault, since a service has an environment of its own."""
+    for name, network in found.networks.items():
+        for variable in network.secret_variables():
+            if not os.environ.get(variable):
+                yield f"{found.file}: {name}: the environment variable {variable} is not set here."
 
 
 def notes_on(plugins: Plugins) -> list[str]:

@@ -11,11 +11,12 @@ import platformdirs
 from referee.core.contract.validation import conform
 from referee.core.match.rulebook import Rulebook
 from referee.core.match.settings import Limits, Pages, RoomSettings, Settings
-from referee.core.values.durations import Clock, read_clock
+from referee.core.values.durations import CENTURY, Clock, read_clock, read_duration
 from referee.core.values.errors import Refusal
 from referee.core.values.messages import Address
 from referee.core.values.records import Record
 from referee.core.values.text import clean, did_you_mean, key, listing, quoted
+from referee.loading.card_files import toml_files, unread_files
 from referee.loading.plugins import Plugins
 from referee.loading.toml import FileFaults, read_toml
 from referee.transports.base import NetworkSettings
@@ -32,6 +33,8 @@ class _Keys(Record):
     links: list[list[str]] = []
     rooms: dict[str, RoomSettings] = {}
     rate_guests: bool = True
+    keep_matches: str | None = None
+    metrics: str | None = None
     pages: Pages | None = None
     limits: Limits = msgspec.field(default_factory=Limits)
 
@@ -47,6 +50,13 @@ class Config:
     data: Path | None = None
     folder: Path = field(default_factory=Path.cwd)
     """What its paths are relative to."""
+    file: Path | None = None
+    plugins: Sequence[str] = ()
+    metrics: tuple[str, int] | None = None
+    oversights: list[str] = field(default_factory=list)
+    """Faults that are no reason not to serve."""
+    warnings: list[str] = field(default_factory=list)
+    """What may be no fault at all."""
 
     def served_data(self) -> Path:
         return self.data or self.folder / "referee-data"
@@ -72,10 +82,9 @@ def from_urls(urls: Sequence[str], plugins: Plugins) -> Config:
     return Config(plugins.games(), networks=networks, data=default_data("served"))
 
 
-def load(path: Path, plugins: Plugins) -> Config:
-    """Adds the file's own plugins. Raises `FileFaults`, with every fault in the file and in the
-    cards that it names."""
-    return _Loader(path, plugins).load()
+def load(path: Path, plugins: Plugins, *, adds_plugins: bool = True) -> Config:
+    """Raises `FileFaults`, with every fault in the file and in the cards that it names."""
+    return _Loader(path, plugins).load(adds_plugins)
 
 
 class _Loader:
@@ -84,11 +93,14 @@ class _Loader:
         self._folder = path.resolve().parent
         self._plugins = plugins
         self._faults: list[str] = []
+        self._oversights: list[str] = []
+        self._warnings: list[str] = []
         self._networks: dict[str, NetworkSettings] = {}
 
-    def load(self) -> Config:
+    def load(self, adds_plugins: bool) -> Config:
         tables = read_toml(self._path)
-        self._add_plugins(tables)
+        if adds_plugins:
+            self._add_plugins(tables)
         sections = {kind.section: kind for kind in self._plugins.transports()}
         fields = [(name, dict[str, kind], {}) for name, kind in sections.items()]  # type: ignore[valid-type,var-annotated]
         shape = msgspec.defstruct("Configuration", fields, bases=(_Keys,))
@@ -106,6 +118,8 @@ class _Loader:
                 self._networks[f"{section}.{name}"] = network
                 for place, cause in network.faults(self._folder):
                     self._fault(f"{section}.{name}.{place}", cause)
+                for place, cause in network.oversights():
+                    self._oversights += [f"{self._path}: {section}.{name}.{place}: {cause}"]
         games = self._games(keys.cards)
         settings = Settings(
             prefix=self._prefix(keys.prefix, "prefix"),
@@ -116,12 +130,17 @@ class _Loader:
             roomy_networks=[name for name, network in self._networks.items() if network.is_roomy],
             file_networks=[name for name, network in self._networks.items() if network.takes_files],
             rate_guests=keys.rate_guests,
+            keep_matches=self._keep_matches(keys.keep_matches),
             pages=keys.pages and self._pages(keys.pages),
         )
         data = None if keys.data is None else self._resolved(keys.data, "data")
+        metrics = None if keys.metrics is None else self._metrics(keys.metrics)
         if self._faults:
-            raise FileFaults(self._faults)
-        return Config(games, settings, self._networks, data, self._folder)
+            raise FileFaults(self._faults + self._oversights)
+        config = Config(games, settings, self._networks, data, self._folder, self._path)
+        config.plugins, config.metrics = keys.plugins, metrics
+        config.oversights, config.warnings = self._oversights, self._warnings
+        return config
 
     def _add_plugins(self, tables: Mapping[str, object]) -> None:
         """First, since they can add sections. If the key is faulty, that is reported later."""
@@ -142,11 +161,37 @@ class _Loader:
             return self._folder
 
     def _games(self, card_paths: Sequence[str]) -> dict[str, Rulebook]:
+        paths = [self._resolved(path, "cards") for path in card_paths]
+        for folder in filter(Path.is_dir, paths):
+            self._check_cards_are_read(folder)
         try:
-            return self._plugins.games([self._resolved(path, "cards") for path in card_paths])
+            return self._plugins.games(paths)
         except FileFaults as error:
             self._faults += error.faults
             return self._plugins.games()
+
+    def _check_cards_are_read(self, folder: Path) -> None:
+        unread = listing((file.name for file in unread_files(folder)), "or", 3)
+        advice = f" Cards are not read from {unread}: write them in TOML." * bool(unread)
+        if not any(toml_files([folder])):
+            notes = self._oversights if unread else self._warnings
+            notes += [f"{self._path}: cards: {folder} holds no .toml file.{advice}"]
+        elif unread:
+            self._warnings += [f"{self._path}: cards:{advice}"]
+
+    def _keep_matches(self, text: str | None) -> float | None:
+        try:
+            return None if text is None else read_duration("keep_matches", text, CENTURY)
+        except Refusal as refusal:
+            self._fault("keep_matches", str(refusal).removeprefix("keep_matches "))
+            return None
+
+    def _metrics(self, text: str) -> tuple[str, int] | None:
+        found = re.fullmatch(r"(?:\[([\da-fA-F:]+)\]|([\w.-]+)):([0-9]{1,5})", text.strip())
+        if not found or not 0 < int(found[3]) < 2**16:
+            self._fault("metrics", f'should be such as "127.0.0.1:9464", not {quoted(text)}.')
+            return None
+        return found[1] or found[2], int(found[3])
 
     def _prefix(self, prefix: str, place: str) -> str:
         if not 1 <= len(prefix) <= 3 or prefix[-1].isalnum() or set(prefix) & set(" ;\t\n"):

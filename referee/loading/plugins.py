@@ -16,7 +16,7 @@ from referee.core.contract.command import Command
 from referee.core.contract.game import AnyGame
 from referee.core.contract.results import Result
 from referee.core.match.rulebook import Rulebook, check_declaration
-from referee.core.values.errors import DeclarationError
+from referee.core.values.errors import DeclarationError, Overrun
 from referee.loading import card_files, plugin_files
 from referee.loading.toml import FileFaults
 from referee.transports.base import NetworkSettings
@@ -121,7 +121,7 @@ class Plugins:
         for hook in self._manager.hook.referee_match_finished.get_hookimpls():
             try:
                 hook.function(*(result for _ in hook.argnames))
-            except Exception:
+            except (Exception, Overrun):
                 log.exception("plugin failed", plugin=hook.plugin_name, match=result.match)
 
     def reports(self) -> list[str]:

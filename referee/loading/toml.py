@@ -20,6 +20,8 @@ _STRING_OR_COMMENT = re.compile(
     re.DOTALL,
 )
 _LONG_DOTTED_KEY = re.compile(rf"(?:\.[^.,=\n]*){{{DEEPEST_NESTING}}}")
+_MOST_DIGITS = 18
+_HUGE_NUMBER = re.compile(rf"(?<![\w.])(?:0[xob]|(?=\d))(?:[\da-fA-F]_?){{{_MOST_DIGITS + 1}}}")
 _LINE_NUMBER = re.compile(r"at line (\d+)")
 
 
@@ -40,6 +42,7 @@ def read_toml(path: Path) -> dict[str, Any]:
             raise ValueError(f"is over the limit of {LARGEST_FILE:,} bytes. Split it")
         text = _decoded(data).replace("\r\n", "\n").replace("\r", "\n").rstrip("\x1a")
         _check_nesting(text)
+        _check_numbers(text)
         return _parsed(text)
     except OSError as error:
         raise FileFaults([f"{path}: cannot be read: {error.strerror}."]) from error
@@ -64,6 +67,15 @@ def _check_nesting(text: str) -> None:
             break
     if depth > DEEPEST_NESTING or _LONG_DOTTED_KEY.search(bare):
         raise ValueError(f"is nested deeper than the limit of {DEEPEST_NESTING} levels")
+
+
+def _check_numbers(text: str) -> None:
+    bare = _STRING_OR_COMMENT.sub(lambda found: "\n" * found[0].count("\n"), text)
+    if found := _HUGE_NUMBER.search(bare):
+        line = bare.count("\n", 0, found.start()) + 1
+        raise ValueError(
+            f"line {line} has a number of over {_MOST_DIGITS} digits, which is too large"
+        )
 
 
 def _parsed(text: str) -> dict[str, Any]:

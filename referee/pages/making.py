@@ -1,4 +1,4 @@
-"""From the store to a page. Only `material_for` reads the store: the rest can run in a thread."""
+"""From the store to a page. Only `material_for` reads the store: the rest can run elsewhere."""
 
 from base64 import b64encode
 from collections.abc import Mapping
@@ -6,10 +6,7 @@ from functools import cache
 from hashlib import sha256
 from importlib.resources import files
 from pathlib import Path
-from typing import Any, NamedTuple
-
-from jinja2 import Environment, StrictUndefined, Template
-from markupsafe import Markup
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from referee.core.engine.replay import Recording, recording_of
 from referee.core.match.rulebook import Rulebook
@@ -23,6 +20,9 @@ from referee.core.values.messages import Attachment
 from referee.core.values.text import clean
 from referee.pages import swing
 from referee.pages.story import story_of
+
+if TYPE_CHECKING:
+    from jinja2 import Template
 
 
 class Material(NamedTuple):
@@ -45,9 +45,8 @@ def material_for(
     return Material(recording_of(store, games, match) if match else None, tournament, title)
 
 
-def page_of(material: Material) -> Attachment:
+def page_of(recording: Recording | None, tournament: Tournament | None, game: str) -> Attachment:
     """Its name cannot be guessed, as a match may have been private. Raises `ReplayError`."""
-    recording, tournament, game = material
     story = story_of(recording) if recording else None
     html = _template().render(story=story, event=tournament and _event(tournament, game)).encode()
     name = f"{recording.match.game}-{recording.match.id}" if recording else "tournament"
@@ -84,7 +83,10 @@ def _event(tournament: Tournament, game: str) -> dict[str, Any]:
 
 
 @cache
-def _template() -> Template:
+def _template() -> "Template":
+    from jinja2 import Environment, StrictUndefined  # Most runs never need it.
+    from markupsafe import Markup
+
     def text(name: str) -> str:
         return (files(__package__) / name).read_text("utf-8")
 

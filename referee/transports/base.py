@@ -38,6 +38,9 @@ class Link(Protocol):
     """The network's section of the configuration, `irc.libera`: the `network` of its addresses."""
     folder: Path
     """A private folder for the transport's own files."""
+    restore: str
+    """It changes whenever the store is restored from a backup. Messages from before then that the
+    store has not heard must be skipped, since most were answered once already."""
 
     def hear(self, incoming: Incoming) -> None:
         """Act on a message. When this returns, whatever it changed is on disk, with its replies."""
@@ -121,6 +124,12 @@ class Transport(ABC):
         """Who is in the room. Without this, only those who have spoken can be challenged."""
         return ()
 
+    def is_connected(self) -> bool:
+        return True
+
+    def follow_settings(self) -> None:  # noqa: B027
+        """Some of the `live_keys` of its settings have just been changed in place."""
+
 
 class NetworkSettings(Record):
     """One `[section.NAME]` table of the configuration. Return subclasses from the
@@ -131,6 +140,8 @@ class NetworkSettings(Record):
     """Whether a long message costs no more than a short one. If so, a hand comes with the board."""
     takes_files: ClassVar[bool] = False
     """Whether its transport sends an `Outgoing.attachment`."""
+    live_keys: ClassVar[tuple[str, ...]] = ()
+    """Those that a reload can change while its transport runs."""
 
     @classmethod
     def from_url(cls, url: str) -> "NetworkSettings | None":
@@ -148,6 +159,18 @@ class NetworkSettings(Record):
     def faults(self, folder: Path) -> Iterable[tuple[str, str]]:
         """The key and the cause of each thing that is wrong. Paths are relative to `folder`."""
         return ()
+
+    def oversights(self) -> Iterable[tuple[str, str]]:
+        """As `faults`, for what is no reason not to serve."""
+        return ()
+
+    def secret_variables(self) -> Iterable[str]:
+        """The environment variables that it will need."""
+        return ()
+
+    @classmethod
+    def forget(cls, folder: Path, person: str) -> None:
+        """Erase whatever the transport's own files hold on the person with this id."""
 
     def room(self, name: str) -> str:
         """The transport's own string for a room as an operator wrote it. Raises `Refusal`."""

@@ -4,13 +4,16 @@ import argparse
 import asyncio
 import contextlib
 import secrets
+import signal
 import tempfile
 import time
 from pathlib import Path
 from random import Random
 
+from referee.core.storage.store import Store
 from referee.core.values.messages import Address
 from referee.loading.plugins import Plugins
+from tests.harness import command
 from tests.harness.irc import Client, NgIrcd, irc_config
 from tests.harness.matrix import MatrixReferee, Player, Synapse, open_table
 from tests.harness.processes import frozen
@@ -56,6 +59,8 @@ async def soak(folder, *, kills, restarts, freezes, seed, report=print):
                     await _freeze(referee, [ircd, synapse] if is_servers_turn else [referee], rng)
                 if number in restart_at:
                     await _restart_servers(ircd, synapse)
+                if number % 5 == 0:
+                    await _reload_and_back_up(referee, number)
                 await _kill_at_random(referee, rng)
                 if (number + 1) % 20 == 0:
                     report(f"{number + 1} kills, {sum(table.moves for table in tables)} moves")
@@ -66,6 +71,7 @@ async def soak(folder, *, kills, restarts, freezes, seed, report=print):
         await eventually(lambda: not records.store.outgoing(), "the outbox to empty")
         for table in tables:
             await table.check()
+        await _restore(referee, tables)
         faults = [entry for entry in referee.events if entry.get("level") == "error"]
         assert not faults and "Traceback" not in referee.log, f"The referee logged {faults[:3]}"
         return tables
@@ -94,6 +100,37 @@ async def _kill_at_random(referee, rng):
     assert referee.running, f"The referee stopped by itself:\n{referee.log[-3000:]}"
     await referee.kill()
     await referee.start()
+
+
+async def _command(*arguments):
+    await asyncio.to_thread(command.referee, *arguments)
+
+
+async def _reload_and_back_up(referee, number):
+    await referee.logged("connected", timeout=LONGEST_WAIT)
+    limit = f"matches_per_room = {100 + number}\n"
+    referee.config.write_text(referee.config.read_text().partition("matches_per_room")[0] + limit)
+    referee.signal(signal.SIGHUP)
+    await referee.logged("reloaded", changed=["limits"])
+    await _command("backup", referee.folder / "backup.db", "--data", referee.data)
+
+
+async def _restore(referee, tables):
+    """Back to the latest backup. Every table is told, and nothing typed since is played again."""
+    await referee.kill()
+    await _command("restore", referee.folder / "backup.db", "--data", referee.data)
+
+    def logs():
+        with contextlib.closing(Store(referee.data, read_only=True)) as store:
+            return store.db.execute("SELECT * FROM log").fetchall()
+
+    before = logs()
+    await referee.connect()
+    for table in tables:
+        player, room = table.players[0], table.room.target
+        is_irc = isinstance(table, IrcTable)
+        await (player.hear("restored") if is_irc else player.hears(room, "restored"))
+    assert logs() == before
 
 
 async def _freeze(referee, processes, rng):

@@ -54,7 +54,7 @@ def fits(browser):
 
 def written(hall, folder, match=1, tournament=None):
     file = folder / "page.html"
-    file.write_bytes(page_of(material_for(hall.store, hall.games, match, tournament)).content)
+    file.write_bytes(page_of(*material_for(hall.store, hall.games, match, tournament)).content)
     return file
 
 

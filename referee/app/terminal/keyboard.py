@@ -15,7 +15,6 @@ from referee.app.service import Service
 from referee.app.terminal import pipe, screen
 from referee.app.terminal.prompt import History, Suggestions, one_key
 from referee.core.chat.deck_drafts import draft_of
-from referee.core.chat.referee import Referee
 from referee.core.contract.game import Prompt
 from referee.core.match.disclosure import announced
 from referee.core.match.live import LiveMatch
@@ -30,17 +29,17 @@ _HOW_TO = "Tab completes, !help explains, and Ctrl-D stops: the match will be he
 _HOW_TO_SHARE = "To speak as someone else, begin with their name, as in  bob: !join"
 
 
-def run(referee: Referee, data: Path, *, welcome: bool) -> None:
+def run(service: Service, data: Path, *, welcome: bool) -> None:
     with suppress(EOFError, KeyboardInterrupt):
-        asyncio.run(Keyboard(referee, data).run(welcome))
+        asyncio.run(Keyboard(service, data).run(welcome))
 
 
 class Keyboard:
     """A line is said by whoever the match is waiting for, unless it begins with another name."""
 
-    def __init__(self, referee: Referee, data: Path) -> None:
-        self._referee = referee
-        self._service = Service(referee)
+    def __init__(self, service: Service, data: Path) -> None:
+        self._referee = service.referee
+        self._service = service
         self._history = History(data / "history", self._is_secret)
         self._console = Console(highlight=False)
         self._speaker = _login_name()

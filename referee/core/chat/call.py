@@ -103,9 +103,14 @@ class ChatCall(Call):
         """The match that the caller is playing here, or else elsewhere, or else has finished."""
         matches, own = self.engine.matches, self.only_match()
         ids = [seating.match for seating in matches.seatings(self.person, None)]
-        ids += filter(None, [Standings(self.engine.store).last_match(self.person.key)])
+        ids += filter(None, [self.last_match()])
         found = chain([own] if own else [], map(matches.read, ids))
         return next((live for live in found if live.match.snapshot), None)
+
+    def last_match(self) -> int | None:
+        """The one that the caller finished last, if it is still kept."""
+        id = Standings(self.engine.store).last_match(self.person.key)
+        return id if id and self.engine.store.match(id) else None
 
     # Which match
 

@@ -1,6 +1,7 @@
 """Undoes what keyboards and clients do to a message, and parts the commands in it."""
 
 import re
+import unicodedata
 from collections.abc import Collection
 from functools import partial
 from string import punctuation
@@ -8,14 +9,28 @@ from string import punctuation
 from msgspec.structs import replace
 
 from referee.core.grammar.parser import Grammar
+from referee.core.match.settings import over
 from referee.core.values.messages import Incoming
 
 FOR_MATCH = re.compile(r"match\s*#?(\d{1,9})\s*:\s*(.*)", re.IGNORECASE)
+TOO_LONG = "A message can have at most"
 
 _FULL_WIDTH = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)}
 _PLAIN = _FULL_WIDTH | str.maketrans("\u3000\u3001\u3002", " ,.")
 _ESCAPED = re.compile(rf"\\([{re.escape(punctuation)}])")
 _TAKES_LINES = ("deck", "decks")
+
+
+def within_length(incoming: Incoming, limit: int) -> Incoming:
+    """A longer message is cut, so that it can still be told from talk, and is never acted on.
+
+    It is measured as it will be read: one character can stand for eighteen.
+    """
+    text = incoming.text[: limit + 1]
+    text = text if text.isascii() else unicodedata.normalize("NFKC", text)
+    if not over(max(len(text), len(incoming.text)), limit):
+        return incoming
+    return replace(incoming, text=text[:limit], unplayable=f"{TOO_LONG} {limit} characters.")
 
 
 def is_simple(text: str, prefix: str) -> bool:

@@ -3,8 +3,6 @@
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 
-import msgspec
-
 from referee.core.chat import deck_lines, questions, several_matches
 from referee.core.chat.answers import answer_in, reaction_in, request_in
 from referee.core.chat.call import ChatCall
@@ -23,7 +21,6 @@ from referee.core.chat.player_lines import PlayerLine
 from referee.core.contract.command import Command
 from referee.core.engine.engine import Engine
 from referee.core.grammar.parser import Grammar
-from referee.core.match.settings import over
 from referee.core.storage.store import Seating
 from referee.core.values.errors import Refusal
 from referee.core.values.messages import Incoming
@@ -132,13 +129,7 @@ class Reader:
 
     def _tidied(self, incoming: Incoming) -> ChatCall:
         """The message as one line, without `match 3:` or the prefix."""
-        settings = self._engine.settings
-        limit, prefix = settings.limits.line_length, settings.prefix_in(incoming.room)
-        if over(len(incoming.text), limit):
-            too_long = f"A message can have at most {limit} characters."
-            incoming = msgspec.structs.replace(
-                incoming, text=incoming.text[:limit], unplayable=too_long
-            )
+        prefix = self._engine.settings.prefix_in(incoming.room)
         text, match_id = self._as_one_line(incoming, prefix), None
         if found := FOR_MATCH.fullmatch(text):
             match_id, text = int(found[1]), found[2]

@@ -1,34 +1,46 @@
-"""What the rest of the program calls: lines, time and computer moves go in. No call raises."""
+"""What the rest of the program calls: lines, time and computer moves go in.
+
+No call raises, unless the store is damaged.
+"""
 
 import time
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Container, Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager, nullcontext
 
 from msgspec.structs import replace
 
 from referee.core.chat.glance import is_plain_talk
 from referee.core.chat.lines import Heard
-from referee.core.chat.messages import is_free_text, is_simple, parts_of, with_plain_punctuation
+from referee.core.chat.messages import (
+    TOO_LONG,
+    is_free_text,
+    is_simple,
+    parts_of,
+    with_plain_punctuation,
+    within_length,
+)
 from referee.core.chat.router import Router
 from referee.core.contract.command import Command
 from referee.core.contract.game import Move
 from referee.core.contract.results import Result
 from referee.core.engine import reminders, sequels, timeouts, votes
+from referee.core.engine.bans import Bans
 from referee.core.engine.delivery import Delivery
 from referee.core.engine.engine import Engine
-from referee.core.engine.guard import Guard
+from referee.core.engine.guard import Guard, TimeLimit
+from referee.core.engine.health import Health
 from referee.core.engine.listening import Listening
 from referee.core.engine.matches import Matches
 from referee.core.engine.mentions import Mentions
 from referee.core.engine.play import make_computer_move
 from referee.core.engine.presence import Presence
-from referee.core.engine.recaps import recap_room
+from referee.core.engine.recaps import recap_room, tell_of_restore
 from referee.core.engine.replies import Replies
 from referee.core.engine.room_time import FROZEN, FULL_DISK, RoomTime
 from referee.core.engine.transaction import Chore, Transaction
 from referee.core.match.question import Question, question_in
 from referee.core.match.rulebook import Rulebook
-from referee.core.match.settings import Settings, over
+from referee.core.match.settings import Settings
 from referee.core.storage.outbox import Outbox
 from referee.core.storage.store import NEVER, Seating, Store
 from referee.core.values.errors import Refusal
@@ -43,7 +55,7 @@ class Referee:
     """Synchronous, and with no clock but the one that it is given. Replies wait in `outbox`.
 
     `is_present` and `people_in` are for `Presence`, `defer` for `Transaction`, and `raises_faults`
-    for `Guard`.
+    and `time_limit` for `Guard`.
     """
 
     def __init__(
@@ -58,10 +70,12 @@ class Referee:
         defer: Callable[[Chore], object] = lambda chore: chore(),
         raises_faults: bool = False,
         people_in: Callable[[Address, str], Iterable[Person]] = lambda room, name: (),
+        time_limit: TimeLimit = nullcontext,
     ) -> None:
         self.commands = commands
-        self.outbox = Outbox(store)
+        self.outbox = Outbox(store, clock)
         self._store = store
+        self._games = games = dict(games)
         self._time = RoomTime(store, settings, clock)
         self._command_words = words = {
             name.split()[0] for command in commands for name in command.names
@@ -81,11 +95,14 @@ class Referee:
             presence,
             Mentions(store, presence, clock),
             Transaction(store, matches, replies, defer),
+            Health(clock()),
+            Bans(store, clock),
+            [],
             [],
             on_finished,
             sequels.after_match,
         )
-        self._guard = Guard(self.engine, raises_faults)
+        self._guard = Guard(self.engine, raises_faults, time_limit)
         self._router = Router(self.engine, commands)
         self.delivery = Delivery(self.engine, self._guard)
 
@@ -93,12 +110,32 @@ class Referee:
         self._time.note_alive()
         self._store.close()
 
+    def reconfigure(self, settings: Settings, games: Mapping[str, Rulebook]) -> None:
+        """Running matches keep their cards and clocks."""
+        vars(self.engine.settings).update(vars(settings))
+        self._games.update(games)
+        self._router = Router(self.engine, self.commands)
+        self._time.note_new_links()
+        self._store.flush()
+
+    def prune(self) -> int:
+        """Delete a few of the matches that are no longer to be kept. Gives how many."""
+        kept_for, gone = self.engine.settings.keep_matches, []
+        if kept_for and not self._guard.retry_at:
+            with self._guard(None):
+                gone = self._store.closed_before(self._time.wall() - kept_for, _MATCHES_PER_TICK)
+                self._store.delete_matches(gone)
+        return len(gone)
+
     def _count_matches(self, address: Address) -> int:
         if address.private:
             return len(self._store.seatings(str(address)))
         return len(self._matches.open_ids(address))
 
     def hear(self, incoming: Incoming) -> Heard:
+        if self.engine.bans.cover(incoming):
+            return Heard.IGNORED
+        incoming = within_length(incoming, self.engine.settings.limits.line_length)
         person = incoming.person
         silence = self.engine.presence.heard_from(person, incoming.origin, self._time.wall())
         self._replies.answering = incoming
@@ -141,7 +178,7 @@ class Referee:
     def _parts_of(self, incoming: Incoming, seatings: Sequence[Seating]) -> list[Incoming]:
         settings = self.engine.settings
         text, prefix = incoming.text, settings.prefix_in(incoming.room)
-        if is_simple(text, prefix) or over(len(text), settings.limits.line_length):
+        if is_simple(text, prefix) or incoming.unplayable.startswith(TOO_LONG):
             return [incoming]
         games = (self.engine.games.get(seating.game) for seating in seatings)
         if any(is_free_text(text, prefix, self._command_words, g.grammar) for g in games if g):
@@ -203,9 +240,10 @@ class Referee:
     def entered(self, rooms: Sequence[Address], *, recap: bool = False) -> None:
         self._time.entered(rooms)
         self._store.flush()
-        for room in rooms if recap else ():
+        for room in rooms:
             with self._guard(None):
-                recap_room(self.engine, room, "I am back.")
+                if not tell_of_restore(self.engine, room) and recap:
+                    recap_room(self.engine, room, "I am back.")
 
     def exited(self, rooms: Sequence[Address]) -> None:
         for room in rooms:
@@ -224,11 +262,13 @@ class Referee:
 
     # Computer players
 
-    def questions(self) -> Iterator[Question]:
+    def questions(self, but_for: Container[int] = ()) -> Iterator[Question]:
         """One question for each match in which a computer player is to move."""
         if self._guard.retry_at:
             return
         for id in self._store.computer_matches():
+            if id in but_for:
+                continue
             question = None
             with self._guard(None):
                 question = question_in(self._matches.load(id))

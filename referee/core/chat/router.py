@@ -41,7 +41,7 @@ class Router:
             return self._dispatch(line)
         move = line.move if isinstance(line, lines.ListLine) else line
         is_legal_move = isinstance(move, lines.MoveLine) and is_legal(move)
-        if not is_legal_move and not self._throttle.admits(incoming):
+        if not (is_legal_move or incoming.operator) and not self._throttle.admits(incoming):
             return Heard.REFUSED
         try:
             return self._dispatch(line)

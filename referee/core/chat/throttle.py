@@ -3,9 +3,13 @@
 from collections import deque
 from collections.abc import Callable
 
+import structlog
+
 from referee.core.engine.engine import Engine
 from referee.core.values.messages import Incoming
 from referee.core.values.text import safe_name
+
+log = structlog.get_logger()
 
 _MINUTE = 60
 _TIDY_ABOVE = 1000
@@ -58,7 +62,9 @@ class Throttle:
             return False
         if not self._lines.is_spent(incoming):
             return True
+        self._engine.health.count("throttled")
         if not self._notices.is_spent(incoming):
+            log.warning("someone is over the limit on commands", person=person.key, seldom=True)
             self._notices.add(incoming)
             notice = (
                 f"{safe_name(person.name)}: that is over {self._limit} commands a minute, counting "

@@ -18,6 +18,8 @@ class Delivery:
     def sent(self, message: Outgoing) -> None:
         self._engine.listening.worked(message.to.network)
         self._engine.presence.out_of_reach.discard(message.to)
+        if not message.to.private:  # A private one may have waited for its recipient.
+            self._engine.health.note_reply(message.to.network, self._engine.outbox.age(message))
         self._forget(message, arrived=True)
 
     def abandoned(self, message: Outgoing) -> None:

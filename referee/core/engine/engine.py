@@ -5,6 +5,8 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from referee.core.contract.results import Result
+from referee.core.engine.bans import Bans
+from referee.core.engine.health import Health
 from referee.core.engine.listening import Listening
 from referee.core.engine.matches import Matches
 from referee.core.engine.mentions import Mentions
@@ -39,6 +41,10 @@ class Engine:
     presence: Presence
     mentions: Mentions
     transaction: Transaction
+    health: Health
+    bans: Bans
+    reloads: list[Incoming]
+    """Requests to read the configuration again."""
     exports: list[Export]
     """Pages that have been asked for, and wait to be made."""
     on_finished: Callable[[Result], None]

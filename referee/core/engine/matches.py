@@ -1,5 +1,6 @@
 """Finding, loading and saving matches, with a cache of those that have just had a move."""
 
+import sqlite3
 from collections.abc import Mapping, Sequence
 
 import structlog
@@ -11,9 +12,8 @@ from referee.core.match.rating import is_rated
 from referee.core.match.record import Match
 from referee.core.match.rulebook import Rulebook
 from referee.core.match.settings import Settings
-from referee.core.storage.database import DiskTrouble
 from referee.core.storage.store import Seating, Store, room_key
-from referee.core.values.errors import Refusal
+from referee.core.values.errors import Overrun, Refusal
 from referee.core.values.messages import Address, Person
 
 log = structlog.get_logger()
@@ -68,9 +68,9 @@ class Matches:
         try:
             match = self._store.match(id)
             live = self._with_game(match) if match else None
-        except DiskTrouble:
+        except sqlite3.DatabaseError:  # It is the store that is in trouble, and not the match.
             raise
-        except Exception as error:
+        except (Exception, Overrun) as error:
             log.exception("match set aside", match=id)
             self._store.set_aside(id)
             raise Refusal(
@@ -78,7 +78,7 @@ class Matches:
                 "My operator's log says why."
             ) from error
         if live is None:
-            raise Refusal(f"There is no match {id}.")
+            raise Refusal(f"There is no match {id}, or it is no longer kept.")
         return live
 
     def _with_game(self, match: Match) -> LiveMatch:
@@ -93,7 +93,7 @@ class Matches:
         self._cache.pop(match.id, None)
         self._to_cache = None
         due = self._time.to_wall(match.room, match.next_due() if match.is_open else None)
-        self._store.save(match, live.new_entries, due)
+        self._store.save(match, live.new_entries, due, self._time.wall())
         self._time.note_alive(unless_within=HEARTBEAT / 2)
         live.new_entries = []
 

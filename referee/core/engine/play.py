@@ -6,6 +6,7 @@ from referee.core.contract.game import Move, Outcome, Prompt
 from referee.core.engine import announcements, clocks, private_news, records
 from referee.core.engine.announcements import Story
 from referee.core.engine.engine import Engine
+from referee.core.engine.health import Event
 from referee.core.match import pacing, series
 from referee.core.match.live import LiveMatch
 from referee.core.match.record import Match
@@ -121,3 +122,9 @@ def _close(engine: Engine, live: LiveMatch, story: Story, *notes: str) -> None:
 def _log(engine: Engine, match: Match, event: str, **details: object) -> None:
     room = str(match.room)
     engine.transaction.afterwards(lambda: log.info(event, match=match.id, room=room, **details))
+    if event in ("move", "timeout"):
+        count(engine, "moves" if event == "move" else "timeouts")
+
+
+def count(engine: Engine, event: Event) -> None:
+    engine.transaction.afterwards(lambda: engine.health.count(event))

@@ -5,8 +5,11 @@ from referee.core.engine.engine import Engine
 from referee.core.match.disclosure import announced
 from referee.core.match.live import LiveMatch
 from referee.core.match.record import WARNING_SHARE, Countdown, Hold, Match, Player, Vote
-from referee.core.match.wording import situation, suggestion
+from referee.core.match.wording import hand_of, situation, suggestion
+from referee.core.storage import runs
+from referee.core.storage.store import room_key
 from referee.core.values.documents import Line, Span
+from referee.core.values.durations import spell_duration
 from referee.core.values.messages import Address, Subject
 from referee.core.values.text import sentence
 
@@ -23,6 +26,24 @@ def recap_room(engine: Engine, room: Address, opening: str) -> None:
             threads.setdefault(thread, []).append(live)
     for thread, running in threads.items():
         _recap(engine, room, thread, running, opening)
+
+
+def tell_of_restore(engine: Engine, room: Address) -> bool:
+    """Gives whether the room had yet to hear. Hands are sent again, as they too have gone back."""
+    restore = runs.latest_restore(engine.store)
+    if restore is None or room_key(room) not in restore.untold:
+        return False
+    runs.note_told(engine.store, restore, room_key(room))
+    age = f" from {spell_duration(engine.time.wall() - restore.as_of)} ago" if restore.as_of else ""
+    news = f"I have been restored from a backup{age}, so whatever happened since is lost."
+    engine.replies.post(room, [news], urgent=True)
+    recap_room(engine, room, "Now:")
+    for live in engine.matches.open_in(room):
+        for seat in live.match.humans() if live.match.room == room and live.match.snapshot else ():
+            if hand := hand_of(live, seat):
+                document = private_news.with_context(engine, live, seat, hand)
+                engine.replies.tell(live.match, seat, document, "hand")
+    return True
 
 
 def _recap(

@@ -8,6 +8,8 @@ match needs is shed, together with the transaction that caused it.
 import re
 from collections.abc import Callable, Collection, Iterable, Sequence
 
+import structlog
+
 from referee.core.engine.audience import places_to_tell
 from referee.core.match.record import Match
 from referee.core.match.settings import Settings, over
@@ -17,10 +19,13 @@ from referee.core.values.editing import labelled, reworded
 from referee.core.values.messages import Address, Incoming, Kind, Outgoing, Person, Subject
 from referee.core.values.records import Seat
 
+log = structlog.get_logger()
+
 _COMMAND = re.compile(r"(?<![\w!])!(?=([a-z][a-z0-9-]*))")
 
 
 _PERISHABLE = ("hand", "warning", "recap", "welcome")
+_BACKLOG = 30
 _LINE = 400
 """Characters: about what IRC takes at once."""
 _TOO_SHORT_TO_SHARE = 20
@@ -70,6 +75,8 @@ class Replies:
         for message in messages:
             if not self._outbox.waiting(message.to):
                 self._told_of_shedding.discard(message.to)
+            elif (count := self._outbox.count(network := message.to.network)) >= _BACKLOG:
+                log.warning("replies are piling up", network=network, waiting=count, seldom=True)
         self._outbox.add(messages)
         for message in self._withdrawn:
             self._outbox.remove(message)
@@ -190,6 +197,7 @@ class Replies:
         """Once, until the outbox there has emptied."""
         if to not in self._told_of_shedding:
             self._told_of_shedding.add(to)
+            log.warning("an outbox is full, so requests are shed", network=to.network, seldom=True)
             notice = "I am behind with my replies, and answer only players until I catch up."
             self.post_unsaved(to, notice)
 

@@ -55,6 +55,9 @@ class RoomTime:
         self.present.difference_update(rooms)
         self._update(rooms, since)
 
+    def note_new_links(self) -> None:
+        self._update(self.present)
+
     def stop(self, cause: str, since: float | None = None) -> None:
         """With `since`, the time that has passed since then is given back."""
         self._stopped.add(cause)

@@ -3,7 +3,7 @@
 from referee.core.contract.game import Prompt
 from referee.core.engine import clocks, holds, lobby, recaps, votes
 from referee.core.engine.engine import Engine
-from referee.core.engine.play import advance, cancel, remove_player
+from referee.core.engine.play import advance, cancel, count, remove_player
 from referee.core.engine.room_time import SLACK
 from referee.core.match.live import LiveMatch
 from referee.core.match.record import Countdown, Vote
@@ -51,6 +51,7 @@ def _time_out(engine: Engine, live: LiveMatch, seat: Seat) -> None:
         live.play(seat, live.default_move(prompt), timeout=True)
         advance(engine, live)
     elif live.match.increment is not None:
+        count(engine, "forfeits")
         remove_player(engine, live, seat, f"{player.name} has run out of time, and loses.")
     else:
         _strike(engine, live, prompt)
@@ -64,8 +65,9 @@ def _strike(engine: Engine, live: LiveMatch, prompt: Prompt) -> None:
     if player.timeouts >= TIMEOUTS_TO_FORFEIT:
         why = f"{name} has run out of time in {player.timeouts} turns running, and forfeits."
         player.has_quit = True
+        count(engine, "forfeits")
         remove_player(engine, live, seat, why)
     else:
         live.play(seat, live.default_move(prompt), timeout=True)
-        count = f"{player.timeouts} of {TIMEOUTS_TO_FORFEIT} to forfeit"
-        advance(engine, live, f"{name} is out of time ({count}).")
+        strikes = f"{player.timeouts} of {TIMEOUTS_TO_FORFEIT} to forfeit"
+        advance(engine, live, f"{name} is out of time ({strikes}).")

@@ -242,6 +242,7 @@ def _replace(engine: Engine, live: LiveMatch, seat: Seat, successor: Player) -> 
     successor.name, successor.team = match.name_for(successor.name, seat), former.team
     successor.total_left, successor.games_won = former.total_left, former.games_won
     match.players[seat], match.undo = successor, None
+    match.former_holders += [former.person.key] * former.is_human
     match.recorded = False
     live.update_table()
     live.status = live.game.status(live.state)

@@ -43,8 +43,10 @@ class Pages(Record):
     url: str
 
 
-@dataclass(frozen=True)
+@dataclass
 class Settings:
+    """Every part of a referee shares one, so a reload changes it in place."""
+
     prefix: str = "!"
     limits: Limits = field(default_factory=Limits)
     rooms: Mapping[Address, RoomSettings] = field(default_factory=dict)
@@ -56,6 +58,8 @@ class Settings:
     roomy_networks: Collection[str] = ()
     """Those on which a long message costs no more than a short one."""
     rate_guests: bool = True
+    keep_matches: float | None = None
+    """Seconds for which a match is kept once it has ended."""
     pages: Pages | None = None
     file_networks: Collection[str] = ()
     """Those to which a page can be uploaded."""

@@ -1,162 +1,125 @@
-"""One SQLite file: its lock, its version, and transactions that are on disk when they end."""
+"""One SQLite file: its lock, and transactions that are on disk when they end."""
 
 import sqlite3
-from collections.abc import Callable, Iterator, Sequence
+import time
+from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
-from referee.core.storage.results import Results
+import structlog
+
+from referee.core.storage import damage, schema
 from referee.core.values.errors import StoreError
 
-FILE_NAME = "referee.db"
+log = structlog.get_logger()
 
-_SCHEMA = """
-CREATE TABLE matches (
-    id INTEGER PRIMARY KEY, room TEXT NOT NULL, open INTEGER NOT NULL DEFAULT 1,
-    aside INTEGER NOT NULL DEFAULT 0, due REAL, computer INTEGER, record BLOB
-);
-CREATE INDEX matches_by_room ON matches (room, open);
-CREATE INDEX matches_by_due ON matches (due) WHERE due IS NOT NULL;
-CREATE INDEX matches_for_computer ON matches (computer) WHERE computer IS NOT NULL;
-CREATE INDEX matches_aside ON matches (aside) WHERE aside;
-CREATE TABLE seats (
-    person TEXT, match INTEGER, room TEXT, game TEXT, challenged INTEGER,
-    PRIMARY KEY (person, match)
-) WITHOUT ROWID;
-CREATE INDEX seats_by_match ON seats (match);
-CREATE TABLE log (match INTEGER, number INTEGER, entry BLOB, PRIMARY KEY (match, number))
-    WITHOUT ROWID;
-CREATE TABLE card_sets (digest TEXT PRIMARY KEY, cards BLOB NOT NULL);
-CREATE TABLE outbox (place INTEGER PRIMARY KEY, id TEXT NOT NULL, message BLOB NOT NULL);
-CREATE TABLE seen (place INTEGER PRIMARY KEY, id TEXT NOT NULL UNIQUE);
-CREATE TABLE rooms (room TEXT PRIMARY KEY, lost REAL NOT NULL, away_since REAL) WITHOUT ROWID;
-CREATE TABLE notes (scope TEXT, key TEXT, value BLOB, PRIMARY KEY (scope, key)) WITHOUT ROWID;
-CREATE TABLE standings (
-    person TEXT, game TEXT, name_key TEXT, last_match INTEGER, rating INTEGER,
-    record BLOB, PRIMARY KEY (person, game)
-) WITHOUT ROWID;
-CREATE INDEX standings_by_name ON standings (name_key);
-CREATE INDEX standings_by_game ON standings (game, rating);
-"""
+FILE_NAME, LOCK_NAME = "referee.db", "referee.lock"
 
-_SINCE_VERSION_3 = """
-CREATE TABLE results (
-    match INTEGER, seat INTEGER, person TEXT, name TEXT, game TEXT, side TEXT, result TEXT,
-    counts INTEGER, rated INTEGER, at REAL, PRIMARY KEY (match, seat)
-) WITHOUT ROWID;
-CREATE INDEX results_by_person ON results (person, match);
-CREATE TABLE tournaments (id INTEGER PRIMARY KEY, room TEXT, open INTEGER, record BLOB);
-CREATE INDEX tournaments_by_room ON tournaments (room);
-CREATE INDEX tournaments_open ON tournaments (open) WHERE open;
-"""
-
-
-def _add_results_and_tournaments(db: sqlite3.Connection) -> None:
-    for statement in _SINCE_VERSION_3.split(";"):  # As a script, they would end the transaction.
-        db.execute(statement)
-    Results(db).fill_from_matches()
-
-
-MIGRATIONS: list[Callable[[sqlite3.Connection], None]] = [
-    lambda db: None,  # Matches and replies gain fields with defaults, unknown to version 1.
-    _add_results_and_tournaments,
-]
-"""The first takes a store from version 1 to version 2, and so on."""
-
+_SMALL = 4_000_000
+"""Bytes. A store up to this size is checked whole as it opens; a larger one, while it serves."""
+_SLOW_SAVE = 1
 
 DiskTrouble = sqlite3.OperationalError
 """It may pass, and says nothing about what is stored."""
+
+
+def locked(folder: Path) -> sqlite3.Connection:
+    """Makes the folder if need be. It is ours alone until what this gives is closed."""
+    folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+    if not any(folder.iterdir()) or (folder / FILE_NAME).exists():  # Never someone else's.
+        folder.chmod(0o700)
+    lock = sqlite3.connect(folder / LOCK_NAME, timeout=0)
+    try:
+        lock.execute("PRAGMA journal_mode = OFF")
+        lock.execute("BEGIN EXCLUSIVE")
+    except sqlite3.OperationalError as error:
+        lock.close()
+        raise StoreError("another referee is using it; stop that first") from error
+    return lock
+
+
+def with_its_logs(file: Path) -> list[Path]:
+    """SQLite would apply a log that is left behind to whichever file next has that name."""
+    return [Path(f"{file}{end}") for end in ("", "-wal", "-shm", "-journal")]
 
 
 class Database:
     """`folder=None` keeps everything in memory. Only one process at a time may write."""
 
     def __init__(self, folder: Path | None, *, read_only: bool = False) -> None:
-        self._folder = folder
+        self.file = folder.resolve() / FILE_NAME if folder else None
+        self.is_checked = True
+        self.slowest_save = 0.0
         self._later: list[tuple[str, Sequence[Any]]] = []
         self._lock: sqlite3.Connection | None = None
         try:
-            self.db = self._connect(folder, read_only)
-            self._upgrade(read_only)
+            if self.file is None:
+                self.db = sqlite3.connect(":memory:")
+                schema.create(self.db)
+            else:
+                (self._open_to_read if read_only else self._open_to_write)(self.file)
         except (OSError, sqlite3.Error, StoreError) as error:
-            self.close()
+            self._later.clear()
+            Database.close(self)
+            if damage.is_damage(error):
+                raise damage.named(self.file, error) from error
             raise StoreError(f"Cannot open the data in {folder}: {error}.") from error
 
-    def _connect(self, folder: Path | None, read_only: bool) -> sqlite3.Connection:
-        if folder is None:
-            return sqlite3.connect(":memory:")
-        file = folder.resolve() / FILE_NAME
-        if read_only:
-            if not file.is_file():
-                raise StoreError(f"there is no {FILE_NAME} there")
-            return sqlite3.connect(f"{file.as_uri()}?mode=ro", uri=True)
-        folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-        if not any(folder.iterdir()) or file.exists():  # Never a folder that is someone else's.
-            folder.chmod(0o700)
-        self._lock = sqlite3.connect(folder / "referee.lock", timeout=0)
-        try:
-            self._lock.execute("PRAGMA journal_mode = OFF")
-            self._lock.execute("BEGIN EXCLUSIVE")
-        except sqlite3.OperationalError as error:
-            raise StoreError("another referee is using it") from error
-        file.touch(mode=0o600)
-        db = sqlite3.connect(file)
-        db.execute("PRAGMA journal_mode = WAL")
-        db.execute("PRAGMA synchronous = FULL")
-        # A short log is soon overwritten in place, which syncs faster than one that grows.
-        db.execute("PRAGMA wal_autocheckpoint = 250")
-        return db
-
-    def _upgrade(self, read_only: bool) -> None:
-        ours = len(MIGRATIONS) + 1
-        (found,) = self.db.execute("PRAGMA user_version").fetchone()
-        if found > ours:
-            raise StoreError(
-                f"it is of version {found}, from a newer referee; this one reads {ours}"
-            )
-        if read_only and found == ours:
-            return
-        if read_only:  # An older store is upgraded in memory, and its file is left as it is.
-            with closing(self.db) as file:
+    def _open_to_read(self, file: Path) -> None:
+        if not file.is_file():
+            raise StoreError(f"there is no {FILE_NAME} there")
+        self._connect(file, "ro")
+        if not schema.is_current(self.db):  # It is upgraded in memory, and its file is left alone.
+            with closing(self.db) as older:
                 self.db = sqlite3.connect(":memory:")
-                file.backup(self.db)
-        if found == 0 and read_only:
-            raise StoreError(f"its {FILE_NAME} is empty")
-        if found == 0:
-            schema = _SCHEMA + _SINCE_VERSION_3
-            self.db.executescript(f"BEGIN; {schema} PRAGMA user_version = {ours}; COMMIT;")
-            return
-        for version, migrate in enumerate(MIGRATIONS[found - 1 :], found + 1):
-            with self.db:
-                self.db.execute("BEGIN")
-                migrate(self.db)
-                self.db.execute(f"PRAGMA user_version = {version}")
+                older.backup(self.db)
+            schema.migrate(self.db)
+
+    def _open_to_write(self, file: Path) -> None:
+        self._lock = locked(file.parent)
+        if not file.exists():
+            _create(file)
+        self._connect(file, "rw")
+        self.db.execute("PRAGMA journal_mode = WAL")
+        self.db.execute("PRAGMA synchronous = FULL")
+        # A short log is soon overwritten in place, which syncs faster than one that grows.
+        self.db.execute("PRAGMA wal_autocheckpoint = 250")
+        schema.migrate(self.db)
         # What kept a match from loading may have been mended since.
         self.write_later("UPDATE matches SET aside = 0 WHERE aside")
         self.flush()
 
+    def _connect(self, file: Path, mode: str) -> None:
+        if not (size := file.stat().st_size):
+            raise sqlite3.DatabaseError("it is empty, at 0 bytes")
+        self.db = sqlite3.connect(f"{file.as_uri()}?mode={mode}", uri=True)
+        self.is_checked = not schema.is_current(self.db) or size <= _SMALL
+        if self.is_checked:
+            damage.check_pages(self.db)
+
+    def stop_writing(self) -> None:
+        """Writing to a damaged file can spread the damage."""
+        self.db.execute("PRAGMA query_only = ON")
+
+    @contextmanager
+    def naming_damage(self) -> Iterator[None]:
+        """Around all use of it: whatever shows it to be damaged becomes a `StoreError`."""
+        try:
+            yield
+        except (sqlite3.DatabaseError, ExceptionGroup) as error:
+            cause = error.exceptions[0] if isinstance(error, ExceptionGroup) else error
+            if not damage.is_damage(cause):
+                raise
+            self.stop_writing()
+            raise damage.named(self.file, cause) from error
+
     def close(self) -> None:
         if hasattr(self, "db"):
-            self.flush()
-            self.db.close()
+            with closing(self.db):
+                self.flush()
         if self._lock:
             self._lock.close()
-
-    def backup(self, file: Path) -> None:
-        """Copy the store as of one instant, even while another process writes to it."""
-        draft = Path(f"{file}.partial")
-        try:
-            if self._folder and self._folder.resolve() / FILE_NAME == file.resolve():
-                raise StoreError("that is the store itself")
-            draft.touch(mode=0o600)
-            with closing(sqlite3.connect(draft)) as copy:
-                self.db.backup(copy)
-            draft.replace(file)  # An earlier backup is kept until this one is whole.
-        except (OSError, sqlite3.Error, StoreError) as error:
-            with suppress(OSError):
-                draft.unlink()
-            raise StoreError(f"Cannot back up to {file}: {error}.") from error
 
     @contextmanager
     def transaction(self) -> Iterator[None]:
@@ -185,8 +148,13 @@ class Database:
     def _commit(self) -> None:
         for statement, values in self._later:
             self.db.execute(statement, values)
+        began = time.monotonic()
         self.db.commit()
         self._later.clear()
+        seconds = time.monotonic() - began
+        self.slowest_save = max(self.slowest_save, seconds)
+        if seconds > _SLOW_SAVE:
+            log.warning("the disk is slow", seconds=round(seconds, 1), seldom="in all")
 
     def _roll_back(self) -> None:
         self.db.rollback()
@@ -204,3 +172,15 @@ class Database:
         if self._later:
             with suppress(StoreError), self.transaction():
                 self._commit()
+
+
+def _create(file: Path) -> None:
+    """Whole or not at all, so that an empty file is always damage."""
+    draft = file.with_suffix(".new")
+    for leftover in (*with_its_logs(draft), *with_its_logs(file)):
+        leftover.unlink(missing_ok=True)
+    draft.touch(mode=0o600)
+    with closing(sqlite3.connect(":memory:")) as new, closing(sqlite3.connect(draft)) as db:
+        schema.create(new)
+        new.backup(db)
+    draft.replace(file)

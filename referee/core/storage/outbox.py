@@ -1,7 +1,7 @@
 """Replies that are waiting to be sent: on disk so that they survive, and in memory to be quick."""
 
 import os
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 
 from referee.core.storage.store import Store
 from referee.core.values.messages import Address, Kind, Outgoing
@@ -12,8 +12,10 @@ def new_id() -> str:
 
 
 class Outbox:
-    def __init__(self, store: Store) -> None:
+    def __init__(self, store: Store, wall: Callable[[], float]) -> None:
         self._store = store
+        self._wall = wall
+        self._since: dict[str, float] = {}
         self._queues: dict[str, dict[Address, list[Outgoing]]] = {}
         self.begun: set[str] = set()
         """The ids of messages that a transport has started on."""
@@ -24,6 +26,13 @@ class Outbox:
         for message in messages:
             queues = self._queues.setdefault(message.to.network, {})
             queues.setdefault(message.to, []).append(message)
+            self._since[message.id] = self._wall()
+
+    def age(self, message: Outgoing) -> float:
+        return self._wall() - self._since.get(message.id, self._wall())
+
+    def count(self, network: str) -> int:
+        return sum(map(len, self.queues(network).values()))
 
     def queues(self, network: str) -> Mapping[Address, Sequence[Outgoing]]:
         """What waits for each room and person, oldest first. No queue is empty."""
@@ -46,6 +55,7 @@ class Outbox:
         if not queues[message.to]:
             del queues[message.to]
         self.begun.discard(message.id)
+        self._since.pop(message.id, None)
         self._store.drop_outgoing(message.id)
 
     def merge(self, messages: Sequence[Outgoing], *, first: bool) -> Outgoing:
@@ -64,4 +74,5 @@ class Outbox:
         rest = [message for message in self.waiting(merged.to) if message.id not in gone]
         self._queues[merged.to.network][merged.to] = [merged, *rest] if first else [*rest, merged]
         self.begun.difference_update(gone)
+        self._since[merged.id] = min(self._since.pop(id, self._wall()) for id in gone)
         return merged

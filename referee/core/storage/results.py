@@ -15,7 +15,7 @@ from referee.core.match.record import Match
 _MEETINGS = "results a JOIN results b ON a.match = b.match AND a.side <> b.side"
 
 RATED_OPPONENTS = (
-    f"SELECT count(DISTINCT b.person) FROM {_MEETINGS} WHERE a.rated AND b.rated"
+    f"SELECT count(DISTINCT b.person) FROM {_MEETINGS} WHERE a.rated AND b.counts"
     " AND a.person = standings.person AND a.game = standings.game"
 )
 """For a query of `standings`."""

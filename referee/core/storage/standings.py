@@ -60,6 +60,20 @@ class Standings:
                 ),
             )
 
+    def unrate(self, person: str) -> None:
+        """Their ratings start again. Their wins and losses stay, and so do others' ratings."""
+        for old in self.of(person):
+            new = Standing(old.game, old.name, old.won, old.drew, old.lost)
+            self._db.execute(
+                "UPDATE standings SET rating = NULL, record = ? WHERE person = ? AND game = ?",
+                (msgspec.msgpack.encode(new), person, old.game),
+            )
+        self._db.execute("UPDATE results SET rated = 0 WHERE person = ?", (person,))
+
+    def rated_people(self) -> list[str]:
+        rows = self._db.execute("SELECT DISTINCT person FROM standings WHERE rating NOT NULL")
+        return [person for (person,) in rows]
+
     def _before(self, placing: Placing, game: str) -> Standing:
         found = self._select("person = ? AND game = ?", placing.person, game)
         return found[0] if found else Standing(game, placing.name)

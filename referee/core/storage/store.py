@@ -8,6 +8,7 @@ from typing import Any, NamedTuple, TypeVar
 import msgspec
 
 from referee.core.match.record import Entry, Match
+from referee.core.storage.damage import decoded
 from referee.core.storage.database import Database
 from referee.core.values.messages import Address, Outgoing, Person
 
@@ -53,16 +54,19 @@ class Store(Database):
 
     def match(self, id: int) -> Match | None:
         row = self.db.execute("SELECT record FROM matches WHERE id = ?", (id,)).fetchone()
-        return _decode_match(row[0]) if row else None
+        return _decode_match(row[0]) if row and row[0] is not None else None
 
-    def save(self, match: Match, entries: Sequence[Entry], due: float | None) -> None:
+    def save(
+        self, match: Match, entries: Sequence[Entry], due: float | None, now: float = 0
+    ) -> None:
         computer = (match.is_open and match.computer_to_move and not match.paused) or None
         self.db.execute(
             "UPDATE matches SET record = ?, due = ?, computer = ? WHERE id = ?",
             (_encode(match), due, computer, match.id),
         )
         if not match.is_open:
-            self.db.execute("UPDATE matches SET open = 0 WHERE id = ?", (match.id,))
+            statement = "UPDATE matches SET open = 0, closed_at = ? WHERE id = ? AND open"
+            self.db.execute(statement, (now, match.id))
         for number, entry in enumerate(entries, match.entries - len(entries)):
             self.db.execute("INSERT INTO log VALUES (?, ?, ?)", (match.id, number, _encode(entry)))
         self._save_seats(match)
@@ -79,6 +83,22 @@ class Store(Database):
                 "INSERT INTO seats VALUES (?, ?, ?, ?, ?)",
                 [(person, match.id, room_key(match.room), match.game, c) for person, c in now],
             )
+
+    def delete_matches(self, ids: Sequence[int]) -> None:
+        """The last one leaves a stub, so that no number is ever given twice."""
+        last = self._column("SELECT max(id) FROM matches")[0]
+        for table, column in [("matches", "id"), ("log", "match"), ("seats", "match")]:
+            self.db.executemany(f"DELETE FROM {table} WHERE {column} = ?", [(id,) for id in ids])
+        if last in ids:
+            stub = "INSERT INTO matches (id, room, open, closed_at) VALUES (?, '', 0, ?)"
+            self.db.execute(stub, (last, NEVER))
+        self.seatings.cache_clear()
+
+    def closed_before(self, time: float, most: int) -> list[int]:
+        return self._column("SELECT id FROM matches WHERE closed_at < ? LIMIT ?", (time, most))
+
+    def count_open(self) -> int:
+        return int(self._column("SELECT count(*) FROM matches WHERE closed_at IS NULL")[0])
 
     def set_aside(self, id: int) -> None:
         """Keep a match that cannot be loaded out of the way until the next start."""
@@ -168,7 +188,7 @@ class Store(Database):
 
     def outgoing(self) -> list[Outgoing]:
         messages = self._column("SELECT message FROM outbox ORDER BY place")
-        return [msgspec.msgpack.decode(message, type=Outgoing) for message in messages]
+        return [decoded(message, Outgoing) for message in messages]
 
     def add_outgoing(self, message: Outgoing) -> None:
         self.db.execute(
@@ -194,7 +214,13 @@ class Store(Database):
     def recall(self, scope: str, key: str, kind: type[T]) -> T | None:
         found = self._column("SELECT value FROM notes WHERE scope = ? AND key = ?", (scope, key))
         found += [value for *name, value in self.pending(_NOTE) if name == [scope, key]]
-        return msgspec.msgpack.decode(found[-1], type=kind) if found and found[-1] else None
+        if not (found and found[-1]):
+            return None
+        # A plugin that has changed its kinds does no damage to the store.
+        is_vital = not scope.startswith("person ")
+        return (
+            decoded(found[-1], kind) if is_vital else msgspec.msgpack.decode(found[-1], type=kind)
+        )
 
     def remember(self, scope: str, key: str, value: object, *, later: bool = False) -> None:
         """Keep a value, or with `None` forget it."""

@@ -31,6 +31,9 @@ class Tournaments:
         condition = f"room IN ({', '.join('?' * len(rooms))}) ORDER BY open DESC, id DESC LIMIT 1"
         return next(iter(self._select(condition, *map(room_key, rooms))), None)
 
+    def all(self) -> list[Tournament]:
+        return self._select("1")
+
     def open(self) -> list[Tournament]:
         return self._select("open")
 

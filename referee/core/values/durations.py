@@ -10,6 +10,7 @@ _UNITS = {"d": 86400, "h": 3600, "m": 60, "s": 1}
 _PART = re.compile(r"(\d{1,6})\s*(days?|d|hours?|h|minutes?|mins?|m|seconds?|secs?|s)\s*")
 _AS_IN_CHESS = re.compile(r"^(\d+)\s*\+\s*(\d+)$")
 _SHORTEST, _LONGEST = 5, 30 * 86400
+CENTURY = 36500 * 86400
 
 
 class Clock(NamedTuple):

@@ -14,5 +14,9 @@ class DeclarationError(Exception):
         """The class that has the mistake, where that is found after it was made."""
 
 
+class Overrun(BaseException):
+    """A call has run past its time. No plugin's `except Exception` can hold this up."""
+
+
 class StoreError(Exception):
     """The store cannot be opened or written. The message names the cause."""

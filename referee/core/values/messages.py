@@ -66,6 +66,8 @@ class Incoming(msgspec.Struct, frozen=True):
     """The transport's own name for the thread that it was said in."""
     reacts_to: tuple[str, ...] = ()
     """It is no message, but a yes or a no to the `questions` of one of ours."""
+    also_known_as: tuple[str, ...] = ()
+    """Other ids by which its writer can be banned, such as the mask that they have now."""
 
     @property
     def is_for_us(self) -> bool:

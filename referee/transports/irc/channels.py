@@ -55,14 +55,13 @@ class Channels:
         self._wire = wire
         self._login = login
         self._link = link
-        keys = {ascii_lower(name): key for name, key in settings.channel_keys.items()}
-        channels = [Channel(name, keys.get(ascii_lower(name))) for name in settings.channels]
-        self._by_room = {channel.room: channel for channel in channels}
+        self._settings = settings
+        self._by_room: dict[str, Channel] = {}
         self._by_name: dict[str, Channel] = {}
-        # A JOIN and its WHO may have to wait their turn behind those of every other channel.
-        self._patience = _PATIENCE + 2 * len(channels) * settings.line_interval
         self._joined_early: set[str] = set()
-        self._knocks = {channel.room: partial(self._knock, channel) for channel in channels}
+        self._knocks: dict[str, Callable[[], None]] = {}
+        self._has_begun = False
+        self.follow_settings()
         self.on_change: Callable[[], None] = lambda: None
 
         wire.on(_REFUSALS, self._refused)
@@ -81,14 +80,47 @@ class Channels:
         """Whether we have met everyone whom our channels are going to show us."""
         return all(each.stage in (Stage.INSIDE, Stage.OUTSIDE) for each in self._by_room.values())
 
+    @property
+    def _patience(self) -> float:
+        """A JOIN and its WHO may have to wait their turn behind those of every other channel."""
+        return _PATIENCE + 2 * len(self._by_room) * self._settings.line_interval
+
+    def follow_settings(self) -> list[str]:
+        """Gives the rooms that it has left."""
+        names = {ascii_lower(name): name for name in self._settings.channels}
+        keys = {ascii_lower(name): key for name, key in self._settings.channel_keys.items()}
+        gone = [room for room in self._by_room if room not in names]
+        for room in gone:
+            self._part(self._by_room.pop(room))
+        for room, name in names.items():
+            channel = self._by_room.setdefault(room, Channel(name, None))
+            is_new_key, channel.key = channel.key != keys.get(room), keys.get(room)
+            is_new = room not in self._knocks
+            self._knocks.setdefault(room, partial(self._knock, channel))
+            if self._has_begun and (is_new or (is_new_key and not channel.joined)):
+                self._join(channel)
+        return gone
+
     def join_all(self) -> None:
         """Call this once the server has said how it folds names."""
         for channel in self._by_room.values():
-            self._by_name[self._login.fold(channel.name)] = channel
-            if self._login.fold(channel.name) in self._joined_early:
-                self.enter(channel)
-            else:
-                self._knock(channel)
+            self._join(channel)
+        self._has_begun = True
+        self._joined_early.clear()
+
+    def _join(self, channel: Channel) -> None:
+        self._by_name[self._login.fold(channel.name)] = channel
+        if self._login.fold(channel.name) in self._joined_early:
+            self.enter(channel)
+        else:
+            self._knock(channel)
+
+    def _part(self, channel: Channel) -> None:
+        self._wire.cancel(self._knocks.pop(channel.room))
+        if self._by_name.pop(self._login.fold(channel.name), None):
+            self._wire.command(f"PART {channel.name}")
+            self._link.exited([channel.room])
+            log.info("irc parted", channel=channel.name)
 
     def enter(self, channel: Channel) -> None:
         channel.stage = Stage.COUNTING

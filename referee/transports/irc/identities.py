@@ -8,23 +8,23 @@ seat under one proof and now has another is written down.
 import secrets
 from collections.abc import Container
 
+from referee.core.values.people import ACCOUNT
 from referee.transports.base import Link
 
-_ACCOUNT = "account:"
 _STORE_KEY = "seated under another name"
 
 
 def account_proof(account: str) -> str:
-    return _ACCOUNT + account
+    return ACCOUNT + account
 
 
 def is_account(proof: str) -> bool:
-    return proof.startswith(_ACCOUNT)
+    return proof.startswith(ACCOUNT)
 
 
 def first_nick(person: str) -> str:
     """The nick that an id was made from: a guess at where its owner is, to be verified."""
-    return person.removeprefix(_ACCOUNT).partition("!")[0]
+    return person.removeprefix(ACCOUNT).partition("!")[0]
 
 
 class Identities:

@@ -49,6 +49,7 @@ class Reader:
         if bridge:
             spoken = self._through(bridge, incoming) if room else None
             return spoken and self._new_words(spoken, our_nick)
+        incoming = replace(incoming, also_known_as=(user.mask, user.proof))
         if self._settings.require_accounts and user.account is None:
             incoming = replace(incoming, unplayable=_NO_ACCOUNT)
         elif self._listed(self._settings.operators, user):

@@ -221,10 +221,11 @@ class Sender:
         first = refused[0].message
         if cause == "throttled":
             advice = "give the referee voice in the channel (+v), which lifts the limit"
-            log.warning("irc message throttled", target=target, advice=advice)
+            log.warning("irc message throttled", target=target, advice=advice, seldom=True)
             self._recipients.pause(first.to, _REFUSAL_PAUSE)
         elif cause == "too many targets":
-            log.warning("irc message delayed", target=target, advice="voice the referee (+v)")
+            advice = "voice the referee (+v)"
+            log.warning("irc message delayed", target=target, advice=advice, seldom=True)
             self._recipients.delay(first.to, _NEW_TARGET_PAUSE)
         elif cause == "forbidden" and self._may_forbid_codes(refused):
             log.info("irc channel gets plain text", target=target)
@@ -232,7 +233,7 @@ class Sender:
             self._recipients.pause(first.to, _REFUSAL_PAUSE)
         elif cause == "forbidden":
             self._refusals[first.to] += 1
-            log.warning("irc message refused", target=target, tries=self._refusals[first.to])
+            log.warning("irc message refused", target=target, seldom=True)
             self._try_again_or_abandon(first)
 
     def _may_forbid_codes(self, refused: list[Progress]) -> bool:
@@ -246,6 +247,6 @@ class Sender:
             self._recipients.refuses(message.to, _REFUSAL_PAUSE * 2 ** (tries - 1))
         else:
             # A filter may object to this one message, and the others are stuck behind it.
-            log.error("irc message abandoned", target=message.to.target)
+            log.error("irc message abandoned", target=message.to.target, seldom=True)
             del self._refusals[message.to]
             self._link.abandon(message)

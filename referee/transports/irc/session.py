@@ -67,6 +67,10 @@ class Session:
             self.wire.end(ConnectionAbortedError())
             self._channels.leave_all()
 
+    def follow_settings(self) -> None:
+        for room in self._channels.follow_settings():
+            self._roster.empty(room)
+
     def is_present(self, room: str, person: str) -> bool:
         channel = self._channels.of(room)
         can_tell = self.wire.is_open and channel is not None and channel.stage is Stage.INSIDE

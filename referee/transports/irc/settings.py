@@ -43,6 +43,7 @@ class Server(NamedTuple):
 
 class IrcSettings(NetworkSettings):
     section: ClassVar[str] = "irc"
+    live_keys = ("channels", "channel_keys", "operators", "bridges")
 
     url: str
     nick: str = "referee"
@@ -138,6 +139,9 @@ class IrcSettings(NetworkSettings):
             for entry in getattr(self, key):
                 if cause := _entry_fault(entry):
                     yield key, cause
+
+    def secret_variables(self) -> Iterator[str]:
+        return filter(None, [self.password_env, self.server_password_env])
 
     def _server_faults(self, folder: Path) -> Iterator[tuple[str, str]]:
         try:

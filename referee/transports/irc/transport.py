@@ -58,6 +58,13 @@ class IrcTransport(Transport):
             await asyncio.wait([answer], timeout=_LOOK_FOR_SESSION)
         return answer.result()
 
+    def is_connected(self) -> bool:
+        return self.session is not None and self.session.wire.is_open and self.session.login.done
+
+    def follow_settings(self) -> None:
+        if self.session:
+            self.session.follow_settings()
+
     def is_present(self, room: str, person: str) -> bool:
         return self.session is None or self.session.is_present(room, person)
 

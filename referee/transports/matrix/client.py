@@ -2,7 +2,9 @@
 
 import json
 import logging
+import sqlite3
 from collections.abc import Awaitable, Callable, Collection, Iterable, Mapping
+from contextlib import closing
 from pathlib import Path
 from typing import Any
 from urllib.parse import quote, urlencode
@@ -192,6 +194,19 @@ class Client(nio.AsyncClient):  # type: ignore[misc]
         await super().close()
         if self.store:
             self.store.database.close()
+
+
+def forget_devices(folder: Path, user: str) -> None:
+    """nio only ever marks a device as deleted."""
+    if not (folder / KEYS).is_file() or not (folder / KEYS).stat().st_size:
+        return
+    with closing(sqlite3.connect(folder / KEYS)) as db:
+        with db:
+            theirs = "SELECT id FROM devicekeys WHERE user_id = ?"
+            for table in ("keys", "devicetruststate"):
+                db.execute(f"DELETE FROM {table} WHERE device_id IN ({theirs})", (user,))
+            db.execute("DELETE FROM devicekeys WHERE user_id = ?", (user,))
+        db.execute("VACUUM")
 
 
 def state_changes(info: nio.RoomInfo) -> list[nio.Event]:

@@ -63,6 +63,8 @@ class Position(Record):
     """Still sealed, and no longer holding up their rooms."""
     withheld: dict[str, str] = {}
     """Why keys will not come. A client says so once, and may use the key for days."""
+    restore: str = ""
+    """If it is not the link's, this is where a backup had got to."""
 
 
 class Inbox:
@@ -84,7 +86,9 @@ class Inbox:
         self._settings = settings
         self._link = link
         self._key = f"{settings.user}/position"
-        self._position = link.recall(self._key, Position) or Position()
+        saved = link.recall(self._key, Position)
+        fresh = Position(restore=link.restore)
+        self._position = saved if saved and saved.restore == link.restore else fresh
 
     @property
     def token(self) -> str | None:

@@ -14,6 +14,12 @@ class MatrixNetwork(MatrixSettings):
 
         return MatrixTransport(self, secret, link, folder)
 
+    @classmethod
+    def forget(cls, folder: Path, person: str) -> None:
+        from referee.transports.matrix.client import forget_devices
+
+        forget_devices(folder, person)
+
 
 @hookimpl
 def referee_transports() -> list[type[MatrixNetwork]]:

@@ -108,6 +108,17 @@ class Rooms:
         if self.direct_with(owner)[0] != first_id:
             self.add_direct(first_id, self._directory.direct.pop(first_id))
 
+    def find_direct_rooms(self, news: nio.SyncResponse) -> None:
+        """A restored store does not know those that were made since its backup."""
+        for room_id, info in news.rooms.join.items():
+            for event in state_changes(info):
+                before = event.source.get("unsigned", {})
+                two = {event.source["state_key"], before.get("prev_sender")} - {None}
+                is_direct = before.get("prev_content", {}).get("is_direct") is True
+                if is_direct and len(two) == 2 and self._settings.user in two:
+                    (other,) = two - {self._settings.user}
+                    self._directory.direct.setdefault(self.first_id(room_id), other)
+
     def update(self, news: nio.SyncResponse) -> bool:
         """Act on one sync. Returns whether any room's state or membership changed."""
         changes = {room_id: state_changes(info) for room_id, info in news.rooms.join.items()}

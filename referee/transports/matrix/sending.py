@@ -207,7 +207,7 @@ class Sender:
         return True
 
     def _drop(self, to: Address, cause: str) -> None:
-        log.warning("reply dropped", room=to.target, cause=cause)
+        log.warning("reply dropped", room=to.target, cause=cause, seldom=True)
         if queue := self._link.queues().get(to):
             self._tried.pop(queue[0].id, None)
             self._link.abandon(queue[0])

@@ -20,7 +20,8 @@ _VARIABLE = re.compile(r"[A-Za-z_][A-Za-z0-9_]*")
 class MatrixSettings(NetworkSettings):
     section: ClassVar[str] = "matrix"
     takes_files = True
-    is_roomy: ClassVar[bool] = True
+    is_roomy = True
+    live_keys = ("invited_by", "operators", "bridges", "require_encryption")
 
     user: str
     homeserver: str | None = None
@@ -75,6 +76,14 @@ class MatrixSettings(NetworkSettings):
                         f"{quoted(pattern)} is not a user id or a pattern like @*:example.org",
                     )
 
+    def oversights(self) -> Iterator[tuple[str, str]]:
+        if not (self.invited_by or self.operators):
+            example = f'invited_by = ["@*:{self.user.partition(":")[2]}"]'
+            yield "invited_by", f"is empty, so every invitation is declined. Write {example}"
+
+    def secret_variables(self) -> Iterator[str]:
+        return filter(None, [self.password_env, self.token_env])
+
     def room(self, name: str) -> str:
         if not _ROOM_ID.fullmatch(name):
             raise Refusal(
@@ -84,10 +93,11 @@ class MatrixSettings(NetworkSettings):
         return name
 
     def may_invite(self, user: str) -> bool:
-        return _matches(user, self.invited_by) or self.is_operator(user)
+        return _matches(user, [*self.invited_by, *self.operators])
 
     def is_operator(self, user: str) -> bool:
-        return _matches(user, self.operators)
+        """Never a bridge, which says whatever it is told to."""
+        return _matches(user, self.operators) and not self.is_bridge(user)
 
     def is_bridge(self, user: str) -> bool:
         return _matches(user, self.bridges)

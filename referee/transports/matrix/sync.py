@@ -51,7 +51,7 @@ async def sync(
 async def messages(client: Client, news: nio.SyncResponse, since: str | None) -> list[RoomEvent]:
     """Others' messages since the last sync: each room's in order, the rooms interleaved by time."""
     if since is None:
-        return []  # On the very first run, all of it is history.
+        return []  # On the very first run, or after a restore, all of it is history.
     rooms = [
         [
             RoomEvent(room_id, event.source)

@@ -57,6 +57,9 @@ class MatrixTransport(Transport):
             self._connection.make(trip)
         return await trip.seconds
 
+    def is_connected(self) -> bool:
+        return self._connection is not None and self._connection.has_synced
+
     def is_present(self, room: str, person: str) -> bool:
         return self._connection is None or self._connection.is_present(room, person)
 
@@ -99,6 +102,7 @@ class Connection:
         self._inbox = Inbox(client, self._rooms, self._sender, questions, receipts, settings, link)
         self._round_trip: RoundTrip | None = None
         self._filter_id = ""
+        self.has_synced = False
         self._game_rooms: set[str] = set()
         self._entered: set[str] = set()
 
@@ -107,6 +111,7 @@ class Connection:
             await self._client.keys_upload()  # before joining anything, or nobody could write to us
         self._filter_id = await sync.upload_filter(self._client)
         await self.keep_up()
+        self.has_synced = True
         self._jobs.start("watching", "the outbox", self._watch_outbox)
 
     async def keep_up(self) -> None:
@@ -114,6 +119,8 @@ class Connection:
         client, since = self._client, self._inbox.token
         patience = POLL_WHILE_BEHIND if self._inbox.rooms_behind() else LONG_POLL
         news = await sync.sync(client, self._filter_id, since, patience)
+        if since is None:
+            self._rooms.find_direct_rooms(news)
         if rooms_changed := self._rooms.update(news):
             self._game_rooms = self._rooms.game_rooms()
         self._sender.dispatch(rooms_changed=rooms_changed or bool(news.device_list.changed))

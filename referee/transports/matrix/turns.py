@@ -43,6 +43,8 @@ class Turns:
             yield
         except Throttled as limit:
             log.info("rate limited", doing=f"sending to {to}", seconds=limit.seconds)
+            advice = "have its administrator lift the referee's rate limit"
+            log.warning("the homeserver is throttling replies", advice=advice, seldom=True)
             self._since[to], self._limited_until = since, monotonic() + limit.seconds
             self._plan(limit.seconds)
         finally:

@@ -11,7 +11,7 @@ from structlog.testing import capture_logs
 from referee import Record, Refusal
 from referee.core.match.rulebook import Rulebook
 from referee.core.match.settings import Limits
-from referee.core.storage import database
+from referee.core.storage import backups, schema
 from referee.core.storage.store import Store
 from referee.core.values.errors import StoreError
 from referee.loading.plugins import Plugins
@@ -261,11 +261,11 @@ def test_a_store_is_migrated_whole_or_not_at_all(tmp_path, monkeypatch):
         add_table(db)
         db.execute("not SQL")
 
-    migrations = list(database.MIGRATIONS)
-    monkeypatch.setattr(database, "MIGRATIONS", [*migrations, fail_half_way])
+    migrations = list(schema.MIGRATIONS)
+    monkeypatch.setattr(schema, "MIGRATIONS", [*migrations, fail_half_way])
     with pytest.raises(StoreError):
         Store(tmp_path)
-    monkeypatch.setattr(database, "MIGRATIONS", [*migrations, add_table])
+    monkeypatch.setattr(schema, "MIGRATIONS", [*migrations, add_table])
     hall.open()
     hall.restart()
     assert hall.store.db.execute("SELECT * FROM later").fetchall() == []
@@ -276,7 +276,7 @@ def test_a_backup_taken_while_serving_plays_on(tmp_path):
     hall = race(tmp_path / "live")
     hall.say("alice", "add 2")
     (tmp_path / "copy").mkdir()
-    Store(tmp_path / "live", read_only=True).backup(tmp_path / "copy" / "referee.db")
+    backups.back_up(Store(tmp_path / "live", read_only=True), tmp_path / "copy" / "referee.db")
     assert "total is 3" in Hall(tmp_path / "copy", hall.games).say("bob", "add 1")
 
 

@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from referee.core.engine.replay import replay
-from referee.core.storage import database
+from referee.core.storage import database, schema
 from tests.harness.command import referee
 from tests.harness.hall import IRC, Hall, private
 from tests.release.formats.make import BLOCKING, CHARGING, EVENT, LOBBY
@@ -15,7 +15,7 @@ STORES = sorted(Path(__file__).parent.glob("version-*.db"))
 
 
 def test_there_is_a_store_of_every_version():
-    versions = range(1, len(database.MIGRATIONS) + 2)
+    versions = range(1, len(schema.MIGRATIONS) + 2)
     assert {file.name for file in STORES} >= {f"version-{version}.db" for version in versions}
 
 

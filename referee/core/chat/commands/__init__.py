@@ -7,6 +7,7 @@ from referee.core.chat.commands import (
     endings,
     help,
     lobby,
+    operators,
     records,
     status,
     tournament,
@@ -27,4 +28,4 @@ RESERVED = frozenset(map(str.strip, _RESERVED.split(",")))
 @hookimpl
 def referee_commands() -> list[Command]:
     modules = (lobby, tournament, endings, status, choices, cards, decks, votes, records, help)
-    return [command for module in modules for command in module.commands]
+    return [command for module in (*modules, operators) for command in module.commands]

@@ -40,7 +40,6 @@ PURPOSES = {
         "kick": "removes an absent player",
         "claim": "takes their seat",
         "handover": "gives yours away",
-        "free": "empties one (operators)",
         "yes": "agrees",
         "no": "declines",
     },
@@ -65,15 +64,24 @@ PURPOSES = {
         "more": "goes on with a long answer",
         "ping": "checks on me",
     },
+    "For operators": {
+        "health": "shows how I am",
+        "reload": "reads my settings",
+        "ban": "ignores someone",
+        "unban": "ends that",
+        "unrate": "wipes their ratings",
+        "free": "empties a seat",
+    },
 }
 
 
-def directory(commands: Sequence[Command]) -> list[Block]:
+def directory(commands: Sequence[Command], *, for_operator: bool) -> list[Block]:
     """A plugin's commands come last, with their own help."""
     own = {c.name for c in commands if getattr(c.run, "__module__", "").startswith(_OURS)}
     groups = {
         purpose: {name: gist for name, gist in gists.items() if name in own}
         for purpose, gists in PURPOSES.items()
+        if for_operator or purpose != "For operators"
     }
     groups["From plugins"] = {c.name: c.help.rstrip(".") for c in commands if c.name not in own}
     return [

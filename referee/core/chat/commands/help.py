@@ -53,7 +53,7 @@ def _with_code(text: str) -> Line:
 def _help_on(call: ChatCall, topic: str) -> list[Block]:
     every = call.commands
     if key(topic) == "commands":
-        return directory(every)
+        return directory(every, for_operator=call.incoming.operator)
     if key(topic) in ("all", "full"):
         return list(map(_command_help, every))
     lines: list[Block] = [

@@ -15,7 +15,6 @@ from referee.core.match.options import read_terms, spell_terms, terms_of
 from referee.core.match.record import Conditions, Level
 from referee.core.match.rulebook import Rulebook
 from referee.core.match.wording import line_up, own_standing, situation
-from referee.core.storage.standings import Standings
 from referee.core.values.documents import Bullets
 from referee.core.values.durations import Clock
 from referee.core.values.errors import Refusal
@@ -230,7 +229,7 @@ def start(call: ChatCall) -> None:
 @commands.add("rematch", "again")
 def rematch(call: ChatCall) -> None:
     """Plays your last match again, with its options and teams, once everyone has asked to."""
-    engine, last = call.engine, Standings(call.engine.store).last_match(call.person.key)
+    engine, last = call.engine, call.last_match()
     old = engine.store.match(last) if last else None
     room, thread = call.here, call.incoming.thread
     if old and room.private and engine.presence.can_watch(old, call.person):

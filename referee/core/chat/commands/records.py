@@ -144,7 +144,7 @@ def export(call: ChatCall) -> None:
 def _finished(call: ChatCall) -> int:
     store, id = call.engine.store, call.match_id
     if id is None:
-        own = Standings(store).last_match(call.person.key)
+        own = call.last_match()
         match, rooms = own and store.match(own), call.engine.settings.linked(call.here)
         closed = (id for room in rooms for id in store.match_ids(room, open=False, most=1))
         is_near = match and (call.here.private or call.is_in_room_of(match))

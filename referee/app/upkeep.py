@@ -1,0 +1,65 @@
+"""What a referee that is left running does for itself. No job here ends, unless for damage."""
+
+import asyncio
+import os
+import socket
+import sqlite3
+from collections.abc import Coroutine
+from contextlib import closing, suppress
+
+import structlog
+
+from referee.app.service import Service
+from referee.core.storage import damage
+from referee.core.storage.database import Database
+
+log = structlog.get_logger()
+
+_PRUNE_EVERY = 3600
+
+
+def jobs(service: Service) -> list[Coroutine[None, None, None]]:
+    return [_check(service.referee.engine.store), _prune(service), _report_to_systemd()]
+
+
+async def _check(store: Database) -> None:
+    """All of a store that was too large to check as it opened."""
+    if store.file and not store.is_checked:
+        uri = f"{store.file.as_uri()}?mode=ro"
+        with closing(sqlite3.connect(uri, uri=True, check_same_thread=False)) as db:
+            check = asyncio.ensure_future(asyncio.to_thread(damage.check_pages, db))
+            try:
+                await asyncio.shield(check)
+            finally:
+                db.interrupt()
+                await asyncio.gather(check, return_exceptions=True)
+    await asyncio.Event().wait()
+
+
+async def _prune(service: Service) -> None:
+    referee = service.referee
+    while True:
+        gone = 0
+        while count := referee.prune():
+            gone += count
+            await asyncio.sleep(0.05)  # Players go first.
+        if gone:
+            log.info("pruned", matches=gone)
+        kept_for = referee.engine.settings.keep_matches or _PRUNE_EVERY
+        await asyncio.sleep(min(kept_for, _PRUNE_EVERY))
+
+
+async def _report_to_systemd() -> None:
+    """From the event loop, so that the watchdog notices if that stops."""
+    _notify("READY=1")
+    while period := int(os.environ.get("WATCHDOG_USEC", 0)) / 1e6:
+        await asyncio.sleep(period / 3)
+        _notify("WATCHDOG=1")
+    await asyncio.Event().wait()
+
+
+def _notify(state: str) -> None:
+    if address := os.environ.get("NOTIFY_SOCKET"):
+        with socket.socket(socket.AF_UNIX, socket.SOCK_DGRAM) as way, suppress(OSError):
+            way.setblocking(False)
+            way.sendto(state.encode(), f"\0{address[1:]}" if address[0] == "@" else address)

@@ -1,0 +1,96 @@
+"""Slow work on a match, in other processes, where it can neither delay nor stop the networks.
+
+A worker starts when there is work and no idle worker, and ends when the referee's end of its pipe
+closes, or when its work runs past its time. It loads the plugins for itself.
+"""
+
+import asyncio
+import faulthandler
+import math
+import os
+import signal
+import traceback
+from collections.abc import Callable, Iterable
+from functools import cache, partial
+from pathlib import Path
+from typing import Any, TypeVar
+
+from referee.app import logs
+from referee.core.engine.replay import Recording
+from referee.core.match.record import Entry, Match
+from referee.core.match.rulebook import Rulebook
+from referee.loading.plugins import Plugins
+
+T = TypeVar("T")
+_Packed = tuple[Match, bytes, list[Entry]]
+
+_TO_START = 30
+"""Seconds that a worker has beyond its work's, before it is ended from outside."""
+_MOST_SLOW = 4
+
+
+class WorkerLost(Exception):
+    """It crashed, or ran past its time."""
+
+
+class Workers:
+    """Work is taken in the order that it came. Slow work leaves one worker for the rest."""
+
+    def __init__(self, plugins: Iterable[Path]) -> None:
+        self._plugins = tuple(plugins)
+        self._quick = asyncio.Semaphore(1)
+        self._slow = asyncio.Semaphore(min(max(1, (os.cpu_count() or 1) - 1), _MOST_SLOW))
+        os.environ["PYTHONSAFEPATH"] = "1"  # No stray file in this folder is taken for a module.
+
+    async def run(
+        self,
+        work: Callable[..., T],
+        recording: Recording | None,
+        *more: Any,
+        seconds: float,
+        is_slow: bool,
+    ) -> T:
+        """Gives `work(recording, *more)`. Raises what that does, or `WorkerLost`."""
+        import anyio.to_process  # Many runs never need it.
+
+        packed = (recording.match, recording.cards.encoded, recording.log) if recording else None
+        job = partial(_in_worker, self._plugins, seconds, work, packed, more)
+        try:
+            async with self._slow if is_slow else self._quick, asyncio.timeout(seconds + _TO_START):
+                unlimited = anyio.CapacityLimiter(math.inf)
+                return await anyio.to_process.run_sync(job, cancellable=True, limiter=unlimited)
+        except (anyio.BrokenWorkerProcess, OSError) as error:
+            raise WorkerLost(f"a worker crashed, or took over {seconds} seconds") from error
+
+
+def _in_worker(
+    plugins: tuple[Path, ...],
+    seconds: float,
+    work: Callable[..., T],
+    packed: _Packed | None,
+    more: tuple[Any, ...],
+) -> T:
+    games = _set_up(plugins)
+    faulthandler.dump_traceback_later(seconds, exit=True)  # It ends even a loop in C.
+    try:
+        if packed is None:
+            return work(None, *more)
+        match, cards, log = packed
+        rulebook = games[match.game]
+        return work(
+            Recording(match, rulebook, rulebook.pinned(match.cards, lambda _: cards), log), *more
+        )
+    except Exception as error:
+        error.add_note(traceback.format_exc())  # A traceback does not cross to another process.
+        raise
+    finally:
+        faulthandler.cancel_dump_traceback_later()
+
+
+@cache
+def _set_up(plugins: tuple[Path, ...]) -> dict[str, Rulebook]:
+    logs.configure("error")
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    if hasattr(os, "nice"):
+        os.nice(10)
+    return Plugins.installed(plugins).games()

@@ -1,0 +1,141 @@
+"""Taking every trace of a person out of the store."""
+
+import re
+import secrets
+from collections.abc import Iterator
+from contextlib import suppress
+from typing import Any
+
+import msgspec
+
+from referee.core.match.record import FREED, Match
+from referee.core.storage.store import Store, person_scope
+from referee.core.storage.tournaments import Tournaments
+from referee.core.tournament.record import Tournament
+from referee.core.values.documents import plain
+from referee.core.values.messages import Person
+
+NOBODY = "someone"
+
+
+def everyone(store: Store) -> dict[str, set[str]]:
+    """The key of each person of whom anything is stored, with the names that they have had."""
+    people: dict[str, set[str]] = {}
+    for (scope,) in store.db.execute(
+        "SELECT DISTINCT scope FROM notes WHERE scope LIKE 'person %'"
+    ):
+        people[scope.removeprefix("person ")] = set()
+    found = store.db.execute(
+        "SELECT DISTINCT person, name FROM results WHERE person NOT NULL"
+    ).fetchall()
+    for match in _matches(store):
+        humans = [player for player in (*match.players, *match.invited) if player.is_human]
+        found += [(p.person.key, name) for p in humans for name in (p.name, p.person.name)]
+        found += [(key, "") for key in (*match.former_holders, *match.barred)]
+    for event in Tournaments(store).all():
+        found += [(e.player.person.key, e.player.name) for e in event.entrants if e.player.is_human]
+        found += [(event.organiser.key, event.organiser.name)]
+    for key, name in found:
+        if not key.startswith(f"{NOBODY}/"):
+            people.setdefault(key.removesuffix(FREED), set()).update(filter(None, [name]))
+    return people
+
+
+def matches_of(store: Store, person: Person) -> list[Match]:
+    """Those whose records, states or logs can hold their name, their words or their deck."""
+
+    def has_them(match: Match) -> bool:
+        keys = [*(p.person.key for p in (*match.players, *match.invited)), *match.former_holders]
+        return person.key in keys or person.key + FREED in keys or match.room == person.address
+
+    return list(filter(has_them, _matches(store)))
+
+
+def erase(store: Store, person: Person, names: set[str]) -> int:
+    """Gives how many matches have gone with them. The others' results stay."""
+    db, theirs = store.db, (person.key, person.key + FREED)
+    stand_in = Person(NOBODY, secrets.token_hex(8), NOBODY)
+    ids = [match.id for match in matches_of(store, person)]
+    store.delete_matches(ids)
+    for match in _matches(store):
+        _drop_from(store, match, person)
+    db.execute("DELETE FROM standings WHERE person IN (?, ?)", theirs)
+    db.execute(
+        "UPDATE results SET person = ?, name = ?, side = iif(side = name, '#' || seat, side)"
+        " WHERE person IN (?, ?)",
+        (stand_in.key, NOBODY, *theirs),
+    )
+    for event in Tournaments(store).all():
+        _replace_in(store, event, person, stand_in)
+    naming = re.compile("|".join(rf"(?<!\w){re.escape(n)}(?!\w)" for n in (person.id, *names)))
+    _clear_outbox(store, person, naming)
+    _clear_notes(store, person, naming)
+    return len(ids)
+
+
+def compact(store: Store) -> None:
+    """Until this, what was deleted is still in the file's free pages."""
+    store.flush()
+    store.db.execute("VACUUM")
+    store.db.execute("PRAGMA wal_checkpoint(TRUNCATE)")
+
+
+def _matches(store: Store) -> Iterator[Match]:
+    for (id,) in store.db.execute("SELECT id FROM matches").fetchall():
+        with suppress(msgspec.DecodeError):
+            yield from filter(None, [store.match(id)])
+
+
+def _drop_from(store: Store, match: Match, person: Person) -> None:
+    is_claiming = match.vote and match.vote.proposer.key == person.key
+    if person.key in match.barred or is_claiming:
+        match.barred = [key for key in match.barred if key != person.key]
+        match.vote = None if is_claiming else match.vote
+        store.save(match, [], 0 if match.is_open else None)
+
+
+def _replace_in(store: Store, event: Tournament, person: Person, stand_in: Person) -> None:
+    if event.organiser.key == person.key:
+        event.organiser = stand_in
+    if (seed := event.entrant_for(person)) is not None:
+        player = event.entrants[seed].player
+        player.person, player.name = stand_in, NOBODY
+    Tournaments(store).save(event)
+
+
+def _clear_outbox(store: Store, person: Person, naming: re.Pattern[str]) -> None:
+    """A clock that waits for a message that is lost has it said again."""
+    for message in store.outgoing():
+        words = " ".join([*plain(message.document), *message.mentions, *message.quiet])
+        if message.to == person.address or message.attachment or naming.search(words):
+            store.db.execute("DELETE FROM outbox WHERE id = ?", (message.id,))
+
+
+def _clear_notes(store: Store, person: Person, naming: re.Pattern[str]) -> None:
+    store.db.execute("DELETE FROM notes WHERE scope = ?", (person_scope(person),))
+    for scope, key, value in store.db.execute(
+        "SELECT * FROM notes WHERE value NOT NULL"
+    ).fetchall():
+        kept = msgspec.msgpack.decode(value)
+        if scope == f"network {person.network}":
+            is_theirs = key.endswith(f"/{person.id}") or kept == person.id
+            store.remember(scope, key, None if is_theirs else _without(kept, person.id))
+        elif key.startswith("unread ") and naming.search(str(kept)):
+            store.remember(scope, key, None)
+
+
+def _without(value: Any, id: str) -> Any:
+    """With no entry or item that is about them. Only its transport knows the value's type."""
+
+    def is_theirs(part: Any) -> bool:
+        return part == id or (isinstance(part, dict) and part.get("sender") == id)
+
+    if isinstance(value, dict):
+        return {
+            k: _without(v, id)
+            for k, v in value.items()
+            if id not in str(k).split() and not is_theirs(v)
+        }
+    if isinstance(value, list):
+        return [_without(item, id) for item in value if not is_theirs(item)]
+    return value

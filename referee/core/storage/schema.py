@@ -1,0 +1,95 @@
+"""The store's tables, and how each version of them becomes the next."""
+
+import sqlite3
+from collections.abc import Callable
+
+from referee.core.storage.results import Results
+from referee.core.values.errors import StoreError
+
+_SCHEMA = """
+CREATE TABLE matches (
+    id INTEGER PRIMARY KEY, room TEXT NOT NULL, open INTEGER NOT NULL DEFAULT 1,
+    aside INTEGER NOT NULL DEFAULT 0, due REAL, computer INTEGER, record BLOB
+);
+CREATE INDEX matches_by_room ON matches (room, open);
+CREATE INDEX matches_by_due ON matches (due) WHERE due IS NOT NULL;
+CREATE INDEX matches_for_computer ON matches (computer) WHERE computer IS NOT NULL;
+CREATE INDEX matches_aside ON matches (aside) WHERE aside;
+CREATE TABLE seats (
+    person TEXT, match INTEGER, room TEXT, game TEXT, challenged INTEGER,
+    PRIMARY KEY (person, match)
+) WITHOUT ROWID;
+CREATE INDEX seats_by_match ON seats (match);
+CREATE TABLE log (match INTEGER, number INTEGER, entry BLOB, PRIMARY KEY (match, number))
+    WITHOUT ROWID;
+CREATE TABLE card_sets (digest TEXT PRIMARY KEY, cards BLOB NOT NULL);
+CREATE TABLE outbox (place INTEGER PRIMARY KEY, id TEXT NOT NULL, message BLOB NOT NULL);
+CREATE TABLE seen (place INTEGER PRIMARY KEY, id TEXT NOT NULL UNIQUE);
+CREATE TABLE rooms (room TEXT PRIMARY KEY, lost REAL NOT NULL, away_since REAL) WITHOUT ROWID;
+CREATE TABLE notes (scope TEXT, key TEXT, value BLOB, PRIMARY KEY (scope, key)) WITHOUT ROWID;
+CREATE TABLE standings (
+    person TEXT, game TEXT, name_key TEXT, last_match INTEGER, rating INTEGER,
+    record BLOB, PRIMARY KEY (person, game)
+) WITHOUT ROWID;
+CREATE INDEX standings_by_name ON standings (name_key);
+CREATE INDEX standings_by_game ON standings (game, rating);
+"""
+
+_SINCE_VERSION_3 = """
+CREATE TABLE results (
+    match INTEGER, seat INTEGER, person TEXT, name TEXT, game TEXT, side TEXT, result TEXT,
+    counts INTEGER, rated INTEGER, at REAL, PRIMARY KEY (match, seat)
+) WITHOUT ROWID;
+CREATE INDEX results_by_person ON results (person, match);
+CREATE TABLE tournaments (id INTEGER PRIMARY KEY, room TEXT, open INTEGER, record BLOB);
+CREATE INDEX tournaments_by_room ON tournaments (room);
+CREATE INDEX tournaments_open ON tournaments (open) WHERE open;
+"""
+
+
+def _add_results_and_tournaments(db: sqlite3.Connection) -> None:
+    for statement in _SINCE_VERSION_3.split(";"):  # As a script, they would end the transaction.
+        db.execute(statement)
+    Results(db).fill_from_matches()
+
+
+def _add_times_of_closing(db: sqlite3.Connection) -> None:
+    db.execute("ALTER TABLE matches ADD COLUMN closed_at REAL")
+    db.execute("UPDATE matches SET closed_at = strftime('%s') WHERE NOT open")
+    db.execute("CREATE INDEX matches_by_closing ON matches (closed_at)")
+
+
+MIGRATIONS: list[Callable[[sqlite3.Connection], None]] = [
+    lambda db: None,  # Matches and replies gain fields with defaults, unknown to version 1.
+    _add_results_and_tournaments,
+    _add_times_of_closing,
+]
+"""The first takes a store from version 1 to version 2, and so on."""
+
+
+def create(db: sqlite3.Connection) -> None:
+    db.executescript(f"BEGIN; {_SCHEMA} PRAGMA user_version = 1; COMMIT;")
+    migrate(db)
+
+
+def migrate(db: sqlite3.Connection) -> None:
+    found = version_of(db)
+    for version, step in enumerate(MIGRATIONS[found - 1 :], found + 1):
+        with db:
+            db.execute("BEGIN")
+            step(db)
+            db.execute(f"PRAGMA user_version = {version}")
+
+
+def is_current(db: sqlite3.Connection) -> bool:
+    return version_of(db) == len(MIGRATIONS) + 1
+
+
+def version_of(db: sqlite3.Connection) -> int:
+    """Raises `sqlite3.DatabaseError` or `StoreError` if it is none that can be read."""
+    found: int = db.execute("PRAGMA user_version").fetchone()[0]
+    if found < 1:
+        raise sqlite3.DatabaseError("it holds no referee's data")
+    if found > (ours := len(MIGRATIONS) + 1):
+        raise StoreError(f"it is of version {found}, from a newer referee; this one reads {ours}")
+    return found
