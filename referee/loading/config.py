@@ -136,7 +136,7 @@ class _Loader:
         data = None if keys.data is None else self._resolved(keys.data, "data")
         metrics = None if keys.metrics is None else self._metrics(keys.metrics)
         if self._faults:
-            raise FileFaults(self._faults + self._oversights)
+            raise FileFaults(self._faults)
         config = Config(games, settings, self._networks, data, self._folder, self._path)
         config.plugins, config.metrics = keys.plugins, metrics
         config.oversights, config.warnings = self._oversights, self._warnings

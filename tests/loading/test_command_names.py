@@ -2,7 +2,7 @@
 
 from referee import Command, hookimpl
 from referee.loading import plugins as loading
-from referee.loading.checking import faults_in
+from referee.loading.checking import findings_in
 from referee.loading.plugins import Plugins
 from tests.harness.hall import Hall
 
@@ -20,21 +20,25 @@ def offering(usage, *aliases, answer="mine"):
 
 def test_a_name_that_is_taken_is_reported_and_its_aliases_still_work():
     plugin = offering("ping", "pong")
-    assert faults_in([], Plugins(plugin)) == ["The plugin mine cannot have !ping, which is taken."]
+    assert findings_in([], Plugins(plugin)).faults == [
+        "The plugin mine cannot have !ping, which is taken."
+    ]
     hall = Hall(plugins=[plugin])
     assert [hall.say("alice", line) for line in ("!ping", "!pong")] == ["pong", "mine"]
 
 
 def test_of_two_plugins_the_first_keeps_the_name():
     both = offering("roll", answer="first"), offering("dice", "roll", answer="second")
-    assert faults_in([], Plugins(*both)) == ["The plugin second cannot have !roll, which is taken."]
+    assert findings_in([], Plugins(*both)).faults == [
+        "The plugin second cannot have !roll, which is taken."
+    ]
     assert Hall(plugins=both).say("alice", "!roll") == "first"
 
 
 def test_a_built_in_that_came_later_gives_way(monkeypatch):
     monkeypatch.setattr(loading, "RESERVED", loading.RESERVED - {"ping", "top"})
     plugin = offering("ping", "top")
-    assert faults_in([], Plugins(plugin)) == []
+    assert findings_in([], Plugins(plugin)).faults == []
     hall = Hall(plugins=[plugin])
     assert [hall.say("alice", line) for line in ("!ping", "!top")] == ["mine", "mine"]
     assert hall.say("alice", "!help ping") == "!ping: Help."
@@ -42,5 +46,5 @@ def test_a_built_in_that_came_later_gives_way(monkeypatch):
 
 
 def test_check_reports_a_command_that_could_never_be_typed():
-    (fault,) = faults_in([], Plugins(offering("Roll")))
+    (fault,) = findings_in([], Plugins(offering("Roll"))).faults
     assert "one or two lower-case words" in fault

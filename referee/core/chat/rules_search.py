@@ -1,6 +1,8 @@
 """A game's rules, written in Markdown, as topics of one-line rulings that can be searched."""
 
 import re
+from collections.abc import Mapping, Sequence
+from functools import cache
 
 from referee.core.values.text import key, matching, split
 
@@ -9,7 +11,13 @@ _MARKUP = re.compile(r"\*\*|`|\[([^\]]*)\]\([^)]*\)")
 _TABLE_RULE = re.compile(r"[|\s:-]+")
 
 
-def topics(markdown: str) -> dict[str, list[str]]:
+@cache
+def _words_of(ruling: str) -> str:
+    return " ".join(["", *split(ruling)])
+
+
+@cache
+def topics(markdown: str) -> Mapping[str, Sequence[str]]:
     """Each `##` heading's paragraphs and list items. Those before the first are under ""."""
     found: dict[str, list[str]] = {"": []}
     rulings, continues = found[""], False
@@ -35,9 +43,9 @@ def search(markdown: str, wanted: str) -> list[str]:
         return [ruling for ruling in rulings if ruling.startswith(f"{wanted}.")]
     if named := matching(key(wanted), by_topic, lambda topic: [topic]):
         return [ruling for topic in named for ruling in by_topic[topic]]
-    stems = [word[: max(4, len(word) - 3)] for word in split(wanted)]
+    stems = [word[: max(4, len(word) - 3)] for word in dict.fromkeys(split(wanted))]
 
     def has_all(ruling: str) -> bool:
-        return all(any(word.startswith(stem) for word in split(ruling)) for stem in stems)
+        return all(f" {stem}" in _words_of(ruling) for stem in stems)
 
     return list(filter(has_all, rulings))

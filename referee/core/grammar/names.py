@@ -1,7 +1,8 @@
 """Named things that a move can choose, and which of them a player's words mean."""
 
 import re
-from collections.abc import Hashable, Sequence
+from collections.abc import Callable, Hashable, Sequence
+from functools import cached_property
 from itertools import pairwise
 from typing import Any
 
@@ -72,6 +73,17 @@ class NameMatcher:
                 return found
         return []
 
+    def finder(self, among: Sequence[Option]) -> Callable[[Words], bool]:
+        """Whether words name any of them. It is quick to say no, for cutting a long list."""
+        beginnings = "".join(f" {key(name)}" for option in among for name in _names(option))
+
+        def is_option(words: Words) -> bool:
+            names = (name.removeprefix("the") for _, name, _ in self._readings(words))
+            may_be = any(f" {name}" in beginnings or f" the{name}" in beginnings for name in names)
+            return may_be and bool(self.options(words, among))
+
+        return is_option
+
     def as_typed(self, words: Words) -> str:
         """The words with the case and punctuation that they have in the line."""
         pattern = r"\W*".join(map(re.escape, words))
@@ -130,11 +142,15 @@ class NameMatcher:
         for _, name, tag in self._readings(words):
             if name in keys:
                 return keys[name] if tag is None else f"{keys[name]}#{tag}"
-            if not in_full:
+            if not in_full and f" {name}" in self._card_keys:
                 for full, card in keys.items():
                     if full.startswith(name) and abbreviates(name, full):
                         return card
         return None
+
+    @cached_property
+    def _card_keys(self) -> str:
+        return " ".join(["", *self._table.cards.keys])
 
     def misspelt_card(self, words: Words) -> str | None:
         for _, name, _ in self._readings(words):

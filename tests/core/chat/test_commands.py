@@ -4,6 +4,7 @@ import pytest
 
 from referee import Command, Refusal, hookimpl
 from referee.core.chat import rules_search
+from referee.core.match.settings import Limits
 from referee.loading.plugins import Plugins
 from referee.testing import ChatTable
 from tests.harness.games import Race, sccg_at_round_two, smite2_scene
@@ -67,7 +68,8 @@ def test_cards_are_filtered_by_kind_and_by_word():
     assert "No card fits" in hall.say("alice", "!cards zzz")
 
 
-def test_a_long_answer_comes_in_pages(hall):
+def test_a_long_answer_comes_in_pages():
+    hall = Hall(limits=Limits(commands_per_minute=0))
     pages = [hall.say("alice", "!help all")]
     while pages[-1].endswith("!more)"):
         assert len(pages[-1].splitlines()) <= 6

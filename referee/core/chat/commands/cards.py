@@ -65,7 +65,8 @@ def _card_named(typed: str, everything: Sequence[tuple[Card, Cards]]) -> tuple[C
     found = matching(key(typed), everything, lambda pair: (pair[0].name, *pair[0].aliases))
     found = found or [pair for pair in everything if key(typed) in split(pair[0].name)]
     # A part of a card, such as one of its powers, finds the card.
-    found = found or [(c, p) for c, p in everything if _mentions(c.describe(p), typed)]
+    phrase = _spaced(typed)
+    found = found or [(c, p) for c, p in everything if phrase in _spaced(c.describe(p))]
     if not found:
         meant = closest(typed, (card.name for card, _ in everything))
         found = [pair for pair in everything if pair[0].name == meant]
@@ -77,8 +78,8 @@ def _card_named(typed: str, everything: Sequence[tuple[Card, Cards]]) -> tuple[C
     return found[0]
 
 
-def _mentions(text: str, phrase: str) -> bool:
-    return f" {' '.join(split(phrase))} " in f" {' '.join(split(text))} "
+def _spaced(text: str) -> str:
+    return f" {' '.join(split(text))} "
 
 
 @commands.add("cards [GAME] [FILTER]")

@@ -127,7 +127,7 @@ def rules(call: ChatCall) -> None:
 
 def _contents(rulebook: Rulebook) -> list[Block]:
     info = rulebook.info
-    topics = rules_search.topics(info.rules)
+    topics = dict(rules_search.topics(info.rules))
     lines: list[Block] = [*topics.pop("")] or [rulebook.summary()]
     if topics:
         lines.append(Bullets(list(topics), f"!rules {info.name} TOPIC, or any word"))

@@ -48,7 +48,7 @@ class SomeOf(by_name.ByName):
         if self.everything and squash(words) == key(self.everything):
             return self._read_everything(options, scope)
         most = min(self._most(scope), len(options)) + _SLACK
-        cut = _items(words, lambda item: bool(matcher.options(item, options)), matcher)
+        cut = _items(words, matcher.finder(options), matcher)
         items = list(islice(cut, most + 1))
         if len(items) > most:
             return None

@@ -8,7 +8,7 @@ from referee.core.grammar.domains.some_of import SomeOf
 from referee.core.grammar.sentences.english import PAUSES, Role
 from referee.core.grammar.sentences.lexicon import Lexicon
 from referee.core.grammar.sentences.position import Position
-from referee.core.grammar.sentences.stretch import DOUBTFUL, MOST_STRAYS, Verb
+from referee.core.grammar.sentences.stretch import DOUBTFUL, MOST_STRAYS, Stretch, Verb
 from referee.core.grammar.sentences.tokens import Token
 from referee.core.grammar.sentences.ways import Way, best_ways
 
@@ -47,6 +47,7 @@ class Splitter:
         self._tokens, self._lexicon, self._position = tokens, lexicon, position
         self._joints = [at for at, token in enumerate(tokens) if token.role in _JOINTS]
         self._weighed: dict[tuple[int, int, int], Clause | None] = {}
+        self._stretches: dict[tuple[Token, ...], list[Stretch]] = {}
         self._chains: dict[tuple[int, Test, int], list[Clause]] = {}
 
     def clauses(self, *, is_strict: bool) -> list[Clause]:
@@ -121,12 +122,18 @@ class Splitter:
     def _follows_then(self, start: int) -> bool:
         return any(token.role is Role.THEN for token in self._tokens[start - 1 : start + 1])
 
+    def _for_each_form(self, tokens: tuple[Token, ...]) -> list[Stretch]:
+        if tokens not in self._stretches:
+            position = self._position
+            self._stretches[tokens] = [Stretch(words, tokens, position) for words in position.forms]
+        return self._stretches[tokens]
+
     def _clause(self, start: int, end: int, strays: int) -> Clause | None:
         stretch = start, end, strays
         if stretch not in self._weighed:
             tokens, times = self._tokens[start:end], 1
             if [token.role for token in tokens[-2:]] == [Role.TIMES, Role.NUMBER]:
                 tokens, times = tokens[:-2], tokens[-1].small_number
-            ways = best_ways(tokens, self._position, strays) if times else []
+            ways = best_ways(self._for_each_form(tuple(tokens)), strays) if times else []
             self._weighed[stretch] = Clause(ways, times) if ways else None
         return self._weighed[stretch]

@@ -1,6 +1,6 @@
 """A limit on the work that one line can cause. It counts steps, so a reading never varies."""
 
-_MOST_STEPS = 2000
+_MOST_STEPS = 1000
 
 
 class TooTangled(Exception):

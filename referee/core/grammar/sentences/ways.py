@@ -9,7 +9,6 @@ from referee.core.grammar.sentences.english import Role
 from referee.core.grammar.sentences.lexicon import FormWords
 from referee.core.grammar.sentences.order import cost_of_order, is_target
 from referee.core.grammar.sentences.placing import placings
-from referee.core.grammar.sentences.position import Position
 from referee.core.grammar.sentences.stretch import DOUBTFUL, Slots, Stretch, Verb
 from referee.core.grammar.sentences.tokens import Token
 from referee.core.values.text import SHORTEST_PREFIX
@@ -46,8 +45,8 @@ class Way(NamedTuple):
         return self.words.object is not None and self.words.object not in self.slots
 
 
-def best_ways(tokens: Sequence[Token], position: Position, most_strays: int) -> list[Way]:
-    stretches = [Stretch(words, tokens, position) for words in position.forms]
+def best_ways(stretches: Sequence[Stretch], most_strays: int) -> list[Way]:
+    """Of the same tokens, taken for each form."""
     for strays in range(most_strays + 1):
         if ways := [way for stretch in stretches for way in _ways(stretch, strays)]:
             best = min(way.rank for way in ways)
