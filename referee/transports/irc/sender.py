@@ -220,12 +220,10 @@ class Sender:
             progress.go_back()
         first = refused[0].message
         if cause == "throttled":
-            advice = "give the referee voice in the channel (+v), which lifts the limit"
-            log.warning("irc message throttled", target=target, advice=advice, seldom=True)
+            _log_refusal("throttled", target)
             self._recipients.pause(first.to, _REFUSAL_PAUSE)
         elif cause == "too many targets":
-            advice = "voice the referee (+v)"
-            log.warning("irc message delayed", target=target, advice=advice, seldom=True)
+            _log_refusal("delayed", target)
             self._recipients.delay(first.to, _NEW_TARGET_PAUSE)
         elif cause == "forbidden" and self._may_forbid_codes(refused):
             log.info("irc channel gets plain text", target=target)
@@ -233,7 +231,7 @@ class Sender:
             self._recipients.pause(first.to, _REFUSAL_PAUSE)
         elif cause == "forbidden":
             self._refusals[first.to] += 1
-            log.warning("irc message refused", target=target, seldom=True)
+            _log_refusal("refused", target, tries=self._refusals[first.to])
             self._try_again_or_abandon(first)
 
     def _may_forbid_codes(self, refused: list[Progress]) -> bool:
@@ -250,3 +248,9 @@ class Sender:
             log.error("irc message abandoned", target=message.to.target, seldom=True)
             del self._refusals[message.to]
             self._link.abandon(message)
+
+
+def _log_refusal(how: str, target: str | None, **details: object) -> None:
+    log.info(f"irc message {how}", target=target, **details)
+    advice = "give the referee voice in the channel (+v)"
+    log.warning(f"the irc server has {how} a line", target=target, advice=advice, seldom=True)
