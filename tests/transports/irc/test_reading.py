@@ -52,7 +52,7 @@ class Wiretap:
         self.store = Store(folder)
         referee = Referee(self.store, plugins.games(), plugins.commands(), unlimited)
         stack.enter_context(closing(referee))
-        link = NetworkLink(Service(referee), "irc.test", folder)
+        link = NetworkLink(Service(referee, plugins), "irc.test", folder, pytest.fail)
         network = IrcNetwork(url=server.url, channels=["#cards"], line_interval=0)
         self.transport = network.transport(link, folder)
         serving = asyncio.create_task(self.transport.run())
