@@ -47,7 +47,7 @@ def open_referee(plugins: Plugins, config: Config, store: Store, **more: Any) ->
             plugins.match_finished(result)
 
     parts = store, config.games, plugins.commands(), config.settings, clock, on_finished
-    with closing(store), store.naming_damage():
+    with closing(store), closing(limit), store.naming_damage():
         referee = Referee(*parts, time_limit=limit, **more)
         yield referee
         referee.engine.time.note_alive()
