@@ -1,5 +1,6 @@
 """Copying a store out, and back in. Nothing is replaced until its replacement is verified."""
 
+import os
 import shutil
 import sqlite3
 import time
@@ -39,6 +40,8 @@ def restore(backup: Path, folder: Path) -> Path | None:
                 if source.exists():
                     shutil.copyfile(source, copy)
             _seal(draft)
+            with suppress(OSError, AttributeError):  # For root, restoring a service's store.
+                os.chown(draft, folder.stat().st_uid, folder.stat().st_gid)
             aside = _put_aside(file)
             draft.replace(file)
             return aside

@@ -93,7 +93,7 @@ def unban(call: ChatCall) -> None:
     """Lifts a ban. For operators."""
     _check_operator(call)
     bans, typed = call.engine.bans.in_force(), call.text.casefold()
-    lifted = [each for each in bans if typed in (each.typed.casefold(), str(each.who).casefold())]
+    lifted = [b for b in bans if typed in map(str.casefold, (b.typed, b.who.id, str(b.who)))]
     if not lifted:
         who = str(_meant(call, call.text)).casefold()
         lifted = [each for each in bans if str(each.who).casefold() == who]
