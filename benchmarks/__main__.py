@@ -21,6 +21,7 @@ MEASURES = {
     "lines": core.lines,
     "pairing": pairing.pairing,
     "slow-lines": slow_lines.slow_lines,
+    "thinking": network.thinking,
     "idle": network.idle,
     "busy-irc": evening.busy_irc,
     "busy-matrix": evening.busy_matrix,

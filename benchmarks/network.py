@@ -69,6 +69,48 @@ async def round_trip(folder: Path) -> AsyncIterator[Figure]:
     yield Figure("for scale: a synced 4 kB write, after a pause", _sync_time(folder) * 1e3, "ms")
 
 
+@_blocking
+async def thinking(folder: Path) -> AsyncIterator[Figure]:
+    """A round robin of twenty `hard` computers keeps ten matches thinking."""
+    channels = [ROOM.target, "#bots", "#solo"]
+    async with NgIrcd() as server, _served(folder, server, channels=channels) as referee:
+        await referee.logged("irc joined", count=len(channels))
+        players = Players(server.port, folder / "data")
+
+        async def moves() -> float:
+            return median([await players.move("sccg") for _ in range(SAMPLES // 3)])
+
+        idle = await moves()
+        async with Client(server.port, "olga", room="#bots") as olga:
+            await olga.join()
+            for line in ("new sccg format=round-robin", *["bot hard"] * 20, "start"):
+                await olga.ask(f"!tournament {line}")
+        await referee.logged("move", room="irc.test/#bots", count=22, timeout=120)
+        busy = await moves()
+        detail = f"{busy * 1e3:.2f} ms against {idle * 1e3:.2f} ms"
+        yield Figure("a person's move while ten think / idle", busy / idle, "x", detail, 2)
+        async with Client(server.port, "erin", room="#solo") as erin:
+            await erin.join()
+            turns = [seconds for _ in range(4) for seconds in await _turns_of_normal(erin)]
+        detail = f"of {len(turns)}; the median is {median(turns):.2f} s"
+        yield Figure("the longest turn of `normal` meanwhile", max(turns), "s", detail, 0.5)
+
+
+async def _turns_of_normal(erin: Client) -> list[float]:
+    erin.say("!new sccg; !bot; !start")
+    await erin.hear("Robo fields")
+    erin.say("pick Big, Zavok, Vector, Omega, Gamma; Big speed-defend 1")
+    await erin.hear("erin has 3")
+    times = []
+    for _ in range(3):
+        start = time.perf_counter()
+        erin.say("end")
+        await erin.hear("erin has 3")
+        times.append(time.perf_counter() - start)
+    await erin.ask("!resign")
+    return times
+
+
 def _sync_time(folder: Path) -> float:
     times = []
     with (folder / "probe").open("wb", buffering=0) as file:

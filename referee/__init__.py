@@ -9,10 +9,12 @@ from referee.core.contract.game import (
     OpenGame,
     Outcome,
     Prompt,
+    Step,
     Synonyms,
     Table,
     Timer,
     Turn,
+    Tutorial,
 )
 from referee.core.contract.hooks import hookimpl
 from referee.core.contract.results import Result
@@ -75,12 +77,14 @@ __all__ = [
     "Side",
     "SomeOf",
     "Stat",
+    "Step",
     "Strong",
     "Synonyms",
     "Table",
     "Text",
     "Timer",
     "Turn",
+    "Tutorial",
     "hookimpl",
     "listing",
     "plural",

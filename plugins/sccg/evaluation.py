@@ -29,6 +29,7 @@ TURNS_TO_LIVE = 2.0
 HEALTHY_HP = 40
 CHANCE_TO_FIRE = 0.8
 THREAT = 0.4
+HEAVIEST_HIT = 50
 
 
 def evaluate(board: Board, seat: Seat) -> float:
@@ -55,6 +56,20 @@ def evaluate(board: Board, seat: Seat) -> float:
     lead = worth.pop(ours) - sum(worth.values())
     initiative = MOVE * state.moves_left if state.seat == seat else 0
     return lead + initiative - THREAT * _threat(state.players[seat], attackers)
+
+
+def distance_to_win(board: Board, seat: Seat) -> float | None:
+    """The enemies' HP, less what the moves that are left could do as basic attacks."""
+    state, sides = board.state, board.table.sides
+    enemies = [p for side, p in zip(sides, state.players, strict=True) if side != sides[seat]]
+    if state.seat != seat or state.round < 2 or any(enemy.reserves for enemy in enemies):
+        return None
+    hps = [fighter.hp for enemy in enemies for fighter in enemy.field if fighter.hp]
+    if max(hps, default=0) > HEAVIEST_HIT * state.moves_left:
+        return None
+    own = [fighter for fighter in state.players[seat].field if fighter.hp]
+    best_ap = max(map(board.ap, own), default=0)
+    return sum(hps) - best_ap * state.moves_left - sum(fighter.sp for fighter in own) / 2
 
 
 def _held_back(board: Board, player: Player) -> float:

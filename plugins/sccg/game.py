@@ -21,8 +21,9 @@ from sccg import advice, choices, moves, rules, sheet, turns
 from sccg.board import Board
 from sccg.card_checks import check
 from sccg.card_types import Character, Equipment, Item, Spell, Super
-from sccg.evaluation import evaluate
+from sccg.evaluation import distance_to_win, evaluate
 from sccg.state import Options, Player, State
+from sccg.tutorial import TUTORIAL
 from sccg.words import SEARCH_WORDS, SYNONYMS
 
 _HERE = Path(__file__).parent
@@ -52,6 +53,7 @@ class Sccg(OpenGame[State]):
             search_words=SEARCH_WORDS,
         ),
         synonyms=SYNONYMS,
+        tutorial=TUTORIAL,
     )
 
     def setup(self, turn: Turn) -> State:
@@ -97,6 +99,9 @@ class Sccg(OpenGame[State]):
 
     def evaluate(self, view: State, seat: Seat) -> float:
         return evaluate(Board(view, self.table), seat)
+
+    def distance_to_win(self, view: State, seat: Seat) -> float | None:
+        return distance_to_win(Board(view, self.table), seat)
 
 
 def _turn_prompt(state: State, sides: Sequence[str]) -> Prompt:

@@ -23,11 +23,13 @@ from smite2.view import View
 
 WIN = 10_000.0
 BODY = 1.0
-HP = 0.45
-CARD = 1.2
+HP = 0.7
+CARD = 1.8
 LEVEL = 1.3
 USEFUL_LEVELS = 14
-STRUCTURE_HP = (0.45, 0.5, 0.65, 3.0)
+STRUCTURE_HP = (0.3, 0.35, 0.45, 3.0)
+STANDING = 8.0
+"""For a structure, beyond its HP. It outweighs the card and the tokens that its fall gives."""
 EXPOSED = 40.0
 ITEM_KEPT = 0.25
 """What an item in hand is worth for each point of its cost, so that it waits for a good use."""
@@ -91,17 +93,19 @@ def _attacks_left(action: Action) -> float:
         return 0.0
     stats = action.stats(board.units())
     strengths = [stats[unit.id].atk for unit in ready]
-    worth = 0.9 * min(HP, *STRUCTURE_HP) * sum(strengths)
+    rate = 0.9 * min(HP, *STRUCTURE_HP)
+    worth = rate * sum(strengths)
     if board.phase == "play":
         # The first attack closes the Play Phase, so its gain must not outbid playing a card.
         worths, strongest = _card_worths(action.pool), max(strengths)
         kills = [
-            BODY + stats[unit.id].atk + worths[unit.card]
+            BODY + stats[unit.id].atk + worths[unit.card] + (HP - rate) * stats[unit.id].hp
             for unit in board.defender.units
             if stats[unit.id].hp <= strongest
         ]
-        siege = (_structure_rate(board.defender) - 0.9 * HP) * sum(strengths)
-        worth += max([*kills, siege])
+        siege = (_structure_rate(board.defender) - rate) * sum(strengths)
+        siege += STANDING * (sum(strengths) >= board.defender.active_structure.hp)
+        worth += max([*kills, siege, (HP - rate) * strongest * bool(board.defender.units)])
     return worth
 
 
@@ -124,7 +128,7 @@ def _side(action: Action, seat: Seat, stats: dict[int, Stats]) -> float:
     player = board.players[seat]
     worth = CARD * len(action.piles[seat].hand) + LEVEL * min(player.level, USEFUL_LEVELS)
     for structure, rate in zip(player.structures, STRUCTURE_HP, strict=True):
-        worth += rate * structure.hp
+        worth += rate * structure.hp + STANDING * bool(structure.hp)
     for item in player.items:
         worth += worths[item.card]
     for unit in player.units:

@@ -19,9 +19,11 @@ from referee import (
 from smite2 import card_types, combat, evaluation, hand, moves, opening, prompts, sheet, turns
 from smite2.action import Action
 from smite2.card_checks import card_faults
+from smite2.finishing import distance_to_win
 from smite2.options import Options
 from smite2.pool import pool_of
 from smite2.state import State, round_of
+from smite2.tutorial import TUTORIAL
 from smite2.view import View, imagine, observe
 from smite2.words import SYNONYMS
 
@@ -52,6 +54,7 @@ class Smite2(Game[State, View]):
             search_words={"attack": ["atk"], "health": ["hp"]},
         ),
         synonyms=SYNONYMS,
+        tutorial=TUTORIAL,
     )
 
     def setup(self, turn: Turn) -> State:
@@ -110,3 +113,6 @@ class Smite2(Game[State, View]):
 
     def evaluate(self, view: View, seat: Seat) -> float:
         return evaluation.evaluate(self.table, view, seat)
+
+    def distance_to_win(self, view: View, seat: Seat) -> float | None:
+        return distance_to_win(self.table, view, seat)

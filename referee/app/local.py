@@ -5,6 +5,7 @@ from functools import partial
 
 from referee.app import exports
 from referee.computer import search
+from referee.computer.hints import hint_for
 from referee.core.chat.referee import Referee
 from referee.core.engine.engine import Export
 from referee.core.values.messages import Address, Attachment, Incoming, Outgoing, Person
@@ -38,6 +39,10 @@ def catch_up(referee: Referee) -> None:
             referee.tick()
         elif question := next(referee.questions(), None):
             referee.answer(question, partial(search.choose, question))
+        elif referee.engine.hints:
+            request = referee.engine.hints[0]
+            live = referee.engine.matches.read(request.match)
+            referee.give_hint(request, live.match.entries, partial(hint_for, live, request.seat))
         elif referee.engine.exports:
             export = referee.engine.exports.pop(0)
             exports.answer(referee, export, partial(_page, referee, export))

@@ -36,10 +36,23 @@ def enter(child, line, *replies):
         child.expect_exact(reply)
 
 
-def test_one_key_starts_a_match_and_one_resumes_it(launch):
+def test_the_menu_offers_the_tutorial(launch):
+    child = launch()
+    child.expect_exact("Enter for 1")
+    child.send("2")
+    child.expect_exact("Enter for n")
+    child.send("t")
+    child.expect_exact("Try: play Archer")
+    enter(child, "play Archer", "plays Archer", "Try: end")
+    enter(child, "hint", "Hint: end")
+
+
+def test_two_keys_start_a_match_and_one_resumes_it(launch):
     child = launch()
     child.expect_exact("Enter for 1")
     child.send("1")
+    child.expect_exact("Enter for n")
+    child.send("e")
     child.expect_exact("Robo fields")
     enter(
         child, "pick Sonic, Tails, Amy, Shadow, Rouge", "SCCG match 1, round 1", "■" * 10, "alice>"

@@ -6,7 +6,7 @@ from types import SimpleNamespace
 import pytest
 
 from referee import Game
-from referee.computer import search
+from referee.computer import search, thinker
 from referee.computer.selfplay import SelfPlay, table_for
 from referee.core.match.question import question_in
 from referee.core.match.rulebook import Rulebook
@@ -116,7 +116,7 @@ def test_a_search_stops_when_its_time_is_up(monkeypatch):
             return 0
 
     monkeypatch.setattr(search, "THINKING_TIME", 1.5)
-    monkeypatch.setattr(search, "time", SimpleNamespace(monotonic=lambda: len(judged)))
+    monkeypatch.setattr(thinker, "time", SimpleNamespace(monotonic=lambda: len(judged)))
     rulebook = Rulebook(Slow)
     play = SelfPlay(rulebook, table_for(rulebook, 2, 0, ""), 0)
     play.computer_move(next(play.prompts()), "normal")

@@ -66,7 +66,7 @@ async def test_a_worker_that_hangs_or_crashes_costs_one_thought(site, thought):
     for move in (2, 4):
         alice.say("add 1")
         await alice.hear(f"Move {move}")
-    await referee.logged("a computer moves at random")
+    await referee.logged("a thought was lost")
 
 
 async def test_workers_start_when_needed_and_go_when_the_referee_is_killed(site):
@@ -83,6 +83,14 @@ async def test_workers_start_when_needed_and_go_when_the_referee_is_killed(site)
     await asyncio.wait_for(gone.wait(), PATIENCE)
     asyncio.get_running_loop().remove_reader(worker)
     os.close(worker)
+
+
+async def test_a_worker_gives_a_hint_in_private(site):
+    await site.serve()
+    (alice,) = await site.people("alice")
+    await alice.ask("!tutorial sccg")
+    alice.say("!hint")
+    await alice.hear("Hint: Sonic equip Power Gloves . It would go: Sonic equips", where="alice")
 
 
 async def test_systemd_is_told_of_the_start_and_then_that_it_is_alive(site):

@@ -4,6 +4,7 @@ import asyncio
 import getpass
 from contextlib import suppress
 from pathlib import Path
+from typing import get_args
 
 import msgspec
 from prompt_toolkit import PromptSession
@@ -18,6 +19,8 @@ from referee.core.chat.deck_drafts import draft_of
 from referee.core.contract.game import Prompt
 from referee.core.match.disclosure import announced
 from referee.core.match.live import LiveMatch
+from referee.core.match.record import Level
+from referee.core.match.rulebook import Rulebook
 from referee.core.match.wording import sheet_of, situation
 from referee.core.values.documents import Block, Code, Document, Line, Strong
 from referee.core.values.errors import Refusal
@@ -79,16 +82,27 @@ class Keyboard:
             menu.append(Line([Code("  r"), resume]))
         self._show(menu)
         choice = await one_key([*(["r"] if unfinished else []), *keys])
+        lines = await self._lines_to_begin(keys[choice]) if choice in keys else []
         self._show([_HOW_TO])
-        if choice in keys:
-            game = keys[choice]
-            computers = ["!bot"] * (max(game.info.seats[0], min(2, game.info.seats[1])) - 1)
-            for line in [*(["!leave"] if unfinished else []), f"!new {game.info.name}", *computers]:
+        if lines:
+            for line in [*(["!leave"] if unfinished else []), *lines[:-1]]:
                 self._referee.hear(local.said(self._speaker, line))
             list(local.replies(self._referee))  # The lobby's small talk.
-            self._hear(local.said(self._speaker, "!start"))
+            self._hear(local.said(self._speaker, lines[-1]))
         elif unfinished:
             self._hear(local.said(self._speaker, "!turn"))
+
+    async def _lines_to_begin(self, game: Rulebook) -> list[str]:
+        ways = {"t": "Tutorial: a guided first match"} if game.info.tutorial else {}
+        ways |= {level[0]: f"{level.capitalize()} computer" for level in get_args(Level)}
+        menu = (Line([Code(f"  {key}"), f"  {way}"]) for key, way in ways.items())
+        self._show([Line([Strong(f"{game.info.title}.")]), *menu])
+        choice = await one_key(["n", *ways])
+        if choice == "t":
+            return [f"!tutorial {game.info.name}"]
+        level = next(level for level in get_args(Level) if level[0] == choice)
+        computers = max(game.info.seats[0], min(2, game.info.seats[1])) - 1
+        return [f"!new {game.info.name}", *[f"!bot {level}"] * computers, "!start"]
 
     def _incoming(self, line: str) -> Incoming:
         incoming = pipe.read_line(line)

@@ -26,7 +26,7 @@ from referee.core.contract.results import Result
 from referee.core.engine import reminders, sequels, timeouts, votes
 from referee.core.engine.bans import Bans
 from referee.core.engine.delivery import Delivery
-from referee.core.engine.engine import Engine
+from referee.core.engine.engine import Engine, HintRequest
 from referee.core.engine.guard import Guard, TimeLimit
 from referee.core.engine.health import Health
 from referee.core.engine.listening import Listening
@@ -43,6 +43,7 @@ from referee.core.match.rulebook import Rulebook
 from referee.core.match.settings import Settings
 from referee.core.storage.outbox import Outbox
 from referee.core.storage.store import NEVER, Seating, Store
+from referee.core.values.documents import Block
 from referee.core.values.errors import Refusal
 from referee.core.values.messages import Address, Attachment, Incoming, Person
 
@@ -97,6 +98,7 @@ class Referee:
             Transaction(store, matches, replies, defer),
             Health(clock()),
             Bans(store, clock),
+            [],
             [],
             [],
             on_finished,
@@ -274,6 +276,18 @@ class Referee:
                 question = question_in(self._matches.load(id))
             if question:
                 yield question
+
+    def give_hint(self, request: HintRequest, entries: int, hint: Callable[[], Block]) -> None:
+        """Unless the match has moved on from so many `entries`. `hint` is called as in `answer`."""
+        asker = request.asker
+        self.engine.hints.remove(request)
+        with self._guard(asker.origin):
+            match = self._matches.load(request.match).match
+            if match.is_open and match.entries == entries:
+                to = asker.person.address
+                about = (asker.room, asker.person.name) if asker.room else None
+                document = self._replies.saying_which(match, to, [hint()])
+                self._replies.post(to, document, urgent=True, asked=True, about=about)
 
     def answer(self, question: Question, choice: Callable[[], Move | None]) -> None:
         """Play what a computer player chose, unless the match has moved on since it was asked.

@@ -58,6 +58,28 @@ class Synonyms:
     """Words that mark the end of a list whose order matters, such as `reserves`."""
 
 
+@dataclass(frozen=True)
+class Step:
+    """One move of a tutorial, as it is typed. Seat 0 is the learner's, and 1 the computer's."""
+
+    seat: Seat
+    move: str
+    lesson: str = ""
+    """What the learner is told before it."""
+
+
+@dataclass(frozen=True)
+class Tutorial:
+    """A guided match for one person and a computer, whose chance is always the same."""
+
+    steps: Sequence[Step]
+    options: str = ""
+    opening: Sequence[Step] = ()
+    """Played at once, in silence."""
+    closing: str = ""
+    """Said after the last step."""
+
+
 class NoOptions(Record):
     """The options of a game that has none."""
 
@@ -82,6 +104,7 @@ class GameInfo:
     migrations: Sequence[Migration] = field(default=())
     """The first turns a state of version 1 into version 2, and so on."""
     synonyms: Mapping[type[Move], Synonyms] = field(default_factory=dict, hash=False)
+    tutorial: Tutorial | None = None
 
     @property
     def version(self) -> int:
@@ -258,6 +281,11 @@ class Game(ABC, Generic[State, View]):
     def evaluate(self, view: View, seat: Seat) -> float:
         """How well the seat's side stands; more is better. Without this, computer players judge
         by playing matches out at random."""
+        raise NotImplementedError
+
+    def distance_to_win(self, view: View, seat: Seat) -> float | None:
+        """How much the seat has still to do to win in this turn of theirs, or `None` if it plainly
+        cannot. Where a turn has many moves, this leads computer players to a win that is there."""
         raise NotImplementedError
 
 

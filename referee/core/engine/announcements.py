@@ -8,6 +8,7 @@ from referee.core.engine.engine import Engine
 from referee.core.engine.replies import Replies
 from referee.core.match import prompts, series
 from referee.core.match.disclosure import announced
+from referee.core.match.lessons import next_lesson
 from referee.core.match.live import LiveMatch
 from referee.core.match.pacing import would_answer
 from referee.core.match.record import Entry
@@ -83,14 +84,23 @@ def progress(engine: Engine, live: LiveMatch, story: Story, *, afresh: bool) -> 
             engine.replies.announce(match, said, kind="prompt", is_only_a_move=is_only_a_move)
         return []
     whose = Strong(sentence(situation(live) + totals_left(live)))
-    block = story.ending_in([whose, *suggestion(live, new)])
+    guidance = _guidance(live)
+    block = story.ending_in([whose, *([] if guidance else suggestion(live, new))])
     typed = {entry.seat for entry in entries if entry.kind == "move" and not entry.hidden}
     seats = [prompt.seat for prompt in new if prompt.seat not in typed and not match.paused]
     mentions = engine.mentions.of(match, seats, if_quiet=True)
     engine.replies.announce(
-        match, block, kind="prompt", mentions=mentions, is_only_a_move=is_only_a_move
+        match, block, *guidance, kind="prompt", mentions=mentions, is_only_a_move=is_only_a_move
     )
     return seats
+
+
+def _guidance(live: LiveMatch) -> list[Block]:
+    lesson = next_lesson(live)
+    if lesson is None or not live.match.players[lesson.step.seat].is_human:
+        return []
+    text = lesson.step.lesson
+    return [Line([Strong("Tutorial:"), f" {text}" * bool(text), " Try: ", Code(lesson.step.move)])]
 
 
 def _is_aside(entry: Entry) -> bool:
@@ -124,6 +134,19 @@ def ending(replies: Replies, live: LiveMatch, story: Story, notes: Sequence[str]
     replies.announce(match, story.ending_in(end))
     if live.rulebook.has_secrets and match.seed:
         replies.announce(match, Line(["Its seed was ", Code(match.seed.hex())]))
+
+
+def end_of_tutorial(replies: Replies, live: LiveMatch) -> None:
+    tutorial, match = live.rulebook.info.tutorial, live.match
+    is_whole = tutorial and match.entries > len(tutorial.opening) + len(tutorial.steps)
+    if tutorial and is_whole and not match.players[0].left:
+        closing = f" {tutorial.closing}".rstrip()
+    elif match.is_open:
+        closing = " The rest of the match is yours to play."
+    else:
+        return
+    hint: list[Span] = [" If you are stuck, ", Code("!hint"), " suggests a move."]
+    replies.announce(match, Line([Strong("That is the tutorial."), closing, *hint]))
 
 
 def _is_new(live: LiveMatch, prompt: Prompt) -> bool:

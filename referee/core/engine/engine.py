@@ -28,6 +28,12 @@ class Export(NamedTuple):
     tournament: int | None = None
 
 
+class HintRequest(NamedTuple):
+    asker: Incoming
+    match: int
+    seat: int
+
+
 @dataclass(frozen=True)
 class Engine:
     settings: Settings
@@ -45,6 +51,7 @@ class Engine:
     bans: Bans
     reloads: list[Incoming]
     """Requests to read the configuration again."""
+    hints: list[HintRequest]
     exports: list[Export]
     """Pages that have been asked for, and wait to be made."""
     on_finished: Callable[[Result], None]

@@ -8,8 +8,10 @@ from referee.core.engine.announcements import Story
 from referee.core.engine.engine import Engine
 from referee.core.engine.health import Event
 from referee.core.match import pacing, series
+from referee.core.match.lessons import next_lesson
 from referee.core.match.live import LiveMatch
 from referee.core.match.record import Match
+from referee.core.values.errors import Refusal
 from referee.core.values.messages import Subject
 from referee.core.values.records import Seat
 from referee.core.values.text import sentence
@@ -22,6 +24,9 @@ _LONGEST_UNWATCHED = 2000
 
 def make_move(live: LiveMatch, seat: Seat, move: Move, *, in_private: bool = False) -> None:
     """Play what a person chose. Several moves may come before one `advance`."""
+    if (lesson := next_lesson(live)) and (lesson.step.seat, lesson.move) != (seat, move):
+        instead = f"Try: {lesson.step.move}" if lesson.step.seat == seat else "Wait a moment."
+        raise Refusal(f"The tutorial has another move in mind; !tutorial stop frees you. {instead}")
     live.play(seat, move)
     if not live.new_entries[-1].hidden:
         player = live.match.players[seat]
@@ -48,7 +53,8 @@ def advance(engine: Engine, live: LiveMatch, *news: str, afresh: bool = False) -
     match = live.match
     said = [*match.untold, *news, *(" ".join(turn.said) for turn in live.turns if turn.said)]
     story = Story(said, is_a_turn=bool(match.untold), has_news=bool(news))
-    match.untold = []
+    match.untold, was_guided = [], match.is_guided
+    match.is_guided = next_lesson(live) is not None
     for entry in live.new_entries:
         _log(engine, match, entry.kind, seat=None if entry.hidden else entry.seat)
     if live.new_entries and match.vote and match.vote.motion == "undo":
@@ -70,6 +76,8 @@ def advance(engine: Engine, live: LiveMatch, *news: str, afresh: bool = False) -
         private_news.send(engine, live, asked, afresh=afresh)
         clocks.set_timer(engine, live)
         engine.matches.save(live)
+    if was_guided and not match.is_guided:
+        announcements.end_of_tutorial(engine.replies, live)
     live.turns, live.prompts_before = [], live.prompts
 
 

@@ -84,6 +84,8 @@ def _check_makes_sense(engine: Engine, live: LiveMatch, motion: Motion, seat: Se
         raise Refusal(f"{live.title} is already paused. !resume carries on.")
     if motion == "resume" and not match.paused:
         raise Refusal(f"{live.title} is not paused.")
+    if match.is_guided and motion in ("undo", "handover"):
+        raise Refusal("Not during the tutorial. To play on freely: !tutorial stop")
     if motion == "undo" and match.has_hidden_prompts:
         raise Refusal("Nothing can be undone in a match with secret moves.")
     if motion == "undo" and (match.undo is None or match.undo.seat != seat):

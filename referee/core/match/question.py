@@ -4,7 +4,10 @@ from dataclasses import dataclass
 from random import Random
 from typing import Any
 
+from msgspec.structs import replace
+
 from referee.core.contract.game import AnyGame, Prompt, Table
+from referee.core.match.lessons import next_lesson
 from referee.core.match.live import LiveMatch
 from referee.core.match.pacing import next_for_computer
 from referee.core.match.record import Level
@@ -26,10 +29,15 @@ class Question:
 
 
 def question_in(live: LiveMatch) -> Question | None:
-    match, game, prompt = live.match, live.game, next_for_computer(live)
+    match, prompt = live.match, next_for_computer(live)
     if prompt is None:
         return None
-    level = match.players[prompt.seat].level
-    assert level
+    if (lesson := next_lesson(live)) and lesson.step.seat == prompt.seat:
+        prompt = replace(prompt, default=lesson.move, preparing=True)  # So that it takes that.
+    return question_for(live, prompt, match.players[prompt.seat].level or "normal")
+
+
+def question_for(live: LiveMatch, prompt: Prompt, level: Level) -> Question:
+    match, game = live.match, live.game
     view, rng = game.observe(live.state, prompt.seat), live.rng("computer", hidden=prompt.hidden)
     return Question(type(game), game.table, view, prompt, level, rng, match.id, match.entries)

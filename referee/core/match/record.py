@@ -215,6 +215,8 @@ class Match(Record, omit_defaults=True):
     check_at: float | None = None
     """When next to see whether a lobby's people are still there."""
     moved_at: float = 0
+    is_guided: bool = False
+    """It is still following its game's tutorial."""
     former_holders: list[str] = []
     """The keys of those whose seats others have taken. Its log still names them."""
 

@@ -6,6 +6,7 @@ from referee.core.contract.game import Outcome, Prompt
 from referee.core.contract.results import is_draw, winners
 from referee.core.grammar.syntax import Form
 from referee.core.match.disclosure import announced, public_prompt_for
+from referee.core.match.lessons import next_lesson
 from referee.core.match.live import LiveMatch
 from referee.core.values.documents import Block, Bullets, Code, Document, Either, Line, Span, Strong
 from referee.core.values.durations import spell_duration
@@ -70,6 +71,8 @@ def verdict(live: LiveMatch, outcome: Outcome) -> str:
 
 def example(live: LiveMatch, prompt: Prompt, *, private: bool) -> str:
     """A move that is legal right now. In public it never depends on what is hidden."""
+    if (lesson := next_lesson(live)) and lesson.step.seat == prompt.seat:
+        return lesson.step.move
     kinds = [kind for kind in prompt.moves if private or not kind.secret]
     for form, text in live.grammar.examples(kinds, live.scope(prompt.seat)):
         # "Try: end" is poor advice for someone who may have cards to play.

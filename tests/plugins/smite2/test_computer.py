@@ -25,6 +25,8 @@ def against_computer(*, mine=(), theirs=(), their_hand=(), fallen=0):
 
 def test_it_plays_its_cards_before_it_attacks_and_attacks_before_it_ends():
     table = against_computer(mine=["Knight"], theirs=["Colossus"], their_hand=["Grunt"])
+    with table.editing() as state:
+        state.board.players[ALICE].structures[0].hp = 50  # Or it would rather take the tower.
     reply = table.play("alice", "end")
     assert reply.index("plays Grunt") < reply.index("Colossus hits Knight") < reply.index("Round 2")
 

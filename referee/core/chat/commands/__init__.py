@@ -6,6 +6,7 @@ from referee.core.chat.commands import (
     decks,
     endings,
     help,
+    learning,
     lobby,
     operators,
     records,
@@ -28,4 +29,4 @@ RESERVED = frozenset(map(str.strip, _RESERVED.split(",")))
 @hookimpl
 def referee_commands() -> list[Command]:
     modules = (lobby, tournament, endings, status, choices, cards, decks, votes, records, help)
-    return [command for module in (*modules, operators) for command in module.commands]
+    return [command for module in (*modules, learning, operators) for command in module.commands]

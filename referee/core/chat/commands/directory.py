@@ -10,6 +10,7 @@ _OURS = f"{__package__}."
 PURPOSES = {
     "Before a match": {
         "new": "opens one",
+        "tutorial": "teaches a game",
         "challenge": "asks one player",
         "join": "takes a seat",
         "bot": "seats a computer",
@@ -26,6 +27,7 @@ PURPOSES = {
         "turn": "says who is to move",
         "moves": "gives examples",
         "choices": "gives costs and effects",
+        "hint": "suggests a move",
         "hand": "sends your cards",
         "log": "repeats moves",
         "notify": "sets when I mention you",

@@ -1,0 +1,50 @@
+"""A good move for a person, found and described from their own view alone."""
+
+from functools import partial
+from itertools import takewhile
+from random import Random
+
+from referee.computer import search
+from referee.core.contract.game import Move, Turn, supplies
+from referee.core.match.lessons import next_lesson
+from referee.core.match.live import LiveMatch
+from referee.core.match.question import Question, question_for
+from referee.core.values.documents import Code, Line
+from referee.core.values.errors import Refusal
+from referee.core.values.records import Seat
+
+_REHEARSALS = 8
+
+
+def hint_for(live: LiveMatch, seat: Seat) -> Line:
+    prompt = live.required_of(seat) or live.prompt_for(seat)
+    if prompt is None:
+        return Line(["It is not your move."])
+    question, lesson = question_for(live, prompt, "hard"), next_lesson(live)
+    move = lesson.move if lesson and lesson.step.seat == seat else search.choose(question)
+    if move is None:
+        return Line(["Hint: I would do nothing just now."])
+    try:
+        text = live.grammar.write(move, live.scope(seat))
+    except Refusal:  # A default need not be a move that could be typed.
+        return Line(["I have no hint for this move."])
+    if not supplies(question.game, "imagine"):
+        return Line(["I cannot judge this game, but this is legal: ", Code(text)])
+    effect = _sure_effect(live, question, move)
+    return Line(["Hint: ", Code(text), f" | It would go: {effect}" * bool(effect)])
+
+
+def _sure_effect(live: LiveMatch, question: Question, move: Move) -> str:
+    """As far as it is told alike in several imagined worlds, so that no guess is given as fact."""
+    game, tellings = question.game(question.table), []
+    for number in range(_REHEARSALS):
+        rng = Random(number)
+        state = live.rulebook.copy(game.imagine(question.view, rng))
+        turn = Turn(question.prompt.seat, partial(Random, rng.random()))
+        try:
+            game.apply(state, move, turn)
+        except Refusal:
+            return ""
+        tellings.append(turn.said)
+    agreed = takewhile(lambda ways: len(set(ways)) == 1, zip(*tellings, strict=False))
+    return " ".join(ways[0] for ways in agreed)

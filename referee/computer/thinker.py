@@ -1,0 +1,140 @@
+"""What every kind of search needs: imagined worlds, their moves, and a budget."""
+
+import time
+from collections.abc import Sequence
+from functools import cache
+from random import Random
+from typing import Any, NamedTuple
+
+from referee.core.contract.game import Move, Outcome, Prompt, Turn
+from referee.core.contract.results import is_draw, winners
+from referee.core.grammar.parser import scope_of
+from referee.core.match.question import Question
+from referee.core.match.rulebook import Rulebook
+from referee.core.values.errors import Refusal
+from referee.core.values.records import Seat
+
+WIN = 1e9
+
+_MOST_CANDIDATES = 120
+_WORLDS = 3
+_rulebook_of = cache(Rulebook)
+
+
+class OutOfThought(Exception):
+    """The budget is spent, or the time is up."""
+
+
+class World(NamedTuple):
+    """One way that things could be, with the luck that it has in store."""
+
+    state: Any
+    luck: float
+
+
+class Situation(NamedTuple):
+    """Worlds that whoever is to move cannot tell apart, and so must answer with one move."""
+
+    worlds: list[World]
+    status: Prompt | Outcome | None
+    """`None` if nobody has to move."""
+
+
+class Thinker:
+    """It never sees the true state. `steps` is how many more moves it may try."""
+
+    def __init__(self, question: Question, seconds: float) -> None:
+        self.question, self.rng, self.seat = question, question.rng, question.prompt.seat
+        self.rulebook = _rulebook_of(question.game)
+        self.game = question.game(question.table)
+        self.scope = {"view": question.view, "seat": self.seat, "table": question.table}
+        self.steps = _MOST_CANDIDATES
+        self._stop = time.monotonic() + seconds
+
+    def spend(self, steps: int = 1) -> None:
+        self.steps -= steps
+        if self.steps < 0 or time.monotonic() > self._stop:
+            raise OutOfThought
+
+    def world(self) -> World:
+        return World(self.game.imagine(self.question.view, self.rng), self.rng.random())
+
+    def now(self) -> Situation:
+        return Situation([self.world() for _ in range(_WORLDS)], self.question.prompt)
+
+    def own_moves(self) -> list[Move]:
+        return self._candidates(self.question.prompt, self.scope)
+
+    def moves(self, prompt: Prompt, state: Any) -> list[Move]:
+        return self._candidates(prompt, scope_of(self.game, state, prompt.seat))
+
+    def _candidates(self, prompt: Prompt, scope: dict[str, Any]) -> list[Move]:
+        """Legal moves in random order, so that ties fall fairly; a sample if they are many."""
+        forms = self.rulebook.grammar.forms
+        by_kind = [list(forms[kind].moves(scope, self.rng)) for kind in prompt.moves]
+        moves: list[Move] = []
+        for left, of_kind in enumerate(sorted(by_kind, key=len), -len(by_kind)):
+            share = (_MOST_CANDIDATES - len(moves)) // -left
+            moves += of_kind if len(of_kind) <= share else self.rng.sample(of_kind, share)
+        self.rng.shuffle(moves)
+        return moves
+
+    def after(self, world: World, seat: Seat, move: Move) -> World | None:
+        """`None` if the game refuses the move after all."""
+        self.spend()
+        state, luck = self.rulebook.copy(world.state), world.luck
+
+        def new_rng() -> Random:
+            nonlocal luck
+            luck = (rng := Random(luck)).random()
+            return rng
+
+        try:
+            self.game.apply(state, move, Turn(seat, new_rng))
+        except Refusal:
+            return None
+        return World(state, luck)
+
+    def outcomes(self, situation: Situation, move: Move, first: World) -> list[Situation]:
+        """What a move leads to in each world. `first` is what it does in the first."""
+        assert isinstance(situation.status, Prompt)
+        head, *others = situation.worlds
+        if first.luck == head.luck and not self.rulebook.has_secrets:  # No chance came into it.
+            worlds = [first, *(World(first.state, other.luck) for other in others)]
+            return [Situation(worlds, self.status(first.state))]
+        afters = (self.after(other, situation.status.seat, move) for other in others)
+        found: list[tuple[Any, Situation]] = []
+        for world in (first, *filter(None, afters)):
+            status = self.status(world.state)
+            view = self.game.observe(world.state, getattr(status, "seat", self.seat))
+            alike = [each for seen, each in found if seen == view and each.status == status]
+            if alike:
+                alike[0].worlds.append(world)
+            else:
+                found.append((view, Situation([world], status)))
+        return [each for _, each in found]
+
+    def status(self, state: Any) -> Prompt | Outcome | None:
+        status = self.game.status(state)
+        return status if isinstance(status, Outcome) else first_required(status)
+
+    def key(self, situation: Situation) -> tuple[bytes, ...]:
+        states = {id(world.state): world.state for world in situation.worlds}
+        return tuple(map(self.rulebook.encode, states.values()))
+
+    def worth(self, state: Any, seat: Seat) -> float:
+        status = self.game.status(state)
+        if isinstance(status, Outcome):
+            return WIN * self.result(status, seat)
+        return self.game.evaluate(self.game.observe(state, seat), seat)
+
+    def result(self, outcome: Outcome, seat: Seat) -> int:
+        sides = self.game.table.sides
+        return 0 if is_draw(outcome, sides) else 1 if seat in winners(outcome, sides) else -1
+
+    def is_ally(self, seat: Seat) -> bool:
+        return self.game.table.sides[seat] == self.game.table.sides[self.seat]
+
+
+def first_required(prompts: Sequence[Prompt]) -> Prompt | None:
+    return next((prompt for prompt in prompts if not prompt.optional), None)

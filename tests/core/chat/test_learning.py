@@ -1,0 +1,114 @@
+"""Hints and tutorials."""
+
+import re
+
+import pytest
+
+from referee.core.engine.replay import replay
+from referee.loading.plugins import Plugins
+from tests.harness.hall import IRC, Hall, private
+from tests.harness.nights import race_hall, refusal
+
+
+def follow(hall, game, **where):
+    """Types what it is told to. Gives all that was said."""
+    said = [hall.say("alice", f"!tutorial {game}", **where)]
+    while "That is the tutorial" not in said[-1]:
+        hall.restart()
+        said.append(hall.say("alice", re.search("Tutorial:.* Try: (.*)", said[-1])[1], **where))
+    return "\n".join(said)
+
+
+@pytest.mark.parametrize("in_private", [False, True])
+@pytest.mark.parametrize(
+    ("game", "ideas"),
+    [
+        (
+            "sccg",
+            ["16 AP - 9 defence", "5 boost", "becomes Super Sonic", "alice wins", "full match"],
+        ),
+        ("smite2", ["reaches level 2", "Brute (HP 2/3) blocks", "Tier 1 falls", "Play on"]),
+    ],
+)
+def test_a_tutorial_shows_each_idea_on_the_real_rules(tmp_path, game, ideas, in_private):
+    hall = race_hall(tmp_path)
+    said = follow(hall, game, private=in_private)
+    assert [idea for idea in ideas if idea not in said] == []
+    hall.say("alice", "!resign", private=in_private)
+    assert list(replay(hall.store, hall.games, hall.store.match(1)))
+    assert "0 won, 0 drawn, 0 lost" in hall.say("alice", "!record")
+
+
+def test_it_takes_the_move_in_any_words_and_no_other_until_it_is_stopped():
+    hall = race_hall()
+    hall.say("alice", "!tutorial sccg")
+    assert "Try: Sonic equip Power Gloves" in refusal(hall, "alice", "Sonic speed-defend 4")
+    assert "Tutorial: Now a turn" in hall.say("alice", "give Sonic the gloves")
+    hall.say("alice", "I hit knux")
+    assert "Not during the tutorial" in refusal(hall, "alice", "!undo")
+    assert "already in a tutorial" in refusal(hall, "alice", "!tutorial smite2")
+    assert hall.wait(86400) == ""
+    hall.say("alice", "!tutorial stop")
+    assert "defence 4" in hall.say("alice", "Sonic speed-defend 4")
+
+
+@pytest.mark.parametrize(
+    ("line", "cause"),
+    [
+        ("!tutorial", "!tutorial sccg or !tutorial smite2"),
+        ("!tutorial race", "Race has no tutorial"),
+        ("!tutorial stop", "not in a tutorial"),
+        ("!hint", "not in a match"),
+    ],
+)
+def test_a_mistake_gets_one_line(line, cause):
+    assert cause in refusal(race_hall(), "alice", line)
+
+
+def test_where_changed_cards_break_the_script_the_match_goes_on_freely(tmp_path):
+    cards = tmp_path / "cards.toml"
+    cards.write_text(
+        '[[character]]\nname = "Sonic"\nalliance = "Yin-Yang"\nclass = "Fire"\n'
+        "hp = 40\nmp = 7\nap = 7\nsp = 2\neq = 1\n"
+    )
+    hall = Hall(games=Plugins.installed().games([cards]))
+    hall.say("alice", "!tutorial sccg")
+    assert "The rest of the match is yours" in hall.say("alice", "Sonic equip Power Gloves")
+    assert "defence 1" in hall.say("alice", "Sonic speed-defend 1")
+
+
+def hint(hall, name="alice"):
+    hall.say(name, "!hint")
+    assert IRC not in hall.last
+    return hall.last[private(name)]
+
+
+def test_a_hint_comes_in_private_says_what_the_move_does_and_changes_nothing():
+    hall = race_hall(seed=1)
+    hall.start("race")
+    assert hint(hall) == "Hint: add 2 | It would go: The total is 2."
+    assert hall.store.match(1).entries == 1
+    assert "not your move" in hint(hall, "bob")
+
+
+def test_a_hint_does_not_depend_on_what_its_player_cannot_see():
+    def given(bobs_card):
+        hall = race_hall(seed=1)
+        hall.start("smite2 first=creator location=Mid Lane")
+        hall.say("alice", "deck 20 Blink Rune, 20 Jing Wei", private=True)
+        hall.say("bob", f"deck 40 {bobs_card}", private=True)
+        for name in ("alice", "bob") * 2:
+            hall.say(name, "end")
+        return hint(hall)
+
+    assert given("Nu Wa") == given("Archer")
+    assert "Jing Wei" in given("Nu Wa") and "Lane" not in given("Nu Wa")  # Its new location.
+
+
+def test_there_is_no_hint_in_a_rated_match_or_a_tournament():
+    hall = race_hall()
+    hall.start("race")
+    assert "rated match" in refusal(hall, "alice", "!hint")
+    hall.say("carol", "!tournament new race; !tournament join; !tournament bot; !tournament bot")
+    hall.say("carol", "!tournament bot; !tournament start; !ready")
+    assert "tournament" in refusal(hall, "carol", "!hint")
