@@ -182,9 +182,13 @@ def simulate(
     jobs: Annotated[int | None, typer.Option(min=1, help="Processes; all cores.")] = None,
     config: Annotated[Path | None, typer.Option(metavar="FILE", help="For its plugins.")] = None,
     paths: Paths = None,
+    search_decks: Annotated[
+        bool, typer.Option("--search-decks", help="Hunt for the strongest decks or rosters.")
+    ] = False,
+    generations: Annotated[int, typer.Option(min=1, help="Of that hunt.")] = 25,
 ) -> None:
     """Play computer against computer, and report on the game's balance."""
-    from referee.app.simulation import charts, runner
+    from referee.app.simulation import charts, list_search, runner
 
     plugins = Plugins.installed(paths or [])
     _configured(config, plugins)
@@ -194,11 +198,16 @@ def simulate(
         raise Refusal("\n".join([f"There is no game {quoted(game)}.{hint}", *plugins.reports()]))
     plan = runner.Plan(game.lower(), cards or [], " ".join(options or []), players, teams, seed)
     plan.levels, plan.plugins = [level], list(plugins.paths.values())
-    report = runner.simulate(installed[plan.game], plan, matches, jobs)
-    if json:
-        typer.echo(msgspec.json.format(msgspec.json.encode(report)))
+    if search_decks:
+        found = list_search.search(installed[plan.game], plan, generations, matches, jobs)
+        _print_json(found) if json else charts.show_lists(found)
     else:
-        charts.show(report)
+        report = runner.simulate(installed[plan.game], plan, matches, jobs)
+        _print_json(report) if json else charts.show(report)
+
+
+def _print_json(value: object) -> None:
+    typer.echo(msgspec.json.format(msgspec.json.encode(value)))
 
 
 app.registered_commands += data_commands.app.registered_commands

@@ -113,6 +113,17 @@ def test_a_simulation_is_the_same_on_any_number_of_cores():
     assert "Win rate by character" in referee(*arguments).stdout
 
 
+def test_a_search_finds_a_card_that_breaks_the_pool(tmp_path):
+    (tmp_path / "cards.toml").write_text(
+        'game = "sccg"\n[[character]]\nname = "Bruiser"\nalliance = "Yin-Yang"\nclass = "Fire"\n'
+        "hp = 45\nmp = 0\nap = 45\nsp = 9\neq = 1\n"
+    )
+    hunt = ["--search-decks", "--generations", 8, "--matches", 20, "--json", "--cards", tmp_path]
+    options = ["field=1", "reserves=0", "items=0"]
+    best, *_ = json.loads(referee("simulate", "sccg", *options, *hunt).stdout)
+    assert best["cards"] == {"Bruiser": 1} and best["wins"]["matches"] == 20
+
+
 def test_the_interval_is_wilsons():
     # 8 of 10: (0.8 + 0.192 -+ 1.96 * sqrt(0.016 + 0.0096)) / 1.384
     found = rate([True] * 8 + [False] * 2)

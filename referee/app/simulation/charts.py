@@ -1,12 +1,13 @@
 """A balance report as bar charts in the terminal."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 from rich.bar import Bar
 from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
+from referee.app.simulation.list_search import Found
 from referee.app.simulation.report import Rate, Report
 from referee.core.values.text import plural
 
@@ -49,3 +50,13 @@ def _chart(rates: Mapping[str, Rate]) -> Table:
 
 def _interval(rate: Rate) -> str:
     return f"{rate.low * 100:.1f}-{rate.high:.1%}"
+
+
+def show_lists(lists: Sequence[Found]) -> None:
+    console = Console(highlight=False, markup=False, soft_wrap=True)
+    console.print("The strongest lists found, on fresh seeds, against the game's own:")
+    for found in lists:
+        wins = found.wins
+        cards = (f"{count} {name}" if count > 1 else name for name, count in found.cards.items())
+        share = f"{wins.rate:.0%} of {wins.matches} ({wins.low:.0%} to {wins.high:.0%})"
+        console.print(f"Wins {share}: {', '.join(cards)}")

@@ -1,23 +1,28 @@
 """Plays many matches, on all cores. Match number N is the same however many cores there are."""
 
 import os
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ProcessPoolExecutor
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import cache, partial
 from pathlib import Path
+from typing import Any
 
 from rich.console import Console
-from rich.progress import track
+from rich.progress import Progress
 
 from referee.app import logs
 from referee.app.simulation.report import Played, Report, length, rate, tally_rates
 from referee.computer.selfplay import Endless, SelfPlay, table_for
+from referee.core.contract.game import Move
 from referee.core.contract.results import is_draw, winners
 from referee.core.match.record import Level
 from referee.core.match.rulebook import Rulebook
 from referee.core.values.errors import Refusal
 from referee.loading.plugins import Plugins
+
+Mapper = Callable[[Callable[[Any], Played], Sequence[Any]], Iterator[Played]]
 
 
 @dataclass
@@ -56,15 +61,25 @@ def simulate(rulebook: Rulebook, plan: Plan, matches: int, jobs: int | None) -> 
 
 
 def play_all(plan: Plan, matches: int, jobs: int | None) -> Iterator[Played]:
+    with on_all_cores(jobs, matches) as each_of:
+        yield from each_of(partial(play_one, plan), range(matches))
+
+
+@contextmanager
+def on_all_cores(jobs: int | None, total: int) -> Iterator[Mapper]:
+    """Gives a `map`, whose calls share one progress bar of so many results."""
     console = Console(stderr=True)
-    with ProcessPoolExecutor(
-        jobs or os.cpu_count(), initializer=partial(logs.configure, "error")
-    ) as pool:
-        results = pool.map(partial(play_one, plan), range(matches), chunksize=1 + matches // 400)
+    pool = ProcessPoolExecutor(jobs or os.cpu_count(), initializer=partial(logs.configure, "error"))
+    with pool, Progress(console=console, disable=not console.is_terminal) as progress:
+        bar = progress.add_task("Playing", total=total)
+
+        def each_of(work: Callable[[Any], Played], items: Sequence[Any]) -> Iterator[Played]:
+            for result in pool.map(work, items, chunksize=1 + len(items) // 400):
+                progress.advance(bar)
+                yield result
+
         try:
-            yield from track(
-                results, "Playing", matches, console=console, disable=not console.is_terminal
-            )
+            yield each_of
         finally:
             pool.shutdown(cancel_futures=True)
 
@@ -74,7 +89,8 @@ def _rulebook(game: str, cards: tuple[Path, ...], plugins: tuple[Path, ...]) -> 
     return Plugins.installed(plugins).games(cards)[game]
 
 
-def play_one(plan: Plan, number: int) -> Played:
+def play_one(plan: Plan, number: int, own_list: tuple[str, ...] = ()) -> Played:
+    """The seats take turns to have `own_list` as their deck or roster."""
     rulebook = _rulebook(plan.game, tuple(plan.cards), tuple(plan.plugins))
     table = table_for(rulebook, plan.players, plan.teams, plan.options)
     play = SelfPlay(rulebook, table, f"{plan.seed}/{number}")
@@ -83,7 +99,14 @@ def play_one(plan: Plan, number: int) -> Played:
         for prompt in play.prompts():
             if first is None and not prompt.preparing:
                 first = prompt.seat
-            move = play.computer_move(prompt, plan.level(number, prompt.seat))
+            form, has_list = (
+                rulebook.list_form,
+                own_list and prompt.seat == number % len(table.names),
+            )
+            if form and has_list and form.move in prompt.moves:
+                move: Move | None = form.move(own_list)
+            else:
+                move = play.computer_move(prompt, plan.level(number, prompt.seat))
             tallies.update(play.apply(prompt, move).tallies)
     except Endless as error:
         raise Refusal(f"In match {number} of seed {plan.seed}, {error}.") from error
