@@ -187,4 +187,6 @@ class _Search:
     def _next(self, state: Any, prompts: Sequence[Prompt]) -> Prompt | None:
         """`None` is for the timer to end."""
         timer = [None] if self._game.timer(state) else []
+        if not (prompts or timer):
+            raise Refusal("Nothing can happen.")
         return first_required(prompts) or self._rng.choice([*prompts, *timer])

@@ -10,7 +10,6 @@ from tests.harness.processes import LOOPBACK, free_port
 CANDY = """game = "sccg"
 [[item]]
 name = "Mint Candy"
-type = "standard"
 target = "ally"
 effects = [{ do = "heal", hp = 7 }]
 """

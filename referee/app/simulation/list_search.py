@@ -9,6 +9,7 @@ from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
+from itertools import cycle
 from random import Random
 
 from msgspec import Struct
@@ -81,7 +82,8 @@ class _Lists:
         self.rng = Random(plan.seed)
         self._field, self._scope = rulebook.list_form.fields[0], {"table": self.table}
         self._is_deck = rulebook.deck_form is not None
-        self._names = [card.name for card in rulebook.cards if not isinstance(card, Deck)]
+        names = [card.name for card in rulebook.cards if not isinstance(card, Deck)]
+        self._each_in_turn = cycle(self.rng.sample(names, len(names)))
 
     def any(self) -> CardList:
         lists = list(self._field.domain.sample(self._field, self._scope, self.rng))
@@ -92,7 +94,7 @@ class _Lists:
     def varied(self, cards: CardList) -> CardList:
         """One card takes the place of some others: often of a few, and sometimes of many."""
         for _ in range(_TRIES):
-            new = self.rng.choice(self.rng.choice([cards, self._names, self._names]))
+            new = self.rng.choice(cards) if self.rng.random() < 1 / 3 else next(self._each_in_turn)
             kinds = sorted(set(cards))
             dropped = self.rng.sample(kinds, min(self.rng.choice([1, 1, 2, 4, 8]), len(kinds)))
             share = self.rng.choice([0.5, 1])
