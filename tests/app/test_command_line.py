@@ -116,7 +116,7 @@ def test_a_simulation_is_the_same_on_any_number_of_cores():
 def test_a_search_finds_a_card_that_breaks_the_pool(tmp_path):
     (tmp_path / "cards.toml").write_text(
         'game = "sccg"\n[[character]]\nname = "Bruiser"\nalliance = "Yin-Yang"\nclass = "Fire"\n'
-        "hp = 45\nmp = 0\nap = 45\nsp = 9\neq = 1\n"
+        'hp = 50\nmp = 0\nap = 25\nsp = 24\neq = 1\npassives = [{ do = "armour", amount = 20 }]\n'
     )
     hunt = ["--search-decks", "--generations", 8, "--matches", 20, "--json", "--cards", tmp_path]
     options = ["field=1", "reserves=0", "items=0"]
