@@ -98,9 +98,6 @@ class Referee:
             Transaction(store, matches, replies, defer),
             Health(clock()),
             Bans(store, clock),
-            [],
-            [],
-            [],
             on_finished,
             sequels.after_match,
         )

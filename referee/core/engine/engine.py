@@ -1,7 +1,7 @@
 """The parts that the engine's functions work with. Each has one job, and a file beside this."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from referee.core.contract.results import Result
@@ -49,11 +49,10 @@ class Engine:
     transaction: Transaction
     health: Health
     bans: Bans
-    reloads: list[Incoming]
-    """Requests to read the configuration again."""
-    hints: list[HintRequest]
-    exports: list[Export]
-    """Pages that have been asked for, and wait to be made."""
     on_finished: Callable[[Result], None]
     after_match: Callable[["Engine", LiveMatch], None]
     """Starts what follows a match that has closed. That needs all of the engine, so it is given."""
+    reloads: list[Incoming] = field(default_factory=list)
+    """Like `hints` and `exports`, these are requests that wait for work done outside the core."""
+    hints: list[HintRequest] = field(default_factory=list)
+    exports: list[Export] = field(default_factory=list)
