@@ -13,7 +13,6 @@ from referee.core.match.settings import over
 from referee.core.values.messages import Incoming
 
 FOR_MATCH = re.compile(r"match\s*#?(\d{1,9})\s*:\s*(.*)", re.IGNORECASE)
-TOO_LONG = "A message can have at most"
 
 _FULL_WIDTH = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)}
 _PLAIN = _FULL_WIDTH | str.maketrans("\u3000\u3001\u3002", " ,.")
@@ -30,7 +29,8 @@ def within_length(incoming: Incoming, limit: int) -> Incoming:
     text = text if text.isascii() else unicodedata.normalize("NFKC", text)
     if not over(max(len(text), len(incoming.text)), limit):
         return incoming
-    return replace(incoming, text=text[:limit], unplayable=f"{TOO_LONG} {limit} characters.")
+    too_long = f"A message can have at most {limit} characters."
+    return replace(incoming, text=text[:limit], unplayable=too_long)
 
 
 def is_simple(text: str, prefix: str) -> bool:

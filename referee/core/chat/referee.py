@@ -7,23 +7,12 @@ import time
 from collections.abc import Callable, Container, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, nullcontext
 
-from msgspec.structs import replace
-
-from referee.core.chat.glance import is_plain_talk
+from referee.core.chat.hearing import Hearing, first_words
 from referee.core.chat.lines import Heard
-from referee.core.chat.messages import (
-    TOO_LONG,
-    is_free_text,
-    is_simple,
-    parts_of,
-    with_plain_punctuation,
-    within_length,
-)
-from referee.core.chat.router import Router
 from referee.core.contract.command import Command
 from referee.core.contract.game import Move
 from referee.core.contract.results import Result
-from referee.core.engine import reminders, sequels, timeouts, votes
+from referee.core.engine import sequels, timeouts
 from referee.core.engine.bans import Bans
 from referee.core.engine.delivery import Delivery
 from referee.core.engine.engine import Engine, HintRequest
@@ -42,14 +31,12 @@ from referee.core.match.question import Question, question_in
 from referee.core.match.rulebook import Rulebook
 from referee.core.match.settings import Settings
 from referee.core.storage.outbox import Outbox
-from referee.core.storage.store import NEVER, Seating, Store
+from referee.core.storage.store import NEVER, Store
 from referee.core.values.documents import Block
 from referee.core.values.errors import Refusal
 from referee.core.values.messages import Address, Attachment, Incoming, Person
 
 _MATCHES_PER_TICK = 20
-_MOST_PARTS = 8
-_AWAY = 1800
 
 
 class Referee:
@@ -78,9 +65,7 @@ class Referee:
         self._store = store
         self._games = games = dict(games)
         self._time = RoomTime(store, settings, clock)
-        self._command_words = words = {
-            name.split()[0] for command in commands for name in command.names
-        }
+        words = first_words(commands)
         self._replies = replies = Replies(self.outbox, settings, words, self._count_matches)
         self._matches = matches = Matches(store, games, settings, self._time, replies)
         presence = Presence(settings, is_present, people_in)
@@ -102,7 +87,7 @@ class Referee:
             sequels.after_match,
         )
         self._guard = Guard(self.engine, raises_faults, time_limit)
-        self._router = Router(self.engine, commands)
+        self._hearing = Hearing(self.engine, self._guard, commands)
         self.delivery = Delivery(self.engine, self._guard)
 
     def close(self) -> None:
@@ -113,7 +98,7 @@ class Referee:
         """Running matches keep their cards and clocks."""
         vars(self.engine.settings).update(vars(settings))
         self._games.update(games)
-        self._router = Router(self.engine, self.commands)
+        self._hearing = Hearing(self.engine, self._guard, self.commands)
         self._time.note_new_links()
         self._store.flush()
 
@@ -132,66 +117,11 @@ class Referee:
         return len(self._matches.open_ids(address))
 
     def hear(self, incoming: Incoming) -> Heard:
-        if self.engine.bans.cover(incoming):
-            return Heard.IGNORED
-        incoming = within_length(incoming, self.engine.settings.limits.line_length)
-        person = incoming.person
-        silence = self.engine.presence.heard_from(person, incoming.origin, self._time.wall())
-        self._replies.answering = incoming
-        try:
-            heard = self._hear(incoming)
-        finally:
-            self._replies.answering = None
-        is_reminded = silence >= _AWAY and self.came_back(person, waited=_AWAY)
-        return Heard.ANSWERED if is_reminded and heard is Heard.IGNORED else heard
+        return self._hearing.hear(incoming)
 
-    def came_back(self, person: Person, *, waited: float = 0) -> bool:
-        """They have joined a room, or spoken after a long silence. Gives whether they were told."""
-        if person.reachable and self._store.seatings(person.key):
-            with self._guard(None):
-                return reminders.remind(self.engine, person, waited)
-        return False
-
-    def _hear(self, incoming: Incoming) -> Heard:
-        id = incoming.id and f"{incoming.person.network}/{incoming.id}"
-        if id and self._store.has_seen(id):
-            return Heard.IGNORED
-        self.engine.listening.worked(incoming.person.network)
-        seatings = self._store.seatings(incoming.person.key)
-        # Anything that a player says stops a kick or a claim on their seat.
-        challenged = [seating.match for seating in seatings if seating.challenged]
-        for match in challenged:
-            with self._guard(incoming.origin):
-                votes.veto(self.engine, self._matches.load(match))
-        self._store.mark_seen(id)
-        first, *others = self._parts_of(incoming, seatings)
-        if not others and is_plain_talk(self.engine, first, seatings):
-            return Heard.ANSWERED if challenged else Heard.IGNORED
-        heard = self._route(first, is_player=bool(seatings))
-        # After conversation, a command is only being quoted: "to give up, type\n!resign".
-        for part in others if heard is not Heard.IGNORED else ():
-            is_refused = self._route(part, is_player=bool(seatings)) is Heard.REFUSED
-            heard = Heard.REFUSED if is_refused else heard
-        return Heard.ANSWERED if challenged and heard is Heard.IGNORED else heard
-
-    def _parts_of(self, incoming: Incoming, seatings: Sequence[Seating]) -> list[Incoming]:
-        settings = self.engine.settings
-        text, prefix = incoming.text, settings.prefix_in(incoming.room)
-        if is_simple(text, prefix) or incoming.unplayable.startswith(TOO_LONG):
-            return [incoming]
-        games = (self.engine.games.get(seating.game) for seating in seatings)
-        if any(is_free_text(text, prefix, self._command_words, g.grammar) for g in games if g):
-            return [incoming]
-        parts = parts_of(with_plain_punctuation(incoming, prefix), prefix, self._command_words)
-        if len(parts) > _MOST_PARTS:
-            too_many = f"A message can have at most {_MOST_PARTS} commands, not {len(parts)}."
-            return [replace(parts[0], unplayable=too_many)]
-        return parts
-
-    def _route(self, incoming: Incoming, *, is_player: bool) -> Heard:
-        with self._guard(incoming.origin, is_player=is_player):
-            return self._router.route(incoming)
-        return Heard.REFUSED
+    def came_back(self, person: Person) -> bool:
+        """They have joined a room. Gives whether they were reminded of a match."""
+        return self._hearing.remind(person, waited=0)
 
     # Time
 
