@@ -80,12 +80,12 @@ class Results:
                 games.setdefault(game, Counter())[result] += 1
         return games
 
-    def history(self, person: str, most: int) -> list[Finished]:
-        """The latest first."""
+    def history(self, person: str, most: int, only: str = "") -> list[Finished]:
+        """The latest first; of every game, or `only` one."""
         rows = self._db.execute(
             "SELECT match, game, result, counts, at, side FROM results WHERE person = ?"
-            " ORDER BY match DESC LIMIT ?",
-            (person, most),
+            " AND ? IN ('', game) ORDER BY match DESC LIMIT ?",
+            (person, only, most),
         ).fetchall()
         others = "SELECT name FROM results WHERE match = ? AND side <> ? ORDER BY seat"
         return [

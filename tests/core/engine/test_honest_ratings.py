@@ -120,4 +120,5 @@ def test_history_and_head_to_head(hall):
     assert "no match has counted" in hall.say("carol", "!record bob carol")
     assert '"zed" has not finished' in refusal(hall, "carol", "!record alice zed")
     assert '"zed" has not finished' in refusal(hall, "carol", "!history zed")
+    assert hall.say("bob", "!history race carol").startswith("carol: Race match 4: won")
     assert "two different" in refusal(hall, "carol", "!record bob bob")

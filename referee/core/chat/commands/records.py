@@ -32,7 +32,7 @@ def record(call: ChatCall) -> None:
     if pair := None if _people(call, call.text) else _two_people(call):
         _head_to_head(call, *pair)
         return
-    for person in _known(call)[:_MOST_NAMESAKES]:
+    for person in _known(call, call.text)[:_MOST_NAMESAKES]:
         games = standings.of(person)
         call.reply(f"{games[0].name}: {' | '.join(_in_one_game(call, game) for game in games)}")
 
@@ -44,10 +44,10 @@ def _people(call: ChatCall, name: str) -> list[str]:
     return (standings.people_named(name) if key(name) else []) or own
 
 
-def _known(call: ChatCall) -> list[str]:
-    if people := _people(call, call.text):
+def _known(call: ChatCall, name: str) -> list[str]:
+    if people := _people(call, name):
         return people
-    who = f"{quoted(call.text)} has" if call.text else "You have"
+    who = f"{quoted(name)} has" if name else "You have"
     raise Refusal(f"{who} not finished a match yet.")
 
 
@@ -89,14 +89,16 @@ def _in_one_game(call: ChatCall, standing: Standing) -> str:
     )
 
 
-@commands.add("history [PLAYER]")
+@commands.add("history [GAME] [PLAYER]")
 def history(call: ChatCall) -> None:
     """Lists your finished matches, the latest first, or another player's."""
-    person, store = _known(call)[0], call.engine.store
-    lines = [
-        _in_history(call, each) for each in Results(store.db).history(person, _LONGEST_HISTORY)
-    ]
+    game, name = (None, call.text) if _people(call, call.text) else call.game_first()
+    person, store = _known(call, name)[0], call.engine.store
+    finished = Results(store.db).history(person, _LONGEST_HISTORY, game.info.name if game else "")
+    lines = [_in_history(call, each) for each in finished]
     title = Standings(store).of(person)[0].name
+    if game and not lines:
+        raise Refusal(f"{title} has not finished a match of {game.info.title} yet.")
     pages = (lines[at : at + _MATCHES_A_LINE] for at in range(0, len(lines), _MATCHES_A_LINE))
     reply_at_length(call, [Bullets([*page], "" if n else title) for n, page in enumerate(pages)])
 
