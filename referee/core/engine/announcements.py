@@ -130,7 +130,8 @@ def ending(replies: Replies, live: LiveMatch, story: Story, notes: Sequence[str]
     end: list[Span] = [f"{live.title} is cancelled."]
     if match.outcome:
         end = [Strong(f"{live.title} is over: {situation(live)}."), *(f" {n}" for n in notes if n)]
-        end += [] if match.tournament or series.goes_on(match) else [" Again? ", Code("!rematch")]
+        if not (match.tournament or match.is_guided or series.goes_on(match)):
+            end += [" Again? ", Code("!rematch")]
     replies.announce(match, story.ending_in(end))
     if live.rulebook.has_secrets and match.seed:
         replies.announce(match, Line(["Its seed was ", Code(match.seed.hex())]))

@@ -54,7 +54,8 @@ def advance(engine: Engine, live: LiveMatch, *news: str, afresh: bool = False) -
     said = [*match.untold, *news, *(" ".join(turn.said) for turn in live.turns if turn.said)]
     story = Story(said, is_a_turn=bool(match.untold), has_news=bool(news))
     match.untold, was_guided = [], match.is_guided
-    match.is_guided = next_lesson(live) is not None
+    is_guided = next_lesson(live) is not None
+    match.is_guided = was_guided if isinstance(live.status, Outcome) else is_guided
     for entry in live.new_entries:
         _log(engine, match, entry.kind, seat=None if entry.hidden else entry.seat)
     if live.new_entries and match.vote and match.vote.motion == "undo":
@@ -76,7 +77,7 @@ def advance(engine: Engine, live: LiveMatch, *news: str, afresh: bool = False) -
         private_news.send(engine, live, asked, afresh=afresh)
         clocks.set_timer(engine, live)
         engine.matches.save(live)
-    if was_guided and not match.is_guided:
+    if was_guided and not is_guided:
         announcements.end_of_tutorial(engine.replies, live)
     live.turns, live.prompts_before = [], live.prompts
 
