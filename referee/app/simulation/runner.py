@@ -95,15 +95,12 @@ def play_one(plan: Plan, number: int, own_list: tuple[str, ...] = ()) -> Played:
     table = table_for(rulebook, plan.players, plan.teams, plan.options)
     play = SelfPlay(rulebook, table, f"{plan.seed}/{number}")
     first, tallies = None, set(play.opening.tallies)
+    form = rulebook.list_form if own_list else None
     try:
         for prompt in play.prompts():
             if first is None and not prompt.preparing:
                 first = prompt.seat
-            form, has_list = (
-                rulebook.list_form,
-                own_list and prompt.seat == number % len(table.names),
-            )
-            if form and has_list and form.move in prompt.moves:
+            if form and prompt.seat == number % len(table.names) and form.move in prompt.moves:
                 move: Move | None = form.move(own_list)
             else:
                 move = play.computer_move(prompt, plan.level(number, prompt.seat))

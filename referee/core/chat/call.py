@@ -236,7 +236,7 @@ class ChatCall(Call):
         if self.is_in_room_of(match) or self.incoming.operator:
             return True
         plays = any(player.person.key == self.person.key for player in match.players)
-        return self.here.private and (plays or self.engine.presence.can_watch(match, self.person))
+        return self.here.private and (plays or self.engine.presence.is_at(match.room, self.person))
 
     # Which game
 

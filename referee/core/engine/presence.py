@@ -52,9 +52,6 @@ class Presence:
         named = list({p.key: p for p in people if key(p.name) == key(name) != ""}.values())
         return [person for person in named if person.name == name] or named
 
-    def can_watch(self, match: Match, person: Person) -> bool:
-        return self.is_at(match.room, person)
-
     def is_at(self, table: Address, person: Person) -> bool:
         """Whether the person is in that room, or in one that is linked to it."""
         rooms = (r for r in self._settings.linked(table) if r.network == person.network)
@@ -63,4 +60,4 @@ class Presence:
     def is_gone(self, match: Match, player: Player) -> bool:
         if player.vacant or not player.is_human or match.room.private:
             return player.vacant
-        return not self.can_watch(match, player.person)
+        return not self.is_at(match.room, player.person)

@@ -232,7 +232,7 @@ def rematch(call: ChatCall) -> None:
     engine, last = call.engine, call.last_match()
     old = engine.store.match(last) if last else None
     room, thread = call.here, call.incoming.thread
-    if old and room.private and engine.presence.can_watch(old, call.person):
+    if old and room.private and engine.presence.is_at(old.room, call.person):
         room, thread = old.room, old.thread
     live = next((s for s in invitations(call, room) if not s.match.is_reserved), None)
     if live is None:
