@@ -11,24 +11,24 @@ from sccg.state import Charge, Fighter, Player
 from sccg.traits import Traits
 from sccg.turns import MOVES_IN_A_TURN
 
-MOVE = 12.0
-"""About one basic attack. It makes going Super cost twice, and ending a turn early a loss."""
-LIFE = 12.0
-ITEM_POINT = 2.0
-MP = 0.6
-SP = 1.05
+MOVE = 19.0
+"""About one good attack. It makes going Super cost twice, and ending a turn early a loss."""
+LIFE = 14.0
+ITEM_POINT = 2.2
+MP = 1.0
+SP = 1.3
 """A little over what it buys as a boost, so that the healthy keep it for a kill."""
-AP = 1.0
-BEST_AP = 2.6
+AP = 2.7
+BEST_AP = 2.7
 """On top of `AP`, for the one who will make most of a side's attacks."""
 PROTECTION = 3.0
 """For a point of armour or thorns, a resistance or an immunity."""
 KEY_TO_A_SUPER = 10.0
-PARALYSED_TURN = 3.0
-TURNS_TO_LIVE = 2.0
-HEALTHY_HP = 40
-CHANCE_TO_FIRE = 0.8
-THREAT = 0.4
+PARALYSED_TURN = 3.5
+TURNS_TO_LIVE = 1.7
+HEALTHY_HP = 66
+CHANCE_TO_FIRE = 0.6
+THREAT = 0.5
 HEAVIEST_HIT = 50
 
 
