@@ -11,15 +11,15 @@ TUTORIAL = Tutorial(
         Step(
             YOU,
             "Sonic equip Power Gloves",
-            "You have Sonic, and win by taking Knuckles to 0 HP. !sheet shows both at any time. "
-            "Round 1 is one defensive move each, such as putting on equipment.",
+            "You have Sonic, and win by taking Knuckles to 0 HP (health). !sheet shows both. "
+            "Round 1 is one defensive move each, such as filling an EQ (equipment) slot.",
         ),
         Step(COMPUTER, "Knuckles speed-defend 9"),
         Step(
             YOU,
             "Sonic attack Knuckles",
-            "Now a turn is three moves. An attack deals your AP. Knuckles has spent 9 SP (speed) "
-            "on speed defence, so until his turn each hit on him is 9 less.",
+            "Now a turn is three moves. An attack deals your AP (attack). Knuckles has spent 9 SP "
+            "(speed) on speed defence, so until his turn each hit on him is 9 less.",
         ),
         Step(
             YOU,
@@ -29,21 +29,21 @@ TUTORIAL = Tutorial(
         Step(
             YOU,
             "Sonic speed-defend 3",
-            "Speed defence also keeps out anyone who has no more SP than you spend on it, and "
-            "Knuckles has only 3 left.",
+            "Knuckles has only 3 SP left. Spend as much on speed defence, and he cannot attack you "
+            "at all.",
         ),
         Step(COMPUTER, "end"),
         Step(
             YOU,
             "Sonic super",
-            "He could not reach you. Some characters can go Super. That takes two moves, and gives "
-            "a stronger card with full HP, MP and SP.",
+            "He could not reach you. Some characters can go Super, as !card Sonic shows. That "
+            "takes two moves, and you start afresh with the Super's own figures.",
         ),
         Step(
             YOU,
             "Super Sonic cast Arrow of Light on Knuckles",
-            "Each character has powers, which cost MP. !choices lists yours, with the items and "
-            "spells that anyone can use. Finish him!",
+            "Each character has powers, which cost MP (magic). !choices lists yours, with the "
+            "items and spells that anyone can use. Finish him!",
         ),
     ],
     closing="A full match has three characters each, and two in reserve: !new sccg, !bot, !start.",

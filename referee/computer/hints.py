@@ -30,8 +30,10 @@ def hint_for(live: LiveMatch, seat: Seat) -> Line:
         return Line(["I have no hint for this move."])
     if not supplies(question.game, "imagine"):
         return Line(["I cannot judge this game, but this is legal: ", Code(text)])
+    if prompt.preparing and move == prompt.default:
+        return Line(["I do not weigh this choice. For a start, this will do: ", Code(text)])
     effect = _sure_effect(live, question, move)
-    return Line(["Hint: ", Code(text), f" | It would go: {effect}" * bool(effect)])
+    return Line(["Hint: ", Code(text), f" | If you do: {effect}" * bool(effect)])
 
 
 def _sure_effect(live: LiveMatch, question: Question, move: Move) -> str:

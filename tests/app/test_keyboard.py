@@ -36,11 +36,11 @@ def enter(child, line, *replies):
         child.expect_exact(reply)
 
 
-def test_the_menu_offers_the_tutorial(launch):
+def test_the_menu_offers_the_tutorial_to_one_who_presses_enter_after_a_key(launch):
     child = launch()
     child.expect_exact("Enter for 1")
-    child.send("2")
-    child.expect_exact("Enter for n")
+    child.send("2\r")
+    child.expect_exact("Press t, e, n or h")
     child.send("t")
     child.expect_exact("Try: play Archer")
     enter(child, "play Archer", "plays Archer", "Try: end")
@@ -51,7 +51,7 @@ def test_two_keys_start_a_match_and_one_resumes_it(launch):
     child = launch()
     child.expect_exact("Enter for 1")
     child.send("1")
-    child.expect_exact("Enter for n")
+    child.expect_exact("Press t, e, n or h")
     child.send("e")
     child.expect_exact("Robo fields")
     enter(

@@ -90,7 +90,7 @@ async def test_a_worker_gives_a_hint_in_private(site):
     (alice,) = await site.people("alice")
     await alice.ask("!tutorial sccg")
     alice.say("!hint")
-    await alice.hear("Hint: Sonic equip Power Gloves . It would go: Sonic equips", where="alice")
+    await alice.hear("Hint: Sonic equip Power Gloves . If you do: Sonic equips", where="alice")
 
 
 async def test_systemd_is_told_of_the_start_and_then_that_it_is_alive(site):

@@ -81,7 +81,8 @@ class Keyboard:
             resume = f"  Resume {unfinished.title}: {situation(unfinished)}. A new match ends it."
             menu.append(Line([Code("  r"), resume]))
         self._show(menu)
-        choice = await one_key([*(["r"] if unfinished else []), *keys])
+        choices = [*(["r"] if unfinished else []), *keys]
+        choice = await one_key(choices, enter=next(iter(choices), ""))
         lines = await self._lines_to_begin(keys[choice]) if choice in keys else []
         self._show([_HOW_TO])
         if lines:
@@ -97,7 +98,7 @@ class Keyboard:
         ways |= {level[0]: f"{level.capitalize()} computer" for level in get_args(Level)}
         menu = (Line([Code(f"  {key}"), f"  {way}"]) for key, way in ways.items())
         self._show([Line([Strong(f"{game.info.title}.")]), *menu])
-        choice = await one_key(["n", *ways])
+        choice = await one_key(list(ways))  # Not Enter, which many press after the game's key.
         if choice == "t":
             return [f"!tutorial {game.info.name}"]
         level = next(level for level in get_args(Level) if level[0] == choice)

@@ -13,6 +13,7 @@ from referee.core.chat.referee import Referee
 from referee.core.grammar.completion import completions
 from referee.core.match.live import LiveMatch
 from referee.core.values.records import Seat
+from referee.core.values.text import listing
 
 
 class Suggestions(Completer):
@@ -64,18 +65,19 @@ class History(FileHistory):
             super().append_string(string)
 
 
-async def one_key(choices: list[str]) -> str:
-    """Waits for one of these keys. Enter is the first."""
+async def one_key(choices: list[str], *, enter: str = "") -> str:
+    """Waits for one of these keys, or for Enter if it stands for one."""
     bindings = KeyBindings()
 
     @bindings.add("<any>")
     @bindings.add("enter")
     def press(event: KeyPressEvent) -> None:
-        choice = choices[0] if event.data in "\r\n" else event.data.lower()
+        choice = enter if event.data in "\r\n" else event.data.lower()
         if choice in choices:
             event.app.exit(result=choice)
 
     if not choices:
         return ""
-    session = PromptSession[str](f"Your choice (Enter for {choices[0]}): ", erase_when_done=True)
+    request = f"Press {listing(choices, 'or')}{f' (Enter for {enter})' * bool(enter)}: "
+    session = PromptSession[str](request, erase_when_done=True)
     return await session.prompt_async(key_bindings=bindings)

@@ -295,7 +295,8 @@ def _likeliest(
     def urgency(each: tuple[LiveMatch, Seat]) -> tuple[bool, ...]:
         live, seat = each
         own = [p for p in live.prompts if p.seat == seat and (private or not p.hidden)]
-        return any(not p.optional for p in own), bool(own), live.match.stage == "playing"
+        is_waiting, match = any(not p.optional for p in own), live.match
+        return is_waiting, bool(own), match.stage == "playing", match.is_guided
 
     return [each for each in seats if urgency(each) == max(map(urgency, seats))]
 

@@ -17,7 +17,7 @@ from referee.core.match.wording import own_suggestion, situation
 from referee.core.values.documents import Code, Line, Span
 from referee.core.values.errors import Refusal
 from referee.core.values.records import Seat
-from referee.core.values.text import quoted, sentence
+from referee.core.values.text import is_question, quoted, sentence
 
 log = structlog.get_logger()
 
@@ -163,4 +163,6 @@ def _why_not_open(live: LiveMatch, seat: Seat, private: bool) -> list[Span]:
 
 
 def not_a_move(text: str) -> str:
+    if is_question(text) or text.lower().startswith(("what", "why ", "how ")):
+        return "I cannot answer that, but !rules WORD searches the rules, and !help has more."
     return f"{quoted(text.strip())} is not a move. !moves lists them."

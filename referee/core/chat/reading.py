@@ -170,6 +170,8 @@ class Reader:
         """What is neither command nor move is answered, unless it could be for another bot."""
         word, is_deck = call.text.split()[0].lower(), self._has_deck_verb(call.text)
         near = [name for name in self._by_name if name[0] == word[0] and is_slip(word, name, 8)]
+        if " " in call.text and not call.prefixed:  # "hit him" is no slip for !hint.
+            near = [name for name in near if self._by_name[name].usage != self._by_name[name].name]
         openings = (each.openings for each in self._grammars(call.seatings()))
         is_verb = any(first == key(word) != "" for each in openings for first, _ in each)
         near = [] if is_verb else near

@@ -1,6 +1,7 @@
 """A match in words: whose move it is, a move to try, the sheet and a hand."""
 
 from collections.abc import Iterable, Sequence
+from itertools import takewhile
 
 from referee.core.contract.game import Outcome, Prompt
 from referee.core.contract.results import is_draw, winners
@@ -73,11 +74,9 @@ def example(live: LiveMatch, prompt: Prompt, *, private: bool) -> str:
     """A move that is legal right now. In public it never depends on what is hidden."""
     if (lesson := next_lesson(live)) and lesson.step.seat == prompt.seat:
         return lesson.step.move
-    kinds = [kind for kind in prompt.moves if private or not kind.secret]
-    for form, text in live.grammar.examples(kinds, live.scope(prompt.seat)):
-        # "Try: end" is poor advice for someone who may have cards to play.
-        return text if form.fields or len(kinds) == len(prompt.moves) else ""
-    return ""
+    # To attack or to end the turn is poor advice for someone who may have cards to play first.
+    kinds = list(takewhile(lambda kind: private or not kind.secret, prompt.moves))
+    return next((text for _, text in live.grammar.examples(kinds, live.scope(prompt.seat))), "")
 
 
 def suggestion(live: LiveMatch, prompts: Sequence[Prompt], *, private: bool = False) -> list[Span]:

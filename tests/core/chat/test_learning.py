@@ -34,6 +34,7 @@ def test_a_tutorial_shows_each_idea_on_the_real_rules(tmp_path, game, ideas, in_
     hall = race_hall(tmp_path)
     said = follow(hall, game, private=in_private)
     assert [idea for idea in ideas if idea not in said] == []
+    assert "!rematch" not in said
     hall.say("alice", "!resign", private=in_private)
     assert list(replay(hall.store, hall.games, hall.store.match(1)))
     assert "0 won, 0 drawn, 0 lost" in hall.say("alice", "!record")
@@ -77,6 +78,45 @@ def test_where_changed_cards_break_the_script_the_match_goes_on_freely(tmp_path)
     assert "defence 1" in hall.say("alice", "Sonic speed-defend 1")
 
 
+def test_of_two_matches_that_wait_a_question_is_about_the_tutorial():
+    hall = race_hall(seed=1)
+    hall.start("race")
+    hall.say("alice", "!tutorial sccg")
+    assert hint(hall).startswith("Match 2: Hint: Sonic equip Power Gloves")
+
+
+@pytest.mark.parametrize(
+    ("line", "answer"),
+    [
+        ("what is AP?", "!rules WORD"),
+        ("what does 2/2 mean", "!rules WORD"),
+        ("hit him", "is not a move"),
+        ("hnit", "Did you mean !hint?"),
+    ],
+)
+def test_a_beginner_who_is_not_understood_is_sent_the_right_way(line, answer):
+    hall = race_hall()
+    hall.say("alice", "!tutorial sccg", private=True)
+    assert answer in hall.say("alice", line, private=True)
+
+
+def test_the_room_is_not_told_to_attack_before_cards_are_played():
+    hall = race_hall(seed=1)
+    hall.start("smite2 first=creator")
+    for name in ("alice", "bob"):
+        hall.say(name, "deck 40 Archer", private=True)
+    hall.say("alice", "play Archer; end")
+    hall.say("bob", "end")
+    assert "1 unit ready" in hall.last[IRC] and "Try:" not in hall.last[IRC]
+    assert "Try: play Archer" in hall.last[private("alice")]
+
+
+def test_a_hint_owns_that_it_does_not_weigh_decks():
+    hall = race_hall()
+    hall.say("alice", "!new smite2; !bot; !start")
+    assert hint(hall) == "I do not weigh this choice. For a start, this will do: deck random"
+
+
 def hint(hall, name="alice"):
     hall.say(name, "!hint")
     assert IRC not in hall.last
@@ -86,7 +126,7 @@ def hint(hall, name="alice"):
 def test_a_hint_comes_in_private_says_what_the_move_does_and_changes_nothing():
     hall = race_hall(seed=1)
     hall.start("race")
-    assert hint(hall) == "Hint: add 2 | It would go: The total is 2."
+    assert hint(hall) == "Hint: add 2 | If you do: The total is 2."
     assert hall.store.match(1).entries == 1
     assert "not your move" in hint(hall, "bob")
 

@@ -37,7 +37,7 @@ def _welcome(call: ChatCall) -> list[Block]:
     ]
     more = [
         "In a match: `!sheet`, `!moves`, `!choices`, `!hand`, `!card NAME`, `!undo`, `!resign`.",
-        "More: `!tutorial`, `!help commands`, `!help GAME`, `!help VERB`, `!rules TOPIC`.",
+        "More: `!tutorial`, `!hint`, `!help commands`, `!help GAME`, `!help VERB`, `!rules TOPIC`.",
     ]
     opening = "I referee turn-based games."
     full: list[Block] = [Bullets(list(map(_with_code, steps)), opening), *map(_with_code, more)]

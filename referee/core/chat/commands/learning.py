@@ -32,7 +32,7 @@ def tutorial(call: ChatCall) -> None:
         raise Refusal(f"{what} has no tutorial. In a match against a !bot, try !hint.")
     if len(taught) > 1:
         choices = (f"!tutorial {game.info.name}" for game in taught)
-        raise Refusal(f"Which game? {listing(choices, 'or')}")
+        raise Refusal(f"Each game has its own. Type {listing(choices, 'or')}")
     tutorials.begin(call.engine, taught[0], call.incoming)
 
 
