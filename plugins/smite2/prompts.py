@@ -78,7 +78,7 @@ def _block(board: Board) -> Prompt:
     return Prompt(
         other(board.on_turn),
         (moves.Block, moves.NoBlock),
-        "{player} to answer: block or no block",
+        "{player} to block, or to say no block",
         default=moves.NoBlock(),
         closed=f"Your {structure.card} is under attack: block with your units, or say no block.",
         turn=board.turn,
