@@ -22,16 +22,19 @@ from smite2.turns import end_turn
 from smite2.view import View
 
 WIN = 10_000.0
-BODY = 1.0
-HP = 0.7
-CARD = 1.8
-LEVEL = 1.3
+BODY = 0.3
+HP = 1.35
+ATK_TIMES_HP = 0.11
+"""A unit that lasts longer attacks more often."""
+EFFECTS = 1.25
+CARD = 2.3
+LEVEL = 1.1
 USEFUL_LEVELS = 14
-STRUCTURE_HP = (0.3, 0.35, 0.45, 3.0)
-STANDING = 8.0
+STRUCTURE_HP = (0.2, 0.22, 0.3, 3.0)
+STANDING = 11.0
 """For a structure, beyond its HP. It outweighs the card and the tokens that its fall gives."""
-EXPOSED = 40.0
-ITEM_KEPT = 0.25
+EXPOSED = 10.0
+ITEM_KEPT = 0.17
 """What an item in hand is worth for each point of its cost, so that it waits for a good use."""
 
 _FIRINGS: dict[effects.Trigger, float] = {
@@ -99,7 +102,9 @@ def _attacks_left(action: Action) -> float:
         # The first attack closes the Play Phase, so its gain must not outbid playing a card.
         worths, strongest = _card_worths(action.pool), max(strengths)
         kills = [
-            BODY + stats[unit.id].atk + worths[unit.card] + (HP - rate) * stats[unit.id].hp
+            _body(stats[unit.id].atk, stats[unit.id].hp)
+            + worths[unit.card]
+            - rate * stats[unit.id].hp
             for unit in board.defender.units
             if stats[unit.id].hp <= strongest
         ]
@@ -107,6 +112,10 @@ def _attacks_left(action: Action) -> float:
         siege += STANDING * (sum(strengths) >= board.defender.active_structure.hp)
         worth += max([*kills, siege, (HP - rate) * strongest * bool(board.defender.units)])
     return worth
+
+
+def _body(atk: float, hp: int) -> float:
+    return BODY + atk + HP * hp + ATK_TIMES_HP * atk * hp
 
 
 def _structure_rate(player: Player) -> float:
@@ -134,7 +143,7 @@ def _side(action: Action, seat: Seat, stats: dict[int, Stats]) -> float:
     for unit in player.units:
         own = stats[unit.id]
         atk = own.atk / 2 if unit.resting == "stunned" else own.atk
-        worth += BODY + atk + HP * own.hp + worths[unit.card]
+        worth += _body(atk, own.hp) + worths[unit.card]
     if player.active_structure is player.titan:
         shield = player.titan.hp + sum(stats[unit.id].hp for unit in player.units)
         threat = sum(stats[unit.id].atk for unit in board.players[other(seat)].ready_units())
@@ -146,7 +155,7 @@ def _side(action: Action, seat: Seat, stats: dict[int, Stats]) -> float:
 def _card_worths(pool: Pool) -> dict[str, float]:
     """What each card's effects promise while it is in play. Auras already show in the stats."""
     return {
-        name: sum(_effect_worth(pool, effect) for effect in card.effects)
+        name: EFFECTS * sum(_effect_worth(pool, effect) for effect in card.effects)
         for name, card in pool.cards.items()
     }
 
@@ -169,7 +178,7 @@ def _one_firing(pool: Pool, effect: effects.Triggered) -> float:
             return (abs(effect.atk) + HP * effect.hp) * reach
         case effects.Summon():
             token = pool.units[effect.token]
-            return (BODY + token.atk + HP * token.hp) * effect.amount
+            return _body(token.atk, token.hp) * effect.amount
         case effects.Draw():
             return 1.5 * CARD * effect.amount
         case effects.LevelUp():
