@@ -7,7 +7,7 @@ from pathlib import Path
 from random import Random
 from statistics import median
 
-from benchmarks.common import Figure
+from benchmarks.common import GAMES, Figure
 from tests.harness.irc import Client
 from tests.networks.evening import Evening, until
 
@@ -30,9 +30,7 @@ def busy_irc(folder: Path) -> Iterator[Figure]:
 
 def busy_matrix(folder: Path) -> Iterator[Figure]:
     async def loads() -> list[list[Figure]]:
-        return await asyncio.gather(
-            _matrix(folder / "sccg", "sccg", 125), _matrix(folder / "smite2", "smite2", None)
-        )
+        return await asyncio.gather(*(_matrix(folder / game, game) for game in GAMES))
 
     return (figure for figures in asyncio.run(loads()) for figure in figures)
 
@@ -52,13 +50,13 @@ async def _irc(folder: Path, game: str, matches: int, target: float | None) -> l
         ]
 
 
-async def _matrix(folder: Path, game: str, target: float | None) -> list[Figure]:
+async def _matrix(folder: Path, game: str) -> list[Figure]:
     async with Evening(folder) as evening:
         await evening.on_matrix(f"{game} clock=30s", rooms := 20)
         await evening.play(480)
         what, delays = f"Matrix, {rooms} {game} rooms: longest reply", evening.delays
         detail = f"the limit is a turn each in {rooms * EVENT} s; median {median(delays):.0f} s"
-        return [Figure(what, max(delays), "s", detail, target), _timeouts(evening)]
+        return [Figure(what, max(delays), "s", detail, 125), _timeouts(evening)]
 
 
 def _timeouts(evening: Evening) -> Figure:

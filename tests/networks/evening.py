@@ -7,6 +7,7 @@ moves are legal, but it acts only on what has arrived at its own client.
 import asyncio
 import contextlib
 import itertools
+import re
 import time
 from random import Random
 
@@ -186,8 +187,8 @@ class Person:
 
     def has(self, message, since):
         lately = itertools.takewhile(lambda each: each[0] >= since, reversed(self.received))
-        text = " ".join(reversed([line for _, line in lately])).replace(" | ", " ")
-        return all(line.replace(" | ", " ") in text for line in plain(message.document))
+        text = _words(" ".join(reversed([line for _, line in lately])))
+        return all(_words(line) in text for line in plain(message.document))
 
     def _live(self):
         match = self.evening.records.store.match(self.match)
@@ -222,6 +223,11 @@ class MatrixPerson(Person):
         while True:
             await self.player.until(lambda: len(messages) > len(self.received), "more", None)
             self.received += [(time.monotonic(), m.body) for m in messages[len(self.received) :]]
+
+
+def _words(text):
+    """Each network marks lists and columns in its own way."""
+    return " ".join(re.findall(r"\w+", text))
 
 
 async def until(condition):
