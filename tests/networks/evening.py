@@ -188,7 +188,8 @@ class Person:
     def has(self, message, since):
         lately = itertools.takewhile(lambda each: each[0] >= since, reversed(self.received))
         text = _words(" ".join(reversed([line for _, line in lately])))
-        return all(_words(line) in text for line in plain(message.document))
+        layouts = (plain(message.document, full=full) for full in (False, True))
+        return any(all(_words(line) in text for line in lines) for lines in layouts)
 
     def _live(self):
         match = self.evening.records.store.match(self.match)
