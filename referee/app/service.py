@@ -25,8 +25,6 @@ from referee.transports.base import Transport
 
 log = structlog.get_logger()
 
-_LATE = 1
-"""Seconds. A timer that fires later than this shows that the process was not running."""
 _OVERDUE = 20
 _FOR_A_PAGE = 60
 _SETTLING = 0.5
@@ -96,10 +94,8 @@ class Service:
                 await asyncio.sleep(0)
                 continue
             wake_at = due and min(due, now + (self._listening.pause() or math.inf))
-            await self._changed_or(wake_at)
-            if wake_at and self._wall() > wake_at + _LATE:
-                log.warning("the process was frozen", seconds=round(self._wall() - wake_at))
-                self.referee.was_frozen(now)
+            with self.referee.asleep_until(wake_at):
+                await self._changed_or(wake_at)
 
     async def check_network(self, name: str, transport: Transport) -> None:
         """Makes the round trips that `Listening` asks for."""

@@ -21,16 +21,14 @@ def is_plain_talk(engine: Engine, incoming: Incoming, seatings: Sequence[Seating
         return False
     if text.startswith(engine.settings.prefix_in(incoming.room)) or text[:5].lower() == "match":
         return False
-    if short_lines.answer_to_invitation(text):
-        return False
     if not seatings:
-        return True
+        return not short_lines.answer_to_invitation(text)
     if len(text) > _LONGEST or ";" in text:
         return False
     if any(_may_be_move(engine.games.get(seating.game), text) for seating in seatings):
         return False
     words = split(text)
-    if short_lines.is_put_to_referee(words):
+    if short_lines.answer_to_invitation(text) or short_lines.is_put_to_referee(words):
         return False
     return len(words) > LONGEST_ANSWER or not questions.was_asked(engine, incoming.person)
 

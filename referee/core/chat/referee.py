@@ -25,7 +25,7 @@ from referee.core.engine.play import make_computer_move
 from referee.core.engine.presence import Presence
 from referee.core.engine.recaps import recap_room, tell_of_restore
 from referee.core.engine.replies import Replies
-from referee.core.engine.room_time import FROZEN, FULL_DISK, RoomTime
+from referee.core.engine.room_time import FULL_DISK, RoomTime
 from referee.core.engine.transaction import Chore, Transaction
 from referee.core.match.question import Question, question_in
 from referee.core.match.rulebook import Rulebook
@@ -158,11 +158,14 @@ class Referee:
             self._guard.retry_at = None
             self._time.resume(FULL_DISK)
 
-    def was_frozen(self, since: float) -> None:
-        """The process has not run, so players get that time back."""
-        self._time.stop(FROZEN, since)
-        self._time.resume(FROZEN)
-        self._store.flush()
+    @contextmanager
+    def asleep_until(self, time: float | None) -> Iterator[None]:
+        """If it is much later when anything next happens, the process was frozen meanwhile."""
+        self._time.expect_to_wake(time)
+        yield
+        if self._time.allow_for_freeze():
+            self._store.flush()
+        self._time.expect_to_wake(None)
 
     # Rooms
 

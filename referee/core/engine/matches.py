@@ -109,7 +109,7 @@ class Matches:
 
     def open_ids(self, room: Address) -> list[int]:
         rooms = self._settings.linked(room)
-        return sorted(id for each in rooms for id in self._store.match_ids(each, open=True))
+        return sorted(id for each in rooms for id in self._store.open_matches(each))
 
     def seatings(self, person: Person, room: Address | None) -> Sequence[Seating]:
         """Where a person sits: in this room or one linked to it, or for `None` anywhere."""

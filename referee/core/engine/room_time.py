@@ -6,15 +6,21 @@ Deadlines are kept in that time, so an outage moves all of them without touching
 
 from collections.abc import Callable, Collection, Iterable
 
+import structlog
+
 from referee.core.match.settings import Settings
 from referee.core.storage.store import NEVER, Store
 from referee.core.values.messages import Address
+
+log = structlog.get_logger()
 
 HEARTBEAT = 60.0
 SLACK = 0.001
 """Converting between the wall's time and a room's can round."""
 FULL_DISK, FROZEN = "a full disk", "a frozen process"
 """Causes that stop every room. A network's name stops the rooms that depend on it."""
+_LATE = 1
+"""Seconds. To wake later than this shows that the process was not running."""
 
 
 class RoomTime:
@@ -26,11 +32,13 @@ class RoomTime:
         self._stopped: set[str] = set()
         self._running_since: dict[Address, float] = {}
         self._rooms: dict[Address, tuple[float, float | None]] = {}
+        self._sleep: tuple[float, float] | None = None
         self.alive = store.recall("referee", "alive", float) or clock()
         self._down_since = self.alive
         store.stop_room_clocks(self.alive)
 
     def now(self, room: Address) -> float:
+        self.allow_for_freeze()
         lost, stopped_at = self._room(room)
         return (self.wall() if stopped_at is None else stopped_at) - lost
 
@@ -52,6 +60,7 @@ class RoomTime:
         self.note_alive()
 
     def exited(self, rooms: Collection[Address], since: float | None = None) -> None:
+        self.allow_for_freeze()
         self.present.difference_update(rooms)
         self._update(rooms, since)
 
@@ -60,6 +69,7 @@ class RoomTime:
 
     def stop(self, cause: str, since: float | None = None) -> None:
         """With `since`, the time that has passed since then is given back."""
+        self.allow_for_freeze()
         self._stopped.add(cause)
         self._update(self.present, since)
 
@@ -67,6 +77,20 @@ class RoomTime:
         if cause in self._stopped:
             self._stopped.remove(cause)
             self._update(self.present)
+
+    def expect_to_wake(self, at: float | None) -> None:
+        self._sleep = None if at is None else (self.wall(), at)
+
+    def allow_for_freeze(self) -> bool:
+        """If the process has overslept, players get that time back. It must come before any clock
+        is read, since lines that arrived meanwhile are handled before the overdue timer."""
+        if self._sleep is None or self.wall() <= self._sleep[1] + _LATE:
+            return False
+        (since, wake_at), self._sleep = self._sleep, None
+        log.warning("the process was frozen", seconds=round(self.wall() - wake_at))
+        self.stop(FROZEN, since)
+        self.resume(FROZEN)
+        return True
 
     def _update(self, rooms: Iterable[Address], since: float | None = None) -> None:
         now = self.wall()

@@ -36,20 +36,26 @@ class Seating(NamedTuple):
 
 class Store(Database):
     def __init__(self, folder: Path | None, *, read_only: bool = False) -> None:
-        # Every line that anyone says asks about seats, and they seldom change.
+        # Every line that anyone says asks about these, and they seldom change.
         self.seatings = lru_cache(_REMEMBERED_SEATS)(self._seatings)
+        self.open_matches = lru_cache(_REMEMBERED_SEATS)(self._open_matches)
         self._aside: set[int] = set()
         """Matches that are set aside. The `aside` column lags, as it waits for the next commit."""
         super().__init__(folder, read_only=read_only)
 
     def _roll_back(self) -> None:
         super()._roll_back()
+        self._clear_caches()
+
+    def _clear_caches(self) -> None:
         self.seatings.cache_clear()
+        self.open_matches.cache_clear()
 
     # Matches
 
     def new_match_id(self, room: Address) -> int:
         cursor = self.db.execute("INSERT INTO matches (room) VALUES (?)", (room_key(room),))
+        self._clear_caches()
         return cursor.lastrowid or 0
 
     def match(self, id: int) -> Match | None:
@@ -67,6 +73,7 @@ class Store(Database):
         if not match.is_open:
             statement = "UPDATE matches SET open = 0, closed_at = ? WHERE id = ? AND open"
             self.db.execute(statement, (now, match.id))
+            self._clear_caches()
         for number, entry in enumerate(entries, match.entries - len(entries)):
             self.db.execute("INSERT INTO log VALUES (?, ?, ?)", (match.id, number, _encode(entry)))
         self._save_seats(match)
@@ -92,7 +99,7 @@ class Store(Database):
         if last in ids:
             stub = "INSERT INTO matches (id, room, open, closed_at) VALUES (?, '', 0, ?)"
             self.db.execute(stub, (last, NEVER))
-        self.seatings.cache_clear()
+        self._clear_caches()
 
     def closed_before(self, time: float, most: int) -> list[int]:
         return self._column("SELECT id FROM matches WHERE closed_at < ? LIMIT ?", (time, most))
@@ -104,7 +111,7 @@ class Store(Database):
         """Keep a match that cannot be loaded out of the way until the next start."""
         self.write_later("UPDATE matches SET aside = 1 WHERE id = ?", id)
         self._aside.add(id)
-        self.seatings.cache_clear()
+        self._clear_caches()
 
     def log(self, id: int, start: int = 0) -> list[Entry]:
         rows = self.db.execute(
@@ -119,6 +126,9 @@ class Store(Database):
             (person,),
         )
         return [Seating(*row) for row in rows if row[0] not in self._aside]
+
+    def _open_matches(self, room: Address) -> Sequence[int]:
+        return [id for id in self.match_ids(room, open=True) if id not in self._aside]
 
     def match_ids(self, room: Address, *, open: bool, most: int = -1) -> list[int]:
         """A room's matches, the newest first."""

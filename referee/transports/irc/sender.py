@@ -22,7 +22,7 @@ from referee.transports.irc.recipients import Recipients
 from referee.transports.irc.refusals import refusal_in
 from referee.transports.irc.splitting import cut, room_for_text
 from referee.transports.irc.styling import Style, styled_lines, without_codes
-from referee.transports.irc.wire import Line, Wire
+from referee.transports.irc.wire import Wire
 
 log = structlog.get_logger()
 
@@ -58,7 +58,7 @@ class Sender:
         self._lines_since_listing = 0
         self._listed_at: dict[Address, float] = {}
 
-        wire.on("all_raw_messages", self._check_for_refusal)
+        wire.on_raw_line = self._check_for_refusal
         recipients.on_found = self._found
         recipients.on_release = self.flush_soon
 
@@ -72,7 +72,10 @@ class Sender:
         wire.send_commands()
         wire.cancel(self.confirm)
         while wire.is_open and (head := self._choose()):
-            to, only_listings = head.message.to, not self._is_play_waiting()
+            to, only_listings = (
+                head.message.to,
+                not (head.message.urgent or self._is_play_waiting()),
+            )
             # In a backlog, listings leave the burst to any move that may come.
             if wait := wire.allowance.wait(BURST if only_listings and self._is_behind else 1):
                 self._is_behind = True
@@ -153,7 +156,7 @@ class Sender:
         play = [waiting for waiting in play if waiting[0].message.urgent]
         listings = [each for waiting in ready for each in waiting if not each.message.urgent]
         if play and not (listings and self._lines_since_listing >= _LISTINGS_SHARE):
-            return max(play, key=self._waiting_ended)[0]
+            return (max(play, key=self._waiting_ended) if play[1:] else play[0])[0]
         return min(listings, key=lambda each: self._listed_at.get(each.message.to, 0), default=None)
 
     def _new(self, message: Outgoing) -> Progress:
@@ -208,12 +211,10 @@ class Sender:
 
     # Refusals
 
-    def _check_for_refusal(self, line: Line) -> None:
+    def _check_for_refusal(self, line: str) -> None:
         """Nothing says which line was refused, so all that are unconfirmed there go again."""
-        target, cause = refusal_in(line.parameters[-1]) or (None, None)
-        refused = [
-            each for each in self._progress.values() if target and each.target == self._fold(target)
-        ]
+        target, cause = refusal_in(line) or (None, None)
+        refused = target and [p for p in self._progress.values() if p.target == self._fold(target)]
         if not refused:
             return
         for progress in refused:

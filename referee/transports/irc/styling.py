@@ -31,11 +31,12 @@ def styled_lines(message: Outgoing, style: Style, most: int) -> list[str]:
     quiet = message.quiet if style.quiet_nicks else ()
     lines = []
     for spans in lines_of(message.document):
-        bare = "".join(clean(text_of(span)) for span in spans)
-        styled = "".join(_span(span, style, quiet) for span in spans)
-        bare, styled = as_no_command(bare), as_no_command(styled)
-        if bare.strip():
-            lines.append(styled if count_pieces(styled, most) <= count_pieces(bare, most) else bare)
+        line = as_no_command("".join([_span(span, style, quiet) for span in spans]))
+        if len(line.encode()) > most:
+            bare = as_no_command("".join([clean(text_of(span)) for span in spans]))
+            line = line if count_pieces(line, most) <= count_pieces(bare, most) else bare
+        if without_codes(line).strip():
+            lines.append(line)
     return lines
 
 

@@ -60,14 +60,14 @@ class _Connection(AioConnection):  # type: ignore[misc]
     buffer_class = LenientDecodingLineBuffer
     heard_at = 0.0
 
-    def __init__(self, reactor: AioReactor, caught_up: Callable[[], None]) -> None:
+    def __init__(self, reactor: AioReactor, wire: "Wire") -> None:
         super().__init__(reactor)
-        self._caught_up = caught_up
+        self._wire = wire
         self._batches = Batches()
 
     def process_data(self, new_data: bytes) -> None:
         super().process_data(new_data)
-        self._caught_up()
+        self._wire.on_caught_up()
         # A server that uses Nagle's algorithm holds its next line until this one is acknowledged.
         # With no reply for the acknowledgement to ride on, that would be 40 ms from now.
         if _QUICKACK is not None and self.connected:
@@ -80,6 +80,8 @@ class _Connection(AioConnection):  # type: ignore[misc]
         if self._batches.is_history(line):
             return
         try:
+            if self._wire.is_open:
+                self._wire.on_raw_line(line)
             super()._process_line(line)
         except Exception as error:
             # The line, and so the error's own message, may hold a secret.
@@ -92,7 +94,7 @@ class Wire:
         self._settings = settings
         self._loop = asyncio.get_running_loop()
         self._reactor = AioReactor(on_connect=self._connected, loop=self._loop)
-        self._connection = _Connection(self._reactor, lambda: self.on_caught_up())
+        self._connection = _Connection(self._reactor, self)
         self._commands: deque[tuple[str, ...]] = deque()
         self._pings: dict[str, Callable[[], object]] = {}
         self._tokens = map(str, itertools.count(1))
@@ -102,6 +104,7 @@ class Wire:
         self.allowance = Allowance(settings.line_interval)
         self.on_caught_up: Callable[[], None] = lambda: None
         """Called when every line that has been read is handled."""
+        self.on_raw_line: Callable[[str], None] = lambda line: None
         self.on("pong", self._ponged)
         self.on("disconnect", lambda _: self.end(ConnectionError("The server hung up.")))
 

@@ -185,10 +185,36 @@ def test_the_time_of_a_frozen_process_is_given_back_once(watched):
     watched.lag(20)
     round_trip(watched, 0)
     watched.listening.check_begun(IRC.network)
-    since, watched.now = watched.now, watched.now + 500
-    watched.referee.was_frozen(since)
+    with watched.referee.asleep_until(watched.now + 3):
+        watched.now += 500
     watched.listening.check_answered(IRC.network, 500)
     assert time_left(watched) == 40
+
+
+def test_a_clock_that_starts_as_the_process_thaws_gains_nothing(dealt):
+    with dealt.referee.asleep_until(dealt.now + 3):
+        dealt.now += 500
+        dealt.drain()
+    assert time_left(dealt) == 60
+
+
+def test_a_move_that_is_read_as_the_process_thaws_costs_none_of_a_total_time(hall):
+    hall.start("smite2 first=creator clock=5m+0s")
+    hall.say("alice", "deck random")
+    hall.say("bob", "deck random")
+    with hall.referee.asleep_until(hall.now + 3):
+        hall.now += 100
+        hall.say("alice", "end")
+    assert hall.store.match(1).players[0].total_left == 300
+
+
+def test_a_freeze_that_also_loses_the_connection_is_given_back(told):
+    told.lag(20)
+    with told.referee.asleep_until(told.now + 3):
+        told.now += 500
+        told.referee.exited([IRC])
+    told.referee.entered([IRC])
+    assert time_left(told) == 40
 
 
 def test_a_wall_clock_that_was_put_back_during_a_restart_changes_nothing(told):
