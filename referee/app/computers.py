@@ -13,7 +13,7 @@ from referee.computer import search
 from referee.computer.hints import hint_for
 from referee.core.chat.referee import Referee
 from referee.core.contract.game import Move
-from referee.core.engine.engine import HintRequest
+from referee.core.engine.engine import Hint, HintRequest
 from referee.core.engine.replay import Recording
 from referee.core.match.live import LiveMatch
 from referee.core.match.question import Question, question_in
@@ -62,7 +62,7 @@ class Computers:
 
     async def _hint(self, request: HintRequest, position: Recording) -> None:
         thought = await self._thought(_hint, position, request.seat, is_slow=True)
-        lost = partial(Line, ["I could not think of a hint."])
+        lost = partial(Hint, Line(["I could not think of a hint."]))
         self._referee.give_hint(request, position.match.entries, thought or lost)
         self._hinting.remove(request)
         self._on_change()
@@ -88,5 +88,5 @@ def _think(position: Recording) -> bytes | None:
     return None if move is None else position.rulebook.encode(move)
 
 
-def _hint(position: Recording, seat: Seat) -> Line:
+def _hint(position: Recording, seat: Seat) -> Hint:
     return hint_for(LiveMatch(*position[:3]), seat)

@@ -6,6 +6,7 @@ from random import Random
 
 from referee.computer import search
 from referee.core.contract.game import Move, Turn, supplies
+from referee.core.engine.engine import Hint
 from referee.core.match.lessons import next_lesson
 from referee.core.match.live import LiveMatch
 from referee.core.match.question import Question, question_for
@@ -16,24 +17,27 @@ from referee.core.values.records import Seat
 _REHEARSALS = 8
 
 
-def hint_for(live: LiveMatch, seat: Seat) -> Line:
+def hint_for(live: LiveMatch, seat: Seat) -> Hint:
     prompt = live.required_of(seat) or live.prompt_for(seat)
     if prompt is None:
-        return Line(["It is not your move."])
+        return Hint(Line(["It is not your move."]))
     question, lesson = question_for(live, prompt, "hard"), next_lesson(live)
     move = lesson.move if lesson and lesson.step.seat == seat else search.choose(question)
     if move is None:
-        return Line(["Hint: I would do nothing just now."])
+        return Hint(Line(["Hint: I would do nothing just now."]))
     try:
         text = live.grammar.write(move, live.scope(seat))
     except Refusal:  # A default need not be a move that could be typed.
-        return Line(["I have no hint for this move."])
+        return Hint(Line(["I have no hint for this move."]))
+    opening, effect = "Hint: ", ""
     if not supplies(question.game, "imagine"):
-        return Line(["I cannot judge this game, but this is legal: ", Code(text)])
-    if prompt.preparing and move == prompt.default:
-        return Line(["I do not weigh this choice. For a start, this will do: ", Code(text)])
-    effect = _sure_effect(live, question, move)
-    return Line(["Hint: ", Code(text), f" | If you do: {effect}" * bool(effect)])
+        opening = "I cannot judge this game, but this is legal: "
+    elif prompt.preparing and move == prompt.default:
+        opening = "I do not weigh this choice. For a start, this will do: "
+    else:
+        effect = _sure_effect(live, question, move)
+    rest = f" | If you do: {effect}" * bool(effect) + " | Say yes to play it."
+    return Hint(Line([opening, Code(text), rest]), text)
 
 
 def _sure_effect(live: LiveMatch, question: Question, move: Move) -> str:

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import replace
 
-from referee.core.chat import questions
+from referee.core.chat import questions, rules_search
 from referee.core.chat.call import ChatCall
 from referee.core.chat.lines import CommandLine, DeclineLine, MoveLine, RequestLine
 from referee.core.chat.move_reading import read_move
@@ -15,7 +15,7 @@ from referee.core.grammar.parser import Gap
 from referee.core.grammar.sentences import short_lines
 from referee.core.match.live import LiveMatch
 from referee.core.values.records import Seat
-from referee.core.values.text import key
+from referee.core.values.text import SHORTEST_PREFIX, key
 
 LONGEST_ANSWER = 4  # Words, where none is a name or a verb.
 
@@ -48,21 +48,34 @@ def reaction_in(call: ChatCall, commands: Mapping[str, Command]) -> Answer | Non
 
 
 def request_in(line: PlayerLine, commands: Mapping[str, Command]) -> Answer | None:
-    words, games = line.words, line.call.engine.games
+    words = line.words
     if not _is_playable(line):
         return None
     if short_lines.asks_whose_turn(words):
         return _command(line, commands["turn"])
     if short_lines.asks_for_choices(words):
         return _command(line, commands["choices"])
-    if name := short_lines.card_asked_about(words):
-        gates = (games[s.game].sentences.gate for s in line.seatings if s.game in games)
-        is_known = any(key(name) in gate.names.whole for gate in gates)
-        return _command(line, commands["card"], name) if is_known else None
+    if term := short_lines.term_asked_about(words):
+        return _explanation(line, commands, term)
     wanted = short_lines.request_in(words)
     if wanted is None or (line.is_question and wanted != "undo") or line.own is None:
         return None
     return RequestLine(line.call, *line.own, wanted)
+
+
+def _explanation(line: PlayerLine, commands: Mapping[str, Command], term: str) -> Answer | None:
+    """In a room, a word that the rules merely use may well be asked of someone else."""
+    games, is_for_us = line.call.engine.games, line.call.incoming.is_for_us
+    for rulebook in (games[s.game] for s in line.seatings if s.game in games):
+        rules, is_card = rulebook.info.rules, key(term) in rulebook.cards.keys
+        is_term = rules_search.is_own_term(rules, term)
+        is_on_a_card = key(term) in rulebook.sentences.gate.names.whole and not is_term
+        if is_card or (is_on_a_card and (is_for_us or "do" in line.words)):
+            return _command(line, commands["card"], term)
+        may_be_term = is_for_us and key(term).isalpha() and len(term) > SHORTEST_PREFIX
+        if is_term or (may_be_term and rules_search.search(rules, term)):
+            return _command(line, commands["rules"], f"{rulebook.info.name} {term}")
+    return None
 
 
 def _is_playable(line: PlayerLine) -> bool:

@@ -1,4 +1,4 @@
-"""A line as the core's handlers get it: who said it where, and which match and game they mean."""
+"""A line as the core's handlers get it: who said it where, and which match they mean."""
 
 import re
 from collections.abc import Callable, Sequence
@@ -6,14 +6,14 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import chain
-from typing import Any, TypeVar, cast
+from typing import Any, TypeVar
 
+from referee.core.chat.game_choice import GameChoice
 from referee.core.contract.command import Call, Command
 from referee.core.contract.game import Outcome, Table
 from referee.core.engine.engine import Engine
 from referee.core.match.live import LiveMatch
 from referee.core.match.record import Match
-from referee.core.match.rulebook import Rulebook
 from referee.core.match.wording import situation
 from referee.core.storage.standings import Standings
 from referee.core.storage.store import Seating, person_scope
@@ -21,12 +21,11 @@ from referee.core.values.documents import Block
 from referee.core.values.errors import Refusal
 from referee.core.values.messages import Incoming, Outgoing
 from referee.core.values.records import Seat
-from referee.core.values.text import did_you_mean, key, listing, matching, quoted
+from referee.core.values.text import key, listing, matching, quoted
 
 T = TypeVar("T")
 
 _FOR_PLUGINS = "plugin: "  # Keeps them away from our own notes, such as secret decks.
-_LONGEST_TITLE = 6  # Words.
 _NUMBER = r"(?:match\s+)?#?(?P<number>\d{1,9})"
 _NUMBER_FIRST = re.compile(rf"{_NUMBER}(?: (?P<rest>.*))?", re.IGNORECASE)
 _NUMBER_LAST = re.compile(rf"(?P<rest>.*?) {_NUMBER}", re.IGNORECASE)
@@ -112,6 +111,10 @@ class ChatCall(Call):
         id = Standings(self.engine.store).last_match(self.person.key)
         return id if id and self.engine.store.match(id) else None
 
+    @property
+    def games(self) -> GameChoice:
+        return GameChoice(self.engine, self.incoming, self.text)
+
     # Which match
 
     def with_match_number(self) -> "ChatCall":
@@ -123,7 +126,7 @@ class ChatCall(Call):
 
     def _is_a_name(self) -> bool:
         """A player's, or a game's such as Smite 2."""
-        if self.game_first()[1] == "":
+        if self.games.named_first()[1] == "":
             return True
         live_matches = self.engine.matches.open_in(self.here)
         with suppress(Refusal):
@@ -238,54 +241,6 @@ class ChatCall(Call):
         plays = any(player.person.key == self.person.key for player in match.players)
         return self.here.private and (plays or self.engine.presence.is_at(match.room, self.person))
 
-    # Which game
-
-    def games(self) -> list[Rulebook]:
-        """The games that can be played here."""
-        offers = self.engine.settings.offers
-        return [rulebook for name, rulebook in self.engine.games.items() if offers(self.here, name)]
-
-    def find_game(self, name: str) -> Rulebook | None:
-        found = matching(key(name), self.games(), lambda game: (game.info.name, game.info.title))
-        return found[0] if len(found) == 1 else None
-
-    def game(self, name: str) -> Rulebook:
-        if found := self.find_game(name):
-            return found
-        names = [rulebook.info.name for rulebook in self.games()]
-        hint = did_you_mean(name, names) or f" The games are {listing(names) or 'none'}."
-        raise Refusal(f"There is no game {quoted(name)} here.{hint}")
-
-    def own_games_first(self) -> list[Rulebook]:
-        own = [seating.game for seating in self.seatings()]
-        return sorted(self.games(), key=lambda rulebook: rulebook.info.name not in own)
-
-    def games_and_rest(self) -> tuple[list[Rulebook], str]:
-        """The game that the arguments begin with, or else every game; and the other arguments."""
-        rulebook, rest = self.game_first()
-        return [rulebook] if rulebook else self.own_games_first(), rest
-
-    def game_first(self) -> tuple[Rulebook | None, str]:
-        """The game whose whole name or title the arguments begin with, and what follows it."""
-        words = self.text.split()
-        for length in range(min(len(words), _LONGEST_TITLE), 0, -1):
-            typed = key(" ".join(words[:length]))
-            for rulebook in self.games():
-                if typed in (key(rulebook.info.name), key(rulebook.info.title)):
-                    return rulebook, " ".join(words[length:])
-        return None, self.text
-
-    def games_with(
-        self, things: str, has: Callable[[Rulebook], object]
-    ) -> tuple[list[Rulebook], str]:
-        """As `games_and_rest`, but only those that have `things`, such as decks."""
-        rulebooks, rest = self.games_and_rest()
-        if having := list(filter(has, rulebooks)):
-            return having, rest
-        if others := listing(game.info.title for game in self.games() if has(game)):
-            raise Refusal(f"{rulebooks[0].info.title} has no {things}, unlike {others}.")
-        raise Refusal(f"No game here has {things}.")
-
 
 def _likeliest(
     seats: list[tuple[LiveMatch, Seat]], *, private: bool
@@ -307,15 +262,3 @@ def started(live: LiveMatch) -> LiveMatch:
         how = how if live.match.is_open else ""
         raise Refusal(f"{live.title} has not started{how}.")
     return live
-
-
-class Commands(list[Command]):
-    """A module's built-in commands. Each one's docstring is its help."""
-
-    def add(self, usage: str, *aliases: str) -> Callable[[Callable[[ChatCall], None]], Command]:
-        def register(run: Callable[[ChatCall], None]) -> Command:
-            help = " ".join((run.__doc__ or "").split())
-            self.append(Command(usage, help, cast(Callable[[Call], None], run), aliases))
-            return self[-1]
-
-        return register

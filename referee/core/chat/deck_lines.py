@@ -106,7 +106,7 @@ def finished(call: ChatCall, draft: Draft) -> ListLine | str:
 
 
 def _kinds(call: ChatCall, verb: str = "") -> list[DeckKind]:
-    kinds = (kind for kind in kinds_of(call.own_games_first()) if isinstance(kind, DeckKind))
+    kinds = (kind for kind in kinds_of(call.games.own_first()) if isinstance(kind, DeckKind))
     return [kind for kind in kinds if not verb or key(kind.verb) == key(verb)]
 
 

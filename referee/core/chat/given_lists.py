@@ -82,7 +82,7 @@ def _keep_unfinished(line: ListLine) -> None:
 def give_away_from_match(call: ChatCall) -> Heard:
     """`deck NAME` or `pick ...`, from someone who is in no match that could take it."""
     verb, _, rest = call.text.partition(" ")
-    for kind in kinds_of(call.games()):
+    for kind in kinds_of(call.games.here()):
         if kind.needs_a_match or key(verb) != key(kind.verb):
             continue
         if roster := saved_decks.roster_in(call, kind.rulebook, call.text):

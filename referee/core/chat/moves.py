@@ -5,9 +5,11 @@ from collections.abc import Sequence
 import structlog
 
 from referee.core.chat import questions, saved_decks
+from referee.core.chat.call import ChatCall
 from referee.core.chat.lines import DeclineLine, Heard, MoveLine, RequestLine
 from referee.core.chat.move_reading import read_move
 from referee.core.chat.questions import Asked
+from referee.core.engine.engine import Hint
 from referee.core.engine.play import advance, make_move
 from referee.core.grammar.parser import Reading
 from referee.core.match.disclosure import may_refuse_in_room, public_prompt_for
@@ -122,6 +124,14 @@ def offer_request(line: RequestLine) -> None:
     asked = Asked(command=line.command)
     questions.keep(line.call, line.live, line.seat, asked)
     _tell(line, [f"{_REQUESTS[line.command]} Say yes."], asked=asked)
+
+
+def offer_hint(call: ChatCall, live: LiveMatch, seat: Seat, hint: Hint) -> None:
+    document = call.engine.replies.saying_which(live.match, call.person.address, [hint.line])
+    message = call.reply_in_private(*document)
+    if hint.move:
+        questions.keep(call, live, seat, asked := Asked(hint.move, is_secret=True))
+        message.questions.append(asked.id)
 
 
 def withdraw_offer(line: DeclineLine) -> None:

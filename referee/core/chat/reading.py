@@ -161,7 +161,7 @@ class Reader:
         """`!sccg` and `!play sccg`. They are no commands, so a plugin's and a game's words win."""
         verb, _, rest = call.text.partition(" ")
         named = replace(call, text=rest if key(verb) == "play" else call.text, typed_name="new")
-        rulebook, options = named.game_first()
+        rulebook, options = named.games.named_first()
         if rulebook is None or (options and "=" not in options):
             return None
         return CommandLine(named, self._by_name["new"], may_be_talk=False)

@@ -7,15 +7,17 @@ import time
 from collections.abc import Callable, Container, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, nullcontext
 
+from referee.core.chat.call import ChatCall
 from referee.core.chat.hearing import Hearing, first_words
 from referee.core.chat.lines import Heard
+from referee.core.chat.moves import offer_hint
 from referee.core.contract.command import Command
 from referee.core.contract.game import Move
 from referee.core.contract.results import Result
 from referee.core.engine import sequels, timeouts
 from referee.core.engine.bans import Bans
 from referee.core.engine.delivery import Delivery
-from referee.core.engine.engine import Engine, HintRequest
+from referee.core.engine.engine import Engine, Hint, HintRequest
 from referee.core.engine.guard import Guard, TimeLimit
 from referee.core.engine.health import Health
 from referee.core.engine.listening import Listening
@@ -32,7 +34,6 @@ from referee.core.match.rulebook import Rulebook
 from referee.core.match.settings import Settings
 from referee.core.storage.outbox import Outbox
 from referee.core.storage.store import NEVER, Store
-from referee.core.values.documents import Block
 from referee.core.values.errors import Refusal
 from referee.core.values.messages import Address, Attachment, Incoming, Person
 
@@ -207,17 +208,14 @@ class Referee:
             if question:
                 yield question
 
-    def give_hint(self, request: HintRequest, entries: int, hint: Callable[[], Block]) -> None:
+    def give_hint(self, request: HintRequest, entries: int, hint: Callable[[], Hint]) -> None:
         """Unless the match has moved on from so many `entries`. `hint` is called as in `answer`."""
-        asker = request.asker
         self.engine.hints.remove(request)
-        with self._guard(asker.origin):
-            match = self._matches.load(request.match).match
-            if match.is_open and match.entries == entries:
-                to = asker.person.address
-                about = (asker.room, asker.person.name) if asker.room else None
-                document = self._replies.saying_which(match, to, [hint()])
-                self._replies.post(to, document, urgent=True, asked=True, about=about)
+        with self._guard(request.asker.origin):
+            live = self._matches.load(request.match)
+            if live.match.is_open and live.match.entries == entries:
+                call = ChatCall(self.engine, self.commands, request.asker, "")
+                offer_hint(call, live, request.seat, hint())
 
     def answer(self, question: Question, choice: Callable[[], Move | None]) -> None:
         """Play what a computer player chose, unless the match has moved on since it was asked.

@@ -8,6 +8,7 @@ from referee.core.values.text import key, matching, split
 
 _ITEM = re.compile(r"(?:[-*]|\d+\.)\s+|\|")
 _MARKUP = re.compile(r"\*\*|`|\[([^\]]*)\]\([^)]*\)")
+_ABBREVIATION = re.compile(r"\b[A-Z]{2,3}\b")
 _TABLE_RULE = re.compile(r"[|\s:-]+")
 
 
@@ -33,6 +34,12 @@ def topics(markdown: str) -> Mapping[str, Sequence[str]]:
             rulings.append(line.removeprefix("- ").removeprefix("* ").strip("| "))
             continues = True
     return found
+
+
+def is_own_term(markdown: str, wanted: str) -> bool:
+    """Whether it is a topic, or an abbreviation such as AP."""
+    abbreviations = _ABBREVIATION.findall(markdown)
+    return key(wanted) in filter(None, map(key, [*topics(markdown), *abbreviations]))
 
 
 def search(markdown: str, wanted: str) -> list[str]:

@@ -19,6 +19,7 @@ from referee.core.match.rulebook import Rulebook
 from referee.core.match.settings import Settings
 from referee.core.storage.outbox import Outbox
 from referee.core.storage.store import Store
+from referee.core.values.documents import Line
 from referee.core.values.messages import Incoming
 
 
@@ -32,6 +33,12 @@ class HintRequest(NamedTuple):
     asker: Incoming
     match: int
     seat: int
+
+
+class Hint(NamedTuple):
+    line: Line
+    move: str = ""
+    """What a yes would play."""
 
 
 @dataclass(frozen=True)

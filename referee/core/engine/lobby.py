@@ -145,7 +145,10 @@ def start(engine: Engine, live: LiveMatch) -> None:
     live.start(seed)
     advance(engine, live, f"{live.title} begins{_place_in_series(match)}{_with_clock(match)}.")
     if live.rulebook.has_secrets:
-        engine.replies.announce(match, f"The SHA-256 of its secret seed is {match.commitment}")
+        why = "(at the end, that proves the deal fair)"
+        engine.replies.announce(
+            match, f"The SHA-256 of its secret seed is {match.commitment} {why}"
+        )
 
 
 def _check_can_start(live: LiveMatch) -> None:

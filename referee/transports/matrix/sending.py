@@ -51,7 +51,7 @@ class Sender:
         # For each message that may have arrived, how many of its events surely did. Only the
         # head of a queue is ever sent, so only those can have been tried before this connection.
         self._tried = {queue[0].id: 0 for queue in link.queues().values()}
-        self._turns = Turns(lambda to: any(m.urgent for m in link.queues().get(to, ())))
+        self._turns = Turns(lambda to: link.queues().get(to, ()))
         direct.on_can_invite = partial(self.dispatch, rooms_changed=True)
         self._sharing: dict[str, asyncio.Lock] = defaultdict(asyncio.Lock)
         self._uploads: dict[str, list[dict[str, Any]]] = {}

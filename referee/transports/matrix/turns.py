@@ -5,26 +5,27 @@ time in the order in which they began to wait, until none is left waiting.
 """
 
 import asyncio
-from collections.abc import AsyncIterator, Callable
+from collections.abc import AsyncIterator, Callable, Sequence
 from contextlib import asynccontextmanager
 from time import monotonic
 
 import structlog
 
-from referee.core.values.messages import Address
+from referee.core.values.messages import Address, Outgoing
 from referee.transports.matrix.failures import Throttled
 
 log = structlog.get_logger()
 
 _LONGEST_TURN = 5
 """Seconds, after which the next goes too, so that one slow room holds up no other."""
-_LISTINGS_WAIT = 60
-"""Seconds that a destination with only listings waits longer than one with play."""
+_HANDS_WAIT, _LISTINGS_WAIT = 120, 180
+"""Seconds that a destination with only these waits longer than a room with play. A player needs
+both the room's news and their hand, so nobody moves later for hearing the room's first."""
 
 
 class Turns:
-    def __init__(self, has_play: Callable[[Address], bool]) -> None:
-        self._has_play = has_play
+    def __init__(self, queue_for: Callable[[Address], Sequence[Outgoing]]) -> None:
+        self._queue_for = queue_for
         self._since: dict[Address, float] = {}
         self._waiting: dict[Address, asyncio.Future[None]] = {}
         self._timer: asyncio.TimerHandle | None = None
@@ -59,8 +60,12 @@ class Turns:
     def _let_one_go(self) -> None:
         self._timer = None
         if waiting := [to for to, turn in self._waiting.items() if not turn.done()]:
-            first = min(
-                waiting, key=lambda to: self._since[to] + _LISTINGS_WAIT * (not self._has_play(to))
-            )
+            first = min(waiting, key=lambda to: self._since[to] + self._extra_wait(to))
             self._waiting.pop(first).set_result(None)
             self._plan(_LONGEST_TURN)
+
+    def _extra_wait(self, to: Address) -> float:
+        play = [message for message in self._queue_for(to) if message.urgent]
+        if not play:
+            return _LISTINGS_WAIT
+        return _HANDS_WAIT if to.private and not any(message.asked for message in play) else 0

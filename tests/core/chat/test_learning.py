@@ -88,7 +88,9 @@ def test_of_two_matches_that_wait_a_question_is_about_the_tutorial():
 @pytest.mark.parametrize(
     ("line", "answer"),
     [
-        ("what is AP?", "!rules WORD"),
+        ("what is AP?", "AP (attack)"),
+        ("what is a mulligan?", "!rules WORD"),
+        ("what is a stalemate?", "rounds that make a stalemate"),
         ("what does 2/2 mean", "!rules WORD"),
         ("hit him", "is not a move"),
         ("hnit", "Did you mean !hint?"),
@@ -120,7 +122,7 @@ def test_a_hint_owns_that_it_does_not_weigh_decks():
 def hint(hall, name="alice"):
     hall.say(name, "!hint")
     assert IRC not in hall.last
-    return hall.last[private(name)]
+    return hall.last[private(name)].removesuffix(" | Say yes to play it.")
 
 
 def test_a_hint_comes_in_private_says_what_the_move_does_and_changes_nothing():
@@ -129,6 +131,54 @@ def test_a_hint_comes_in_private_says_what_the_move_does_and_changes_nothing():
     assert hint(hall) == "Hint: add 2 | If you do: The total is 2."
     assert hall.store.match(1).entries == 1
     assert "not your move" in hint(hall, "bob")
+
+
+@pytest.mark.parametrize("in_private", [False, True])
+@pytest.mark.parametrize("word", ["yes", "ok"])
+def test_a_yes_plays_the_hint_even_after_a_restart(tmp_path, word, in_private):
+    hall = race_hall(folder=tmp_path, seed=1)
+    hall.start("race")
+    hall.say("alice", "!hint")
+    assert hall.last[private("alice")].endswith("Say yes to play it.")
+    hall.restart()
+    assert "The total is 2." in hall.say("alice", word, private=in_private)
+
+
+def test_a_hint_that_play_has_overtaken_is_not_played():
+    hall = race_hall(seed=1)
+    hall.start("race")
+    hint(hall)
+    hall.say("alice", "add 1")
+    hall.say("bob", "add 1")
+    assert hall.say("alice", "yes") == ""
+    assert hall.store.match(1).entries == 3
+
+
+@pytest.mark.parametrize(
+    ("game", "question", "command"),
+    [
+        ("sccg", "what is AP?", "!rules AP"),
+        ("sccg", "whats sp", "!rules SP"),
+        ("sccg", "What does EQ stand for?", "!rules EQ"),
+        ("sccg", "wait, how does speed work again?", "!rules speed"),
+        ("sccg", "what are shields for?", "!rules shields"),
+        ("sccg", "what's Lazor?", "!card Lazor"),
+        ("smite2", "what is a Titan", "!card Titan"),
+        ("smite2", "how does blocking work?", "!rules blocking"),
+    ],
+)
+def test_a_player_can_ask_what_a_term_means(hall, game, question, command):
+    hall.start(game)
+    assert hall.say("alice", question) == hall.say("alice", command) != ""
+
+
+@pytest.mark.parametrize(
+    "talk",
+    ["what's up?", "what is that", "what is the time?", "how does that work?", "what is fire"],
+)
+def test_a_word_that_the_rules_merely_use_is_left_to_the_room(hall, talk):
+    hall.start("sccg")
+    assert hall.say("alice", talk) == ""
 
 
 def test_a_hint_does_not_depend_on_what_its_player_cannot_see():

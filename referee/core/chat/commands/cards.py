@@ -5,9 +5,10 @@ from collections.abc import Sequence
 
 import msgspec
 
-from referee.core.chat.call import ChatCall, Commands
+from referee.core.chat.call import ChatCall
 from referee.core.chat.card_search import CardSearch, figures_of
 from referee.core.chat.commands.paging import reply_at_length
+from referee.core.chat.commands.registry import Commands
 from referee.core.contract.cards import Card, Cards
 from referee.core.match.rulebook import Rulebook
 from referee.core.values.documents import Block, Bullets, Coloured, Either, Line, Strong
@@ -25,7 +26,8 @@ _ORIGINS = {"published": "Published", "house-made": "House-made", "custom": "Cus
 
 def _pools(call: ChatCall) -> tuple[list[tuple[Rulebook, Cards]], str]:
     """The games to look in, with the cards of the caller's own match; and what to look for."""
-    own, (games, typed) = call.only_match(), call.games_with("cards", lambda game: game.info.cards)
+    own = call.only_match()
+    games, typed = call.games.having("cards", lambda game: game.info.cards)
     return [(g, own.cards if own and own.rulebook is g else g.cards) for g in games], typed
 
 

@@ -2,7 +2,8 @@
 
 from functools import partial
 
-from referee.core.chat.call import ChatCall, Commands
+from referee.core.chat.call import ChatCall
+from referee.core.chat.commands.registry import Commands
 from referee.core.contract.game import supplies
 from referee.core.grammar.syntax import Form
 from referee.core.match.live import LiveMatch

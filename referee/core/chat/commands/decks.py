@@ -5,8 +5,9 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from referee.core.chat import deck_drafts, deck_lines, given_lists, saved_decks
-from referee.core.chat.call import ChatCall, Commands
+from referee.core.chat.call import ChatCall
 from referee.core.chat.commands.cards import card_line
+from referee.core.chat.commands.registry import Commands
 from referee.core.chat.list_kinds import ListKind, kinds_of
 from referee.core.chat.saved_decks import Latest
 from referee.core.contract.cards import Deck
@@ -23,7 +24,7 @@ _NO_LIST = "You have given me no list. Send one first: !decks says how."
 
 def _kinds_and_rest(call: ChatCall) -> tuple[list[ListKind], str]:
     """The game that is named; or else the caller's own, then those with decks, then the others."""
-    rulebooks, rest = call.games_with("decks", lambda rulebook: rulebook.list_form)
+    rulebooks, rest = call.games.having("decks", lambda rulebook: rulebook.list_form)
     own = [seating.game for seating in call.seatings()]
     return sorted(kinds_of(rulebooks), key=lambda k: (k.game not in own, not k.is_deck)), rest
 

@@ -1,6 +1,7 @@
 """Commands for getting out of a match."""
 
-from referee.core.chat.call import ChatCall, Commands
+from referee.core.chat.call import ChatCall
+from referee.core.chat.commands.registry import Commands
 from referee.core.engine import leaving, play
 from referee.core.engine.tournaments import is_entered
 from referee.core.values.errors import Refusal

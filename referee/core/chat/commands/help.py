@@ -3,9 +3,10 @@
 import msgspec
 
 from referee.core.chat import rules_search
-from referee.core.chat.call import ChatCall, Commands
+from referee.core.chat.call import ChatCall
 from referee.core.chat.commands.directory import directory
 from referee.core.chat.commands.paging import reply_at_length, unread
+from referee.core.chat.commands.registry import Commands
 from referee.core.contract.command import Command
 from referee.core.contract.validation import wanted
 from referee.core.grammar.syntax import Form
@@ -29,7 +30,7 @@ def help(call: ChatCall) -> None:
 
 
 def _welcome(call: ChatCall) -> list[Block]:
-    games = listing((f"`!new {rulebook.info.name}`" for rulebook in call.games()), "or")
+    games = listing((f"`!new {rulebook.info.name}`" for rulebook in call.games.here()), "or")
     steps = [
         f"{games} opens a match.",
         "Others `!join`, or `!bot` seats a computer, and `!start` begins it.",
@@ -59,11 +60,11 @@ def _help_on(call: ChatCall, topic: str) -> list[Block]:
     lines: list[Block] = [
         _command_help(command) for command in every if key(topic) in map(key, command.names)
     ]
-    for rulebook in call.own_games_first()[: 1 if call.only_match() else None]:
+    for rulebook in call.games.own_first()[: 1 if call.only_match() else None]:
         lines += [_move_help(f) for f in rulebook.grammar.forms.values() if f.is_called(topic)]
-    if not lines and (game := call.find_game(topic)):
+    if not lines and (game := call.games.find(topic)):
         return _game_help(call, game)
-    for rulebook in call.own_games_first():
+    for rulebook in call.games.own_first():
         lines = lines or list(rules_search.search(rulebook.info.rules, topic))
     if not lines:
         hint = did_you_mean(topic, (command.name for command in every)) or " Try !help commands."
@@ -104,14 +105,16 @@ def _game_help(call: ChatCall, rulebook: Rulebook) -> list[Block]:
 @commands.add("games")
 def games(call: ChatCall) -> None:
     """Lists the games that can be played here."""
-    lines = [Line([Code(f"!new {game.info.name}"), f": {game.summary()}"]) for game in call.games()]
+    lines = [
+        Line([Code(f"!new {game.info.name}"), f": {game.summary()}"]) for game in call.games.here()
+    ]
     reply_at_length(call, [Bullets([line]) for line in lines] or ["No game is installed."])
 
 
 @commands.add("rules [GAME] [TOPIC]", "rule")
 def rules(call: ChatCall) -> None:
     """Finds a ruling by its topic or by words in it: !rules speed."""
-    rulebooks, topic = call.games_and_rest()
+    rulebooks, topic = call.games.meant()
     if not topic:
         if len(rulebooks) > 1 and not call.only_match():
             choices = listing((f"!rules {rulebook.info.name}" for rulebook in rulebooks), "or")

@@ -1,6 +1,7 @@
 """Commands for someone who is new to a game."""
 
-from referee.core.chat.call import ChatCall, Commands
+from referee.core.chat.call import ChatCall
+from referee.core.chat.commands.registry import Commands
 from referee.core.engine import tutorials
 from referee.core.engine.engine import HintRequest
 from referee.core.match.lessons import next_lesson
@@ -25,7 +26,7 @@ def tutorial(call: ChatCall) -> None:
     for live in guided:
         step = f" Try: {lesson.step.move}" if (lesson := next_lesson(live)) else ""
         raise Refusal(f"You are already in a tutorial, {live.title}; !resign ends it.{step}")
-    games = [call.game(call.text)] if call.text else call.games()
+    games = [call.games.called(call.text)] if call.text else call.games.here()
     taught = [game for game in games if game.info.tutorial]
     if not taught:
         what = games[0].info.title if call.text else "This room"

@@ -5,8 +5,9 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import get_args
 
-from referee.core.chat.call import ChatCall, Commands
+from referee.core.chat.call import ChatCall
 from referee.core.chat.commands.paging import reply_at_length
+from referee.core.chat.commands.registry import Commands
 from referee.core.chat.invitations import awaits, invitations
 from referee.core.engine import lobby, seating, tournaments
 from referee.core.match.disclosure import is_announced
@@ -37,7 +38,7 @@ def new(call: ChatCall) -> None:
 
 def game_and_options(call: ChatCall, command: str) -> tuple[Rulebook, str]:
     name, _, options = call.text.partition(" ")
-    games, (named, rest) = call.games(), call.game_first()
+    games, (named, rest) = call.games.here(), call.games.named_first()
     if named:
         return named, rest
     if (not name or "=" in name) and len(games) == 1:
@@ -45,7 +46,7 @@ def game_and_options(call: ChatCall, command: str) -> tuple[Rulebook, str]:
     if not name:
         choices = (f"{command} {game.info.name}" for game in games)
         raise Refusal(f"Which game? {listing(choices, 'or')}")
-    return call.game(name), options
+    return call.games.called(name), options
 
 
 def _open(call: ChatCall, command: str) -> LiveMatch:
@@ -97,12 +98,13 @@ def _name_and_game(call: ChatCall) -> tuple[str, str]:
     words = call.text.split()
     if not words:
         raise Refusal("Name a player and a game: !challenge PLAYER GAME")
-    game, rest = call.game_first()
-    if game and rest and not replace(call, text=rest).game_first()[0]:  # The other way round.
+    game, rest = call.games.named_first()
+    # It may be typed the other way round.
+    if game and rest and not replace(call, text=rest).games.named_first()[0]:
         player, _, options = rest.partition(" ")
         return player, f"{game.info.name} {options}".strip()
     ends = range(1, min(len(words), _LONGEST_NAME + 1))
-    games = (at for at in ends if replace(call, text=" ".join(words[at:])).game_first()[0])
+    games = (at for at in ends if replace(call, text=" ".join(words[at:])).games.named_first()[0])
     end = next(games, 1)
     name = words[: end - 1] if end > 1 and key(words[end - 1]) in ("to", "at") else words[:end]
     return " ".join(name), " ".join(words[end:])
@@ -238,7 +240,7 @@ def rematch(call: ChatCall) -> None:
     if live is None:
         if old is None or room not in engine.settings.linked(old.room):
             raise Refusal("Your last match was not here. !new opens one.")
-        live = lobby.open_rematch(engine, room, call.game(old.game), old, thread)
+        live = lobby.open_rematch(engine, room, call.games.called(old.game), old, thread)
     enter(call, live)
 
 

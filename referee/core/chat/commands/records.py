@@ -2,9 +2,10 @@
 
 from dataclasses import replace
 
-from referee.core.chat.call import ChatCall, Commands
+from referee.core.chat.call import ChatCall
 from referee.core.chat.commands import tournament
 from referee.core.chat.commands.paging import reply_at_length
+from referee.core.chat.commands.registry import Commands
 from referee.core.engine.engine import Export
 from referee.core.match.rating import OPPONENTS_TO_BE_RANKED
 from referee.core.storage.results import Finished, Results
@@ -92,7 +93,7 @@ def _in_one_game(call: ChatCall, standing: Standing) -> str:
 @commands.add("history [GAME] [PLAYER]")
 def history(call: ChatCall) -> None:
     """Lists your finished matches, the latest first, or another player's."""
-    game, name = (None, call.text) if _people(call, call.text) else call.game_first()
+    game, name = (None, call.text) if _people(call, call.text) else call.games.named_first()
     person, store = _known(call, name)[0], call.engine.store
     finished = Results(store.db).history(person, _LONGEST_HISTORY, game.info.name if game else "")
     lines = [_in_history(call, each) for each in finished]
@@ -114,7 +115,7 @@ def _in_history(call: ChatCall, each: Finished) -> str:
 def top(call: ChatCall) -> None:
     """Lists the best-rated players, of those who have had three opponents or more."""
     nobody = f"nobody has had rated matches against {OPPONENTS_TO_BE_RANKED} opponents yet."
-    for rulebook in [call.game(call.text)] if call.text else call.games():
+    for rulebook in [call.games.called(call.text)] if call.text else call.games.here():
         best = Standings(call.engine.store).top(rulebook.info.name, _MOST_RANKED)
         ranking = [f"{n}. {s.name} {s.rating}" for n, s in enumerate(best, 1)]
         call.reply(Bullets([*ranking] or [nobody], rulebook.info.title))

@@ -1,7 +1,8 @@
 """Commands that show a match as it is now."""
 
-from referee.core.chat.call import ChatCall, Commands, started
+from referee.core.chat.call import ChatCall, started
 from referee.core.chat.commands.paging import reply_at_length
+from referee.core.chat.commands.registry import Commands
 from referee.core.engine import mentions, private_news, votes
 from referee.core.match.disclosure import announced, log_lines
 from referee.core.match.wording import hand_of, own_suggestion, sheet_of, situation, suggestion

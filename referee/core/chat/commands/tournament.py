@@ -8,7 +8,7 @@ from typing import get_args
 import msgspec
 from msgspec.structs import replace
 
-from referee.core.chat.call import ChatCall, Commands
+from referee.core.chat.call import ChatCall
 from referee.core.chat.commands.lobby import (
     check_seats_two,
     enter,
@@ -16,6 +16,7 @@ from referee.core.chat.commands.lobby import (
     read_level,
 )
 from referee.core.chat.commands.paging import reply_at_length
+from referee.core.chat.commands.registry import Commands
 from referee.core.chat.invitations import invitations
 from referee.core.contract.game import Table, Turn
 from referee.core.engine import tournaments

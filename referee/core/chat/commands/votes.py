@@ -1,7 +1,8 @@
 """Commands that need the players' agreement, and those that pass a seat on."""
 
-from referee.core.chat.call import ChatCall, Commands, started
+from referee.core.chat.call import ChatCall, started
 from referee.core.chat.commands.lobby import enter, invitation, read_level
+from referee.core.chat.commands.registry import Commands
 from referee.core.engine import leaving, play, votes
 from referee.core.match.live import LiveMatch
 from referee.core.match.record import Match

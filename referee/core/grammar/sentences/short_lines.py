@@ -40,11 +40,18 @@ _WHAT_CAN_I_DO = re.compile(
     rf"{_OPENERS}what (?:can i (?:do|play|cast)|are my (?:options|choices|moves|powers))(?: now)?"
 )
 _TELLING_WORDS = frozenset(
-    split(f"{_YES} {_NO} undo resign concede forfeit surrender up ff turn move go what")
+    split(f"{_YES} {_NO} undo resign concede forfeit surrender up ff turn move go what whats how")
 ) - {",", "i", "it"}
 """Each yes, no and request has one of these."""
 _PLACES = ("first", "second", "third", "fourth")
-_ABOUT_A_CARD = re.compile(r"what (?:does|do|s) (?:the |an? )?(.+) do(?: again| exactly)?")
+_ABOUT_A_TERM = [
+    re.compile(f"{_OPENERS}{before} (?:the |an? )?(.+?){after}(?: again| exactly)?")
+    for before, after in [
+        ("what (?:does|do|s)", " (?:do|mean|stand for)"),
+        ("(?:what (?:is|are|s)|whats)", "(?: for)?"),
+        ("how (?:does|do)", " work"),
+    ]
+]
 
 
 def _bare(words: Words) -> str:
@@ -84,7 +91,7 @@ def answer_to_invitation(text: str) -> str | None:
 def is_put_to_referee(words: Words) -> bool:
     if _TELLING_WORDS.isdisjoint(words):
         return False
-    checks = (is_yes, is_no, request_in, asks_whose_turn, asks_for_choices, card_asked_about)
+    checks = (is_yes, is_no, request_in, asks_whose_turn, asks_for_choices, term_asked_about)
     return any(check(words) for check in checks)
 
 
@@ -102,9 +109,9 @@ def asks_for_choices(words: Words) -> bool:
     return bool(_WHAT_CAN_I_DO.fullmatch(_bare(words)))
 
 
-def card_asked_about(words: Words) -> str | None:
-    found = _ABOUT_A_CARD.fullmatch(_bare(words))
-    return found[1] if found else None
+def term_asked_about(words: Words) -> str | None:
+    found = (pattern.fullmatch(_bare(words)) for pattern in _ABOUT_A_TERM)
+    return next((each[1] for each in found if each), None)
 
 
 def chosen(gap: Gap, text: str, own_name: str) -> list[str]:
