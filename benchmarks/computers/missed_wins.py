@@ -13,6 +13,7 @@ from referee.core.match.record import Level
 
 _MOST_POSITIONS = 15_000
 _LAST_TURNS = 3
+_OTHER_ORDERS = 3
 
 
 def _can_win(play: SelfPlay, start: Any) -> bool:
@@ -51,6 +52,14 @@ def _can_win(play: SelfPlay, start: Any) -> bool:
     return wins(start)
 
 
+def _can_surely_win(play: SelfPlay, start: Any) -> bool:
+    """Whatever the order of the face-down cards, so that a lucky location does not count."""
+    (first,) = play.game.status(start)
+    view = play.game.observe(start, first.seat)
+    others = (play.game.imagine(view, play.choices) for _ in range(_OTHER_ORDERS))
+    return _can_win(play, start) and all(_can_win(play, other) for other in others)
+
+
 def _chances(game: str, level: Level, number: int) -> list[bool]:
     """For each of the last turns of a match that had a win in it, whether the level takes it."""
     rulebook = rulebook_of(game)
@@ -61,7 +70,7 @@ def _chances(game: str, level: Level, number: int) -> list[bool]:
         last = turn
         play.apply(prompt, play.computer_move(prompt, "easy" if number % 2 else "normal"))
     taken = []
-    for start in (each for each in starts[-_LAST_TURNS:] if _can_win(play, each)):
+    for start in (each for each in starts[-_LAST_TURNS:] if _can_surely_win(play, each)):
         play.state, (first,) = rulebook.copy(start), play.game.status(start)
         for prompt in play.prompts():
             if prompt.turn != first.turn or not (prompt.seat == first.seat or rulebook.has_secrets):

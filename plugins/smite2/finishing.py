@@ -37,7 +37,9 @@ def distance_to_win(table: Table[Options], view: View, seat: Seat) -> float | No
     reach = min(sum(gain for gain, _ in help_from_hand), best_rate * (budget + 1))
     if walls > burn and walls + sum(blockers) > ready + burn + reach:
         return None
-    return 2 * walls + sum(blockers) - ready - (burn + reach) / 2
+    # Of attacks that wait for a block, the largest leaves the defender the fewest answers.
+    tie_break = len(board.attackers) / 100
+    return 2 * walls + sum(blockers) - ready - (burn + reach) / 2 - tie_break
 
 
 def _burn(effect: effects.Effect) -> int:
