@@ -114,3 +114,7 @@ def test_the_doctor_can_protect_themselves(table):
 
 def test_the_dead_are_told_that_they_are_out(day):
     assert "You are out" in day.refuse("heidi", "vote bob").private["heidi"]
+
+
+def test_the_log_puts_the_opening_in_nobodys_mouth(table):
+    assert table.say("bob", "!log").startswith("0. Among you are 2 wolves")

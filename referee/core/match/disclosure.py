@@ -48,7 +48,7 @@ def log_lines(
         if entry.hidden and entry.seat == own and entry.written:
             yield f"You, in secret: {entry.written}"
         if entry.said:
-            is_named = not entry.hidden and entry.kind != "timer"
+            is_named = not entry.hidden and entry.kind not in ("start", "timer")
             name = f"{match.players[entry.seat].name}: " * is_named
             yield f"{number}. {name}{entry.said}"
         number += bool(entry.said) or not entry.hidden

@@ -4,6 +4,7 @@ import re
 
 import pytest
 
+from tests.harness.hall import Hall
 from tests.harness.nights import race_hall, refusal, standing, win
 
 NEWCOMER, DAY = 1000, 86400
@@ -97,6 +98,11 @@ def test_top_lists_those_with_three_opponents(hall):
     assert "nobody has had" in hall.say("alice", "!top race")
     win(hall, "alice", "dave")
     assert re.fullmatch(r"Race: 1\. alice \d+", hall.say("alice", "!top race"))
+
+
+def test_games_in_which_nobody_is_ranked_share_a_line():
+    (line,) = Hall().say("alice", "!top").splitlines()
+    assert line.startswith("SCCG and Smite 2: nobody")
 
 
 @pytest.mark.parametrize("rate_guests", [True, False])

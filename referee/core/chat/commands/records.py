@@ -114,11 +114,16 @@ def _in_history(call: ChatCall, each: Finished) -> str:
 @commands.add("top [GAME]", "ratings", "leaderboard")
 def top(call: ChatCall) -> None:
     """Lists the best-rated players, of those who have had three opponents or more."""
-    nobody = f"nobody has had rated matches against {OPPONENTS_TO_BE_RANKED} opponents yet."
+    unranked = []
     for rulebook in [call.games.called(call.text)] if call.text else call.games.here():
-        best = Standings(call.engine.store).top(rulebook.info.name, _MOST_RANKED)
-        ranking = [f"{n}. {s.name} {s.rating}" for n, s in enumerate(best, 1)]
-        call.reply(Bullets([*ranking] or [nobody], rulebook.info.title))
+        if best := Standings(call.engine.store).top(rulebook.info.name, _MOST_RANKED):
+            ranking = [f"{n}. {s.name} {s.rating}" for n, s in enumerate(best, 1)]
+            call.reply(Bullets([*ranking], rulebook.info.title))
+        else:
+            unranked.append(rulebook.info.title)
+    if unranked:
+        nobody = f"nobody has had rated matches against {OPPONENTS_TO_BE_RANKED} opponents yet."
+        call.reply(f"{listing(unranked)}: {nobody}")
 
 
 @commands.add("export [MATCH|tournament]")
