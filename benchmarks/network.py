@@ -105,8 +105,10 @@ async def _turns_of_normal(erin: Client) -> list[float]:
     for _ in range(3):
         start = time.perf_counter()
         erin.say("end")
-        await erin.hear("erin has 3")
+        prompt = await erin.hear("erin has 3")
         times.append(time.perf_counter() - start)
+        if "must replace" in prompt:
+            break
     await erin.ask("!resign")
     return times
 
