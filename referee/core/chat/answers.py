@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from referee.core.chat import questions, rules_search
 from referee.core.chat.call import ChatCall
-from referee.core.chat.lines import CommandLine, DeclineLine, MoveLine, RequestLine
+from referee.core.chat.lines import CommandLine, DeclineLine, MoveLine, RequestLine, UnclearLine
 from referee.core.chat.move_reading import read_move
 from referee.core.chat.player_lines import PlayerLine
 from referee.core.chat.questions import Asked
@@ -15,11 +15,11 @@ from referee.core.grammar.parser import Gap
 from referee.core.grammar.sentences import short_lines
 from referee.core.match.live import LiveMatch
 from referee.core.values.records import Seat
-from referee.core.values.text import SHORTEST_PREFIX, key
+from referee.core.values.text import key
 
 LONGEST_ANSWER = 4  # Words, where none is a name or a verb.
 
-Answer = MoveLine | CommandLine | RequestLine | DeclineLine
+Answer = MoveLine | CommandLine | RequestLine | DeclineLine | UnclearLine
 
 
 def answer_in(line: PlayerLine, commands: Mapping[str, Command]) -> Answer | None:
@@ -68,13 +68,15 @@ def _explanation(line: PlayerLine, commands: Mapping[str, Command], term: str) -
     games, is_for_us = line.call.engine.games, line.call.incoming.is_for_us
     for rulebook in (games[s.game] for s in line.seatings if s.game in games):
         rules, is_card = rulebook.info.rules, key(term) in rulebook.cards.keys
-        is_term = rules_search.is_own_term(rules, term)
-        is_on_a_card = key(term) in rulebook.sentences.gate.names.whole and not is_term
+        if not is_card and (uses := rules_search.with_abbreviation(rules, term)):
+            return UnclearLine(line.call, f"{uses[0]} !rules {term.upper()} has more.")
+        is_topic, in_game = rules_search.is_topic(rules, term), f"{rulebook.info.name} {term}"
+        is_on_a_card = key(term) in rulebook.sentences.gate.names.whole and not is_topic
         if is_card or (is_on_a_card and (is_for_us or "do" in line.words)):
-            return _command(line, commands["card"], term)
-        may_be_term = is_for_us and key(term).isalpha() and len(term) > SHORTEST_PREFIX
-        if is_term or (may_be_term and rules_search.search(rules, term)):
-            return _command(line, commands["rules"], f"{rulebook.info.name} {term}")
+            return _command(line, commands["card"], in_game)
+        is_noun = "a" in line.words or "an" in line.words
+        if is_topic or (is_for_us and is_noun and rules_search.search(rules, term)):
+            return _command(line, commands["rules"], in_game)
     return None
 
 
@@ -101,18 +103,22 @@ class _Answer:
     def yes_or_no(self, is_yes: bool) -> Answer | None:
         """Three things can be waiting for it: a vote, an offer, and a prompt such as "block?"."""
         line, match, is_command = self._line, self._live.match, self._call.prefixed
-        offer = self._asked if self._asked and self._asked.gap is None else None
+        offer = self._offer()
         vote = match.vote if match.vote and self._seat in match.vote.waiting else None
         move = line.sentence_move() if line.sentence and line.sentence.move else None
-        if vote and not is_command and offer and offer.votes == match.votes:
-            vote = None
-        if vote and not is_command and move and not offer and vote.entries < match.entries:
+        if vote and not is_command and (offer or (move and vote.entries < match.entries)):
             vote = None
         if vote:
             return _command(line, self._commands["yes" if is_yes else "no"])
-        if offer is None:
+        if offer is None or (offer.is_hint and move and not is_yes):
             return None if is_command else move
         return self._to_offer(offer, is_yes)
+
+    def _offer(self) -> Asked | None:
+        asked = self._asked
+        if asked is None or asked.gap:
+            return None
+        return asked if questions.is_latest(self._call, self._live, self._seat, asked) else None
 
     def reaction(self, question: str) -> Answer | None:
         match, word = self._live.match, self._call.text
@@ -132,7 +138,7 @@ class _Answer:
 
     def other(self) -> MoveLine | None:
         asked = self._asked
-        if asked and asked.offer and short_lines.is_assent(self._line.words):
+        if asked and asked.offer and short_lines.is_assent(self._line.words) and self._offer():
             return self._playing(asked.offer, asked)
         return self._filling(asked.gap, asked) if asked and asked.gap else None
 

@@ -19,7 +19,7 @@ from referee.core.storage.standings import Standings
 from referee.core.storage.store import Seating, person_scope
 from referee.core.values.documents import Block
 from referee.core.values.errors import Refusal
-from referee.core.values.messages import Incoming, Outgoing
+from referee.core.values.messages import Address, Incoming, Outgoing
 from referee.core.values.records import Seat
 from referee.core.values.text import key, listing, matching, quoted
 
@@ -154,6 +154,12 @@ class ChatCall(Call):
         seated = [(live, seat) for live, seat in seats if seat is not None]
         thread = self.incoming.thread
         return [each for each in seated if thread and each[0].match.thread == thread] or seated
+
+    def invitations(self, room: Address) -> list[LiveMatch]:
+        """The lobbies there that wait for the caller."""
+        return [
+            live for live in self.engine.matches.open_in(room) if live.match.awaits(self.person)
+        ]
 
     def among(self, fits: Callable[[Match, Seat], object]) -> "ChatCall":
         """Settle on the one of the caller's matches that the command fits. It never guesses."""

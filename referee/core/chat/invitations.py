@@ -8,27 +8,16 @@ from referee.core.chat.lines import CommandLine
 from referee.core.contract.command import Command
 from referee.core.engine.lobby import IDLE_LOBBY
 from referee.core.grammar.sentences import short_lines
-from referee.core.match.live import LiveMatch
-from referee.core.values.messages import Address, Person
 
 _JUST_ASKED = 120
 """Seconds for which a plain yes or no is taken to be for a challenge."""
-
-
-def awaits(live: LiveMatch, person: Person) -> bool:
-    return person.key in (player.person.key for player in live.match.awaited())
-
-
-def invitations(call: ChatCall, room: Address) -> list[LiveMatch]:
-    """The lobbies there that wait for the caller."""
-    return [live for live in call.engine.matches.open_in(room) if awaits(live, call.person)]
 
 
 def bare_answer(call: ChatCall, commands: Mapping[str, Command]) -> CommandLine | None:
     answer = None if call.prefixed else short_lines.answer_to_invitation(call.text)
     if answer is None or call.incoming.unplayable:
         return None
-    for live in invitations(call, call.here):
+    for live in call.invitations(call.here):
         match = live.match
         if match.tournament and answer == "ready":
             return CommandLine(replace(call, text="", typed_name=answer), commands[answer], False)

@@ -130,7 +130,7 @@ def offer_hint(call: ChatCall, live: LiveMatch, seat: Seat, hint: Hint) -> None:
     document = call.engine.replies.saying_which(live.match, call.person.address, [hint.line])
     message = call.reply_in_private(*document)
     if hint.move:
-        questions.keep(call, live, seat, asked := Asked(hint.move, is_secret=True))
+        questions.keep(call, live, seat, asked := Asked(hint.move, is_secret=True, is_hint=True))
         message.questions.append(asked.id)
 
 

@@ -8,7 +8,7 @@ from referee.core.grammar.parser import Gap
 from referee.core.match.live import LiveMatch
 from referee.core.storage.outbox import new_id
 from referee.core.storage.store import person_scope
-from referee.core.values.messages import Person
+from referee.core.values.messages import Address, Person
 from referee.core.values.records import Record, Seat
 
 _NOTE = "question"
@@ -23,10 +23,13 @@ class Asked(Record, omit_defaults=True):
     then: list[str] = []
     """The moves that were to follow."""
     is_secret: bool = False
+    is_hint: bool = False
     match: int = 0
     position: str = ""
     votes: int = 0
     """The match's count of votes at the time, which tells whether one has come since."""
+    elsewhere: list[str] = []
+    """Likewise, the votes and challenges of other matches that were waiting then."""
     id: str = ""
     line: str = ""
     """Words that fit several matches, and wait for the number of one."""
@@ -37,7 +40,27 @@ class Asked(Record, omit_defaults=True):
 def keep(call: ChatCall, live: LiveMatch, seat: Seat, asked: Asked) -> None:
     asked.match, asked.position = live.match.id, _position(live, seat)
     asked.votes, asked.id = live.match.votes, f"{live.match.id}/{new_id()}"
+    asked.elsewhere = _waiting_elsewhere(call, live.match.id, live.match.room)
     call.keep_note(_NOTE, asked)
+
+
+def is_latest(call: ChatCall, live: LiveMatch, seat: Seat, asked: Asked) -> bool:
+    """Whether no vote or challenge that has come since is waiting for them."""
+    match = live.match
+    if match.vote and seat in match.vote.waiting and asked.votes != match.votes:
+        return False
+    return set(_waiting_elsewhere(call, match.id, call.here)) <= set(asked.elsewhere)
+
+
+def votes_elsewhere(call: ChatCall, match_id: int) -> list[str]:
+    ids = (seating.match for seating in call.seatings() if seating.match != match_id)
+    others = (call.engine.matches.read(id).match for id in ids)
+    return [m.vote_id() for m in others if m.vote and m.seat_of(call.person) in m.vote.waiting]
+
+
+def _waiting_elsewhere(call: ChatCall, match_id: int, room: Address) -> list[str]:
+    lobbies = (live.match for live in call.invitations(room))
+    return votes_elsewhere(call, match_id) + [str(m.id) for m in lobbies if m.is_challenge]
 
 
 def keep_line(call: ChatCall, seats: Iterable[tuple[LiveMatch, Seat]]) -> None:
@@ -70,10 +93,13 @@ def was_asked(engine: Engine, person: Person) -> bool:
 
 def open_in(call: ChatCall, live: LiveMatch, seat: Seat) -> Asked | None:
     asked = latest(call)
-    is_open = asked and (asked.match, asked.position) == (live.match.id, _position(live, seat))
+    if not asked or (asked.match, asked.position) != (live.match.id, _position(live, seat)):
+        return None
     # An answer in the room would be treated unlike anyone else's, and so tell of a hidden prompt.
-    is_telling = asked and asked.is_secret and live.match.has_hidden_prompts and call.incoming.room
-    return asked if is_open and not is_telling else None
+    is_telling = asked.is_secret and live.match.has_hidden_prompts
+    # They never tried to make a hint's move, so a yes in the room may well be for someone else.
+    may_be_talk = asked.is_hint and not call.engine.settings.one_screen
+    return None if call.incoming.room and (is_telling or may_be_talk) else asked
 
 
 def _position(live: LiveMatch, seat: Seat) -> str:

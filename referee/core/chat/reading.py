@@ -123,7 +123,7 @@ class Reader:
         asking = [
             s for s in seatings if asked and s.match == asked.match == (call.match_id or s.match)
         ]
-        if not asking:
+        if not asking or (not call.match_id and questions.votes_elsewhere(call, asking[0].match)):
             return None
         return answer_in(PlayerLine(replace(call, match_id=asking[0].match), asking), self._by_name)
 

@@ -36,10 +36,14 @@ def topics(markdown: str) -> Mapping[str, Sequence[str]]:
     return found
 
 
-def is_own_term(markdown: str, wanted: str) -> bool:
-    """Whether it is a topic, or an abbreviation such as AP."""
-    abbreviations = _ABBREVIATION.findall(markdown)
-    return key(wanted) in filter(None, map(key, [*topics(markdown), *abbreviations]))
+def is_topic(markdown: str, wanted: str) -> bool:
+    return key(wanted) in filter(None, map(key, topics(markdown)))
+
+
+def with_abbreviation(markdown: str, wanted: str) -> list[str]:
+    """The rulings that use one such as SP, which is not the start of "speed"."""
+    rulings = (ruling for of_topic in topics(markdown).values() for ruling in of_topic)
+    return [ruling for ruling in rulings if wanted.upper() in _ABBREVIATION.findall(ruling)]
 
 
 def search(markdown: str, wanted: str) -> list[str]:
@@ -48,6 +52,8 @@ def search(markdown: str, wanted: str) -> list[str]:
     rulings = [ruling for of_topic in by_topic.values() for ruling in of_topic]
     if wanted.isdecimal():
         return [ruling for ruling in rulings if ruling.startswith(f"{wanted}.")]
+    if found := with_abbreviation(markdown, wanted):
+        return found
     if named := matching(key(wanted), by_topic, lambda topic: [topic]):
         return [ruling for topic in named for ruling in by_topic[topic]]
     stems = [word[: max(4, len(word) - 3)] for word in dict.fromkeys(split(wanted))]

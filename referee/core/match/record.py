@@ -251,6 +251,9 @@ class Match(Record, omit_defaults=True):
         seated = {player.person.key for player in self.players}
         return [player for player in self.invited if player.person.key not in seated]
 
+    def awaits(self, person: Person) -> bool:
+        return person.key in (player.person.key for player in self.awaited())
+
     def seat_of(self, person: Person) -> Seat | None:
         return next((s for s in self.humans() if self.players[s].person.key == person.key), None)
 

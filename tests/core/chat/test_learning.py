@@ -92,6 +92,8 @@ def test_of_two_matches_that_wait_a_question_is_about_the_tutorial():
         ("what is a mulligan?", "!rules WORD"),
         ("what is a stalemate?", "rounds that make a stalemate"),
         ("what does 2/2 mean", "!rules WORD"),
+        ("what is that?", "!rules WORD"),
+        ("what's happening?", "!rules WORD"),
         ("hit him", "is not a move"),
         ("hnit", "Did you mean !hint?"),
     ],
@@ -122,7 +124,7 @@ def test_a_hint_owns_that_it_does_not_weigh_decks():
 def hint(hall, name="alice"):
     hall.say(name, "!hint")
     assert IRC not in hall.last
-    return hall.last[private(name)].removesuffix(" | Say yes to play it.")
+    return hall.last[private(name)].removesuffix(" | Say yes here to play it.")
 
 
 def test_a_hint_comes_in_private_says_what_the_move_does_and_changes_nothing():
@@ -133,15 +135,22 @@ def test_a_hint_comes_in_private_says_what_the_move_does_and_changes_nothing():
     assert "not your move" in hint(hall, "bob")
 
 
-@pytest.mark.parametrize("in_private", [False, True])
 @pytest.mark.parametrize("word", ["yes", "ok"])
-def test_a_yes_plays_the_hint_even_after_a_restart(tmp_path, word, in_private):
+def test_a_yes_in_private_plays_the_hint_even_after_a_restart(tmp_path, word):
     hall = race_hall(folder=tmp_path, seed=1)
     hall.start("race")
     hall.say("alice", "!hint")
-    assert hall.last[private("alice")].endswith("Say yes to play it.")
+    assert hall.last[private("alice")].endswith("Say yes here to play it.")
     hall.restart()
-    assert "The total is 2." in hall.say("alice", word, private=in_private)
+    assert hall.say("alice", word) == ""
+    assert "The total is 2." in hall.say("alice", word, private=True)
+
+
+def test_at_a_keyboard_any_yes_plays_the_hint():
+    hall = race_hall(seed=1, one_screen=True)
+    hall.start("race")
+    hall.say("alice", "!hint")
+    assert "The total is 2." in hall.say("alice", "yes")
 
 
 def test_a_hint_that_play_has_overtaken_is_not_played():
@@ -150,16 +159,13 @@ def test_a_hint_that_play_has_overtaken_is_not_played():
     hint(hall)
     hall.say("alice", "add 1")
     hall.say("bob", "add 1")
-    assert hall.say("alice", "yes") == ""
+    hall.say("alice", "yes", private=True)
     assert hall.store.match(1).entries == 3
 
 
 @pytest.mark.parametrize(
     ("game", "question", "command"),
     [
-        ("sccg", "what is AP?", "!rules AP"),
-        ("sccg", "whats sp", "!rules SP"),
-        ("sccg", "What does EQ stand for?", "!rules EQ"),
         ("sccg", "wait, how does speed work again?", "!rules speed"),
         ("sccg", "what are shields for?", "!rules shields"),
         ("sccg", "what's Lazor?", "!card Lazor"),
@@ -170,6 +176,30 @@ def test_a_hint_that_play_has_overtaken_is_not_played():
 def test_a_player_can_ask_what_a_term_means(hall, game, question, command):
     hall.start(game)
     assert hall.say("alice", question) == hall.say("alice", command) != ""
+
+
+@pytest.mark.parametrize(
+    ("question", "meaning"),
+    [
+        ("what is AP?", "AP (attack)"),
+        ("whats sp", "SP (speed)"),
+        ("What does EQ mean", "EQ (equip"),
+    ],
+)
+def test_an_abbreviation_is_explained_in_a_line(hall, question, meaning):
+    hall.start("sccg")
+    (line,) = hall.say("alice", question).splitlines()
+    assert meaning in line
+
+
+def test_an_abbreviation_is_searched_for_as_a_whole_word(hall):
+    rulings = hall.say("alice", "!rules sccg sp").splitlines()[:5]
+    assert len(rulings) == 5 and all("SP" in ruling for ruling in rulings)
+
+
+def test_a_question_is_never_answered_with_another_games_card(hall):
+    hall.start("smite2")
+    assert "Healing Rain" not in hall.say("alice", "what does heal do")
 
 
 @pytest.mark.parametrize(

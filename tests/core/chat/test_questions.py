@@ -137,6 +137,12 @@ def test_yes_goes_to_the_latest_of_an_offer_and_a_vote(table):
     assert "a draw" in table.say("alice", "yes")
 
 
+def test_an_ok_that_may_be_for_a_later_vote_plays_no_offer(table):
+    table.refuse("alice", "Sonic attack Knuckels")
+    table.say("bob", "!pause")
+    assert table.say("alice", "ok") == ""
+
+
 def test_no_goes_to_the_latest_of_a_prompt_and_a_vote():
     table = positions.block()
     table.say("bob", "!draw")

@@ -64,6 +64,35 @@ def test_a_yes_goes_to_the_match_with_the_vote(hall):
     assert "match 2 is over: a draw" in hall.say("alice", "yes")
 
 
+def offer_resigning(hall):
+    assert "Say yes" in hall.say("alice", "match 1: I resign")
+
+
+@pytest.mark.parametrize("word", ["yes", "!yes"])
+def test_a_later_vote_in_another_match_comes_before_an_offer(hall, word):
+    offer_resigning(hall)
+    hall.say("carol", "!draw")
+    assert "match 2 is over: a draw" in hall.say("alice", word)
+    assert hall.store.match(1).is_open
+
+
+@pytest.mark.parametrize(
+    ("word", "answer"), [("yes", "match 1 is over: bob wins"), ("!yes", "match 2 is over: a draw")]
+)
+def test_a_later_offer_takes_a_bare_yes_but_not_the_command(hall, word, answer):
+    hall.say("carol", "!draw")
+    offer_resigning(hall)
+    assert answer in hall.say("alice", word)
+
+
+@pytest.mark.parametrize(("word", "answer"), [("yes", "match 3 begins"), ("decline", "declines")])
+def test_a_later_challenge_comes_before_an_offer(hall, word, answer):
+    offer_resigning(hall)
+    hall.say("bob", "!challenge alice race")
+    assert answer in hall.say("alice", word)
+    assert hall.store.match(1).is_open
+
+
 def test_mine_lists_those_that_are_waiting_first(hall):
     hall.start("race", ["alice", "dave"], OTHER)
     hall.say("alice", "match 1: add 1")

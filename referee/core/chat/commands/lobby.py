@@ -8,7 +8,6 @@ from typing import get_args
 from referee.core.chat.call import ChatCall
 from referee.core.chat.commands.paging import reply_at_length
 from referee.core.chat.commands.registry import Commands
-from referee.core.chat.invitations import awaits, invitations
 from referee.core.engine import lobby, seating, tournaments
 from referee.core.match.disclosure import is_announced
 from referee.core.match.live import LiveMatch
@@ -149,7 +148,7 @@ def _lobby_meant(call: ChatCall) -> LiveMatch:
         live
         for live in lobbies
         if len(live.match.players) < live.most_players
-        and (not live.match.invited or awaits(live, call.person))
+        and (not live.match.invited or live.match.awaits(call.person))
     ]
     unstarted = [s for s in with_room if s.match.stage == "lobby"]
     lobbies = call.in_this_thread(unstarted or with_room) or lobbies[:1]
@@ -185,9 +184,7 @@ def _which(command: str, lobbies: Sequence[LiveMatch]) -> Refusal:
 
 def invitation(call: ChatCall) -> LiveMatch | None:
     """The one that the caller means, by its number, its game or its other player."""
-    found = [
-        live for live in invitations(call, call.here) if call.match_id in (None, live.match.id)
-    ]
+    found = [live for live in call.invitations(call.here) if call.match_id in (None, live.match.id)]
     found = [live for live in found if _is_named(live, call.text)] or found
     found = [live for live in found if live.match.is_challenge] or found
     if len(found) > 1:
@@ -236,7 +233,7 @@ def rematch(call: ChatCall) -> None:
     room, thread = call.here, call.incoming.thread
     if old and room.private and engine.presence.is_at(old.room, call.person):
         room, thread = old.room, old.thread
-    live = next((s for s in invitations(call, room) if not s.match.is_reserved), None)
+    live = next((s for s in call.invitations(room) if not s.match.is_reserved), None)
     if live is None:
         if old is None or room not in engine.settings.linked(old.room):
             raise Refusal("Your last match was not here. !new opens one.")
@@ -248,7 +245,7 @@ def rematch(call: ChatCall) -> None:
 def mine(call: ChatCall) -> None:
     """Lists your open matches everywhere, those that are waiting for you first."""
     engine, private = call.engine, call.here.private
-    waiting = [f"{s.title}: {situation(s)}" for s in invitations(call, call.here)]
+    waiting = [f"{s.title}: {situation(s)}" for s in call.invitations(call.here)]
     others: list[str] = []
     for place in reversed(engine.matches.seatings(call.person, None)):
         live = engine.matches.load(place.match)

@@ -17,7 +17,6 @@ from referee.core.chat.commands.lobby import (
 )
 from referee.core.chat.commands.paging import reply_at_length
 from referee.core.chat.commands.registry import Commands
-from referee.core.chat.invitations import invitations
 from referee.core.contract.game import Table, Turn
 from referee.core.engine import tournaments
 from referee.core.match.naming import place_of_name
@@ -54,7 +53,7 @@ def tournament(call: ChatCall) -> None:
 def ready(call: ChatCall) -> None:
     """Says that you are ready for your tournament pairing, which starts when both are."""
     found = _open(call)
-    for live in invitations(call, found.room):
+    for live in call.invitations(found.room):
         if live.match.tournament:
             enter(call, live)
             return
