@@ -12,11 +12,14 @@ import json
 import os
 import re
 import shutil
+import sqlite3
 import ssl
 import subprocess
 import tempfile
 from pathlib import Path
 from typing import NamedTuple
+
+import msgspec
 
 from tests.harness.processes import LOOPBACK, PATIENCE, Process, free_port, require, wait_for_port
 
@@ -194,6 +197,14 @@ def irc_config(url, name="test", **keys):
     keys = {"url": url, "channels": ["#cards"], "line_interval": 0} | keys
     lines = (f"{key} = {toml(value)}\n" for key, value in keys.items() if value is not None)
     return f"[irc.{name}]\n{''.join(lines)}"
+
+
+async def start_again(referee):
+    """Unconfirmed replies are said again, and an old `pong` would end a later `ask` too soon."""
+    with contextlib.closing(sqlite3.connect(referee.folder / "data" / "referee.db")) as db, db:
+        db.execute("DELETE FROM outbox WHERE instr(message, ?)", [msgspec.msgpack.encode("pong")])
+    await referee.start()
+    await referee.logged("irc joined")
 
 
 class Message(NamedTuple):

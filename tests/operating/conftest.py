@@ -5,7 +5,7 @@ from contextlib import AsyncExitStack
 import pytest
 
 from tests.harness.command import SHORT_MATCH
-from tests.harness.irc import Client, NgIrcd, irc_config
+from tests.harness.irc import Client, NgIrcd, irc_config, start_again
 from tests.harness.processes import ServedReferee, hurried
 
 
@@ -30,8 +30,7 @@ class Site(AsyncExitStack):
         return self.referee
 
     async def start_again(self):
-        await self.referee.start()
-        await self.referee.logged("irc joined")
+        await start_again(self.referee)
 
     async def people(self, *nicks, room="#cards"):
         clients = [Client(self.server.port, nick, room=room) for nick in nicks]

@@ -121,7 +121,7 @@ async def test_a_restored_referee_tells_the_room_once_where_its_match_stands(sit
     referee("backup", backup, "--config", served.config)
     await alice.ask("Sonic attack Knuckles")
     refused = referee("restore", backup, "--config", served.config, status=1)
-    assert "a referee is running on this data folder" in refused.stderr
+    assert "another referee is using the data folder" in refused.stderr
     await served.kill()
     referee("restore", backup, "--config", served.config)
     await site.start_again()

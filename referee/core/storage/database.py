@@ -35,7 +35,7 @@ def locked(folder: Path) -> sqlite3.Connection:
         lock.execute("BEGIN EXCLUSIVE")
     except sqlite3.OperationalError as error:
         lock.close()
-        raise StoreError("a referee is running on this data folder; stop that first") from error
+        raise StoreError("another referee is using the data folder; stop that first") from error
     return lock
 
 

@@ -229,7 +229,7 @@ def test_a_running_match_keeps_the_cards_that_it_began_with(tmp_path):
 
 
 def test_a_second_process_is_refused(hall):
-    with pytest.raises(StoreError, match="a referee is running on this data folder"):
+    with pytest.raises(StoreError, match="another referee is using the data folder"):
         Store(hall.folder)
 
 

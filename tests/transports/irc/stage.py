@@ -5,7 +5,7 @@ import json
 from contextlib import AsyncExitStack
 from pathlib import Path
 
-from tests.harness.irc import Client, irc_config
+from tests.harness.irc import Client, irc_config, start_again
 from tests.harness.processes import ServedReferee, hurried
 
 ALICES_CARD, BOBS_CARD = "Amber Imp", "Basalt Ogre"
@@ -55,8 +55,7 @@ class Stage(AsyncExitStack):
 
 async def restart(referee):
     await referee.kill()
-    await referee.start()
-    await referee.logged("irc joined")
+    await start_again(referee)
 
 
 async def begin_duel(alice, bob):
