@@ -36,8 +36,8 @@ def hint_for(live: LiveMatch, seat: Seat) -> Hint:
         opening = "I do not weigh this choice. For a start, this will do: "
     else:
         effect = _sure_effect(live, question, move)
-    rest = f" | If you do: {effect}" * bool(effect) + " | Say yes here to play it."
-    return Hint(Line([opening, Code(text), rest]), text)
+    rest = [f" | If you do: {effect}"] if effect else []
+    return Hint(Line([opening, Code(text), *rest]), text)
 
 
 def _sure_effect(live: LiveMatch, question: Question, move: Move) -> str:

@@ -127,9 +127,13 @@ def offer_request(line: RequestLine) -> None:
 
 
 def offer_hint(call: ChatCall, live: LiveMatch, seat: Seat, hint: Hint) -> None:
-    document = call.engine.replies.saying_which(live.match, call.person.address, [hint.line])
+    """A question that was put to them while it was thought out keeps their yes."""
+    newer = questions.latest(call)
+    is_offered = bool(hint.move) and (newer is None or newer.is_hint)
+    line = Line([*hint.line.spans, " | Say yes here to play it."]) if is_offered else hint.line
+    document = call.engine.replies.saying_which(live.match, call.person.address, [line])
     message = call.reply_in_private(*document)
-    if hint.move:
+    if is_offered:
         questions.keep(call, live, seat, asked := Asked(hint.move, is_secret=True, is_hint=True))
         message.questions.append(asked.id)
 

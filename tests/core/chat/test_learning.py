@@ -146,6 +146,25 @@ def test_a_yes_in_private_plays_the_hint_even_after_a_restart(tmp_path, word):
     assert "The total is 2." in hall.say("alice", word, private=True)
 
 
+@pytest.mark.parametrize("in_private", [False, True])
+@pytest.mark.parametrize(("line", "result"), [("i give up", "bob wins"), ("1", "The total is 1.")])
+def test_a_late_hint_leaves_a_newer_question_open(line, result, in_private):
+    hall = race_hall(seed=1)
+    hall.start("race")
+    hall.hear("alice", "!hint")
+    assert "Say yes" in hall.say("alice", line, private=in_private)
+    assert hall.last[private("alice")].endswith("Hint: add 2 | If you do: The total is 2.")
+    assert result in hall.say("alice", "yes", private=in_private)
+
+
+def test_asking_for_a_hint_drops_an_older_question():
+    hall = race_hall(seed=1)
+    hall.start("race")
+    assert "Resign" in hall.say("alice", "i give up", private=True)
+    hall.say("alice", "!hint")
+    assert "The total is 2." in hall.say("alice", "yes", private=True)
+
+
 def test_at_a_keyboard_any_yes_plays_the_hint():
     hall = race_hall(seed=1, one_screen=True)
     hall.start("race")

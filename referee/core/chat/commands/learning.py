@@ -1,5 +1,6 @@
 """Commands for someone who is new to a game."""
 
+from referee.core.chat import questions
 from referee.core.chat.call import ChatCall
 from referee.core.chat.commands.registry import Commands
 from referee.core.engine import tutorials
@@ -52,5 +53,6 @@ def hint(call: ChatCall) -> None:
     if live.prompt_for(seat) is None:
         call.whisper(f"It is not your move: {situation(live, seat)}.")
     elif all((each.match, each.seat) != (match.id, seat) for each in waiting):
+        questions.forget(call)
         request = HintRequest(call.incoming, match.id, seat)
         call.engine.transaction.afterwards(lambda: waiting.append(request))
