@@ -11,7 +11,8 @@ from referee.core.storage.tournaments import Tournaments
 from referee.core.values.errors import Refusal
 from referee.core.values.messages import Person
 from referee.core.values.people import Who
-from referee.core.values.text import key, listing, plural, quoted
+from referee.core.values.person_names import PersonNames
+from referee.core.values.text import listing, plural, quoted
 from referee.loading.plugins import Plugins
 
 
@@ -20,9 +21,8 @@ def forget(engine: Engine, plugins: Plugins, data: Path, typed: str) -> str:
     people, who = erasing.everyone(engine.store), Who.typed(typed, None)
     keys = [each for each in people if who.fits_key(each)]
     if not who.is_pattern and "/" not in typed and ":" not in typed:
-        keys += [
-            k for k, names in people.items() if key(typed) in map(key, names) and k not in keys
-        ]
+        named = (each for each, names in people.items() if PersonNames([*names]).exactly(typed))
+        keys += [each for each in named if each not in keys]
     if not keys:
         raise Refusal(
             f"Nothing is stored about {quoted(typed, 80)}. Give a name, account, mask or id."

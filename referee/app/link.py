@@ -8,7 +8,7 @@ from typing import Any, TypeVar, cast
 from urllib.parse import quote
 
 from referee.app.service import Service
-from referee.core.chat.lines import Heard
+from referee.core.chat.acting.meanings import Heard
 from referee.core.engine.tournaments import is_entered
 from referee.core.storage.damage import is_damage
 from referee.core.storage.runs import latest_restore

@@ -40,17 +40,20 @@ async def serve_networks(plugins: Plugins, config: Config, data: Path) -> bool:
     def people_in(room: Address, name: str) -> Iterable[Person]:
         return transports[room.network].people(room.target) if room.network in transports else ()
 
+    def name_of(room: Address, person: str) -> str | None:
+        transport = transports.get(room.network)
+        return transport.name_of(room.target, person) if transport else None
+
     def end(damage: Exception | None = None) -> None:
         if not stop.done():
             stop.set_result(damage)
         if damage:
             store.stop_writing()
 
-    hooks = {"is_present": is_present, "people_in": people_in, "defer": loop.call_soon}
+    hooks = {"is_present": is_present, "people_in": people_in, "name_of": name_of}
     async with AsyncExitStack() as stack:
-        service = Service(
-            stack.enter_context(open_referee(plugins, config, store, **hooks)), plugins
-        )
+        referee = open_referee(plugins, config, store, defer=loop.call_soon, **hooks)
+        service = Service(stack.enter_context(referee), plugins)
         engine = service.referee.engine
         transports |= _set_up(config, [NetworkLink(service, n, data, end) for n in config.networks])
         engine.health.connections = lambda: {

@@ -37,7 +37,7 @@ def hint_for(live: LiveMatch, seat: Seat) -> Hint:
     else:
         effect = _sure_effect(live, question, move)
     rest = [f" | If you do: {effect}"] if effect else []
-    return Hint(Line([opening, Code(text), *rest]), text)
+    return Hint(Line([opening, Code(text), *rest]), move)
 
 
 def _sure_effect(live: LiveMatch, question: Question, move: Move) -> str:

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from referee.app import local, logs
-from referee.core.chat.lines import Heard
+from referee.core.chat.acting.meanings import Heard
 from referee.core.chat.referee import Referee
 from referee.core.contract.cards import Cards
 from referee.core.contract.game import AnyGame, Outcome

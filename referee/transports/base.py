@@ -124,6 +124,13 @@ class Transport(ABC):
         """Who is in the room. Without this, only those who have spoken can be challenged."""
         return ()
 
+    def name_of(self, room: str, person: str) -> str | None:
+        """Return what the person with this id is called there now.
+
+        Without this, a new name is learnt only when its owner speaks.
+        """
+        return None
+
     def is_connected(self) -> bool:
         return True
 

@@ -15,7 +15,6 @@ from referee.app import local
 from referee.app.service import Service
 from referee.app.terminal import pipe, screen
 from referee.app.terminal.prompt import History, Suggestions, one_key
-from referee.core.chat.deck_drafts import draft_of
 from referee.core.contract.game import Prompt
 from referee.core.match.disclosure import announced
 from referee.core.match.live import LiveMatch
@@ -109,7 +108,7 @@ class Keyboard:
         incoming = pipe.read_line(line)
         if incoming is None or " " in incoming.person.name or incoming.person.id == "referee":
             incoming = local.said(self._speaker, line)
-        room = None if draft_of(self._referee.engine, incoming.person) else incoming.room
+        room = None if self._referee.is_typing_a_list(incoming.person) else incoming.room
         # Nobody chats here, so nothing goes unanswered.
         return msgspec.structs.replace(incoming, addressed=True, room=room)
 

@@ -11,20 +11,24 @@ from typing import Any, TypeVar
 from referee.core.chat.game_choice import GameChoice
 from referee.core.contract.command import Call, Command
 from referee.core.contract.game import Outcome, Table
+from referee.core.decks.drafts import Drafts
+from referee.core.decks.shelf import Shelf
 from referee.core.engine.engine import Engine
 from referee.core.match.live import LiveMatch
 from referee.core.match.record import Match
 from referee.core.match.wording import situation
+from referee.core.storage.notes import Notes
 from referee.core.storage.standings import Standings
-from referee.core.storage.store import Seating, person_scope
-from referee.core.values.documents import Block
+from referee.core.storage.store import Seating
+from referee.core.values.documents import Block, Line
 from referee.core.values.errors import Refusal
 from referee.core.values.messages import Address, Incoming, Outgoing
 from referee.core.values.records import Seat
-from referee.core.values.text import key, listing, matching, quoted
+from referee.core.values.text import clean, key, listing, quoted
 
 T = TypeVar("T")
 
+FOR_MATCH = re.compile(r"match\s*#?(\d{1,9})\s*:\s*(.*)", re.IGNORECASE)
 _FOR_PLUGINS = "plugin: "  # Keeps them away from our own notes, such as secret decks.
 _NUMBER = r"(?:match\s+)?#?(?P<number>\d{1,9})"
 _NUMBER_FIRST = re.compile(rf"{_NUMBER}(?: (?P<rest>.*))?", re.IGNORECASE)
@@ -52,6 +56,30 @@ class ChatCall(Call):
         self.person, self.here = self.incoming.person, self.incoming.origin
         self.name = self.person.name
 
+    @classmethod
+    def of(cls, engine: Engine, commands: Sequence[Command], incoming: Incoming) -> "ChatCall":
+        """Return the call whose text is a message as one line, without `match 3:` or the prefix."""
+        prefix = engine.settings.prefix_in(incoming.room)
+        rows = [text for row in incoming.text.splitlines() if (text := clean(row).strip())]
+        # What follows a command is its list. Other rows are a chain of moves.
+        text, match_id = "; ".join(rows[:1] if rows and rows[0].startswith(prefix) else rows), None
+        if found := FOR_MATCH.fullmatch(text):
+            match_id, text = int(found[1]), found[2]
+        rest = text.removeprefix(prefix).strip()
+        return cls(engine, commands, incoming, rest, match_id, text.startswith(prefix))
+
+    def rows(self) -> list[str]:
+        """Return the rows of the message with their tabs, but without `match 3:` or the prefix."""
+        typed = (row.split("\t") for row in self.incoming.text.splitlines() if clean(row).strip())
+        rows = ["\t".join(map(clean, cells)).strip(" ") for cells in typed]
+        if rows and (found := FOR_MATCH.fullmatch(rows[0])):
+            rows[0] = found[2]
+        if rows and self.prefixed:
+            rows[0] = (
+                rows[0].strip().removeprefix(self.engine.settings.prefix_in(self.incoming.room))
+            )
+        return list(filter(None, rows))
+
     def reply(self, *document: Block) -> None:
         self.engine.replies.post(self.here, document, asked=True)
 
@@ -72,17 +100,34 @@ class ChatCall(Call):
             self.person.address, document, urgent=urgent, asked=True, about=about
         )
 
+    def tell_player(self, line: Line, label: str, *, is_secret: bool) -> Outgoing:
+        """Answer a player's line, after a label such as `label_for` gives."""
+        reply = self.reply_in_private if is_secret or self.here.private else self.reply_for_play
+        return reply(Line([label, *line.spans]) if label else line)
+
+    def label_for(self, live: LiveMatch, seat: Seat, *, is_secret: bool) -> str:
+        """Return `alice (match 2): `, or as much of that as its readers need."""
+        is_private = is_secret or self.here.private
+        label = "" if is_private else live.match.players[seat].name
+        if self.engine.replies.has_several_matches(
+            self.person.address if is_private else self.here
+        ):
+            label = f"{label} (match {live.match.id})" if label else f"Match {live.match.id}"
+        return f"{label}: " if label else ""
+
     def recall(self, key: str, kind: type[T]) -> T | None:
-        return self.note(_FOR_PLUGINS + key, kind)
+        return self.notes.get(_FOR_PLUGINS + key, kind)
 
     def remember(self, key: str, value: object) -> None:
-        self.keep_note(_FOR_PLUGINS + key, value)
+        self.notes.put(_FOR_PLUGINS + key, value)
 
-    def note(self, key: str, kind: type[T]) -> T | None:
-        return self.engine.store.recall(person_scope(self.person), key, kind)
+    @property
+    def notes(self) -> Notes:
+        return Notes(self.engine.store, self.person)
 
-    def keep_note(self, key: str, value: object) -> None:
-        self.engine.store.remember(person_scope(self.person), key, value)
+    @property
+    def shelf(self) -> Shelf:
+        return Shelf(self.notes, Drafts(self.notes, self.engine.time.wall()))
 
     @property
     def view(self) -> Any:
@@ -131,8 +176,8 @@ class ChatCall(Call):
         live_matches = self.engine.matches.open_in(self.here)
         with suppress(Refusal):
             live_matches.append(self.watched())
-        names = (name for live in live_matches for name in live.game.table.names)
-        return bool(matching(key(self.text), names, lambda name: [name]))
+        names_in = self.engine.presence.names_in
+        return any(names_in(live.match).nearly(self.text) for live in live_matches)
 
     def with_only_match_number(self) -> "ChatCall":
         """For a command that ends a match: stray words mean that something else was meant."""
@@ -168,10 +213,10 @@ class ChatCall(Call):
         seats = self.seats()
         fitting = [each for each in seats if fits(each[0].match, each[1])]
         if len(fitting) > 1:
-            raise self._which(fitting)
+            raise self.which(fitting)
         return replace(self, match_id=(fitting or seats)[0][0].match.id) if seats else self
 
-    def _which(self, seats: Sequence[tuple[LiveMatch, Seat]]) -> Refusal:
+    def which(self, seats: Sequence[tuple[LiveMatch, Seat]]) -> Refusal:
         ids = sorted(live.match.id for live, _ in seats)
         example = f"!{self.typed_name} {self.text}".strip() if self.typed_name else "..."
         return _Ambiguous(
@@ -181,19 +226,23 @@ class ChatCall(Call):
 
     def own(self) -> tuple[LiveMatch, Seat] | None:
         """The open match that the caller sits in, and their seat; of several, the only one that
-        is waiting for them. It takes up their new name."""
-        matches, seats = self.engine.matches, self.seats()
+        is waiting for them. It takes the seat, so it is for acting and never for reading."""
+        seats = self.seats()
         if len(seats) > 1:
             likeliest = _likeliest(seats, private=self.here.private)
             if len(likeliest) > 1:
-                raise self._which(seats)
+                raise self.which(seats)
             seats = likeliest
-        for live, seat in seats:
-            matches.current = live.match
-            if live.match.players[seat].person != self.person:
-                live.rename(seat, self.person)
-                matches.save(live)
+        if seats:
+            self.take_seat(*seats[0])
         return seats[0] if seats else None
+
+    def take_seat(self, live: LiveMatch, seat: Seat) -> None:
+        """Begin to act in a match, which from now on calls the caller by their present name."""
+        self.engine.matches.current = live.match
+        if live.match.players[seat].person != self.person:
+            live.rename(seat, self.person)
+            self.engine.matches.save(live)
 
     def only_match(self) -> LiveMatch | None:
         """The caller's match, for a question that can be answered without one."""

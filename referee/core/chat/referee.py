@@ -7,13 +7,15 @@ import time
 from collections.abc import Callable, Container, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, nullcontext
 
+from referee.core.chat.acting.meanings import Heard
+from referee.core.chat.acting.playing import offer_hint
 from referee.core.chat.call import ChatCall
-from referee.core.chat.hearing import Hearing, first_words
-from referee.core.chat.lines import Heard
-from referee.core.chat.moves import offer_hint
+from referee.core.chat.dialogue.attention import Attention
+from referee.core.chat.hearing.hearing import Hearing, first_words
 from referee.core.contract.command import Command
 from referee.core.contract.game import Move
 from referee.core.contract.results import Result
+from referee.core.decks.drafts import Drafts
 from referee.core.engine import sequels, timeouts
 from referee.core.engine.bans import Bans
 from referee.core.engine.delivery import Delivery
@@ -32,6 +34,7 @@ from referee.core.engine.transaction import Chore, Transaction
 from referee.core.match.question import Question, question_in
 from referee.core.match.rulebook import Rulebook
 from referee.core.match.settings import Settings
+from referee.core.storage.notes import Notes
 from referee.core.storage.outbox import Outbox
 from referee.core.storage.store import NEVER, Store
 from referee.core.values.errors import Refusal
@@ -43,8 +46,8 @@ _MATCHES_PER_TICK = 20
 class Referee:
     """Synchronous, and with no clock but the one that it is given. Replies wait in `outbox`.
 
-    `is_present` and `people_in` are for `Presence`, `defer` for `Transaction`, and `raises_faults`
-    and `time_limit` for `Guard`.
+    `is_present`, `people_in` and `name_of` are for `Presence`, `defer` is for `Transaction`, and
+    `raises_faults` and `time_limit` are for `Guard`.
     """
 
     def __init__(
@@ -60,6 +63,7 @@ class Referee:
         raises_faults: bool = False,
         people_in: Callable[[Address, str], Iterable[Person]] = lambda room, name: (),
         time_limit: TimeLimit = nullcontext,
+        name_of: Callable[[Address, str], str | None] = lambda room, person: None,
     ) -> None:
         self.commands = commands
         self.outbox = Outbox(store, clock)
@@ -69,7 +73,7 @@ class Referee:
         words = first_words(commands)
         self._replies = replies = Replies(self.outbox, settings, words, self._count_matches)
         self._matches = matches = Matches(store, games, settings, self._time, replies)
-        presence = Presence(settings, is_present, people_in)
+        presence = Presence(settings, is_present, people_in, name_of)
         self.engine = Engine(
             settings,
             games,
@@ -88,8 +92,9 @@ class Referee:
             sequels.after_match,
         )
         self._guard = Guard(self.engine, raises_faults, time_limit)
-        self._hearing = Hearing(self.engine, self._guard, commands)
-        self.delivery = Delivery(self.engine, self._guard)
+        self._attention = Attention(store, self.outbox, clock)
+        self._hearing = Hearing(self.engine, self._guard, self._attention, commands)
+        self.delivery = Delivery(self.engine, self._guard, self._attention.delivered)
 
     def close(self) -> None:
         self._time.note_alive()
@@ -99,7 +104,7 @@ class Referee:
         """Running matches keep their cards and clocks."""
         vars(self.engine.settings).update(vars(settings))
         self._games.update(games)
-        self._hearing = Hearing(self.engine, self._guard, self.commands)
+        self._hearing = Hearing(self.engine, self._guard, self._attention, self.commands)
         self._time.note_new_links()
         self._store.flush()
 
@@ -119,6 +124,10 @@ class Referee:
 
     def hear(self, incoming: Incoming) -> Heard:
         return self._hearing.hear(incoming)
+
+    def is_typing_a_list(self, person: Person) -> bool:
+        draft = Drafts(Notes(self._store, person), self._time.wall()).current()
+        return draft is not None and draft.is_begun
 
     def came_back(self, person: Person) -> bool:
         """They have joined a room. Gives whether they were reminded of a match."""

@@ -30,7 +30,7 @@ class Move(Record, tag=True, tag_field="move"):
     syntax: ClassVar[str | tuple[str, ...]]
     example: ClassVar[str]
     secret: ClassVar[bool] = False
-    """Whether the move names hidden things, so that refusals and hints must go privately."""
+    """Whether its refusals and examples go in private, even if its options use nothing hidden."""
 
     def __init_subclass__(cls, **config: Any) -> None:
         if "move" in vars(cls).get("__slots__", ()):

@@ -14,6 +14,7 @@ from referee.core.match.pacing import would_answer
 from referee.core.match.record import Entry
 from referee.core.match.wording import situation, suggestion, totals_left
 from referee.core.values.documents import Block, Bullets, Code, Either, Line, Span, Strong
+from referee.core.values.messages import TO_MOVE
 from referee.core.values.records import Seat
 from referee.core.values.text import listing, sentence
 
@@ -38,7 +39,9 @@ def lobby(engine: Engine, live: LiveMatch, news: str) -> None:
     match, awaited = live.match, live.match.awaited()
     mentions = engine.mentions.wanting(p.person for p in awaited if match.is_reserved)
     next_step = _invitation(live) if match.invited else [*_seats_left(live), *_teams(live)]
-    engine.replies.announce(match, Line([f"{news} ", *next_step]), mentions=mentions)
+    is_asking = bool(awaited) and not match.tournament
+    asks = (match.invitation_id(), [player.person for player in awaited]) if is_asking else None
+    engine.replies.announce(match, Line([f"{news} ", *next_step]), mentions=mentions, asks=asks)
 
 
 def _invitation(live: LiveMatch) -> list[Span]:
@@ -90,7 +93,13 @@ def progress(engine: Engine, live: LiveMatch, story: Story, *, afresh: bool) -> 
     seats = [prompt.seat for prompt in new if prompt.seat not in typed and not match.paused]
     mentions = engine.mentions.of(match, seats, if_quiet=True)
     engine.replies.announce(
-        match, block, *guidance, kind="prompt", mentions=mentions, is_only_a_move=is_only_a_move
+        match,
+        block,
+        *guidance,
+        kind="prompt",
+        mentions=mentions,
+        is_only_a_move=is_only_a_move,
+        asks=(TO_MOVE, [match.players[p.seat].person for p in new if p.seat in match.humans()]),
     )
     return seats
 

@@ -11,15 +11,17 @@ from referee.core.values.text import safe_name
 
 
 class Delivery:
-    def __init__(self, engine: Engine, guard: Guard) -> None:
+    def __init__(self, engine: Engine, guard: Guard, on_sent: Callable[[Outgoing], None]) -> None:
         self._engine = engine
         self._guard = guard
+        self._on_sent = on_sent
 
     def sent(self, message: Outgoing) -> None:
         self._engine.listening.worked(message.to.network)
         self._engine.presence.out_of_reach.discard(message.to)
         if not message.to.private:  # A private one may have waited for its recipient.
             self._engine.health.note_reply(message.to.network, self._engine.outbox.age(message))
+        self._on_sent(message)
         self._forget(message, arrived=True)
 
     def abandoned(self, message: Outgoing) -> None:
@@ -83,4 +85,4 @@ class Delivery:
                     if holds.held(live.match):
                         holds.release(engine, live.match)
                         engine.matches.save(live)
-                    engine.matches.cache_on_commit(live)
+                        engine.matches.cache_on_commit(live)

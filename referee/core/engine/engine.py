@@ -4,6 +4,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from referee.core.contract.game import Move
 from referee.core.contract.results import Result
 from referee.core.engine.bans import Bans
 from referee.core.engine.health import Health
@@ -37,7 +38,7 @@ class HintRequest(NamedTuple):
 
 class Hint(NamedTuple):
     line: Line
-    move: str = ""
+    move: Move | None = None
     """What a yes would play."""
 
 

@@ -1,4 +1,4 @@
-"""Finding, loading and saving matches, with a cache of those that have just had a move."""
+"""Finding, loading and saving matches, with a cache of those that were used last."""
 
 import sqlite3
 from collections.abc import Mapping, Sequence
@@ -37,31 +37,36 @@ class Matches:
         self._replies = replies
         self.current: Match | None = None
         """The match that this transaction last loaded: the one to blame if it fails."""
-        self._to_cache: LiveMatch | None = None
+        self._in_use: dict[int, LiveMatch] = {}
+        """Those that this transaction has loaded, and that are just as the store has them."""
         self._cache: dict[int, LiveMatch] = {}
         """The oldest first."""
 
     def begin(self) -> None:
-        self.current = self._to_cache = None
+        self.current, self._in_use = None, {}
 
     def committed(self) -> None:
-        if self._to_cache:
-            self._cache[self._to_cache.match.id] = self._to_cache
-            if len(self._cache) > _MOST_CACHED:
-                del self._cache[next(iter(self._cache))]
+        for id, live in self._in_use.items():
+            if live.match.is_open:
+                # A game that keeps things to itself must fail at once, not only after a restart.
+                live.game = live.rulebook.game(live.game.table)
+                self._cache[id] = live
+        self._in_use = {}
+        while len(self._cache) > _MOST_CACHED:
+            del self._cache[next(iter(self._cache))]
 
     def load(self, id: int) -> LiveMatch:
-        """As `read`, but to act on. It leaves the cache, so a failed move cannot spoil that."""
-        live = self._cache.pop(id, None) or self.read(id)
-        self.current = live.match
+        """Return a match, which must be saved if it is changed. Raise `Refusal` as `read` does.
+
+        It is out of the cache until the transaction commits, so a failed move cannot spoil that.
+        """
+        live = self._in_use.get(id) or self._cache.pop(id, None) or self.read(id)
+        self._in_use[id], self.current = live, live.match
         return live
 
     def cache_on_commit(self, live: LiveMatch) -> None:
-        """The match must be just as the store has it. Saving anything later cancels this."""
-        if live.match.is_open:
-            # A game that keeps things to itself must go wrong at once, not only after a restart.
-            live.game = live.rulebook.game(live.game.table)
-            self._to_cache = live
+        """Keep a saved match that is ready for its next move, unless it is saved again."""
+        self._in_use[live.match.id] = live
 
     def read(self, id: int) -> LiveMatch:
         """Raises `Refusal` if there is no such match, or if it must be set aside."""
@@ -91,7 +96,7 @@ class Matches:
         match = live.match
         match.rated = is_rated(live, self._settings)
         self._cache.pop(match.id, None)
-        self._to_cache = None
+        self._in_use.pop(match.id, None)
         due = self._time.to_wall(match.room, match.next_due() if match.is_open else None)
         self._store.save(match, live.new_entries, due, self._time.wall())
         self._time.note_alive(unless_within=HEARTBEAT / 2)
@@ -104,7 +109,7 @@ class Matches:
             try:
                 found.append(self.load(id))
             except Refusal as refusal:
-                self._replies.post(room, [str(refusal)])
+                self._replies.post_unsaved(room, str(refusal))
         return found
 
     def open_ids(self, room: Address) -> list[int]:

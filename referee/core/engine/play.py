@@ -52,14 +52,13 @@ def advance(engine: Engine, live: LiveMatch, *news: str, afresh: bool = False) -
     """
     match = live.match
     said = [*match.untold, *news, *(" ".join(turn.said) for turn in live.turns if turn.said)]
+    said += _end_vote_if_overtaken(live)
     story = Story(said, is_a_turn=bool(match.untold), has_news=bool(news))
     match.untold, was_guided = [], match.is_guided
     is_guided = next_lesson(live) is not None
     match.is_guided = was_guided if isinstance(live.status, Outcome) else is_guided
     for entry in live.new_entries:
         _log(engine, match, entry.kind, seat=None if entry.hidden else entry.seat)
-    if live.new_entries and match.vote and match.vote.motion == "undo":
-        match.vote = None
     if isinstance(live.status, Outcome):
         finish(engine, live, live.status, story)
     elif match.is_between_computers:
@@ -80,6 +79,22 @@ def advance(engine: Engine, live: LiveMatch, *news: str, afresh: bool = False) -
     if was_guided and not is_guided:
         announcements.end_of_tutorial(engine.replies, live)
     live.turns, live.prompts_before = [], live.prompts
+
+
+def _end_vote_if_overtaken(live: LiveMatch) -> list[str]:
+    """Any step ends a vote to undo, and a move by a player who was asked declines a draw.
+
+    Return what the room is to be told of that.
+    """
+    match, vote = live.match, live.match.vote
+    if vote and vote.motion == "undo" and live.new_entries:
+        match.vote = None
+    if vote and vote.motion == "draw" and not isinstance(live.status, Outcome):
+        for entry in live.new_entries:
+            if entry.kind == "move" and not entry.hidden and entry.seat in vote.waiting:
+                match.vote = None
+                return [f"{match.players[entry.seat].name} plays on, so there is no draw."]
+    return []
 
 
 def _go_on_unwatched(engine: Engine, live: LiveMatch) -> None:

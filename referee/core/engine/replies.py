@@ -118,9 +118,11 @@ class Replies:
         kind: Kind | None = None,
         mentions: Sequence[Person] = (),
         is_only_a_move: bool = False,
+        asks: tuple[str, Sequence[Person]] | None = None,
     ) -> None:
         """Tell the match's room, those linked to it, and players who may be reading elsewhere.
-        These hear of another's move from `private_news`, once they are asked."""
+        These hear of another's move from `private_news`, once they are asked. `asks` is
+        the id of a question that it puts, and to whom."""
         if match.is_between_computers:
             return
         subject = Subject(match.id, kind) if kind else None
@@ -140,7 +142,8 @@ class Replies:
                 thread=thread,
             )
             message.quiet = quiet if is_first else [n for n in message.quiet if n in quiet]
-            message.questions += [match.vote_id()] if kind == "vote" else []
+            if asks:
+                message.ask(*asks)
 
     def has_several_matches(self, to: Address) -> bool:
         return self._count_matches(to) > 1

@@ -1,7 +1,5 @@
 """Who may take a seat, on which team and in which order; and challenges, which reserve one."""
 
-from collections.abc import Iterable
-
 from referee.core.contract.game import supplies
 from referee.core.engine import lobby, private_news
 from referee.core.engine.engine import Engine
@@ -109,6 +107,14 @@ def takes_players(live: LiveMatch) -> bool:
     return match.stage == "lobby" or takes_late
 
 
+def enter(engine: Engine, live: LiveMatch, person: Person, team: str = "") -> None:
+    """Seat a person, and tell the room."""
+    player = seat_person(engine, live, person, team)
+    as_team = f" for team {player.team}" if player.team else ""
+    how = "is ready for" if live.match.tournament else "joins"
+    joined(engine, live, f"{player.name} {how} {live.title}{as_team}.")
+
+
 def joined(engine: Engine, live: LiveMatch, news: str) -> None:
     """Go on from the seating of a player, before the start or after it."""
     if live.match.stage == "lobby":
@@ -158,11 +164,10 @@ def join_team(live: LiveMatch, player: Player, team: str) -> None:
     player.team = teams.get(key(safe_name(team)), safe_name(team))
 
 
-def set_order(live: LiveMatch, asker: Seat, names: Iterable[str]) -> None:
+def set_order(live: LiveMatch, asker: Seat, seats: list[Seat]) -> None:
     match = live.match
     if asker != match.creator:
         raise Refusal(f"Only {match.players[match.creator].name}, who opened it, sets the order.")
-    seats = [match.seat_named(name) for name in names]
     if sorted(seats) != list(range(len(match.players))):
         everyone = ", ".join(player.name for player in match.players)
         raise Refusal(f"Name every player once, such as: !order {everyone}")

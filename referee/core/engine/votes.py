@@ -1,6 +1,6 @@
 """Votes: how a match's players agree on something, and what each motion then does."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from referee.core.contract.game import Outcome
@@ -60,16 +60,23 @@ def propose(
         voters = [seat]
     window = min(max(_SHORTEST, (match.clock or 0) / 2), _LONGEST)
     vote = match.vote = Vote(motion, proposer, voters, 0, subject, level, bool(voters))
-    vote.entries, match.votes = match.entries, match.votes + 1
+    match.votes += 1
     holds.hold(vote, engine.time.now(match.room), Hold(window))
     if _is_carried(match, vote):
         _carry(engine, live, vote)
     else:
         asked = [other for other in [*voters, subject] if other is not None and other != seat]
         mentions = engine.mentions.of(match, asked)
-        question = _with_answers_marked(describe(engine, live, vote))
-        engine.replies.announce(match, question, kind="vote", mentions=mentions)
-        engine.matches.save(live)
+        _put(engine, live, describe(engine, live, vote), mentions)
+
+
+def _put(engine: Engine, live: LiveMatch, text: str, mentions: Sequence[Person] = ()) -> None:
+    """Put the open vote to those whom it still waits for."""
+    match = live.match
+    asks = match.vote_id(), [match.players[seat].person for seat in _open_vote(live).waiting]
+    question = _with_answers_marked(text)
+    engine.replies.announce(match, question, kind="vote", mentions=mentions, asks=asks)
+    engine.matches.save(live)
 
 
 def _check_makes_sense(engine: Engine, live: LiveMatch, motion: Motion, seat: Seat | None) -> None:
@@ -129,9 +136,7 @@ def agree(engine: Engine, live: LiveMatch, seat: Seat) -> None:
     if _is_carried(match, vote):
         _carry(engine, live, vote)
     else:
-        text = f"{match.players[seat].name} agrees. {describe(engine, live, vote)}"
-        engine.replies.announce(match, _with_answers_marked(text), kind="vote")
-        engine.matches.save(live)
+        _put(engine, live, f"{match.players[seat].name} agrees. {describe(engine, live, vote)}")
 
 
 def decline(engine: Engine, live: LiveMatch, seat: Seat) -> None:

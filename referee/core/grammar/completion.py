@@ -45,7 +45,7 @@ class _Completer:
         for spelling in field.domain.spellings(scope):
             if spelling.lower().startswith(last.lower()):
                 yield f"{spelling} " if field.domain.is_single else spelling, len(last)
-        matcher = NameMatcher(scope["table"], scope["seat"], len(text))
+        matcher = NameMatcher(scope, len(text))
         for cut in (cut for cut, letter in enumerate(text) if letter == " "):
             words = split(text[:cut])
             fit = field.domain.read(words, field, scope, matcher) if words else None

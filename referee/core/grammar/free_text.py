@@ -5,10 +5,10 @@ only at its spaces, so that the text between two keywords or fields is just as i
 """
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 from referee.core.grammar.syntax import Form, Keyword, Pattern, Shape
-from referee.core.values.text import Words, is_question, is_slip, key, split
+from referee.core.values.text import Words, is_question, is_slip, key
 
 _CHUNK = re.compile(r"\S+")
 _LONGEST_KEYWORD = 3
@@ -17,14 +17,14 @@ _MOST_WITH_A_TYPO = 3
 """Chunks. Free text fits almost anything, so in a longer line a near miss is only another word."""
 
 
-def shapes(text: str, form: Form, pattern: Pattern) -> Iterator[Shape]:
+def shapes(text: str, form: Form, pattern: Pattern, cut: Callable[[str], Words]) -> Iterator[Shape]:
     """Each way that the line can fill the pattern. Its last slots may be left empty."""
-    return _Layout(text, form).shapes(pattern, 0)
+    return _Layout(text, form, cut).shapes(pattern, 0)
 
 
 class _Layout:
-    def __init__(self, text: str, form: Form) -> None:
-        self._text, self._form = text, form
+    def __init__(self, text: str, form: Form, cut: Callable[[str], Words]) -> None:
+        self._text, self._form, self._cut = text, form, cut
         self._chunks = list(_CHUNK.finditer(text))
         self._dead_ends: set[tuple[int, int]] = set()
 
@@ -53,7 +53,7 @@ class _Layout:
             if is_question(typed):
                 return
             if isinstance(part, str):
-                if words := split(typed.rstrip(",")):
+                if words := self._cut(typed.rstrip(",")):
                     yield end, {part: words}, False
             elif not (key(self._chunks[end - 1][0]) or typed == "+"):
                 return  # Punctuation after a keyword begins the text.

@@ -4,7 +4,7 @@ This needs no match and is cheap, so most conversation gets no further.
 """
 
 import re
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from functools import lru_cache
 from itertools import islice
 
@@ -34,6 +34,8 @@ class Scan(msgspec.Struct):
     occurrences: dict[Keyword, list[_Occurrence]]
     patterns: Sequence[tuple[Form, Pattern]]
     """Those whose keywords are all there."""
+    cut: Callable[[str], Words]
+    """How the line was cut into words, by which the parts around free text are cut too."""
 
     def has_shape(self) -> bool:
         """Whether the keywords stand where those of some move could."""
@@ -62,7 +64,7 @@ class Scan(msgspec.Struct):
         """Each way that the line can fill the pattern. A slot may be left empty."""
         if form.texts.isdisjoint(pattern):
             return self._shapes(form, pattern, 0)
-        return free_text.shapes(self.text, form, pattern)
+        return free_text.shapes(self.text, form, pattern, self.cut)
 
     def _shapes(self, form: Form, pattern: Pattern, at: int) -> Iterator[Shape]:
         words = self.words
@@ -106,17 +108,18 @@ class Scanner:
                 self._by_initial.setdefault(key[0], {}).setdefault(key, []).append(keyword)
         self._longest = {first: max(map(len, keys)) for first, keys in self._by_initial.items()}
         self._patterns_with = lru_cache(maxsize=1024)(self._find_patterns_with)
-        self.scan = lru_cache(maxsize=1)(self._scan)  # A line is asked about more than once.
         self._keywords_like = lru_cache(maxsize=4096)(self._find_keywords_like)
 
-    def _scan(self, text: str) -> Scan | None:
-        """The line, if it has the keywords of some move."""
+    def scan(
+        self, text: str, words: Words | None = None, cut: Callable[[str], Words] = split
+    ) -> Scan | None:
+        """Return the line, if it has some move's keywords. Give `words` if it is cut already."""
         if QUOTED_OR_FOREIGN.match(text):
             return None
-        words = split(text)
+        words = list(cut(text) if words is None else words)
         while words and words[-1] in (",", "please", "pls"):
             words.pop()
-        line = Scan(text, words, sum(map(len, words)), {}, ())
+        line = Scan(text, words, sum(map(len, words)), {}, (), cut)
         for start, word in enumerate(words):
             if word[0] in self._by_initial:
                 self._find_keywords_at(line, start)

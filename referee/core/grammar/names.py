@@ -1,7 +1,7 @@
 """Named things that a move can choose, and which of them a player's words mean."""
 
 import re
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Callable, Hashable, Mapping, Sequence
 from functools import cached_property
 from itertools import pairwise
 from typing import Any
@@ -9,6 +9,7 @@ from typing import Any
 import msgspec
 
 from referee.core.contract.game import Table
+from referee.core.values.person_names import PersonNames, person_names
 from referee.core.values.records import Seat
 from referee.core.values.text import Words, abbreviates, is_slip, key, matching, split, squash
 
@@ -57,21 +58,43 @@ def label(option: Option, among: Sequence[Option], table: Table[Any]) -> str:
     return text
 
 
-class NameMatcher:
-    """Finds what some words name, for one player's line."""
+def people_in(scope: Mapping[str, Any]) -> PersonNames:
+    """Return the players' names. A scope that is made for a line of chat has their nicks too."""
+    return scope.get("people") or person_names(tuple(scope["table"].names))
 
-    def __init__(self, table: Table[Any], seat: Seat, letters_in_line: int, text: str = "") -> None:
+
+class NameMatcher:
+    """Finds what some words name, for one player's line. `scope` is what domains are given."""
+
+    def __init__(self, scope: Mapping[str, Any], letters_in_line: int, text: str = "") -> None:
         self._text = text
-        self._table = table
-        self._seat = seat
+        self._table: Table[Any] = scope["table"]
+        self._seat: Seat = scope["seat"]
+        self._people = people_in(scope)
         self._letters = letters_in_line
 
     def options(self, words: Words, among: Sequence[Option]) -> list[Option]:
-        """The options named in full or by a prefix."""
+        """Return the options that the words name, in full or by a prefix.
+
+        A player's whole name means that player and no other, unless it is also some thing's.
+        """
+        found: list[Option] = []
         for owners, name, tag in self._readings(words):
-            if found := matching(name, _narrowed(among, owners, tag), _names):
-                return found
-        return []
+            found = found or matching(name, _narrowed(among, owners, tag), _names)
+        players = self.players(words)
+        if not players:
+            return found
+        things = [option for option in found if not self.is_player(option)]
+        if any(self.is_in_full(words, thing) for thing in things):
+            return things
+        return [o for o in among if o.name in players and self.is_player(o)] or things
+
+    def players(self, words: Words) -> list[str]:
+        """Return the names of the players whose whole name, or present nick, the words are."""
+        return [self._table.names[seat] for seat in self._people.spelt_by(words)]
+
+    def is_player(self, option: Option) -> bool:
+        return option.name in self._table.names and key(option.name) not in self._table.cards.keys
 
     def finder(self, among: Sequence[Option]) -> Callable[[Words], bool]:
         """Whether words name any of them. It is quick to say no, for cutting a long list."""
@@ -80,6 +103,7 @@ class NameMatcher:
         def is_option(words: Words) -> bool:
             names = (name.removeprefix("the") for _, name, _ in self._readings(words))
             may_be = any(f" {name}" in beginnings or f" the{name}" in beginnings for name in names)
+            may_be = may_be or bool(self.players(words))
             return may_be and bool(self.options(words, among))
 
         return is_option
@@ -106,14 +130,11 @@ class NameMatcher:
         return bool(re.search(rf"(?<!\S){re.escape(name)}(?![^\s.,!])", self._text, re.IGNORECASE))
 
     def is_exactly(self, words: Words, option: Option) -> bool:
-        """In full, with its signs. A notation such as `Bxc3` needs its first letter's case too."""
-        for name in _names(option):
-            is_notation = name[:1].isalpha() and " " not in name and any(map(str.isdigit, name))
-            is_cased = not is_notation or name[0] == self.as_typed(split(name.rstrip("+")))[0]
-            is_named = any(key(name) == typed for _, typed, _ in self._readings(words))
-            if is_named and is_cased and _signs(words) == _signs(split(name)):
-                return True
-        return False
+        """Return whether the words are the whole of one of the option's names, with its signs."""
+        if self.is_player(option) and option.name in self.players(words):
+            return True
+        typed = [name for _, name, _ in self._readings(words)]
+        return any(key(n) in typed and _signs(words) == _signs(split(n)) for n in _names(option))
 
     def misspelt(self, words: Words, among: Sequence[Option]) -> list[Option]:
         """The options that the words would name but for a typo."""
@@ -125,8 +146,7 @@ class NameMatcher:
 
     def owned(self, words: Words, among: Sequence[Option]) -> Sequence[Option]:
         """The options of the player whom the words name."""
-        owners = {seat for seat, name in enumerate(self._table.names) if key(name) == squash(words)}
-        return _narrowed(among, owners, None)
+        return _narrowed(among, set(self._people.spelt_by(words)), None)
 
     def is_in_full(self, words: Words, option: Option) -> bool:
         keys = [key(name) for name in _names(option)]
@@ -166,7 +186,7 @@ class NameMatcher:
         """Each way to take the words as `[owner's] name [tag]`, the plainest first."""
         owned: list[tuple[set[Seat] | None, Words]] = [(None, words)]
         for cut in range(1, len(words)):
-            if owners := self._owners("".join(words[:cut])):
+            if owners := self._owners(words[:cut]):
                 owned.append((owners, words[cut:]))
         readings: list[tuple[set[Seat] | None, str, int | None]] = []
         for owners_named, rest in owned:
@@ -175,12 +195,12 @@ class NameMatcher:
                 readings.append((owners_named, squash(rest[:-1]), int(rest[-1])))
         return readings
 
-    def _owners(self, typed: str) -> set[Seat]:
-        names, sides = self._table.names, self._table.sides
-        typed = squash([typed])
-        for spelling in (typed, typed.removesuffix("s")):
-            if named := {seat for seat, name in enumerate(names) if key(name) == spelling}:
-                return named
+    def _owners(self, words: Words) -> set[Seat]:
+        sides, typed = self._table.sides, squash(words)
+        *earlier, last = words
+        without_s = earlier if last == "s" else [*earlier, last.removesuffix("s")]
+        if named := self._people.spelt_by(words) or self._people.spelt_by(without_s):
+            return set(named)
         if typed in _MINE:
             return {self._seat}
         if typed.removesuffix("s") in _THEIRS:

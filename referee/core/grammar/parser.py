@@ -66,7 +66,9 @@ class Reading(msgspec.Struct):
     """Why it is not played as it stands, which may be put as a question."""
     doubts: Doubts = _NO_DOUBTS
     offer: str = ""
-    """What `yes` would play."""
+    """What a `yes` would confirm, in words."""
+    offered: Move | None = None
+    """The move that those words are, if it is legal."""
     gap: Gap | None = None
     """What a bare answer would complete."""
     then: Sequence[str] = ()
@@ -75,6 +77,10 @@ class Reading(msgspec.Struct):
     """The words could name something hidden, though they have no secret move's verb."""
     is_guess: bool = False
     """The words may well have been no move at all."""
+
+    def as_offer(self, text: str) -> "Reading":
+        """Return this reading with its move held back for a `yes`. `text` is how it is put."""
+        return msgspec.structs.replace(self, move=None, offer=text, offered=self.move)
 
 
 class Grammar:
@@ -112,14 +118,9 @@ class Grammar:
                 break
         return list(filter(has_words, parts))
 
-    def has_secret_verb(self, text: str) -> bool:
-        """Whether the text has the keywords of a move that names hidden things."""
-        line = self.scan(text)
-        return line is not None and any(form.secret for form, _ in line.patterns)
-
     def read(self, line: Scan, scope: Scope, open_moves: Collection[type[Move]]) -> Reading | None:
         """The best reading of a line; `None` if it is conversation."""
-        matcher = NameMatcher(scope["table"], scope["seat"], line.letters, line.text)
+        matcher = NameMatcher(scope, line.letters, line.text)
         readings = []
         for form, pattern in line.patterns:
             for shape in islice(line.shapes(form, pattern), MOST_SHAPES):
@@ -199,7 +200,8 @@ def _judge(
         said = {name: fit.text for name, fit in fits.items()} | {n: n.upper() for n in empty}
         text = " ".join(said[part] if isinstance(part, str) else part.text for part in pattern)
         if typo:
-            return Reading(form, doubts=doubts, offer=text)
+            offered = form.build(scope) if is_open and allowed == len(form.fields) else None
+            return Reading(form, doubts=doubts, offer=text, offered=offered)
         refusal = f"That is not complete. Type: {text}"
         return Reading(form, refusal=refusal if is_open else "", doubts=doubts)
     if not is_open:

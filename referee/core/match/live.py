@@ -12,7 +12,9 @@ from referee.core.contract.cards import Cards
 from referee.core.contract.game import Move, Outcome, Prompt, Table, Timer, Turn, supplies
 from referee.core.grammar.domains.base import Scope
 from referee.core.grammar.parser import scope_of
+from referee.core.grammar.syntax import Form
 from referee.core.match import prompts
+from referee.core.match.hidden_options import has_hidden_options
 from referee.core.match.record import Entry, Match, Undo
 from referee.core.match.rulebook import Rulebook
 from referee.core.values.errors import Refusal
@@ -38,6 +40,7 @@ class LiveMatch:
         self.cards = cards
         self.new_entries: list[Entry] = []
         self.turns: list[Turn] = []
+        self._secret_forms: dict[Form, bool] = {}
         self.update_table()
         self.state: Any = None
         self.status: Sequence[Prompt] | Outcome = ()
@@ -101,6 +104,14 @@ class LiveMatch:
 
     def scope(self, seat: Seat) -> Scope:
         return scope_of(self.game, self.state, seat)
+
+    def is_secret(self, form: Form) -> bool:
+        """Return whether a kind of move can name hidden things, and so is answered in private."""
+        if form.secret or not self.rulebook.has_secrets:
+            return form.secret
+        if form not in self._secret_forms:
+            self._secret_forms[form] = has_hidden_options(self.game, self.state, form)
+        return self._secret_forms[form]
 
     def rng(self, stream: str, *, hidden: bool = False) -> Random:
         """Chance for the next entry. Nothing about it needs storing, and a replay is exact. What
@@ -198,7 +209,7 @@ class LiveMatch:
         self.status = self.game.status(self.state)
         if not isinstance(self.status, Outcome) and not self.status and not self.timer:
             raise RuntimeError("status() gave neither a prompt nor an outcome, and no timer runs")
-        match.snapshot, match.undo = snapshot, None
+        match.snapshot, match.undo, self._secret_forms = snapshot, None, {}
         match.entries += 1
         entry.said = " ".join(turn.said)
         match.silent_entries += entry.hidden and not entry.said

@@ -3,7 +3,7 @@
 from typing import Any, Literal
 
 from referee.core.contract.game import Outcome
-from referee.core.match.naming import distinct_name, place_of_name
+from referee.core.match.naming import distinct_name
 from referee.core.values.durations import Clock
 from referee.core.values.messages import Address, Person
 from referee.core.values.records import Record, Seat
@@ -246,6 +246,9 @@ class Match(Record, omit_defaults=True):
     def vote_id(self) -> str:
         return f"{self.id}/{self.votes}"
 
+    def invitation_id(self) -> str:
+        return f"{self.id}/invitation"
+
     def awaited(self) -> list[Player]:
         """Those who are invited, and have yet to sit down."""
         seated = {player.person.key for player in self.players}
@@ -260,9 +263,6 @@ class Match(Record, omit_defaults=True):
     def seat_held_by(self, person: Person) -> Seat | None:
         """Even if they have left it."""
         return next((s for s, p in enumerate(self.players) if p.person.key == person.key), None)
-
-    def seat_named(self, name: str) -> Seat:
-        return place_of_name(name, [player.name for player in self.players], f"match {self.id}")
 
     def name_for(self, wanted: str, seat: Seat | None = None) -> str:
         """A name that is safe to say, and that nobody in another seat answers to."""

@@ -18,8 +18,6 @@ from referee.core.contract.game import (
     Table,
     supplies,
 )
-from referee.core.grammar.domains.deck_list import DeckList
-from referee.core.grammar.domains.some_of import SomeOf
 from referee.core.grammar.parser import Grammar
 from referee.core.grammar.sentences.reader import SentenceReader
 from referee.core.grammar.syntax import Form
@@ -103,12 +101,12 @@ class Rulebook:
 
 
 def _is_deck(form: Form) -> bool:
-    return len(form.fields) == 1 and isinstance(form.fields[0].domain, DeckList)
+    return len(form.fields) == 1 and form.fields[0].domain.is_deck
 
 
 def _is_saved(form: Form) -> bool:
     domains = [field.domain for field in form.fields]
-    if not any(isinstance(domain, SomeOf) and domain.saved_as for domain in domains):
+    if not any(domain.saved_as and not domain.is_deck for domain in domains):
         return False
     if len(domains) > 1 or domains[0].needs - {"table"}:
         raise DeclarationError(

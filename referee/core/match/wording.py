@@ -75,7 +75,8 @@ def example(live: LiveMatch, prompt: Prompt, *, private: bool) -> str:
     if (lesson := next_lesson(live)) and lesson.step.seat == prompt.seat:
         return lesson.step.move
     # To attack or to end the turn is poor advice for someone who may have cards to play first.
-    kinds = list(takewhile(lambda kind: private or not kind.secret, prompt.moves))
+    forms = live.grammar.forms
+    kinds = list(takewhile(lambda kind: private or not live.is_secret(forms[kind]), prompt.moves))
     return next((text for _, text in live.grammar.examples(kinds, live.scope(prompt.seat))), "")
 
 

@@ -106,7 +106,8 @@ def _replace_in(store: Store, event: Tournament, person: Person, stand_in: Perso
 def _clear_outbox(store: Store, person: Person, naming: re.Pattern[str]) -> None:
     """A clock that waits for a message that is lost has it said again."""
     for message in store.outgoing():
-        words = " ".join([*plain(message.document), *message.mentions, *message.quiet])
+        asked = [key for key, _ in message.asks]
+        words = " ".join([*plain(message.document), *message.mentions, *message.quiet, *asked])
         if message.to == person.address or message.attachment or naming.search(words):
             store.db.execute("DELETE FROM outbox WHERE id = ?", (message.id,))
 

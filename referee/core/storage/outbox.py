@@ -44,6 +44,10 @@ class Outbox:
     def untouched(self, address: Address) -> list[Outgoing]:
         return [message for message in self.waiting(address) if message.id not in self.begun]
 
+    def on_their_way(self, address: Address, within: float) -> list[Outgoing]:
+        """Return the messages, at most so many seconds old, that a transport has started on."""
+        return [m for m in self.waiting(address) if m.id in self.begun and self.age(m) <= within]
+
     def has(self, address: Address, match: int, kinds: Collection[Kind]) -> bool:
         subjects = (subject for message in self.waiting(address) for subject in message.subjects)
         return any(subject.match == match and subject.kind in kinds for subject in subjects)
@@ -68,6 +72,7 @@ class Outbox:
             merged.asked |= message.asked
             merged.subjects += message.subjects
             merged.questions += message.questions
+            merged.asks += message.asks
             merged.mentions += [id for id in message.mentions if id not in merged.mentions]
         gone = [message.id for message in messages]
         self._store.replace_outgoing(gone, merged, first=first)

@@ -9,6 +9,7 @@ from referee.core.match.rating import OPPONENTS_TO_BE_RANKED
 from referee.core.match.record import FREED
 from referee.core.storage.results import RATED_OPPONENTS
 from referee.core.storage.store import Store
+from referee.core.values.person_names import PersonNames
 from referee.core.values.records import Record
 from referee.core.values.text import key
 
@@ -81,15 +82,18 @@ class Standings:
     def of(self, person: str) -> list[Standing]:
         return self._select("person = ? ORDER BY game", person)
 
-    def people_named(self, name: str) -> list[str]:
-        """Everyone who last played under this name, the most recent first."""
+    def people_named(self, name: str, *, must_be_exact: bool) -> list[str]:
+        """Return everyone who last played under this name, the most recent first."""
         rows = self._db.execute(
-            "SELECT person FROM standings WHERE name_key = ?"
-            " GROUP BY person ORDER BY max(last_match) DESC",
+            "SELECT person, record, max(last_match) AS latest FROM standings WHERE name_key = ?"
+            " GROUP BY person ORDER BY latest DESC",
             (key(name),),
         )
         # An older store has records of freed seats.
-        return [person for (person,) in rows if not person.endswith(FREED)]
+        people = {person: record for person, record, _ in rows if not person.endswith(FREED)}
+        standings = (msgspec.msgpack.decode(record, type=Standing) for record in people.values())
+        names = PersonNames([standing.name for standing in standings])
+        return [list(people)[at] for at in (names.exactly if must_be_exact else names.nearly)(name)]
 
     def top(self, game: str, most: int) -> list[Standing]:
         return self._select(

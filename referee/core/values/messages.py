@@ -1,5 +1,6 @@
 """What passes between a transport and the core."""
 
+from collections.abc import Iterable
 from typing import Literal
 
 import msgspec
@@ -83,6 +84,10 @@ class Incoming(msgspec.Struct, frozen=True):
 Kind = Literal["prompt", "vote", "recap", "warning", "hand", "secret", "welcome"]
 
 
+TO_MOVE = "move"
+"""Stands for the id of a question, where a message asks a player for their move."""
+
+
 class Subject(Record, frozen=True):  # type: ignore[misc]
     """Something in a message that a match's clocks wait for, or that can go out of date."""
 
@@ -120,5 +125,18 @@ class Outgoing(Record, omit_defaults=True):
     thread: str | None = None
     questions: list[str] = []
     """Ids of the votes and offers in it, to be handed back with a reaction to it."""
+    asks: list[tuple[str, str]] = []
+    """The key of each person whom it asks something, with that question's id or `TO_MOVE`."""
     attachment: Attachment | None = None
     """Only where the network `takes_files`. The document is then what to say if it is refused."""
+
+    def ask(self, question: str, people: Iterable[Person]) -> None:
+        """Mark the message as putting a question to those of these people who will read it."""
+        for person in people:
+            if self.to == person.address or (self.to.network, self.to.private) == (
+                person.network,
+                False,
+            ):
+                self.asks.append((person.key, question))
+        if question != TO_MOVE:
+            self.questions.append(question)

@@ -79,6 +79,10 @@ class Session:
     def people(self, room: str) -> list[Person]:
         return list(map(self._reader.person, self._roster.users_in(room)))
 
+    def nick_of(self, person: str) -> str | None:
+        user = self._roster.find(person)
+        return user.nick if user else None
+
     def _hear(self, line: Line) -> None:
         target, text = line.parameters
         channel = self._channels.called(target)

@@ -70,3 +70,6 @@ class IrcTransport(Transport):
 
     def people(self, room: str) -> list[Person]:
         return self.session.people(room) if self.session else []
+
+    def name_of(self, room: str, person: str) -> str | None:
+        return self.session.nick_of(person) if self.session else None

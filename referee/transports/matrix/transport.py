@@ -66,6 +66,9 @@ class MatrixTransport(Transport):
     def people(self, room: str) -> list[Person]:
         return self._connection.people(room) if self._connection else []
 
+    def name_of(self, room: str, person: str) -> str | None:
+        return self._connection.name_of(room, person) if self._connection else None
+
     async def _serve(self, backoff: Backoff) -> None:
         client = self._login.new_client()
         try:
@@ -149,6 +152,10 @@ class Connection:
             for user, member in current.users.items()
             if user != self._client.user_id and not member.invited
         ]
+
+    def name_of(self, room: str, person: str) -> str | None:
+        current = self._rooms.current(room)
+        return self._rooms.display_name(person, current.room_id) if current else None
 
     async def close(self) -> None:
         self._link.exited(self._entered)

@@ -3,7 +3,7 @@
 import pytest
 
 from referee import Command, Refusal, hookimpl
-from referee.core.chat import rules_search
+from referee.core.chat.commands import rules_search
 from referee.core.match.settings import Limits
 from referee.loading.plugins import Plugins
 from referee.testing import ChatTable

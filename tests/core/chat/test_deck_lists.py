@@ -32,10 +32,18 @@ def test_a_list_can_be_cut_into_messages_in_any_way(table, messages):
     assert "alice has chosen a deck" in reply
 
 
+@pytest.mark.parametrize("heading", ["Draw", "Cards", "Pause", "Resign", "Hand", "Help", "Attack"])
+def test_inside_a_list_only_a_prefixed_command_is_one(table, heading):
+    table.whisper("alice", "deck begin")
+    for line in ("20 Thor", heading, "20 Zeus"):
+        assert table.whisper("alice", line).everything() == ""
+    assert "alice has chosen a deck" in table.whisper("alice", "deck done")
+
+
 def test_a_forgotten_list_swallows_no_move_or_command(table):
     table.whisper("alice", "deck begin")
     table.wait(60)
-    assert table.whisper("alice", "ping").private["alice"] == "pong"
+    assert table.whisper("alice", "!ping").private["alice"] == "pong"
     assert "bob" in table.whisper("alice", "end")
     table.wait(3600)
     assert table.whisper("alice", "hello").private["alice"]

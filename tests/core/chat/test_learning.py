@@ -135,15 +135,15 @@ def test_a_hint_comes_in_private_says_what_the_move_does_and_changes_nothing():
     assert "not your move" in hint(hall, "bob")
 
 
-@pytest.mark.parametrize("word", ["yes", "ok"])
-def test_a_yes_in_private_plays_the_hint_even_after_a_restart(tmp_path, word):
+def test_only_a_yes_in_private_plays_the_hint_even_after_a_restart(tmp_path):
     hall = race_hall(folder=tmp_path, seed=1)
     hall.start("race")
     hall.say("alice", "!hint")
+    assert hall.say("alice", "yes") == ""
+    hall.say("alice", "!hint")
     assert hall.last[private("alice")].endswith("Say yes here to play it.")
     hall.restart()
-    assert hall.say("alice", word) == ""
-    assert "The total is 2." in hall.say("alice", word, private=True)
+    assert "The total is 2." in hall.say("alice", "yes", private=True)
 
 
 @pytest.mark.parametrize("in_private", [False, True])

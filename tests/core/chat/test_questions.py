@@ -61,7 +61,7 @@ def test_a_question_may_come_in_the_middle_of_a_chain(table):
     assert "Tails hits Eggman" in table.play("alice", "Tails")
 
 
-@pytest.mark.parametrize("answer", ["yes", "Yes!", "y", "yeah", "ok", "!yes", "yes please"])
+@pytest.mark.parametrize("answer", ["yes", "Yes!", "y", "yeah", "!yes", "yes please"])
 def test_yes_takes_an_offer(table, answer):
     table.refuse("alice", "Sonic attack Knuckels")
     assert "Sonic hits Knuckles" in table.play("alice", answer)
@@ -77,11 +77,22 @@ def test_no_drops_it_or_corrects_it(table):
 
 
 @pytest.mark.parametrize("line", ["Amy is great", "Amy?", "lol", "not Amy", "yes", "> Amy", "brb"])
-def test_talk_is_no_answer_and_leaves_the_question_open(table, line):
+def test_talk_is_no_answer(table, line):
     table.refuse("alice", "attack Knuckles")
     assert table.say("alice", line) == ""
+
+
+def test_others_can_neither_answer_nor_use_up_the_question(table):
+    table.refuse("alice", "attack Knuckles")
     assert table.say("bob", "Amy") == table.say("carol", "Amy") == ""
     assert "Amy hits" in table.play("alice", "Amy")
+
+
+@pytest.mark.parametrize("failed", ["referee: either", "referee: Cream", "Knuckles"])
+def test_a_failed_try_keeps_the_question(table, failed):
+    table.refuse("alice", "attack Knuckles")
+    assert "Sonic, Tails or Amy" in table.refuse("alice", failed)
+    assert "Amy hits" in table.play("alice", "referee: amy")
 
 
 def test_a_question_survives_a_restart(table):
@@ -107,7 +118,6 @@ def test_anothers_choice_at_the_same_time_does_not_close_it():
 @pytest.mark.parametrize("line", ["I resign", "concede", "gg, I give up", "resign"])
 def test_resigning_is_offered_and_needs_a_plain_yes(table, line):
     assert table.refuse("bob", line) == "bob: Resign the match? Say yes."
-    assert table.say("bob", "ok") == ""
     assert "alice wins" in table.say("bob", "yes")
 
 
@@ -121,7 +131,7 @@ def test_undo_is_offered_and_then_put_to_a_vote_that_a_bare_yes_answers(table):
     table.play("alice", "pass")
     assert "Say yes" in table.refuse("alice", "oops undo that")
     assert "bob: !yes or !no" in table.say("alice", "yes")
-    assert table.say("alice", "yes") == table.say("bob", "ok") == ""
+    assert table.say("alice", "yes") == ""
     assert "is undone" in table.say("bob", "yes")
     assert table.state == before
 
@@ -130,17 +140,10 @@ def test_yes_goes_to_the_latest_of_an_offer_and_a_vote(table):
     table.refuse("alice", "Sonic attack Knuckels")
     table.say("bob", "!draw")
     assert "no draw" in table.say("alice", "no")
-    assert "Sonic hits" in table.play("alice", "yes")
-    table.say("bob", "!draw")
-    table.refuse("alice", "Sonic attack Knuckels")
-    assert "Sonic hits" in table.play("alice", "yes")
-    assert "a draw" in table.say("alice", "yes")
-
-
-def test_an_ok_that_may_be_for_a_later_vote_plays_no_offer(table):
-    table.refuse("alice", "Sonic attack Knuckels")
+    assert table.say("alice", "yes") == ""
     table.say("bob", "!pause")
-    assert table.say("alice", "ok") == ""
+    table.refuse("alice", "Sonic attack Knuckels")
+    assert "Sonic hits" in table.play("alice", "yes")
 
 
 def test_no_goes_to_the_latest_of_a_prompt_and_a_vote():

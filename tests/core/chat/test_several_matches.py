@@ -68,21 +68,24 @@ def offer_resigning(hall):
     assert "Say yes" in hall.say("alice", "match 1: I resign")
 
 
-@pytest.mark.parametrize("word", ["yes", "!yes"])
-def test_a_later_vote_in_another_match_comes_before_an_offer(hall, word):
+def test_a_later_vote_in_another_match_comes_before_an_offer(hall):
     offer_resigning(hall)
     hall.say("carol", "!draw")
-    assert "match 2 is over: a draw" in hall.say("alice", word)
+    assert "match 2 is over: a draw" in hall.say("alice", "yes")
     assert hall.store.match(1).is_open
 
 
-@pytest.mark.parametrize(
-    ("word", "answer"), [("yes", "match 1 is over: bob wins"), ("!yes", "match 2 is over: a draw")]
-)
-def test_a_later_offer_takes_a_bare_yes_but_not_the_command(hall, word, answer):
+def test_a_later_offer_comes_before_a_vote_in_another_match(hall):
     hall.say("carol", "!draw")
     offer_resigning(hall)
-    assert answer in hall.say("alice", word)
+    assert "match 1 is over: bob wins" in hall.say("alice", "yes")
+
+
+def test_a_wish_that_fits_two_matches_is_asked_about(hall):
+    assert "Which match" in hall.say("alice", "I resign")
+    assert "Which match" in hall.say("alice", "7")
+    assert "(match 2): Resign the match?" in hall.say("alice", "2")
+    assert "match 2 is over: carol wins" in hall.say("alice", "yes")
 
 
 @pytest.mark.parametrize(("word", "answer"), [("yes", "match 3 begins"), ("decline", "declines")])

@@ -63,7 +63,8 @@ def test_a_challenge_is_answered_in_bare_words(hall, wait, words, stage):
 def test_of_two_challenges_one_is_chosen(hall):
     hall.say("alice", "!challenge carol race")
     hall.say("bob", "!challenge carol race")
-    assert "!accept 1 (race, alice) or !accept 2" in refusal(hall, "carol", "!accept")
+    question = refusal(hall, "carol", "!accept")
+    assert "!accept 1 (alice's" in question and "!accept 2 (bob's" in question
     assert "match 2 begins" in hall.say("carol", "!accept bob")
 
 

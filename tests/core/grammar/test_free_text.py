@@ -129,6 +129,6 @@ def test_an_exact_name_is_not_guessed(typed):
     assert table.say("alice", "yes").everything() == ""
 
 
-def test_an_exact_name_can_be_in_any_case_unless_it_is_notation():
-    assert values_after("pick HOUSE", naming("house", exact=True)) == ["house"]
-    table_with(naming("bxc3", exact=True)).refuse("alice", "pick Bxc3")
+@pytest.mark.parametrize(("typed", "name"), [("HOUSE", "house"), ("e5", "E5"), ("E5", "e5")])
+def test_case_matters_only_between_options_that_differ_by_it(typed, name):
+    assert values_after(f"pick {typed}", naming(name, "garden", exact=True)) == [name]

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 import msgspec
 
 from referee.core.chat.call import ChatCall
-from referee.core.chat.card_search import CardSearch, figures_of
+from referee.core.chat.commands.card_search import CardSearch, figures_of
 from referee.core.chat.commands.paging import reply_at_length
 from referee.core.chat.commands.registry import Commands
 from referee.core.contract.cards import Card, Cards

@@ -33,7 +33,7 @@ def moves(call: ChatCall) -> None:
         text = f"{quoted(call.text)} is not a move that is open now. Try {verbs}."
         _answer(call, live, text, is_secret=False)
         return
-    is_secret = any(kind.secret for kind in kinds or prompt.moves)
+    is_secret = any(live.is_secret(forms[kind]) for kind in kinds or prompt.moves)
     answer = partial(_answer, call, live, is_secret=is_secret)
     if call.text:
         answer(*(_choices(live, seat, forms[kind]) for kind in kinds))

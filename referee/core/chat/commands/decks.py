@@ -4,14 +4,13 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 
-from referee.core.chat import deck_drafts, deck_lines, given_lists, saved_decks
+from referee.core.chat.acting.giving import Give, asker_of
 from referee.core.chat.call import ChatCall
 from referee.core.chat.commands.cards import card_line
 from referee.core.chat.commands.registry import Commands
-from referee.core.chat.list_kinds import ListKind, kinds_of
-from referee.core.chat.saved_decks import Latest
 from referee.core.contract.cards import Deck
-from referee.core.grammar.lists.card_list import MOST_CARDS, CardList
+from referee.core.decks.kinds import ListKind, kinds_of
+from referee.core.decks.layouts.card_list import MOST_CARDS, CardList, as_lines
 from referee.core.values.documents import Block, Bullets, Line, Strong
 from referee.core.values.text import key, listing, matching, quoted, safe_name
 
@@ -53,7 +52,7 @@ def _ready_made(kinds: Sequence[ListKind], typed: str) -> Block | None:
 def _saved_as(
     call: ChatCall, kinds: Sequence[ListKind], typed: str
 ) -> list[tuple[ListKind, str, list[str]]]:
-    every = [(k, *deck) for k in kinds for deck in saved_decks.saved(call, k.rulebook).items()]
+    every = [(k, *deck) for k in kinds for deck in call.shelf.saved(k).items()]
     return matching(key(typed), every, lambda deck: [deck[1]])
 
 
@@ -73,7 +72,7 @@ def _list_decks(call: ChatCall, kinds: Sequence[ListKind]) -> None:
         else f"After {verb} ..., !deck save NAME keeps your {kind.title}, for {verb} NAME later."
     )
     call.reply(*lines)
-    saved = [(each.noun, saved_decks.saved(call, each.rulebook)) for each in kinds]
+    saved = [(each.noun, call.shelf.saved(each)) for each in kinds]
     if own := [f"Your {noun}s: {', '.join(names)}." for noun, names in saved if names]:
         call.whisper(" ".join(own))
 
@@ -86,26 +85,17 @@ def show_deck(call: ChatCall) -> None:
         ready = None if _saved_as(call, kinds, typed) else _ready_made(kinds, typed)
         return call.whisper(ready) if ready else _show_saved(call, kinds, typed)
     kind = _last_given_first(call, kinds)[0]
-    listed = _current(call, kind)
+    listed = call.shelf.in_hand(kind)
     if not listed.cards:
         return call.whisper(_NO_LIST)
-    faults = [*listed.faults, *kind.faults(listed.cards)]
+    faults = kind.judge(listed).faults
     return call.whisper(" ".join([_spelt(kind, listed.cards), *listed.notes, *faults]))
 
 
 def _last_given_first(call: ChatCall, kinds: Sequence[ListKind]) -> list[ListKind]:
-    draft = deck_drafts.draft_of(call.engine, call.person)
-    kinds = saved_decks.latest_first(call, kinds)
-    return sorted(kinds, key=lambda kind: not (draft and key(draft.verb) == key(kind.verb)))
-
-
-def _current(call: ChatCall, kind: ListKind) -> CardList:
-    """The list that is being typed, or else the one that was last given."""
-    draft = deck_drafts.any_draft(call)
-    if draft and key(draft.verb) == key(kind.verb):
-        return kind.read(draft.lines)
-    latest = saved_decks.latest(call, kind)
-    return CardList(tuple(latest.cards if latest else ()))
+    draft = call.shelf.drafts.current()
+    typing = key(draft.verb) if draft and draft.is_begun else ""
+    return sorted(call.shelf.latest_first(kinds), key=lambda kind: key(kind.verb) != typing)
 
 
 def _spelt(kind: ListKind, cards: Sequence[str]) -> str:
@@ -117,7 +107,7 @@ def add_cards(call: ChatCall) -> None:
     """Adds cards to the list that you last gave me: !deck add 2 NAME, NAME."""
     if change := _change_in(call):
         kind, added = change
-        before = _current(call, kind)
+        before = call.shelf.in_hand(kind)
         if len(before.cards) + len(added.cards) > MOST_CARDS:
             return call.whisper(f"A list can have at most {MOST_CARDS} cards.")
         _change(call, kind, before, [*before.cards, *added.cards], added.notes)
@@ -129,7 +119,7 @@ def remove_cards(call: ChatCall) -> None:
     """Takes cards out of the list that you last gave me: !deck remove 2 NAME, NAME."""
     if change := _change_in(call):
         kind, removed = change
-        before = _current(call, kind)
+        before = call.shelf.in_hand(kind)
         held = Counter(before.cards)
         if lacking := Counter(removed.cards) - held:
             has = listing((f"{held[name] or 'no'} {name}" for name in lacking), most=3)
@@ -141,7 +131,7 @@ def remove_cards(call: ChatCall) -> None:
 def _change_in(call: ChatCall) -> tuple[ListKind, CardList] | None:
     """The cards that are named, which also say which game is meant; else it answers why not."""
     kinds, typed = _kinds_and_rest(call)
-    first, *later = deck_lines.typed_lines(call)
+    first, *later = call.rows()
     # `typed` has lost its tabs, and may have the later lines too.
     skipped = len(call.typed_name.split()) + (typed != call.text)
     lines = [*first.split(maxsplit=skipped)[skipped:], *later]
@@ -158,45 +148,42 @@ def _change(
     call: ChatCall, kind: ListKind, before: CardList, cards: list[str], notes: Sequence[str]
 ) -> None:
     """A list that a match has refused is played as soon as it is mended."""
-    latest, draft = saved_decks.latest(call, kind), deck_drafts.any_draft(call)
-    draft = draft if kind.is_deck else None
+    shelf = call.shelf
+    draft, match = shelf.drafts.current() if kind.is_deck else None, shelf.standing(kind).wanted_by
+    notes = [*before.faults, *notes, _spelt(kind, cards)]
     if draft and not draft.was_refused:
-        deck_drafts.rewrite(call, kind.verb, cards, is_begun=True, was_refused=False)
-        said = [*before.notes, *before.faults, *notes, _spelt(kind, cards)]
-        return call.whisper(" ".join([*said, f"Go on, or finish with: {kind.verb} done"]))
-    match = latest.wanted_by if latest else None
-    own = given_lists.asking(replace(call, match_id=match), kind) if match else None
-    listed = CardList(tuple(cards), notes=[*before.faults, *notes, _spelt(kind, cards)])
-    line = given_lists.judged(call, kind, listed, own)
-    if cards and not line.faults:
-        given_lists.give(line)
-        return None
-    saved_decks.note_latest(call, kind, Latest(cards, True, line.wanted_by))
-    if draft:
-        deck_drafts.rewrite(call, kind.verb, cards, is_begun=draft.is_begun)
-    return call.whisper(" ".join([*listed.notes, *line.faults]))
+        shelf.drafts.rewrite(kind.verb, as_lines(cards), is_begun=True, was_refused=False)
+        call.whisper(" ".join([*before.notes, *notes, f"Go on, or finish with: {kind.verb} done"]))
+        return
+    asker = asker_of(replace(call, match_id=match), kind) if match else None
+    given = kind.judge(CardList(tuple(cards), notes=notes), asker)
+    if cards and not given.faults:
+        Give(call, given).act()
+    else:
+        shelf.keep_unfinished(given, is_begun=bool(draft and draft.is_begun))
+        call.whisper(" ".join([*notes, *given.faults]))
 
 
 @commands.add("deck save NAME", "decks save")
 def save_deck(call: ChatCall) -> None:
     """Keeps the deck or roster that you last gave me, under a name."""
     kinds, typed = _kinds_and_rest(call)
-    kind, name = saved_decks.latest_first(call, kinds)[0], safe_name(typed)
-    latest, before = saved_decks.latest(call, kind), saved_decks.saved(call, kind.rulebook)
+    kind, name = call.shelf.latest_first(kinds)[0], safe_name(typed)
+    latest, before = call.shelf.latest(kind), call.shelf.saved(kind)
     others = {other: cards for other, cards in before.items() if key(other) != key(name)}
     taken = {*kind.rulebook.cards.keys, *_OUR_WORDS}
     if not name or key(name) in taken or ";" in name or "?" in name:
         answer = f"Give the {kind.noun} a name of its own: !deck save NAME"
-    elif latest is None or not latest.cards:
+    elif not latest:
         answer = "There is no list to save. Send me one first: !decks says how."
-    elif latest.is_unfinished and (faults := kind.faults(latest.cards)):
+    elif call.shelf.standing(kind).is_unfinished and (faults := kind.faults(latest)):
         answer = " ".join(["I have not saved it.", *faults])
     elif len(others) >= _MOST_SAVED_DECKS:
         answer = f"You can keep {_MOST_SAVED_DECKS} {kind.noun}s. Make room with: !deck forget NAME"
     else:
-        saved_decks.keep(call, kind.rulebook, others | {name: latest.cards})
+        call.shelf.save(kind, others | {name: latest})
         replacing = f", replacing your old {kind.noun} of that name" if others != before else ""
-        answer = f"Saved as {name}{replacing}: {kind.spell(latest.cards)}."
+        answer = f"Saved as {name}{replacing}: {kind.spell(latest)}."
     call.whisper(answer)
 
 
@@ -210,9 +197,9 @@ def forget_deck(call: ChatCall) -> None:
         call.whisper(f"Which one? {ways}")
     elif found:
         kind, name = found[0]
-        kept = saved_decks.saved(call, kind.rulebook)
+        kept = call.shelf.saved(kind)
         del kept[name]
-        saved_decks.keep(call, kind.rulebook, kept)
+        call.shelf.save(kind, kept)
         call.whisper("It is forgotten.")
     else:
         call.whisper(f"You have no deck {quoted(typed)}.")

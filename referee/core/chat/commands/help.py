@@ -2,8 +2,8 @@
 
 import msgspec
 
-from referee.core.chat import rules_search
 from referee.core.chat.call import ChatCall
+from referee.core.chat.commands import rules_search
 from referee.core.chat.commands.directory import directory
 from referee.core.chat.commands.paging import reply_at_length, unread
 from referee.core.chat.commands.registry import Commands

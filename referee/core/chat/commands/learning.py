@@ -1,8 +1,8 @@
 """Commands for someone who is new to a game."""
 
-from referee.core.chat import questions
 from referee.core.chat.call import ChatCall
 from referee.core.chat.commands.registry import Commands
+from referee.core.chat.dialogue import questions
 from referee.core.engine import tutorials
 from referee.core.engine.engine import HintRequest
 from referee.core.match.lessons import next_lesson
@@ -53,6 +53,6 @@ def hint(call: ChatCall) -> None:
     if live.prompt_for(seat) is None:
         call.whisper(f"It is not your move: {situation(live, seat)}.")
     elif all((each.match, each.seat) != (match.id, seat) for each in waiting):
-        questions.forget(call)
+        questions.drop(call)
         request = HintRequest(call.incoming, match.id, seat)
         call.engine.transaction.afterwards(lambda: waiting.append(request))

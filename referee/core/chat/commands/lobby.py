@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 from typing import get_args
 
 from referee.core.chat.call import ChatCall
@@ -18,6 +19,7 @@ from referee.core.match.wording import line_up, own_standing, situation
 from referee.core.values.documents import Bullets
 from referee.core.values.durations import Clock
 from referee.core.values.errors import Refusal
+from referee.core.values.person_names import PersonNames
 from referee.core.values.records import Seat
 from referee.core.values.text import did_you_mean, key, listing, quoted, safe_name
 
@@ -67,7 +69,7 @@ def challenge(call: ChatCall) -> None:
     if call.here.private:
         raise Refusal("Make a challenge in the room that you share.")
     is_computer = key(name) in ("bot", "computer", "referee")
-    found = [] if is_computer else engine.presence.called(name, call.here)
+    found = [] if is_computer else engine.presence.called(name, call.here, must_be_exact=False)
     if len(found) != 1 and not is_computer:
         how_many = "More than one person" if found else "Nobody"
         raise Refusal(f"{how_many} here is called {quoted(name)}. !new opens a match to anyone.")
@@ -121,14 +123,7 @@ def join(call: ChatCall) -> None:
         seating.join_team(live, player, team)
         lobby.wait_for_players(call.engine, live, f"{player.name} is on team {player.team}.")
     else:
-        enter(call, _lobby_meant(call), team)
-
-
-def enter(call: ChatCall, live: LiveMatch, team: str = "") -> None:
-    player = seating.seat_person(call.engine, live, call.person, team)
-    as_team = f" for team {player.team}" if player.team else ""
-    how = "is ready for" if live.match.tournament else "joins"
-    seating.joined(call.engine, live, f"{player.name} {how} {live.title}{as_team}.")
+        seating.enter(call.engine, _lobby_meant(call), call.person, team)
 
 
 def _lobby_meant(call: ChatCall) -> LiveMatch:
@@ -139,7 +134,7 @@ def _lobby_meant(call: ChatCall) -> LiveMatch:
         s for s in every if seating.takes_players(s) and s.match.seat_of(call.person) is None
     ]
     if call.text:
-        lobbies = [live for live in lobbies if _is_named(live, call.text)]
+        lobbies = named_among(call, lobbies)
         if not lobbies:
             raise Refusal(
                 f"{quoted(call.text)} names no waiting match. For a team: !join team NAME"
@@ -153,7 +148,11 @@ def _lobby_meant(call: ChatCall) -> LiveMatch:
     unstarted = [s for s in with_room if s.match.stage == "lobby"]
     lobbies = call.in_this_thread(unstarted or with_room) or lobbies[:1]
     if len(lobbies) > 1:
-        raise _which("!join", lobbies)
+        choices = (
+            f"!join {s.match.id} ({s.match.game}, {(s.match.invited or s.match.players)[0].name})"
+            for s in lobbies
+        )
+        raise Refusal(f"Which match? {listing(choices, 'or', 6)}")
     if lobbies:
         return lobbies[0]
     for live, _ in call.seats():
@@ -168,28 +167,14 @@ def _to_tournament(call: ChatCall, step: str) -> str:
     return f" For the tournament: !tournament {step}" if found and found.stage == "entering" else ""
 
 
-def _is_named(live: LiveMatch, text: str) -> bool:
-    return key(text) in map(
-        key, [live.match.game, live.rulebook.info.title, *live.game.table.names]
-    )
-
-
-def _which(command: str, lobbies: Sequence[LiveMatch]) -> Refusal:
-    choices = (
-        f"{command} {s.match.id} ({s.match.game}, {(s.match.invited or s.match.players)[0].name})"
-        for s in lobbies
-    )
-    return Refusal(f"Which match? {listing(choices, 'or', 6)}")
-
-
-def invitation(call: ChatCall) -> LiveMatch | None:
-    """The one that the caller means, by its number, its game or its other player."""
-    found = [live for live in call.invitations(call.here) if call.match_id in (None, live.match.id)]
-    found = [live for live in found if _is_named(live, call.text)] or found
-    found = [live for live in found if live.match.is_challenge] or found
-    if len(found) > 1:
-        raise _which(f"!{call.typed_name}", found)
-    return found[0] if found else None
+def named_among(call: ChatCall, matches: Sequence[LiveMatch]) -> list[LiveMatch]:
+    """Return the matches whose game the arguments name, or one of whose players they do."""
+    seats = [(live, name) for live in matches for name in live.game.table.names]
+    players = PersonNames([name for _, name in seats]).nearly(call.text)
+    with_player = [seats[at][0] for at in players]
+    game = call.games.find(call.text)
+    of_game = [live for live in matches if game and live.match.game == game.info.name]
+    return [live for live in matches if live in with_player or live in of_game]
 
 
 @commands.add("bot [easy|normal|hard] [team NAME]", "computer")
@@ -215,7 +200,9 @@ def read_level(text: str) -> Level:
 def order(call: ChatCall) -> None:
     """Sets the order of play, if you opened the match. Otherwise teams alternate."""
     live, seat = _in_lobby(call)
-    seating.set_order(live, seat, filter(key, call.text.split("," if "," in call.text else None)))
+    names = filter(key, call.text.split("," if "," in call.text else None))
+    seat_named = partial(call.engine.presence.seat_named, live.match, must_be_exact=False)
+    seating.set_order(live, seat, list(map(seat_named, names)))
     lobby.wait_for_players(call.engine, live, f"The order of play is {line_up(live)}.")
 
 
@@ -238,7 +225,7 @@ def rematch(call: ChatCall) -> None:
         if old is None or room not in engine.settings.linked(old.room):
             raise Refusal("Your last match was not here. !new opens one.")
         live = lobby.open_rematch(engine, room, call.games.called(old.game), old, thread)
-    enter(call, live)
+    seating.enter(engine, live, call.person)
 
 
 @commands.add("mine")

@@ -123,8 +123,9 @@ def _answer(call: ChatCall, answer: Block) -> None:
 
 
 def _people_called(call: ChatCall, name: str) -> list[str]:
-    here = [person.key for person in call.engine.presence.called(name, call.here)]
-    return here or Standings(call.engine.store).people_named(name)
+    here = call.engine.presence.called(name, call.here, must_be_exact=True)
+    elsewhere = Standings(call.engine.store).people_named(name, must_be_exact=True)
+    return [person.key for person in here] or elsewhere
 
 
 def _meant(call: ChatCall, name: str) -> Who:

@@ -12,7 +12,7 @@ def reply_at_length(call: ChatCall, document: Document) -> None:
     is_roomy = call.here.network in call.engine.settings.roomy_networks
     page, rest = _turn_page(list(document), size * (2 if is_roomy else 1))
     if rest or unread(call):
-        call.keep_note(f"unread {call.here}", rest or None)
+        call.notes.put(f"unread {call.here}", rest or None)
     if rest:
         page.append(f"({len(rest)} more: !more)")
     call.reply(*page)
@@ -20,7 +20,7 @@ def reply_at_length(call: ChatCall, document: Document) -> None:
 
 def unread(call: ChatCall) -> list[Block]:
     """The rest of the caller's last long answer here."""
-    return call.note(f"unread {call.here}", list[Block]) or []
+    return call.notes.get(f"unread {call.here}", list[Block]) or []
 
 
 def _turn_page(document: list[Block], lines: int) -> tuple[list[Block], list[Block]]:

@@ -42,7 +42,7 @@ def _people(call: ChatCall, name: str) -> list[str]:
     """Those of that name who have finished a match."""
     standings = Standings(call.engine.store)
     own = [call.person.key] if key(name) in ("", "me") and standings.of(call.person.key) else []
-    return (standings.people_named(name) if key(name) else []) or own
+    return (standings.people_named(name, must_be_exact=False) if key(name) else []) or own
 
 
 def _known(call: ChatCall, name: str) -> list[str]:

@@ -30,7 +30,8 @@ def sheet(call: ChatCall) -> None:
     if call.text:
         match = live.match
         seat = match.seat_of(call.person) if key(call.text) == "me" else None
-        seat = match.seat_named(call.text) if seat is None else seat
+        if seat is None:
+            seat = call.engine.presence.seat_named(match, call.text, must_be_exact=False)
         call.reply_for_play(*(b for b in document if not isinstance(b, Side) or b.seat == seat))
     else:
         call.reply_for_play(*document)
@@ -95,8 +96,8 @@ def log(call: ChatCall) -> None:
 def notify(call: ChatCall) -> None:
     """Sets whether I mention you when you must act: on for every turn, auto (as at first) only if
     you have been quiet for a minute, or off. Warnings and votes mention you unless it is off."""
-    choice = key(call.text) or call.note(mentions.NOTE, str) or "auto"
+    choice = key(call.text) or call.notes.get(mentions.NOTE, str) or "auto"
     if choice not in _NOTIFY:
         raise Refusal(f"Type !notify auto, on or off, not {quoted(call.text)}.")
-    call.keep_note(mentions.NOTE, None if choice == "auto" else choice)
+    call.notes.put(mentions.NOTE, None if choice == "auto" else choice)
     call.reply(f"{safe_name(call.name)}: notify is {choice}. {_NOTIFY[choice]}")

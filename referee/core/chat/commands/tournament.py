@@ -11,15 +11,13 @@ from msgspec.structs import replace
 from referee.core.chat.call import ChatCall
 from referee.core.chat.commands.lobby import (
     check_seats_two,
-    enter,
     game_and_options,
     read_level,
 )
 from referee.core.chat.commands.paging import reply_at_length
 from referee.core.chat.commands.registry import Commands
 from referee.core.contract.game import Table, Turn
-from referee.core.engine import tournaments
-from referee.core.match.naming import place_of_name
+from referee.core.engine import seating, tournaments
 from referee.core.match.options import Terms, read_terms, spell_terms, whole_number
 from referee.core.match.rulebook import Rulebook
 from referee.core.storage.tournaments import Tournaments
@@ -55,7 +53,7 @@ def ready(call: ChatCall) -> None:
     found = _open(call)
     for live in call.invitations(found.room):
         if live.match.tournament:
-            enter(call, live)
+            seating.enter(call.engine, live, call.person)
             return
     seed = _own_entry(call, found)
     if any(seed in pairing.entrants for pairing in found.undecided()):
@@ -158,8 +156,8 @@ def _drop(call: ChatCall) -> None:
     found = _organised(call)
     if not call.text:
         raise Refusal("Name the player: !tournament drop PLAYER")
-    names = [entrant.player.name for entrant in found.entrants]
-    seed = place_of_name(call.text, names, f"tournament {found.id}")
+    names = call.engine.presence.names_of([each.player for each in found.entrants], found.room)
+    seed = names.one(call.text, f"tournament {found.id}", must_be_exact=True)
     tournaments.drop(call.engine, found, seed, is_barred=True)
 
 

@@ -1,14 +1,16 @@
 """Commands that need the players' agreement, and those that pass a seat on."""
 
+from referee.core.chat.acting.answering import answer, described
 from referee.core.chat.call import ChatCall, started
-from referee.core.chat.commands.lobby import enter, invitation, read_level
+from referee.core.chat.commands.lobby import named_among, read_level
 from referee.core.chat.commands.registry import Commands
-from referee.core.engine import leaving, play, votes
+from referee.core.chat.dialogue import questions
+from referee.core.engine import leaving, votes
 from referee.core.match.live import LiveMatch
 from referee.core.match.record import Match
 from referee.core.values.errors import Refusal
 from referee.core.values.records import Seat
-from referee.core.values.text import key, quoted
+from referee.core.values.text import key, listing, quoted
 
 commands = Commands()
 
@@ -44,15 +46,15 @@ def resume(call: ChatCall) -> None:
 @commands.add("kick PLAYER")
 def kick(call: ChatCall) -> None:
     """Removes a player who is gone or has timed out, unless they speak up."""
-    typed = key(call.text)
-    live, own = call.among(lambda m, _: typed in (key(p.name) for p in m.players)).seated()
-    leaving.kick(call.engine, live, own, _still_in(live, call.text, "!kick"))
+    names_in = call.engine.presence.names_in
+    live, own = call.among(lambda match, _: names_in(match).exactly(call.text)).seated()
+    leaving.kick(call.engine, live, own, _still_in(call, live))
 
 
 @commands.add("claim PLAYER")
 def claim(call: ChatCall) -> None:
     """Asks for the seat of a player who is gone. The match becomes unrated."""
-    live, seat = _seat_meant(call.with_match_number(), "!claim")
+    live, seat = _seat_meant(call.with_match_number())
     leaving.claim(call.engine, live, call.person, seat)
 
 
@@ -74,71 +76,83 @@ def free(call: ChatCall) -> None:
     """For operators: takes a seat from its holder, for whoever claims it."""
     if not call.incoming.operator:
         raise Refusal("Only an operator can free a seat. Players can !kick.")
-    live, seat = _seat_meant(call.with_match_number(), "!free")
+    live, seat = _seat_meant(call.with_match_number())
     name = live.match.players[seat].name
     leaving.free(call.engine, live, seat)
     if not (call.here.private or call.is_in_room_of(live.match)):
         call.reply(f"{name}'s seat is free.")
 
 
-@commands.add("yes", "y", "agree", "accept")
+@commands.add("yes [WHICH]", "y", "agree", "accept")
 def yes(call: ChatCall) -> None:
     """Agrees to what has been asked, or accepts a challenge."""
-    call = call.with_match_number()
-    if invited := _invitation_meant(call):
-        enter(call, invited)
-    else:
-        votes.agree(call.engine, *_voting(call))
+    _answer(call.with_match_number(), is_yes=True)
 
 
-@commands.add("no", "n", "decline")
+@commands.add("no [WHICH]", "n", "decline")
 def no(call: ChatCall) -> None:
     """Turns down what has been asked, or a challenge; or withdraws your own request."""
-    call = call.with_match_number()
-    invited = _invitation_meant(call)
-    if invited and invited.match.tournament:
-        raise Refusal("A pairing cannot be declined. To drop out: !tournament leave")
-    if invited:
-        play.cancel(call.engine, invited, f"{invited.match.name_for(call.name)} declines.")
-    else:
-        votes.decline(call.engine, *_voting(call))
+    _answer(call.with_match_number(), is_yes=False)
+
+
+def _answer(call: ChatCall, *, is_yes: bool) -> None:
+    """Answer the one open question that the command can mean. It never guesses."""
+    waiting = [each for each in questions.open_to(call) if each.topic]
+    if call.typed_name in ("accept", "decline"):
+        waiting = [each for each in waiting if isinstance(each, questions.Invitation)] or waiting
+        if not (waiting or call.seatings()):
+            raise Refusal("Nobody has challenged you. To challenge someone: !challenge PLAYER GAME")
+    if waiting and key(call.text) not in ("", "please", "thanks"):
+        waiting = _named(call, waiting)
+    if len(waiting) > 1:
+        ways = (
+            f"!{call.typed_name} {_label(each, waiting)} ({described(each)})" for each in waiting
+        )
+        raise Refusal(f"Which do you mean? {listing(ways, 'or', 6)}")
+    if waiting:
+        answer(call, waiting[0], is_yes=is_yes).act()
+    else:  # The vote says why it does not wait for them, or lets them withdraw.
+        live, seat = call.among(lambda match, _: match.vote).playing()
+        (votes.agree if is_yes else votes.decline)(call.engine, live, seat)
+
+
+def _named(call: ChatCall, waiting: list[questions.Question]) -> list[questions.Question]:
+    """Return the questions that the arguments name, by their topic, their game or a player."""
+    matches = named_among(call, [call.engine.matches.load(each.match) for each in waiting])
+    by_match = [each for each in waiting if any(live.match.id == each.match for live in matches)]
+    if found := [each for each in waiting if each.topic == key(call.text)] or by_match:
+        return found
+    what = listing(map(described, waiting))
+    raise Refusal(f"I did nothing: {quoted(call.text)} is not what waits for you, which is {what}.")
+
+
+def _label(question: questions.Question, among: list[questions.Question]) -> str:
+    is_alone_in_match = sum(each.match == question.match for each in among) == 1
+    is_alone_in_topic = sum(each.topic == question.topic for each in among) == 1
+    if is_alone_in_topic:
+        return question.topic
+    return str(question.match) if is_alone_in_match else f"{question.match} {question.topic}"
 
 
 def _is_running(match: Match, seat: Seat) -> bool:
     return match.stage == "playing"
 
 
-def _is_asked(match: Match, seat: Seat) -> bool:
-    return match.vote is not None and seat in match.vote.waiting
-
-
-def _voting(call: ChatCall) -> tuple[LiveMatch, Seat]:
-    if not call.seatings() and call.typed_name in ("accept", "decline"):
-        raise Refusal("Nobody has challenged you. To challenge someone: !challenge PLAYER GAME")
-    is_asked = any(_is_asked(live.match, seat) for live, seat in call.seats())
-    return call.among(_is_asked if is_asked else lambda match, _: match.vote).playing()
-
-
-def _invitation_meant(call: ChatCall) -> LiveMatch | None:
-    """A vote goes first, unless the word is one for a challenge."""
-    is_voting = any(live.match.vote for live, _ in call.seats())
-    return None if is_voting and call.typed_name not in ("accept", "decline") else invitation(call)
-
-
-def _seat_meant(call: ChatCall, command: str) -> tuple[LiveMatch, Seat]:
-    """The open match that has the player whom the arguments name, and their seat."""
+def _seat_meant(call: ChatCall) -> tuple[LiveMatch, Seat]:
+    """Return the open match that has the player whom the arguments name, and their seat."""
     here = call.engine.matches.open_in(call.here) if call.match_id is None else []
-    found = [live for live in here if key(call.text) in map(key, live.game.table.names)]
+    found = [live for live in here if call.engine.presence.names_in(live.match).exactly(call.text)]
     live = found[0] if len(found) == 1 else call.watched()
     if not live.match.is_open:
         raise Refusal(f"{started(live).title} has ended.")
-    return live, _still_in(live, call.text, command)
+    return live, _still_in(call, live)
 
 
-def _still_in(live: LiveMatch, name: str, command: str) -> Seat:
-    if not name:
-        raise Refusal(f"Name the player: {command} PLAYER")
-    seat = live.match.seat_named(name)
+def _still_in(call: ChatCall, live: LiveMatch) -> Seat:
+    """Return the seat that the arguments name exactly, since its player may be about to lose it."""
+    if not call.text:
+        raise Refusal(f"Name the player: !{call.typed_name} PLAYER")
+    seat = call.engine.presence.seat_named(live.match, call.text, must_be_exact=True)
     if live.match.players[seat].left:
-        raise Refusal(f"{quoted(name)} has left the match.")
+        raise Refusal(f"{quoted(call.text)} has left the match.")
     return seat

@@ -58,6 +58,9 @@ class Domain(ABC):
     exact = False
     is_single = False
     """Whether a value is one of `spellings`, rather than a set or an amount."""
+    is_deck = False
+    saved_as = ""
+    """The noun for a value, if it is a list that people can save."""
 
     def __init__(self) -> None:
         self.needs: set[str] = set()

@@ -39,11 +39,12 @@ class ByName(Domain):
         # A card's whole name never stands for another that it begins: "Sol" is not "Soldier".
         card = matcher.card(words, in_full=short) if short or not named else None
         if card:
-            refusal = with_choices(self._missing.replace("{name}", card), among, scope)
-            return Fit(card, refusal=refusal, foreign=True), None
+            return self._not_offered(card, among, scope), None
         if not named and (choices := labels(matcher.owned(words, among), scope, among)):
             refusal = f"Name which: {listing(choices, 'or', MOST_LISTED)}."
             return Fit(" ".join(words), refusal=refusal, foreign=True), None
+        if not named and (players := matcher.players(words)) and any(map(matcher.is_player, among)):
+            return self._not_offered(players[0], among, scope), None
         typo = not named
         named = named or matcher.misspelt(words, among)
         if not named:
@@ -60,6 +61,10 @@ class ByName(Domain):
         else:
             refusal = with_choices(named[0].refusal, among, scope)
         return Fit(named[0].name, refusal=refusal, typo=typo, short=short), None
+
+    def _not_offered(self, name: str, among: Sequence[Option], scope: Scope) -> Fit:
+        refusal = with_choices(self._missing.replace("{name}", name), among, scope)
+        return Fit(name, refusal=refusal, foreign=True)
 
 
 def recognised(words: Words, matcher: NameMatcher) -> Fit | None:

@@ -38,6 +38,9 @@ class Role(Enum):
 
 ARROW = ">"
 PAUSES = frozenset([",", "so"])
+YES_AND_NO = frozenset(["yes", "yeah", "yep", "no", "nope", "nah"])
+PLEASE = frozenset(["please", "pls", "plz", ","])
+SMALL_TALK = (Role.POLITE, Role.HEDGE, Role.DOUBT, Role.AND, Role.THEN)
 PREPOSITIONS = (Role.TOWARDS, Role.WITH, Role.FOR)
 
 WORDS = {

@@ -13,7 +13,7 @@ from referee.core.grammar.domains.by_name import with_choices
 from referee.core.grammar.domains.some_of import SomeOf
 from referee.core.grammar.names import NameMatcher, Option, distinct, label
 from referee.core.grammar.sentences.english import Role
-from referee.core.grammar.sentences.position import Position, is_hidden
+from referee.core.grammar.sentences.position import Position
 from referee.core.grammar.sentences.tokens import EVERY, Token
 from referee.core.grammar.syntax import Form, Keyword
 from referee.core.values.errors import Refusal
@@ -68,7 +68,7 @@ class Filler:
     ) -> None:
         self._form, self._slots, self._position = form, slots, position
         self._spell = spell
-        self._matcher = NameMatcher(position.table, position.seat, LONG_LINE)
+        self._matcher = NameMatcher(position.scope, LONG_LINE)
 
     def filled(self) -> Filled:
         """A field is settled when only one of its candidates leads to a legal move."""
@@ -86,7 +86,7 @@ class Filler:
                 return Filled(form, [], refusal=self._why_not())
             # A card that was not named is never played, since that would show it.
             is_unnamed = field.name not in self._slots and not field.optional
-            if viable[1:] or (is_unnamed and is_hidden(form, field)):
+            if viable[1:] or (is_unnamed and self._position.is_hidden(form, field)):
                 versions = [declared(form, said | {field.name: each.said}) for each in viable]
                 return Filled(form, versions, open_field=field)
             scope[field.name], said[field.name] = viable[0]

@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from functools import lru_cache
 from itertools import chain, pairwise
 
 from referee.core.contract.cards import Cards
@@ -50,7 +49,6 @@ class Gate:
         self._beginnings = {
             word[:length] for word in name_words for length in range(SHORTEST_PREFIX + 1, len(word))
         }
-        self.admits = lru_cache(maxsize=1)(self._admits)  # A line is asked about more than once.
 
     def is_surely_talk(self, text: str, words: Words) -> bool:
         """It has a word of talk that is in no longer phrase or name."""
@@ -65,8 +63,7 @@ class Gate:
             for at, word in enumerate(words)
         )
 
-    def _admits(self, text: str) -> bool:
-        words = split(text)
+    def admits(self, text: str, words: Words) -> bool:
         if not self._has_sign(words) or self.is_surely_talk(text, words):
             return False
         tokens = list(tokens_in(sentence_words(text), self._lexicon, [self.names]))

@@ -34,9 +34,10 @@ class Meaning:
         chain = [clause.ways[0] for clause in clauses]
         self._is_meant = is_meant and not self._way.strays
         self._second = chain[1] if chain[1:] else None
-        self._is_secret = any(way.words.form.secret for clause in clauses for way in clause.ways)
+        forms = {way.words.form for clause in clauses for way in clause.ways}
+        self._is_secret = any(map(position.is_secret, forms))
         # Whether a secret move is legal must not decide whether a public one is played.
-        is_mixed = len({way.words.form.secret for way in self._ways}) > 1
+        is_mixed = len({position.is_secret(way.words.form) for way in self._ways}) > 1
         self._is_guess = is_guess or is_mixed or any(way.is_doubtful for way in chain)
         self._first, *self._then = self._texts(clauses)
 
@@ -61,7 +62,7 @@ class Meaning:
             for way in self._ways
         ]
         legal = [each for each in tried if each.versions]
-        is_secret = any(way.words.form.secret for way in self._ways)
+        is_secret = any(self._position.is_secret(way.words.form) for way in self._ways)
         if not legal:
             refusal = next((each.refusal for each in tried if each.refusal), "")
             if is_secret:  # It is answered, and open to a yes, whatever the hand holds.
@@ -71,9 +72,10 @@ class Meaning:
             return Reading(form, refusal=refusal) if refusal and self._is_worth_refusing() else None
         move, texts = legal[0].move, {joined(v) for each in legal for v in each.versions}
         if move is not None and len(texts) == 1:
-            return self._offer(texts.pop()) if self._is_guess else Reading(legal[0].form, move)
+            reading = Reading(legal[0].form, move)
+            return reading.as_offer(texts.pop()) if self._is_guess else reading
         if is_secret and self._is_guess:
-            return self._offer(self._first)
+            return Reading(form, offer=self._first)
         if self._way.strays and self._way.verb is Verb.NONE:
             return None
         asked, gap = question(legal, {way.words.doer for way in self._ways}, self._way.slots)
@@ -88,9 +90,6 @@ class Meaning:
             return False
         (mentions,) = way.slots.values()
         return any(name in choice for name in mentions[0].names for choice in gap.choices)
-
-    def _offer(self, text: str) -> Reading:
-        return Reading(self._way.words.form, offer=text)
 
     def _is_worth_refusing(self) -> bool:
         """A move that cannot be played is answered only if the words were surely meant as one."""

@@ -1,6 +1,6 @@
 """What each field of each move could name just now, whether or not it is allowed."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import cached_property, lru_cache
 from itertools import islice
 from typing import Any
@@ -9,7 +9,7 @@ from referee.core.contract.cards import Cards
 from referee.core.contract.game import Prompt, Table
 from referee.core.grammar.domains.base import Field, Scope
 from referee.core.grammar.domains.by_name import ByName
-from referee.core.grammar.names import Option
+from referee.core.grammar.names import Option, people_in
 from referee.core.grammar.sentences.effort import Effort
 from referee.core.grammar.sentences.lexicon import Lexicon, Names
 from referee.core.grammar.sentences.tokens import Token
@@ -33,10 +33,20 @@ _other_names = lru_cache(maxsize=256)(Names)
 class Position:
     """It never looks at what is hidden, so that no reading can depend on that."""
 
-    def __init__(self, lexicon: Lexicon, scope: Scope, prompt: Prompt | None) -> None:
+    def __init__(
+        self,
+        lexicon: Lexicon,
+        scope: Scope,
+        prompt: Prompt | None,
+        is_secret: Callable[[Form], bool],
+        *,
+        is_bare_answer: bool,
+    ) -> None:
+        self.is_secret, self.is_bare_answer = is_secret, is_bare_answer
         self.scope = scope
         self.table: Table[Any] = scope["table"]
         self.seat: Seat = scope["seat"]
+        self.people = people_in(scope)
         self.open = list(prompt.moves) if prompt else []
         self.choosing = [move for move in self.open if move.__struct_fields__]
         """The open moves that name anything."""
@@ -53,7 +63,7 @@ class Position:
         return {
             (form, field.name): offered
             for form in (words.form for words in self.forms)
-            for field, offered in _walk(form, self.scope)
+            for field, offered in _walk(form, self)
         }
 
     def offered(self, form: Form, field: str) -> dict[str, list[Option]] | None:
@@ -76,7 +86,8 @@ class Position:
 
     def plain_names(self) -> list[Names]:
         """The cards and the players, which cost nothing to find."""
-        players = tuple((name, name) for name in self.table.names)
+        names, nicks = self.people.names, self.people.nicks
+        players = (*zip(names, names, strict=True), *zip(nicks, names, strict=True))
         return [_card_names(self.table.cards), _other_names(players)]
 
     def all_names(self) -> list[Names]:
@@ -88,18 +99,20 @@ class Position:
             for text in {name, *(alias for option in options[:2] for alias in option.aliases)}
             if keys.get(key(text)) != name
         }
+        offered_names = {name for _, name in spellings}
+        players = zip(self.people.nicks, self.people.names, strict=True)
+        spellings |= {(nick, name) for nick, name in players if name in offered_names}
         return [*self.plain_names(), _other_names(tuple(sorted(spellings)))]
 
+    def is_hidden(self, form: Form, field: Field) -> bool:
+        return "view" in field.domain.needs and self.is_secret(form)
 
-def is_hidden(form: Form, field: Field) -> bool:
-    return form.secret and "view" in field.domain.needs
 
-
-def _walk(form: Form, scope: Scope) -> Iterator[tuple[Field, dict[str, list[Option]]]]:
+def _walk(form: Form, position: Position) -> Iterator[tuple[Field, dict[str, list[Option]]]]:
     """Each field's options, for some values of the earlier fields that they hang on."""
-    scopes = [scope]
+    scopes = [position.scope]
     for at, field in enumerate(form.fields):
-        if is_hidden(form, field):
+        if position.is_hidden(form, field):
             return
         options: list[Option] = []
         fitting = [each for each in scopes if each.keys() >= field.domain.needs]

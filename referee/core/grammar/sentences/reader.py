@@ -1,8 +1,11 @@
 """Leads a line through the steps that this package describes."""
 
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from functools import cached_property
+from typing import NamedTuple
+
+from msgspec.structs import replace
 
 from referee.core.contract.cards import Cards
 from referee.core.contract.game import Move, Prompt, Synonyms
@@ -24,10 +27,22 @@ from referee.core.grammar.sentences.tokens import (
     with_typos_mended,
 )
 from referee.core.grammar.syntax import Form
+from referee.core.values.person_names import PersonNames
 
 _CORRECTION = re.compile(r"(?:no[,.!]*\s+)?i meant?\s+|no[,.!]+\s+", re.IGNORECASE)
 _ACTED_OR_QUOTED = re.compile(r"""[*"\u201c\u201d]""")
 _MOST_UNKNOWN = 4
+
+
+class Setting(NamedTuple):
+    """What is known of a line besides its words."""
+
+    is_meant: bool = False
+    """It will be answered in any case, so any true refusal is better than none."""
+    may_be_correction: bool = False
+    """Its writer has been asked about a move, so that "no, ..." gives another."""
+    is_bare_answer: bool = False
+    """It is a plain yes or no, and the prompt is the latest thing that was put to its writer."""
 
 
 class SentenceReader:
@@ -46,17 +61,13 @@ class SentenceReader:
         text: str,
         scope: Scope,
         prompt: Prompt | None,
-        *,
-        was_asked: bool = False,
-        is_meant: bool = False,
+        is_secret: Callable[[Form], bool],
+        setting: Setting,
     ) -> Reading | None:
-        """`None` if it is conversation.
-
-        With `was_asked`, "no, ..." is a correction. With `is_meant`, the line will be answered in
-        any case, so any true refusal is better than none.
-        """
-        position = Position(self._lexicon, scope, prompt)
-        found = _CORRECTION.match(text) if was_asked else None
+        """Return the line's reading, or `None` if it is conversation."""
+        is_meant, may_be_correction, is_bare_answer = setting
+        position = Position(self._lexicon, scope, prompt, is_secret, is_bare_answer=is_bare_answer)
+        found = _CORRECTION.match(text) if may_be_correction else None
         try:
             corrected = found and self._read(text[found.end() :], position, is_meant)
             return corrected or self._read(text, position, is_meant)
@@ -94,4 +105,18 @@ class SentenceReader:
             tokens = with_typos_mended(tokens, lexicon, names)
         while tokens and tokens[-1].role is Role.AND:
             tokens.pop()
-        return [] if is_talk(tokens) else tokens
+        return [] if is_talk(tokens) else _with_players_told_apart(tokens, text, position.people)
+
+
+def _with_players_told_apart(tokens: list[Token], text: str, people: PersonNames) -> list[Token]:
+    """Narrow each token that fits several players, as `sam` fits sam_ too, to the one typed."""
+    typed = [people.names[seat] for seat in people.named_in(text)]
+    told_apart = []
+    for token in tokens:
+        meant = next((name for name in typed if name in token.names), None)
+        if meant and not token.is_part:
+            typed.remove(meant)
+            names = (name for name in token.names if name == meant or name not in people.names)
+            token = replace(token, names=tuple(names))
+        told_apart.append(token)
+    return told_apart

@@ -3,7 +3,7 @@
 from collections.abc import Collection, Sequence
 from enum import IntEnum
 
-from referee.core.grammar.sentences.english import ARROW, PREPOSITIONS, Role
+from referee.core.grammar.sentences.english import ARROW, PREPOSITIONS, YES_AND_NO, Role
 from referee.core.grammar.sentences.lexicon import FormWords
 from referee.core.grammar.sentences.position import Position
 from referee.core.grammar.sentences.tokens import Token
@@ -38,6 +38,9 @@ class Stretch:
         self.liberties = 0
         if self.verb_at == 1 and tokens[0].text in ("the", "that", "this", "your"):
             self.strays += 1  # It is a noun: "the end".
+        is_after_am = self.verb_at and tokens[self.verb_at - 1].text in ("i m", "im", "i am")
+        if is_after_am and self.form.fields and not self.verb_word.endswith("ing"):
+            self.strays += MOST_STRAYS + 1  # It is a passive: "I'm hit".
         for at, token in enumerate(tokens):
             if token.role not in MENTIONS:
                 self._weigh(at, token)
@@ -85,6 +88,8 @@ class Stretch:
         places, maybe = self.places_of(words.verbs), self.places_of(words.maybe)
         if any(all(map(self.places_of, call)) for call in words.calls):
             return Verb.DECLARED, places[0]
+        if places and all(self.tokens[at].text in YES_AND_NO for at in places):
+            return Verb.SYNONYM if self.position.is_bare_answer else Verb.MAYBE, places[0]
         if self.places_of(words.sure) or len(maybe) > 1:
             return Verb.SYNONYM, places[0]
         if (at := self._parted_verb()) is not None:

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from referee.core.grammar.domains.base import Field
 from referee.core.grammar.domains.some_of import SomeOf
-from referee.core.grammar.sentences.english import Role
+from referee.core.grammar.sentences.english import PLEASE, SMALL_TALK, Role
 from referee.core.grammar.sentences.lexicon import FormWords
 from referee.core.grammar.sentences.order import cost_of_order, is_target
 from referee.core.grammar.sentences.placing import placings
@@ -77,7 +77,7 @@ def _way(stretch: Stretch, slots: Slots, strays: int, liberties: int) -> Way | N
     form, position = stretch.form, stretch.position
     position.effort.spend(len(stretch.mentions))
     order = cost_of_order(stretch, slots)
-    if order is None:
+    if order is None or _is_only_an_idiom(stretch, slots):
         return None
     mentioned = {name: [stretch.tokens[at] for at in places] for name, places in slots.items()}
     pairs = [(name, token) for name, tokens in mentioned.items() for token in tokens]
@@ -104,7 +104,8 @@ def _way(stretch: Stretch, slots: Slots, strays: int, liberties: int) -> Way | N
         # `play Thor` names the card and not its target, and `Amy fires at Big` may need no card.
         is_cued = any(token.role is Role.TOWARDS for token in stretch.tokens) or len(slots) == 1
         liberties += 1 if stretch.verb is Verb.DECLARED and is_cued else DOUBTFUL
-    liberties += DOUBTFUL * _is_cut_off(stretch, slots)
+    if _is_cut_off(stretch, slots):
+        liberties += DOUBTFUL
     has_verb = stretch.verb_at is not None and not stretch.tokens[stretch.verb_at].is_typo
     return Way(
         stretch.words,
@@ -130,6 +131,18 @@ def _is_cut_off(stretch: Stretch, slots: Slots) -> bool:
         if name not in slots
         for at in stretch.places_of(keywords)
     )
+
+
+def _is_only_an_idiom(stretch: Stretch, slots: Slots) -> bool:
+    """Return whether a clause names no doer, and is put as `let's get Amy` or `kick Amy out` is."""
+    words, tokens = stretch.words, stretch.tokens
+    if stretch.verb_at is None or not words.doer or words.doer in slots or len(slots) > 1:
+        return False
+    verb = tokens[stretch.verb_at]
+    is_everyday = verb.role is Role.ANY_VERB or " " in verb.text
+    is_proposed = any(token.text in ("let s", "lets") for token in tokens)
+    is_parted = tokens[-1].text == "out" and not verb.senses.isdisjoint(words.sure)
+    return (is_everyday and is_proposed) or is_parted
 
 
 def _is_verb_alone(stretch: Stretch) -> bool:
@@ -175,6 +188,12 @@ def _vagueness(stretch: Stretch, name: str, token: Token) -> int:
     )
 
 
+def _is_only_spoken_of(stretch: Stretch) -> bool:
+    """Return whether a clause is one name among small talk, as `thanks cat` or `Thor then` is."""
+    has_small_talk = any(t.role in SMALL_TALK and t.text not in PLEASE for t in stretch.tokens)
+    return has_small_talk and len(stretch.mentions) == 1 and not stretch.position.is_preparing
+
+
 def _cost_of_no_verb(stretch: Stretch, mentioned: Mentioned) -> int | None:
     """A card or a power can serve as the verb, and so can an arrow."""
     words, position, form = stretch.words, stretch.position, stretch.form
@@ -182,7 +201,7 @@ def _cost_of_no_verb(stretch: Stretch, mentioned: Mentioned) -> int | None:
     if main is None:
         return DOUBTFUL if len(stretch.tokens) == 1 else None
     is_a_list = isinstance(form.field_named[main].domain, SomeOf)
-    if main not in mentioned:
+    if main not in mentioned or _is_only_spoken_of(stretch):
         return None
     if words.object is None and (
         words.amounts - set(mentioned) or not (is_a_list or words.amounts)

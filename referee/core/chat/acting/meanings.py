@@ -1,0 +1,81 @@
+"""The base of all meanings, and the three simplest: talk, a plain reply and a command."""
+
+from abc import ABC, abstractmethod
+from dataclasses import dataclass
+from enum import Enum, auto
+
+from referee.core.chat.call import ChatCall
+from referee.core.contract.command import Command
+from referee.core.values.errors import Refusal
+
+
+class Heard(Enum):
+    """What came of a line."""
+
+    IGNORED = auto()
+    ANSWERED = auto()
+    REFUSED = auto()
+    """In a chain of moves, those before the refusal were played."""
+
+
+class Meaning(ABC):
+    """What a line turned out to be. Nothing has changed until `act` is called."""
+
+    @abstractmethod
+    def act(self) -> Heard:
+        """Do what the line asks. A `Refusal` undoes all of it, and is the reply."""
+
+    def is_free(self) -> bool:
+        """Return whether the line is left out of its writer's allowance of commands."""
+        return False
+
+    def is_legal_move(self) -> bool:
+        """Return whether the line is taken even from someone who is over their allowance."""
+        return False
+
+    def keeps_question(self) -> bool:
+        """Return whether the next line can still be a bare answer, as after a failed try at one."""
+        return False
+
+
+@dataclass
+class Talk(Meaning):
+    was_slow_to_read: bool = False
+
+    def act(self) -> Heard:
+        return Heard.IGNORED
+
+    def is_free(self) -> bool:
+        return not self.was_slow_to_read
+
+
+@dataclass
+class Misfit(Meaning):
+    """A line that is meant for the referee, which can only say why it does nothing."""
+
+    reply: str
+
+    def act(self) -> Heard:
+        raise Refusal(self.reply)
+
+    def keeps_question(self) -> bool:
+        return True
+
+
+@dataclass
+class Run(Meaning):
+    call: ChatCall
+    command: Command
+
+    def act(self) -> Heard:
+        call = self.call
+        if call.incoming.unplayable:
+            raise Refusal(call.incoming.unplayable)
+        try:
+            self.command.run(call)
+        except Refusal:
+            is_wordy = sum(map(str.isalpha, call.text.split())) > 2
+            if call.incoming.named and not call.prefixed and is_wordy:
+                raise Refusal from None  # "referee top of the morning" was talk after all.
+            raise
+        return Heard.ANSWERED

@@ -1,0 +1,181 @@
+"""Plays a line of moves; or tells its player why not, or asks them what they meant."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import structlog
+
+from referee.core.chat.acting.meanings import Heard, Meaning
+from referee.core.chat.call import ChatCall
+from referee.core.chat.dialogue import questions
+from referee.core.chat.dialogue.questions import MissingPart, Offer, OwnQuestion
+from referee.core.chat.move_reader import MoveReader
+from referee.core.decks.kinds import kind_of
+from referee.core.engine.engine import Hint
+from referee.core.engine.play import advance, make_move
+from referee.core.grammar.parser import Reading
+from referee.core.match.disclosure import may_refuse_in_room, public_prompt_for
+from referee.core.match.live import LiveMatch
+from referee.core.match.settings import over
+from referee.core.match.wording import own_suggestion, situation
+from referee.core.values.documents import Code, Line, Span
+from referee.core.values.errors import Refusal
+from referee.core.values.records import Seat
+from referee.core.values.text import is_question, quoted, sentence
+
+log = structlog.get_logger()
+
+
+@dataclass
+class Play(Meaning):
+    """A chain of moves from a player in a running match."""
+
+    call: ChatCall
+    live: LiveMatch
+    seat: Seat
+    chain: Sequence[str]
+    first: Reading | None
+    """Only the first move can be read yet, since each changes what the next means."""
+    mistake: str = ""
+    """Why none of it can be played."""
+    answers: OwnQuestion | None = None
+
+    def is_legal_move(self) -> bool:
+        return self.first is not None and self.first.move is not None and not self._hindrance()
+
+    def keeps_question(self) -> bool:
+        is_wrong_answer = isinstance(self.answers, MissingPart) and not self.is_legal_move()
+        return is_wrong_answer or self.first is None
+
+    def act(self) -> Heard:
+        """Play up to the first move that is refused or unclear."""
+        call, live, engine = self.call, self.live, self.call.engine
+        call.take_seat(live, self.seat)
+        if hindrance := self._hindrance():
+            return self._stop(self.first, self.chain, 0, hindrance)
+        left, played = list(self.chain), 0
+        while left:
+            reading = MoveReader(call, live, self.seat).read(left[0]) if played else self.first
+            then = list(reading.then if reading else ())
+            try:
+                if too_long := self._too_long(played + len(left) + len(then)):
+                    raise Refusal(too_long)
+                self._play(reading, left[0])
+            except Refusal as refusal:
+                if played:
+                    advance(engine, live)
+                if not live.match.is_open:
+                    return Heard.ANSWERED
+                return self._stop(reading, left, played, str(refusal))
+            left, played = then + left[1:], played + 1
+        advance(engine, live)
+        engine.matches.cache_on_commit(live)
+        return Heard.ANSWERED
+
+    def _play(self, reading: Reading | None, text: str) -> None:
+        """Make one move, or raise a `Refusal`, which is empty if the reading says why."""
+        call, live, list_kind = self.call, self.live, kind_of(self.live.rulebook)
+        if reading is None:
+            raise Refusal(not_a_move(text))
+        if reading.move is None:
+            if list_kind and reading.form is list_kind.form and reading.refusal:
+                call.shelf.note_refused(list_kind, text, live.match.id)
+            raise Refusal
+        prompt = live.prompt_for(self.seat)
+        if prompt and (prompt.preparing or live.match.has_hidden_prompts):
+            questions.drop(call)  # Such a move may leave the position looking the same.
+        is_one_window = live.match.room.private or call.engine.settings.one_screen
+        make_move(live, self.seat, reading.move, in_private=call.here.private and not is_one_window)
+        if list_kind:
+            call.shelf.note_played(list_kind, reading)
+
+    def _hindrance(self) -> str:
+        paused = (
+            f"{self.live.title} is paused. !resume carries on." if self.live.match.paused else ""
+        )
+        return self.mistake or self._too_long(len(self.chain)) or paused
+
+    def _too_long(self, moves: int) -> str:
+        most = self.call.engine.settings.limits.moves_in_chain
+        return f"A line can chain at most {most} moves, not {moves}." if over(moves, most) else ""
+
+    def is_secret(self, reading: Reading | None, text: str) -> bool:
+        """Return whether a move is answered in private.
+
+        That hangs on its words alone, never on a hand, so the room learns nothing from its silence.
+        """
+        live, scan = self.live, self.live.grammar.scan(text)
+        return (
+            (reading is not None and reading.is_secret)
+            or (self.answers is not None and self.answers.is_secret)
+            or (scan is not None and any(live.is_secret(form) for form, _ in scan.patterns))
+            or not may_refuse_in_room(live, self.seat, reading.form.move if reading else None)
+        )
+
+    def _stop(self, reading: Reading | None, left: Sequence[str], played: int, why: str) -> Heard:
+        call, live, seat = self.call, self.live, self.seat
+        log.debug("refused", match=live.match.id, seat=seat)
+        is_secret = self.is_secret(reading, left[0])
+        label = call.label_for(live, seat, is_secret=is_secret)
+        label = f"Stopped at move {played + 1}. " if played else label
+        if reading and not why and (question := self._question(reading, left[1:])):
+            question.is_secret = is_secret
+            questions.keep(call, question, [(live, seat)])
+            questions.ask(call, question, label)
+            return Heard.REFUSED
+        if not self.keeps_question():
+            questions.drop(call)
+        why = why or (reading.refusal if reading else "")
+        spans = [why] if why else self._why_not_open(private=is_secret or call.here.private)
+        call.tell_player(Line([*spans]), label, is_secret=is_secret)
+        return Heard.REFUSED
+
+    def _question(self, reading: Reading, rest: Sequence[str]) -> OwnQuestion | None:
+        then = [*reading.then, *rest]
+        if reading.gap:
+            return MissingPart(gap=reading.gap, then=then, wording=[reading.refusal])
+        if not reading.offer:
+            return None
+        ending = "? Say yes, and I play the rest too." if rest else "? Say yes."
+        wording: list[Span] = [
+            "Did you mean: ",
+            Code("; ".join([reading.offer, *reading.then])),
+            ending,
+        ]
+        return Offer(
+            text=reading.offer,
+            move=self.live.rulebook.encode(reading.offered) if reading.offered else None,
+            then=then,
+            wording=[reading.refusal] if reading.refusal else wording,
+        )
+
+    def _why_not_open(self, *, private: bool) -> list[Span]:
+        live, seat = self.live, self.seat
+        prompt = live.prompt_for(seat) if private else public_prompt_for(live, seat)
+        now = situation(live, seat if private else None)
+        if prompt is None:
+            is_out = live.game.is_out(live.state, seat)
+            return [sentence(f"{'You are out' if is_out else 'It is not your move'}: {now}")]
+        reason = prompt.closed or f"You cannot do that now: {now}"
+        return [sentence(reason), *own_suggestion(live, seat, private=private)]
+
+
+def offer_hint(call: ChatCall, live: LiveMatch, seat: Seat, hint: Hint) -> None:
+    """Send a hint. It is offered too, unless its player was asked something while they waited."""
+    newer = questions.stored(call)
+    is_free = newer is None or (isinstance(newer, Offer) and newer.is_hint)
+    move = hint.move if is_free else None
+    line = Line([*hint.line.spans, " | Say yes here to play it."]) if move else hint.line
+    document = call.engine.replies.saying_which(live.match, call.person.address, [line])
+    message = call.reply_in_private(*document)
+    if move:
+        text, encoded = live.grammar.write(move, live.scope(seat)), live.rulebook.encode(move)
+        offer = Offer(text=text, move=encoded, wording=line.spans, is_secret=True, is_hint=True)
+        questions.keep(call, offer, [(live, seat)])
+        message.ask(offer.id, [call.person])
+
+
+def not_a_move(text: str) -> str:
+    if is_question(text) or text.lower().startswith(("what", "why ", "how ")):
+        return "I cannot answer that, but !rules WORD searches the rules, and !help has more."
+    return f"{quoted(text.strip())} is not a move. !moves lists them."

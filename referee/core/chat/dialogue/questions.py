@@ -1,0 +1,143 @@
+"""The questions that can be open to a person.
+
+Votes and invitations are parts of their matches. Besides those, a person has at most one question
+of their own, which is stored, and is open until the position in which it was asked has changed.
+"""
+
+from collections.abc import Sequence
+
+from referee.core.chat.call import ChatCall
+from referee.core.grammar.parser import Gap
+from referee.core.match.live import LiveMatch
+from referee.core.match.record import Match
+from referee.core.storage.outbox import new_id
+from referee.core.values.documents import Line, Span
+from referee.core.values.messages import Person
+from referee.core.values.records import Record, Seat
+
+_NOTE = "own question"
+
+
+class Question(Record, tag=True, kw_only=True, omit_defaults=True):
+    id: str = ""
+    """What a message that asks it is marked with."""
+    match: int = 0
+    topic: str = ""
+    """The word that picks it out after `!yes`. It is empty if a yes cannot answer it."""
+
+
+class Ballot(Question):
+    """A vote that waits for the person."""
+
+
+class Invitation(Question, kw_only=True):
+    """A challenge, a rematch or a pairing that waits for the person."""
+
+    inviter: str
+
+
+class OwnQuestion(Question, kw_only=True):
+    wording: list[Span] = []
+    is_secret: bool = False
+    positions: dict[int, str] = {}
+    """How each match that it is about stood when it was asked."""
+
+
+class Offer(OwnQuestion, kw_only=True):
+    """A move that waits for a yes."""
+
+    topic: str = "move"
+    text: str
+    move: bytes | None
+    """The move, encoded. Words that are no legal move get their refusal only after the yes."""
+    then: list[str] = []
+    """The moves that were to follow, which can be read only once this one is played."""
+    is_hint: bool = False
+
+
+class MissingPart(OwnQuestion, kw_only=True):
+    gap: Gap
+    then: list[str] = []
+
+
+class Request(OwnQuestion):
+    """A wish to `undo` or to `resign`, which is its topic, that waits for a yes."""
+
+
+class WhichMatch(OwnQuestion, kw_only=True):
+    """A line that fits several matches, and waits for the number of one."""
+
+    line: str
+
+
+def keep(call: ChatCall, question: OwnQuestion, seats: Sequence[tuple[LiveMatch, Seat]]) -> None:
+    """Make this the person's own question, in place of any other."""
+    question.positions = {live.match.id: _position(live, seat) for live, seat in seats}
+    question.match = seats[0][0].match.id
+    question.id = f"{question.match}/{new_id()}"
+    call.notes.put(_NOTE, question)
+
+
+def ask(call: ChatCall, question: OwnQuestion, label: str) -> None:
+    """Put a question that has been kept, after a label that says whom it is for."""
+    message = call.tell_player(Line(question.wording), label, is_secret=question.is_secret)
+    message.ask(question.id, [call.person])
+
+
+def stored(call: ChatCall) -> OwnQuestion | None:
+    """Return the person's own question, though it may have closed."""
+    question: OwnQuestion | None = call.notes.get(_NOTE, _AnyOwn)  # type: ignore[arg-type]
+    return question
+
+
+_AnyOwn = Offer | MissingPart | Request | WhichMatch
+
+
+def drop(call: ChatCall) -> None:
+    if stored(call):
+        call.notes.put(_NOTE, None)
+
+
+def open_to(call: ChatCall) -> list[Question]:
+    """Return all that the person can answer where they are typing."""
+    seats, own = call.seats(), stored(call)
+    found: list[Question] = [own] if own and _is_open(own, call, seats) else []
+    for live, seat in seats:
+        match, vote = live.match, live.match.vote
+        if vote and seat in vote.waiting:
+            found.append(Ballot(id=match.vote_id(), match=match.id, topic=vote.motion))
+    for live in call.invitations(call.here):
+        if call.match_id in (None, live.match.id):
+            found.append(_invitation(live.match, call.person))
+    return found
+
+
+def _invitation(match: Match, invited: Person) -> Invitation:
+    topic = "challenge" if match.is_challenge else "rematch"
+    others = (p.name for p in (*match.players, *match.invited) if p.person.key != invited.key)
+    return Invitation(
+        id=match.invitation_id(),
+        match=match.id,
+        topic="pairing" if match.tournament else topic,
+        inviter=next(others, ""),
+    )
+
+
+def _is_open(question: OwnQuestion, call: ChatCall, seats: list[tuple[LiveMatch, Seat]]) -> bool:
+    seats = [(live, seat) for live, seat in seats if live.match.id in question.positions]
+    if question.positions != {live.match.id: _position(live, seat) for live, seat in seats}:
+        return False
+    # An answer in the room would be treated unlike anyone else's, and so tell of a hidden prompt.
+    is_telling = question.is_secret and any(live.match.has_hidden_prompts for live, _ in seats)
+    # They never tried to make a hint's move, so a yes in the room may well be for someone else.
+    is_hint = isinstance(question, Offer) and question.is_hint
+    return call.here.private or not (
+        is_telling or (is_hint and not call.engine.settings.one_screen)
+    )
+
+
+def _position(live: LiveMatch, seat: Seat) -> str:
+    """While all choose their decks at once, another's choice changes nothing for this player."""
+    prompt = live.prompt_for(seat)
+    heard = live.match.entries - live.match.silent_entries
+    return prompt.text if prompt and prompt.preparing else str(heard)

@@ -1,0 +1,129 @@
+"""Takes a message from its arrival to its effect.
+
+Each line of it is read once, which changes nothing and gives its meaning as a value. The throttle
+lets that pass or not, and then it acts. A line has one transaction, so a `Refusal` undoes it all.
+"""
+
+from collections.abc import Collection, Sequence
+
+from msgspec.structs import replace
+
+from referee.core.chat.acting.meanings import Heard, Meaning
+from referee.core.chat.call import ChatCall
+from referee.core.chat.dialogue.attention import Attention
+from referee.core.chat.hearing import parting
+from referee.core.chat.hearing.throttle import Throttle
+from referee.core.chat.reading.line import ChatLine
+from referee.core.chat.reading.recognisers import recognise
+from referee.core.contract.command import Command
+from referee.core.engine import reminders, votes
+from referee.core.engine.engine import Engine
+from referee.core.engine.guard import Guard
+from referee.core.storage.store import Seating
+from referee.core.values.messages import Incoming, Person
+
+_MOST_PARTS = 8
+_AWAY = 1800
+
+
+def first_words(commands: Sequence[Command]) -> Collection[str]:
+    return {name.split()[0] for command in commands for name in command.names}
+
+
+class Hearing:
+    def __init__(
+        self, engine: Engine, guard: Guard, attention: Attention, commands: Sequence[Command]
+    ) -> None:
+        self._engine = engine
+        self._guard = guard
+        self._attention = attention
+        self._throttle = Throttle(engine)
+        self._commands = commands
+        self._command_words = first_words(commands)
+        self._by_name: dict[str, Command] = {}
+        for command in commands:
+            self._by_name |= {name: command for name in command.names if name not in self._by_name}
+
+    def hear(self, message: Incoming) -> Heard:
+        engine, person = self._engine, message.person
+        if engine.bans.cover(message):
+            return Heard.IGNORED
+        incoming = parting.within_length(message, engine.settings.limits.line_length)
+        silence = engine.presence.heard_from(person, incoming.origin, engine.time.wall())
+        engine.replies.answering = incoming
+        try:
+            heard = self._hear(incoming, was_cut=incoming is not message)
+        finally:
+            engine.replies.answering = None
+        is_reminded = silence >= _AWAY and self.remind(person, waited=_AWAY)
+        return Heard.ANSWERED if is_reminded and heard is Heard.IGNORED else heard
+
+    def remind(self, person: Person, waited: float) -> bool:
+        """Tell a person where they are to move. Return whether there was anything to tell."""
+        if person.reachable and self._engine.store.seatings(person.key):
+            with self._guard(None):
+                return reminders.remind(self._engine, person, waited)
+        return False
+
+    def _hear(self, incoming: Incoming, *, was_cut: bool) -> Heard:
+        engine, store = self._engine, self._engine.store
+        id = incoming.id and f"{incoming.person.network}/{incoming.id}"
+        if id and store.has_seen(id):
+            return Heard.IGNORED
+        engine.listening.worked(incoming.person.network)
+        seatings = store.seatings(incoming.person.key)
+        # Anything that a player says stops a kick or a claim on their seat.
+        challenged = [seating.match for seating in seatings if seating.challenged]
+        for match in challenged:
+            with self._guard(incoming.origin):
+                votes.veto(engine, engine.matches.load(match))
+        store.mark_seen(id)
+        first, *others = [incoming] if was_cut else self._parts_of(incoming, seatings)
+        heard = self._take(first, is_player=bool(seatings))
+        # After conversation, a command is only being quoted: "to give up, type\n!resign".
+        for part in others if heard is not Heard.IGNORED else ():
+            if self._take(part, is_player=bool(seatings)) is Heard.REFUSED:
+                heard = Heard.REFUSED
+        return Heard.ANSWERED if challenged and heard is Heard.IGNORED else heard
+
+    def _parts_of(self, incoming: Incoming, seatings: Sequence[Seating]) -> list[Incoming]:
+        text, prefix = incoming.text, self._engine.settings.prefix_in(incoming.room)
+        if parting.is_simple(text, prefix):
+            return [incoming]
+        games, words = (self._engine.games.get(s.game) for s in seatings), self._command_words
+        if any(parting.is_free_text(text, prefix, words, game.grammar) for game in games if game):
+            return [incoming]
+        parts = parting.parts_of(parting.with_plain_punctuation(incoming, prefix), prefix, words)
+        if len(parts) > _MOST_PARTS:
+            too_many = f"A message can have at most {_MOST_PARTS} commands, not {len(parts)}."
+            return [replace(parts[0], unplayable=too_many)]
+        return parts
+
+    def _take(self, incoming: Incoming, *, is_player: bool) -> Heard:
+        heard, is_used_up = Heard.REFUSED, False
+        with self._guard(incoming.origin, is_player=is_player):
+            meaning = self._read(incoming)
+            is_used_up = not meaning.keeps_question() and self._attention.use_up(incoming.person)
+            heard = self._act(meaning, incoming)
+        if is_used_up:
+            self._engine.store.flush()  # Talk commits nothing else.
+        return heard
+
+    def _read(self, incoming: Incoming) -> Meaning:
+        call, throttle = ChatCall.of(self._engine, self._commands, incoming), self._throttle
+        latest, may_be_slow = self._attention.latest(incoming), throttle.may_read_slowly(incoming)
+        line = ChatLine(call, self._by_name, latest, may_be_slow=may_be_slow)
+        meaning = recognise(line)
+        if may_be_slow and not call.prefixed and line.is_slow_to_read():
+            throttle.charge_slow_reading(incoming)
+        return meaning
+
+    def _act(self, meaning: Meaning, incoming: Incoming) -> Heard:
+        if meaning.is_free():
+            return meaning.act()
+        if not (meaning.is_legal_move() or incoming.operator or self._throttle.admits(incoming)):
+            return Heard.REFUSED
+        try:
+            return meaning.act()
+        finally:
+            self._throttle.charge(incoming, max(1, self._engine.replies.lines_of_answer()))

@@ -1,0 +1,120 @@
+"""Recognises answers to the referee's questions, and tries at answering that do not count."""
+
+from dataclasses import dataclass, replace
+
+from referee.core.chat.acting.answering import AskAgain, Remind, answer
+from referee.core.chat.acting.meanings import Heard, Meaning, Run
+from referee.core.chat.acting.playing import Play
+from referee.core.chat.dialogue import phrases, questions
+from referee.core.chat.dialogue.questions import Invitation, MissingPart, OwnQuestion, WhichMatch
+from referee.core.chat.reading import move_lines, requests
+from referee.core.chat.reading.line import ChatLine
+
+_MOST_WORDS = 4
+"""The longest answer that has no name and no verb in it."""
+
+
+@dataclass
+class _IdleReaction(Meaning):
+    def act(self) -> Heard:
+        return Heard.IGNORED
+
+    def is_free(self) -> bool:
+        return True
+
+    def keeps_question(self) -> bool:
+        return True
+
+
+def reaction(line: ChatLine) -> Meaning | None:
+    """A reaction answers only the message that it was put on, for as long as that is open."""
+    call, asked = line.call, line.call.incoming.reacts_to
+    if not asked:
+        return None
+    still_open = {each.id: each for each in questions.open_to(call) if each.topic}
+    question = next((still_open[id] for id in reversed(asked) if id in still_open), None)
+    return answer(call, question, is_yes=line.reply == "yes") if question else _IdleReaction()
+
+
+def bare_answer(line: ChatLine) -> Meaning | None:
+    question = line.question if line.is_own_words and not line.is_question else None
+    if question is None or (line.reply and line.call.prefixed):
+        return None
+    if isinstance(question, WhichMatch):
+        return _match_number(line, question)
+    if isinstance(question, MissingPart):
+        return _missing_part(line, question)
+    replies = (
+        ("yes", "no", "accept", "decline") if isinstance(question, Invitation) else ("yes", "no")
+    )
+    if line.reply not in replies or _answers_a_later_prompt(line):
+        return None
+    return answer(line.call, question, is_yes=line.reply in ("yes", "accept"))
+
+
+def _answers_a_later_prompt(line: ChatLine) -> bool:
+    plays = (each.play for each in line.attempts)
+    return line.latest.is_to_move and any(play and play.is_legal_move() for play in plays)
+
+
+def _match_number(line: ChatLine, question: WhichMatch) -> Meaning | None:
+    number = phrases.match_number_in(line.text)
+    if number is None:
+        return None
+    if number not in question.positions:
+        return AskAgain(line.call, question)
+    waiting = line.as_if(question.line, number)
+    return move_lines.sentence(waiting) or requests.wish(waiting)
+
+
+def _missing_part(line: ChatLine, question: MissingPart) -> Play | None:
+    attempt = next(each for each in line.attempts if each.match == question.match)
+    reader, gap, typed = attempt.reader, question.gap, attempt.chain[0]
+    if reader is None or (len(line.words) > _MOST_WORDS and not attempt.may_be_move):
+        return None
+    chosen = phrases.chosen(gap, typed, reader.people, reader.people.names[reader.seat])
+    is_chosen = len(chosen) == 1
+    is_another_move = attempt.declared or (attempt.sentence and not attempt.sentence.is_guess)
+    if not is_chosen and (is_another_move or phrases.is_chatty(typed)):
+        return None
+    # What is not a listed choice may be an alias, several names, or a name that is not allowed.
+    text = gap.filled(chosen[0] if is_chosen else typed)
+    first = reader.read(text)
+    if not is_chosen and (first is None or first.is_guess or first.gap == gap):
+        return None
+    # Whether a secret question was asked at all may hang on a hand, so it refuses nothing.
+    if not is_chosen and question.is_secret and first and first.move is None:
+        return None
+    then = [text if each == gap.filled("") else each for each in question.then]
+    chain = [text, *then, *attempt.chain[1:]]
+    return Play(line.call, reader.live, reader.seat, chain, first, answers=question)
+
+
+def late_answer(line: ChatLine) -> Meaning | None:
+    """A bare answer that misses the rule does nothing, unless it is put to the referee by name."""
+    call, reply = line.call, line.reply
+    if reply is None:
+        return None
+    if reply == "ready":
+        is_paired = any(live.match.tournament for live in call.invitations(call.here))
+        return Run(replace(call, text=""), line.commands[reply]) if is_paired else None
+    waiting = [each for each in questions.open_to(call) if each.topic]
+    if line.may_be_for_us and not (call.here.private and waiting):
+        is_trying = line.question is not None and not waiting
+        command = Run(replace(call, text="", typed_name=reply), line.commands[reply])
+        return None if is_trying else command
+    if reply == "accept":
+        waiting = [each for each in waiting if isinstance(each, Invitation)]
+    is_worth_it = call.here.private or reply in ("yes", "accept")
+    return Remind(call, waiting, reply) if waiting and is_worth_it else None
+
+
+def failed_answer(line: ChatLine) -> AskAgain | None:
+    """Whatever else is put to the referee gets the question again."""
+    question = line.question if line.call.incoming.is_for_us and not line.call.prefixed else None
+    if not isinstance(question, OwnQuestion) or line.call.incoming.unplayable:
+        return None
+    # Whether a secret question was asked at all may hang on a hand.
+    return (
+        AskAgain(line.call, question) if line.call.here.private or not question.is_secret else None
+    )

@@ -1,0 +1,64 @@
+"""A line of chat as the recognisers get it: tidied, and cut into words once for them all."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from functools import cached_property
+
+from referee.core.chat.call import ChatCall
+from referee.core.chat.dialogue import phrases, questions
+from referee.core.chat.dialogue.attention import Latest
+from referee.core.chat.reading.attempts import Attempt
+from referee.core.contract.command import Command
+from referee.core.grammar.keywords import QUOTED_OR_FOREIGN
+from referee.core.values.text import is_question, split
+
+_SLOW_TO_READ = 120  # Characters.
+
+
+class ChatLine:
+    """`call.text` is the message as one line, without its prefix or `match 3:`."""
+
+    def __init__(
+        self, call: ChatCall, commands: Mapping[str, Command], latest: Latest, *, may_be_slow: bool
+    ) -> None:
+        incoming = call.incoming
+        self.call, self.commands, self.latest, self.may_be_slow = (
+            call,
+            commands,
+            latest,
+            may_be_slow,
+        )
+        self.text, self.words = call.text, split(call.text)
+        self.is_question = is_question(call.text)
+        self.is_for_us = call.prefixed or incoming.is_for_us
+        self.may_be_for_us = self.is_for_us or incoming.named
+        self.is_own_words = not (incoming.unplayable or QUOTED_OR_FOREIGN.match(call.text))
+        """It is neither an edit, nor a quotation, nor for another bot."""
+        is_plain = self.is_own_words and not self.is_question
+        self.reply = phrases.reply_in(self.words) if is_plain else None
+
+    def as_if(self, text: str, match: int) -> "ChatLine":
+        """Return the line that its writer would have typed to say this in that match."""
+        call = replace(self.call, text=text, match_id=match)
+        return ChatLine(call, self.commands, Latest(), may_be_slow=True)
+
+    @cached_property
+    def attempts(self) -> list[Attempt]:
+        """The line as a move in each match that it could be for."""
+        call, seatings = self.call, self.call.seatings()
+        if len(seatings) > 1 or call.match_id is not None:
+            meant = {live.match.id for live, _ in call.seats()}
+            seatings = [seating for seating in seatings if seating.match in meant]
+        is_bare_answer = self.reply is not None and (self.latest.is_to_move or self.is_for_us)
+        return [Attempt(call, self.words, each, is_bare_answer=is_bare_answer) for each in seatings]
+
+    @cached_property
+    def question(self) -> questions.Question | None:
+        """The open question that the line can answer with a bare word."""
+        if self.latest.question is None:
+            return None
+        return next((q for q in questions.open_to(self.call) if q.id == self.latest.question), None)
+
+    def is_slow_to_read(self) -> bool:
+        """Return whether the line is long, and may be a move."""
+        return len(self.text) > _SLOW_TO_READ and any(each.may_be_move for each in self.attempts)

@@ -1,0 +1,62 @@
+"""Recognises moves. One that could be for several matches goes to the match that it fits best."""
+
+from enum import IntEnum, auto
+
+from referee.core.chat.acting.answering import ask_which_match
+from referee.core.chat.acting.meanings import Meaning, Talk
+from referee.core.chat.acting.playing import Play
+from referee.core.chat.dialogue.questions import OwnQuestion
+from referee.core.chat.reading.line import ChatLine
+
+
+class _Fit(IntEnum):
+    """How well a line fits a match, the best first."""
+
+    LEGAL = auto()
+    NEARLY = auto()
+    REFUSED = auto()
+    OUT_OF_TURN = auto()
+    NO_MOVE = auto()
+
+
+def over_allowance(line: ChatLine) -> Talk | None:
+    return Talk(was_slow_to_read=True) if not line.may_be_slow and line.is_slow_to_read() else None
+
+
+def legal_as_declared(line: ChatLine) -> Meaning | None:
+    """A game's own form goes before all else that its words could be."""
+    is_legal = any(each.declared and each.declared.move for each in line.attempts)
+    return _best(line) if is_legal else None
+
+
+def faulty_as_declared(line: ChatLine) -> Meaning | None:
+    return _best(line) if any(each.declared for each in line.attempts) else None
+
+
+def sentence(line: ChatLine) -> Meaning | None:
+    """A name that was meant as an answer is not refused as some move that is over."""
+    best = _best(line)
+    is_closed = isinstance(best, Play) and best.first is not None and best.first.doubts.closed
+    return None if is_closed and line.is_for_us and isinstance(line.question, OwnQuestion) else best
+
+
+def _best(line: ChatLine) -> Meaning | None:
+    plays = [each.play for each in line.attempts if each.play]
+    if len(plays) < 2:
+        return plays[0] if plays else None
+    fit = min(map(_fit, plays))
+    best = [play for play in plays if _fit(play) is fit]
+    if len(best) == 1 or fit > _Fit.NEARLY:
+        return best[0]
+    is_secret = any(play.is_secret(play.first, play.chain[0]) for play in best)
+    return ask_which_match(line.call, [(p.live, p.seat) for p in best], is_secret=is_secret)
+
+
+def _fit(play: Play) -> _Fit:
+    if play.is_legal_move():
+        return _Fit.LEGAL
+    if play.first is None:
+        return _Fit.NO_MOVE
+    if play.live.prompt_for(play.seat) is None:
+        return _Fit.OUT_OF_TURN
+    return _Fit.NEARLY if play.first.offer or play.first.gap else _Fit.REFUSED

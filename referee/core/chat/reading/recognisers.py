@@ -1,0 +1,43 @@
+"""The one table by which every line is classified. The first recogniser that fits it decides."""
+
+from collections.abc import Callable, Sequence
+
+from referee.core.chat.acting.meanings import Meaning, Misfit, Talk
+from referee.core.chat.reading import answer_lines, command_lines, list_lines, move_lines, requests
+from referee.core.chat.reading.line import ChatLine
+from referee.core.values.errors import Refusal
+
+Recogniser = Callable[[ChatLine], Meaning | None]
+
+RECOGNISERS: Sequence[Recogniser] = (
+    answer_lines.reaction,  # A thumbs-up on a question.
+    list_lines.mark_or_no_words,  # ---
+    command_lines.with_prefix,  # !sheet
+    list_lines.step,  # deck begin
+    list_lines.whole_or_part,  # deck 20 Thor, 20 Zeus
+    move_lines.over_allowance,  # A long line from someone who floods is not read.
+    move_lines.legal_as_declared,  # Knuckles speed-defend 9
+    answer_lines.bare_answer,  # yes; Sonic; 5
+    list_lines.any_line_of_draft,  # Draw, between deck begin and deck done
+    move_lines.faulty_as_declared,  # Knuckels speed-defend 99
+    command_lines.without_prefix,  # referee: sheet
+    requests.question_about_play,  # whose turn is it?
+    move_lines.sentence,  # I attack Knuckles with Sonic
+    requests.wish,  # I resign
+    answer_lines.late_answer,  # yes, after other talk
+    command_lines.game_name,  # !sccg
+    list_lines.away_from_match,  # deck Swarm, with no match that wants one
+    answer_lines.failed_answer,  # referee: either
+    command_lines.misfit,  # !shete
+)
+
+
+def recognise(line: ChatLine) -> Meaning:
+    """Return what the line means. A line that no recogniser takes is talk."""
+    try:
+        for recogniser in RECOGNISERS:
+            if meaning := recogniser(line):
+                return meaning
+        return Talk(line.is_slow_to_read())
+    except Refusal as refusal:  # It is not clear which match is meant, or that cannot load.
+        return Misfit(str(refusal))

@@ -1,0 +1,79 @@
+"""Recognises what players say in plain words that is no move: questions, and wishes to confirm."""
+
+import re
+from dataclasses import replace
+
+from referee.core.chat.acting.answering import ask_to_confirm, ask_which_match
+from referee.core.chat.acting.meanings import Meaning, Misfit, Run
+from referee.core.chat.commands import rules_search
+from referee.core.chat.reading.line import ChatLine
+from referee.core.values.text import key
+
+_COURTESIES = frozenset(["please", "pls", "plz", "thanks", "thx", "ty", "sorry", "lol", "oh", ","])
+_OPENERS = r"(?:(?:ok|okay|oops|no|wait|gg|well|alright|fine) )*"
+_I_WISH = r"(?:(?:i|i ll|i will|i want to|i d like to|let me) )?"
+_WISH = re.compile(
+    rf"{_OPENERS}(?:(?P<undo>(?:can i )?{_I_WISH}undo(?: that| it| (?:my )?(?:last )?move)?)"
+    rf"|(?P<resign>(?:{_I_WISH}(?:resign|concede|forfeit|surrender)|i give up|ff)(?: gg)?))"
+)
+_FOR_A_COMMAND = re.compile(
+    rf"{_OPENERS}(?:(?P<turn>(?:(?:whose|whos|who s) (?:turn|move|go)(?: is it| is this)?"
+    r"|is it my (?:turn|move|go)|who s up|who is up)(?: now| again| yet)?)"
+    r"|(?P<choices>what (?:can i (?:do|play|cast)|are my (?:options|choices|moves|powers))"
+    r"(?: now)?))"
+)
+_ABOUT_A_TERM = [
+    re.compile(f"{_OPENERS}{before} (?:the |an? )?(.+?){after}(?: again| exactly)?")
+    for before, after in [
+        ("what (?:does|do|s)", " (?:do|mean|stand for)"),
+        ("(?:what (?:is|are|s)|whats)", "(?: for)?"),
+        ("how (?:does|do)", " work"),
+    ]
+]
+
+
+def wish(line: ChatLine) -> Meaning | None:
+    """`undo` and `I resign` are never done unasked."""
+    found = _WISH.fullmatch(_from_player(line))
+    if found is None or found.lastgroup is None or (line.is_question and found["resign"]):
+        return None
+    seats = [(each.reader.live, each.reader.seat) for each in line.attempts if each.reader]
+    if len(seats) > 1:
+        return ask_which_match(line.call, seats)
+    return ask_to_confirm(line.call, *seats[0], found.lastgroup) if seats else None
+
+
+def question_about_play(line: ChatLine) -> Meaning | None:
+    text = _from_player(line)
+    if (found := _FOR_A_COMMAND.fullmatch(text)) and found.lastgroup:
+        return _command(line, found.lastgroup, "")
+    terms = (pattern.fullmatch(text) for pattern in _ABOUT_A_TERM)
+    return next((_explanation(line, term[1]) for term in terms if term), None)
+
+
+def _explanation(line: ChatLine, term: str) -> Meaning | None:
+    """In a room, a word that the rules merely use may well be asked of someone else."""
+    is_for_us = line.call.incoming.is_for_us
+    for rulebook in (each.rulebook for each in line.attempts):
+        rules, is_card = rulebook.info.rules, key(term) in rulebook.cards.keys
+        if not is_card and (uses := rules_search.with_abbreviation(rules, term)):
+            return Misfit(f"{uses[0]} !rules {term.upper()} has more.")
+        is_topic, in_game = rules_search.is_topic(rules, term), f"{rulebook.info.name} {term}"
+        is_on_a_card = key(term) in rulebook.sentences.gate.names.whole and not is_topic
+        if is_card or (is_on_a_card and (is_for_us or "do" in line.words)):
+            return _command(line, "card", in_game)
+        is_noun = "a" in line.words or "an" in line.words
+        if is_topic or (is_for_us and is_noun and rules_search.search(rules, term)):
+            return _command(line, "rules", in_game)
+    return None
+
+
+def _from_player(line: ChatLine) -> str:
+    """Return a player's own words without their courtesies, or nothing for any other line."""
+    if not (line.attempts and line.is_own_words):
+        return ""
+    return " ".join([word for word in line.words if word not in _COURTESIES])
+
+
+def _command(line: ChatLine, name: str, text: str) -> Run:
+    return Run(replace(line.call, text=text, typed_name=name), line.commands[name])

@@ -1,0 +1,107 @@
+"""The state machine for anything that is typed over several messages.
+
+It knows nothing of what the lines mean. `VERB` is the word of whoever reads them, such as `deck`.
+
+    no draft    VERB begin   ->  begun, and empty
+    begun       any lines    ->  begun, with those lines
+    any draft   VERB cancel  ->  no draft
+    any draft   VERB done    ->  its lines are read. If they are refused, what was sound is kept
+
+A draft that is only kept from a refusal is not begun, and becomes so with the next lines. Any draft
+lapses an hour after its last change.
+"""
+
+import re
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+from referee.core.storage.notes import Notes
+from referee.core.values.records import Record
+from referee.core.values.text import split
+
+_NOTE = "deck draft"
+_MOST_CHARACTERS = 12_000
+_LASTS = 3600
+_JOINT = re.compile("[,;]")
+
+
+class Draft(Record):
+    verb: str
+    lines: list[str]
+    expires: float = 0.0
+    is_begun: bool = True
+    """Its writer expects whatever they send to go into it."""
+    was_refused: bool = False
+
+
+class Step(NamedTuple):
+    """What one message does to a draft. A message that has only lines has no `verb`."""
+
+    lines: Sequence[str]
+    verb: str = ""
+    begins: bool = False
+    ends: bool = False
+    cancels: bool = False
+
+
+def step_in(rows: Sequence[str], verb: str) -> Step | None:
+    """Find `VERB begin`, `VERB done` or `VERB cancel`, and any lines that were pasted along."""
+    first, last = _JOINT.split(rows[0])[0], _JOINT.split(rows[-1].rstrip(",; "))[-1]
+    begins = split(first) == [verb, "begin"]
+    ends, cancels = split(last) == [verb, "done"], split(last) == [verb, "cancel"]
+    if not (begins or ends or cancels):
+        return None
+    lines = list(rows)
+    if ends or cancels:
+        lines[-1] = lines[-1].rstrip(",; ").removesuffix(last).rstrip(",; ")
+    if begins:
+        lines[0] = lines[0].removeprefix(first).lstrip(",; ")
+    return Step(list(filter(None, lines)), verb, begins, ends, cancels)
+
+
+class Drafts(NamedTuple):
+    """One person's draft, at the time `now`."""
+
+    notes: Notes
+    now: float
+
+    def current(self) -> Draft | None:
+        draft = self.notes.get(_NOTE, Draft)
+        return draft if draft and draft.expires > self.now else None
+
+    def take(self, step: Step) -> Draft | str:
+        """Make a step. Return the draft if it is now whole, and otherwise what to say, if any."""
+        draft = Draft(step.verb, []) if step.begins else self.current()
+        if draft is None:
+            return f"No list is begun. Start one with: {step.verb} begin"
+        draft.lines += step.lines
+        if step.cancels:
+            self.drop()
+            return "I have dropped your list."
+        if sum(map(len, draft.lines)) > _MOST_CHARACTERS:
+            self.drop()
+            return f"A list can have {_MOST_CHARACTERS} characters, so I have dropped this one."
+        is_resumed = not draft.is_begun and not step.ends
+        draft.is_begun |= is_resumed
+        self._keep(draft)
+        if step.ends and draft.lines:
+            return draft
+        if is_resumed:
+            return f"I am adding to your list. When it is whole: {draft.verb} done"
+        if step.verb:
+            return (
+                f"Send me your list here in private, a card or more a line, then: {step.verb} done"
+            )
+        return ""
+
+    def rewrite(
+        self, verb: str, lines: Iterable[str], *, is_begun: bool, was_refused: bool
+    ) -> None:
+        self._keep(Draft(verb, list(lines), is_begun=is_begun, was_refused=was_refused))
+
+    def drop(self) -> None:
+        self.notes.put(_NOTE, None)
+
+    def _keep(self, draft: Draft) -> None:
+        draft.expires = self.now + _LASTS
+        self.notes.put(_NOTE, draft)

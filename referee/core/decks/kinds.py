@@ -1,0 +1,172 @@
+"""The kind of list that a game lets people save: a deck, or a choice such as a roster."""
+
+from abc import ABC, abstractmethod
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
+from functools import lru_cache
+from typing import NamedTuple
+
+from referee.core.contract.cards import Cards
+from referee.core.decks.deck_list import DeckList, names_in
+from referee.core.decks.layouts.card_list import CardList, read_list, spell_list
+from referee.core.decks.layouts.card_names import CardNames
+from referee.core.decks.layouts.columns import around_names
+from referee.core.decks.layouts.entries import LONGEST_ENTRY
+from referee.core.grammar.domains.base import Scope
+from referee.core.grammar.domains.some_of import SomeOf
+from referee.core.grammar.names import NameMatcher
+from referee.core.grammar.parser import Reading
+from referee.core.grammar.syntax import Form
+from referee.core.match.live import LiveMatch
+from referee.core.match.rulebook import Rulebook
+from referee.core.values.errors import Refusal
+from referee.core.values.records import Seat
+from referee.core.values.text import key, listing, matching, sentence, split
+
+Saved = Mapping[str, Sequence[str]]
+"""A person's lists of one kind, by name."""
+
+
+class Given(NamedTuple):
+    """A whole list, with all that is wrong with it."""
+
+    kind: "ListKind"
+    listed: CardList
+    faults: Sequence[str]
+    asker: tuple[LiveMatch, Seat] | None
+    """The match that is waiting for it, and its giver's seat there."""
+
+    def reading(self) -> Reading:
+        """Return the move that the list is, or its refusal. What is in a list is private."""
+        form = self.kind.form
+        move = None if self.faults else form.build({form.fields[0].name: self.listed.cards})
+        return Reading(form, move, " ".join(self.faults), is_secret=True)
+
+
+class ListKind(ABC):
+    def __init__(self, rulebook: Rulebook, form: Form) -> None:
+        domain = form.fields[0].domain
+        self.rulebook, self.form = rulebook, form
+        self.game, self.verb = rulebook.info.name, form.verb
+        self.noun, self.is_deck = domain.saved_as, domain.is_deck
+        self.title = f"{rulebook.info.title} {self.noun}"
+        self.needs_a_match = bool(domain.needs - {"table"})
+        """Whether a list can be checked only in a match."""
+
+    def scope(self) -> Scope:
+        """Return the scope for a list that is given away from any match."""
+        return {"seat": 0, "table": self.rulebook.empty_table()}
+
+    def judge(self, listed: CardList, asker: tuple[LiveMatch, Seat] | None = None) -> Given:
+        scope = asker[0].scope(asker[1]) if asker else None
+        return Given(self, listed, [*listed.faults, *self.faults(listed.cards, scope)], asker)
+
+    @abstractmethod
+    def read(self, lines: Sequence[str], cards: Cards | None = None) -> CardList:
+        """Read a list. `cards` are a match's, which may no longer be today's."""
+
+    @abstractmethod
+    def named(self, text: str, saved: Saved) -> Sequence[str]:
+        """Return the list that the text is the name of, or an empty one."""
+
+    @abstractmethod
+    def faults(self, cards: Sequence[str], scope: Scope | None = None) -> list[str]:
+        """Say why a match refuses the list or, with no `scope`, why it is not worth saving."""
+
+    @abstractmethod
+    def spell(self, cards: Iterable[str]) -> str: ...
+
+
+class DeckKind(ListKind):
+    def __init__(self, rulebook: Rulebook, form: Form, domain: DeckList) -> None:
+        super().__init__(rulebook, form)
+        self._domain = domain
+
+    def names(self, cards: Cards | None = None) -> CardNames:
+        return names_in(cards or self.rulebook.cards)
+
+    def read(self, lines: Sequence[str], cards: Cards | None = None) -> CardList:
+        return read_list(lines, self.names(cards))
+
+    def named(self, text: str, saved: Saved) -> Sequence[str]:
+        decks = self._domain.options({**self.scope(), "saved_decks": saved})
+        found = matching(key(text), decks, lambda deck: (deck.name, *deck.aliases))
+        return found[0].value if len(found) == 1 else ()
+
+    def is_no_list(self, text: str, saved: Saved) -> bool:
+        """Return whether what follows the verb nearly names a deck, or makes some other move."""
+        if len(text) > LONGEST_ENTRY:
+            return False
+        grammar, words = self.rulebook.grammar, split(text)
+        scan = grammar.scan(f"{self.verb} {text}")
+        others = (f for f in grammar.forms.values() if f is not self.form and f.verb == self.verb)
+        if scan and any(map(scan.fills, others)):
+            return True
+        scope = {**self.scope(), "saved_decks": saved}
+        return bool(words) and self._domain.is_deck_name(
+            words, scope, NameMatcher(scope, len(text))
+        )
+
+    def faults(self, cards: Sequence[str], scope: Scope | None = None) -> list[str]:
+        if scope is None and self.needs_a_match:
+            return []
+        return self._domain.faults(cards, scope or self.scope())
+
+    def spell(self, cards: Iterable[str]) -> str:
+        return spell_list(cards)
+
+
+class _ChoiceKind(ListKind):
+    """A choice keeps its order, and its size may differ from match to match."""
+
+    def __init__(self, rulebook: Rulebook, form: Form, domain: SomeOf) -> None:
+        super().__init__(rulebook, form)
+        self._domain = domain
+
+    def read(self, lines: Sequence[str], cards: Cards | None = None) -> CardList:
+        options = self._domain.options(self.scope())
+        names = CardNames({option.name: option.aliases for option in options}, {})
+        parted = []
+        for line in lines:
+            cells = [c for c in around_names(line, names) if key(c) not in ("and", "")]
+            is_only_names = cells and all(names.in_full(key(cell)) for cell in cells)
+            parted.append(", ".join(cells) if is_only_names else line.replace(" and ", ", "))
+        return read_list(parted, names)
+
+    def named(self, text: str, saved: Saved) -> Sequence[str]:
+        """A beginning that a card's name shares means the card."""
+        typed = key(text)
+        found = matching(typed, saved, lambda name: [name])
+        is_taken = any(name.startswith(typed) for name in (*self.rulebook.cards.keys, "random"))
+        if len(found) != 1 or (is_taken and typed != key(found[0])):
+            return ()
+        return saved[found[0]]
+
+    def faults(self, cards: Sequence[str], scope: Scope | None = None) -> list[str]:
+        options = self._domain.options(scope or self.scope())
+        if barred := [sentence(o.refusal) for o in options if o.refusal and o.name in cards]:
+            return barred
+        if repeated := [name for name, count in Counter(cards).items() if count > 1]:
+            return [f"Name {listing(repeated)} only once."]
+        try:
+            if scope:
+                self._domain.write(cards, scope)
+        except Refusal as refusal:
+            return [str(refusal)]
+        return []
+
+    def spell(self, cards: Iterable[str]) -> str:
+        return ", ".join(cards)
+
+
+@lru_cache(maxsize=64)
+def kind_of(rulebook: Rulebook) -> ListKind | None:
+    form = rulebook.list_form
+    domain = form.fields[0].domain if form else None
+    if form and isinstance(domain, DeckList):
+        return DeckKind(rulebook, form, domain)
+    return _ChoiceKind(rulebook, form, domain) if form and isinstance(domain, SomeOf) else None
+
+
+def kinds_of(rulebooks: Iterable[Rulebook]) -> list[ListKind]:
+    return [kind for rulebook in rulebooks if (kind := kind_of(rulebook))]
