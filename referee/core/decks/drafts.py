@@ -12,13 +12,14 @@ lapses an hour after its last change.
 """
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from referee.core.storage.notes import Notes
 from referee.core.values.records import Record
 from referee.core.values.text import split
 
+STEP_WORDS = frozenset(["begin", "done", "cancel"])
 _NOTE = "deck draft"
 _MOST_CHARACTERS = 12_000
 _LASTS = 3600
@@ -83,7 +84,7 @@ class Drafts(NamedTuple):
             return f"A list can have {_MOST_CHARACTERS} characters, so I have dropped this one."
         is_resumed = not draft.is_begun and not step.ends
         draft.is_begun |= is_resumed
-        self._keep(draft)
+        self.keep(draft)
         if step.ends and draft.lines:
             return draft
         if is_resumed:
@@ -94,14 +95,9 @@ class Drafts(NamedTuple):
             )
         return ""
 
-    def rewrite(
-        self, verb: str, lines: Iterable[str], *, is_begun: bool, was_refused: bool
-    ) -> None:
-        self._keep(Draft(verb, list(lines), is_begun=is_begun, was_refused=was_refused))
-
     def drop(self) -> None:
         self.notes.put(_NOTE, None)
 
-    def _keep(self, draft: Draft) -> None:
+    def keep(self, draft: Draft) -> None:
         draft.expires = self.now + _LASTS
         self.notes.put(_NOTE, draft)

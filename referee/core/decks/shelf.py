@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import msgspec
 
-from referee.core.decks.drafts import Drafts
+from referee.core.decks.drafts import Draft, Drafts
 from referee.core.decks.kinds import Given, ListKind
 from referee.core.decks.layouts.card_list import CardList, as_lines
 from referee.core.grammar.parser import Reading
@@ -58,14 +58,18 @@ class Shelf(NamedTuple):
         if given.kind.is_deck:
             self.drafts.drop()
 
-    def keep_unfinished(self, given: Given, *, is_begun: bool) -> None:
+    def keep_unfinished(self, given: Given) -> None:
         """Keep what is sound of a refused list, so that only the rest has to be sent again."""
         kind, cards = given.kind, given.listed.cards
         wanted_by = given.asker[0].match.id if given.asker else None
         if cards or wanted_by or not given.listed.faults:
             self._keep(kind, cards, Standing(True, wanted_by))
-        if kind.is_deck:
-            self.drafts.rewrite(kind.verb, as_lines(cards), is_begun=is_begun, was_refused=True)
+
+    def redraft(self, given: Given, *, is_begun: bool, was_refused: bool = True) -> None:
+        """Make the cards of a deck the whole of the draft, so that later lines add to them."""
+        if given.kind.is_deck:
+            lines = as_lines(given.listed.cards)
+            self.drafts.keep(Draft(given.kind.verb, lines, 0, is_begun, was_refused))
 
     def note_played(self, kind: ListKind, reading: Reading) -> None:
         """Keep the list that a move had, so that `!deck save` can name it afterwards."""

@@ -232,6 +232,11 @@ class Store(Database):
             decoded(found[-1], kind) if is_vital else msgspec.msgpack.decode(found[-1], type=kind)
         )
 
+    def recall_of_everyone(self, key: str, kind: type[T]) -> dict[str, T]:
+        """Return what is kept under a key for each person, by the person's own key."""
+        query = "SELECT substr(scope, 8), value FROM notes WHERE scope LIKE 'person %' AND key = ?"
+        return {person: decoded(value, kind) for person, value in self.db.execute(query, (key,))}
+
     def remember(self, scope: str, key: str, value: object, *, later: bool = False) -> None:
         """Keep a value, or with `None` forget it."""
         write = self.write_later if later else self._write

@@ -285,6 +285,14 @@ def test_a_bare_no_declines_to_block_only_by_the_same_rule(before):
     assert "Tier 1" in table.play("alice", "yes")
 
 
+def test_no_answers_a_question_about_the_blockers():
+    table = positions.board(alice=("Swordsman", "Archer"))
+    table.play("alice", "end")
+    table.play("bob", "Swordsman attack tower")
+    assert "Which blockers" in table.refuse("alice", "block")
+    assert "Tier 1" in table.play("alice", "no")
+
+
 @pytest.mark.parametrize("line", ["oh no!", "Well no.", "no I'm here"])
 def test_a_no_among_other_words_does_not(line):
     table = positions.block()

@@ -3,6 +3,7 @@
 The rule is worked out here from the room's transcript alone, as a person would.
 """
 
+import csv
 import re
 from collections import Counter
 from random import Random
@@ -10,7 +11,11 @@ from typing import NamedTuple
 
 import pytest
 
+from referee.core.chat.acting.meanings import Talk
 from referee.core.chat.hearing import hearing
+from referee.core.chat.reading import recognisers
+from tests.harness import positions
+from tests.harness.command import ROOT
 from tests.harness.hall import IRC
 from tests.harness.nights import race_hall
 
@@ -90,6 +95,29 @@ def test_only_an_answer_that_the_rule_allows_changes_anything(tmp_path):
     for seed in range(60):
         an_evening(seed, tmp_path / str(seed), answered)
     assert {"move", "resign", "which", "vote", "invitation"} <= set(answered)
+
+
+@pytest.mark.parametrize("position", [positions.fight, positions.deck, positions.block])
+def test_the_shortcut_for_talk_takes_no_line_from_a_later_recogniser(monkeypatch, position):
+    table, taken = position(), []
+
+    def checked(line):
+        if recognisers.plain_talk(line):
+            later = recognisers.RECOGNISERS[
+                recognisers.RECOGNISERS.index(recognisers.plain_talk) + 1 :
+            ]
+            taken.extend(m for each in later if (m := each(line)) and not isinstance(m, Talk))
+        return Talk()
+
+    monkeypatch.setattr(hearing, "recognise", checked)
+    with (ROOT / "benchmarks/typed/a.tsv").open(encoding="utf-8") as rows:
+        lines = [
+            row["line"] for row in csv.DictReader(rows, delimiter="\t", quoting=csv.QUOTE_NONE)
+        ]
+    for line in [*lines, *TALK, *BARE, *UNCLEAR, "who's up", "ff", "what is AP", "deck done"]:
+        table.say("alice", line)
+        table.say("carol", line)
+    assert taken == []
 
 
 def test_reading_changes_nothing(monkeypatch):

@@ -53,20 +53,22 @@ class AskAgain(Meaning):
 
     def act(self) -> Heard:
         live, seat = replace(self.call, match_id=self.question.match).seated()
-        _put(self.call, self.question, live, seat)
+        _put(self.call, self.question, live, seat, "I did not follow that. ")
         return Heard.REFUSED
 
     def keeps_question(self) -> bool:
         return True
 
 
-def _put(call: ChatCall, question: OwnQuestion, live: LiveMatch, seat: Seat) -> None:
+def _put(
+    call: ChatCall, question: OwnQuestion, live: LiveMatch, seat: Seat, opening: str = ""
+) -> None:
     label = call.label_for(live, seat, is_secret=question.is_secret)
     if isinstance(question, WhichMatch):  # It is about no one match.
         label = (
             "" if question.is_secret or call.here.private else f"{live.match.players[seat].name}: "
         )
-    questions.ask(call, question, label)
+    questions.ask(call, question, label + opening)
 
 
 def ask_to_confirm(call: ChatCall, live: LiveMatch, seat: Seat, request: str) -> Ask:

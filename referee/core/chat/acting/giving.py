@@ -33,7 +33,8 @@ class Give(Meaning):
                 call.whisper(" ".join(notes))
             return play.act()
         if given.faults:
-            call.shelf.keep_unfinished(given, is_begun=self.is_begun)
+            call.shelf.keep_unfinished(given)
+            call.shelf.redraft(given, is_begun=self.is_begun)
             call.whisper(" ".join([*notes, *given.faults, self._how_to_mend()]))
             return Heard.REFUSED
         call.shelf.keep_whole(given)

@@ -10,7 +10,7 @@ from referee.core.chat.commands.cards import card_line
 from referee.core.chat.commands.registry import Commands
 from referee.core.contract.cards import Deck
 from referee.core.decks.kinds import ListKind, kinds_of
-from referee.core.decks.layouts.card_list import MOST_CARDS, CardList, as_lines
+from referee.core.decks.layouts.card_list import MOST_CARDS, CardList
 from referee.core.values.documents import Block, Bullets, Line, Strong
 from referee.core.values.text import key, listing, matching, quoted, safe_name
 
@@ -151,16 +151,16 @@ def _change(
     shelf = call.shelf
     draft, match = shelf.drafts.current() if kind.is_deck else None, shelf.standing(kind).wanted_by
     notes = [*before.faults, *notes, _spelt(kind, cards)]
-    if draft and not draft.was_refused:
-        shelf.drafts.rewrite(kind.verb, as_lines(cards), is_begun=True, was_refused=False)
-        call.whisper(" ".join([*before.notes, *notes, f"Go on, or finish with: {kind.verb} done"]))
-        return
     asker = asker_of(replace(call, match_id=match), kind) if match else None
     given = kind.judge(CardList(tuple(cards), notes=notes), asker)
-    if cards and not given.faults:
+    if draft:
+        shelf.redraft(given, is_begun=draft.is_begun, was_refused=draft.was_refused)
+    if draft and not draft.was_refused:
+        call.whisper(" ".join([*before.notes, *notes, f"Go on, or finish with: {kind.verb} done"]))
+    elif cards and not given.faults:
         Give(call, given).act()
     else:
-        shelf.keep_unfinished(given, is_begun=bool(draft and draft.is_begun))
+        shelf.keep_unfinished(given)
         call.whisper(" ".join([*notes, *given.faults]))
 
 

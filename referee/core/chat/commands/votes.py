@@ -83,13 +83,14 @@ def free(call: ChatCall) -> None:
         call.reply(f"{name}'s seat is free.")
 
 
-@commands.add("yes [WHICH]", "y", "agree", "accept")
+@commands.add("yes", "y", "agree", "accept")
 def yes(call: ChatCall) -> None:
-    """Agrees to what has been asked, or accepts a challenge."""
+    """Agrees to what has been asked, or accepts a challenge. If several things wait, add which:
+    !yes draw."""
     _answer(call.with_match_number(), is_yes=True)
 
 
-@commands.add("no [WHICH]", "n", "decline")
+@commands.add("no", "n", "decline")
 def no(call: ChatCall) -> None:
     """Turns down what has been asked, or a challenge; or withdraws your own request."""
     _answer(call.with_match_number(), is_yes=False)

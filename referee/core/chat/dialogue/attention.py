@@ -41,6 +41,7 @@ class Attention:
         self._outbox = outbox
         self._wall = wall
         self._asked_to_move_at: dict[str, float] = {}
+        self._latest = store.recall_of_everyone(_NOTE, _Delivered)
 
     def delivered(self, message: Outgoing) -> None:
         for person, question in message.asks:
@@ -52,7 +53,7 @@ class Attention:
 
     def latest(self, incoming: Incoming) -> Latest:
         key, since = incoming.person.key, self._wall() - SECONDS_TO_ANSWER
-        stored = self._stored(key)
+        stored = self._latest.get(key)
         latest = Latest(
             stored.question if stored and stored.at >= since else None,
             key in self._asked_to_move_at and self._asked_to_move_at[key] >= since,
@@ -66,13 +67,14 @@ class Attention:
     def use_up(self, person: Person) -> bool:
         """Note that the person has said their next line. Return whether that needs saving."""
         self._asked_to_move_at.pop(person.key, None)
-        was_asked = self._stored(person.key) is not None
+        was_asked = person.key in self._latest
         if was_asked:
             self._note(person.key, None)
         return was_asked
 
-    def _stored(self, person: str) -> _Delivered | None:
-        return self._store.recall(f"person {person}", _NOTE, _Delivered)
-
     def _note(self, person: str, delivered: _Delivered | None) -> None:
+        if delivered:
+            self._latest[person] = delivered
+        else:
+            del self._latest[person]
         self._store.remember(f"person {person}", _NOTE, delivered, later=True)

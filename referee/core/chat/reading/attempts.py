@@ -34,9 +34,9 @@ class Attempt:
         self._first_words = words if len(self.chain) == 1 else split(self.chain[0])
         self.scan = self.rulebook.grammar.scan(self.chain[0], self._first_words)
         self._may_be_declared = self.scan is not None and self.scan.has_shape()
+        self.may_be_move = self._may_be_move()
 
-    @cached_property
-    def may_be_move(self) -> bool:
+    def _may_be_move(self) -> bool:
         if self._may_be_declared or (self.scan and any(f.secret for f, _ in self.scan.patterns)):
             return True
         gate = self.rulebook.sentences.gate

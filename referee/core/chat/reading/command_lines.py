@@ -38,7 +38,7 @@ def _opens_a_move(line: ChatLine) -> bool:
 
 
 def _openings(line: ChatLine) -> set[tuple[str, str]]:
-    games = (line.call.engine.games.get(seating.game) for seating in line.call.seatings())
+    games = (line.call.engine.games.get(seating.game) for seating in line.seatings)
     return {opening for game in games if game for opening in game.grammar.openings}
 
 

@@ -7,6 +7,7 @@ from functools import cached_property
 from referee.core.chat.call import ChatCall
 from referee.core.chat.dialogue import phrases, questions
 from referee.core.chat.dialogue.attention import Latest
+from referee.core.chat.dialogue.questions import MissingPart
 from referee.core.chat.reading.attempts import Attempt
 from referee.core.contract.command import Command
 from referee.core.grammar.keywords import QUOTED_OR_FOREIGN
@@ -29,6 +30,7 @@ class ChatLine:
             may_be_slow,
         )
         self.text, self.words = call.text, split(call.text)
+        self.seatings = call.seatings()
         self.is_question = is_question(call.text)
         self.is_for_us = call.prefixed or incoming.is_for_us
         self.may_be_for_us = self.is_for_us or incoming.named
@@ -45,11 +47,11 @@ class ChatLine:
     @cached_property
     def attempts(self) -> list[Attempt]:
         """The line as a move in each match that it could be for."""
-        call, seatings = self.call, self.call.seatings()
+        call, seatings = self.call, self.seatings
         if len(seatings) > 1 or call.match_id is not None:
             meant = {live.match.id for live, _ in call.seats()}
             seatings = [seating for seating in seatings if seating.match in meant]
-        is_bare_answer = self.reply is not None and (self.latest.is_to_move or self.is_for_us)
+        is_bare_answer = self.reply is not None and (self.is_for_us or self._is_asked_to_move())
         return [Attempt(call, self.words, each, is_bare_answer=is_bare_answer) for each in seatings]
 
     @cached_property
@@ -58,6 +60,11 @@ class ChatLine:
         if self.latest.question is None:
             return None
         return next((q for q in questions.open_to(self.call) if q.id == self.latest.question), None)
+
+    def _is_asked_to_move(self) -> bool:
+        """`no` answers "Which blockers?" as well as it does the prompt to block."""
+        asked = self.question
+        return self.latest.is_to_move or (isinstance(asked, MissingPart) and not asked.is_secret)
 
     def is_slow_to_read(self) -> bool:
         """Return whether the line is long, and may be a move."""

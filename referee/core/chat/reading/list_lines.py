@@ -10,11 +10,12 @@ from referee.core.chat.acting.giving import Give, TakeStep, asker_of, judged
 from referee.core.chat.acting.meanings import Meaning, Misfit, Talk
 from referee.core.chat.reading.command_lines import command_in
 from referee.core.chat.reading.line import ChatLine
-from referee.core.decks.drafts import Draft, Step, step_in
+from referee.core.contract.cards import Deck
+from referee.core.decks.drafts import STEP_WORDS, Draft, Step, step_in
 from referee.core.decks.kinds import DeckKind, kinds_of
 from referee.core.decks.layouts.columns import header_in
 from referee.core.decks.layouts.parts import is_surely_listed
-from referee.core.values.text import has_words, key
+from referee.core.values.text import did_you_mean, has_words, key
 
 _FEWEST_UNANNOUNCED = 10
 """Cards. Fewer, with no verb before them, may be the answer to some question."""
@@ -28,9 +29,11 @@ def mark_or_no_words(line: ChatLine) -> Meaning | None:
 
 
 def step(line: ChatLine) -> Meaning | None:
-    for verb in {key(kind.verb) for kind in _deck_kinds(line)}.intersection(line.words):
-        if found := step_in(line.call.rows(), verb):
-            return TakeStep(line.call, found, _deck_kinds(line, verb))
+    if STEP_WORDS.isdisjoint(line.words):
+        return None
+    for kind in _deck_kinds(line):
+        if found := step_in(line.call.rows(), key(kind.verb)):
+            return TakeStep(line.call, found, _deck_kinds(line, kind.verb))
     return None
 
 
@@ -83,7 +86,10 @@ def away_from_match(line: ChatLine) -> Meaning | None:
     given = judged(call, kinds, [rest])
     if given.listed.cards:
         return Give(call, given)
-    return Misfit("That is neither a deck's name nor a list. !decks says how they go.")
+    ready = [deck for kind in kinds for deck in kind.rulebook.cards.of(Deck)]
+    saved = call.shelf.saved(kinds[0]) if call.here.private else {}
+    hint = did_you_mean(rest, [*ready, *saved]) or " !decks says how they go."
+    return Misfit(f"That is neither a deck's name nor a list.{hint}")
 
 
 def _deck_kinds(line: ChatLine, verb: str = "") -> list[DeckKind]:
@@ -91,7 +97,7 @@ def _deck_kinds(line: ChatLine, verb: str = "") -> list[DeckKind]:
     call = line.call
     games = call.games.own_first() if line.may_be_for_us else [a.rulebook for a in line.attempts]
     kinds = [] if call.incoming.unplayable else kinds_of(games)
-    return [k for k in kinds if isinstance(k, DeckKind) and key(verb) in ("", key(k.verb))]
+    return [k for k in kinds if isinstance(k, DeckKind) and (not verb or key(verb) == key(k.verb))]
 
 
 def _open_draft(line: ChatLine) -> Draft | None:

@@ -5,12 +5,29 @@ from collections.abc import Callable, Sequence
 from referee.core.chat.acting.meanings import Meaning, Misfit, Talk
 from referee.core.chat.reading import answer_lines, command_lines, list_lines, move_lines, requests
 from referee.core.chat.reading.line import ChatLine
+from referee.core.decks.drafts import STEP_WORDS
 from referee.core.values.errors import Refusal
 
 Recogniser = Callable[[ChatLine], Meaning | None]
 
+_CUES = requests.CUES | STEP_WORDS
+
+
+def plain_talk(line: ChatLine) -> Talk | None:
+    """Nearly all that a room says gives no later recogniser anything to go on. This saves time."""
+    if line.may_be_for_us or line.reply:
+        return None
+    is_of_use = line.seatings and (
+        line.latest.question
+        or not _CUES.isdisjoint(line.words)
+        or any(attempt.may_be_move for attempt in line.attempts)
+    )
+    return None if is_of_use else Talk()
+
+
 RECOGNISERS: Sequence[Recogniser] = (
     answer_lines.reaction,  # A thumbs-up on a question.
+    plain_talk,  # lol
     list_lines.mark_or_no_words,  # ---
     command_lines.with_prefix,  # !sheet
     list_lines.step,  # deck begin

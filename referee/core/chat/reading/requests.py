@@ -7,7 +7,7 @@ from referee.core.chat.acting.answering import ask_to_confirm, ask_which_match
 from referee.core.chat.acting.meanings import Meaning, Misfit, Run
 from referee.core.chat.commands import rules_search
 from referee.core.chat.reading.line import ChatLine
-from referee.core.values.text import key
+from referee.core.values.text import key, split
 
 _COURTESIES = frozenset(["please", "pls", "plz", "thanks", "thx", "ty", "sorry", "lol", "oh", ","])
 _OPENERS = r"(?:(?:ok|okay|oops|no|wait|gg|well|alright|fine) )*"
@@ -30,6 +30,8 @@ _ABOUT_A_TERM = [
         ("how (?:does|do)", " work"),
     ]
 ]
+CUES = frozenset(split("undo resign concede forfeit surrender ff up turn move go what whats how"))
+"""Each line that these patterns take has one of these words."""
 
 
 def wish(line: ChatLine) -> Meaning | None:
