@@ -6,9 +6,9 @@ from pathlib import Path
 from random import Random
 from typing import NamedTuple
 
-from referee.core.chat.referee import Referee
 from referee.core.match.live import LiveMatch
 from referee.core.match.settings import Limits, Settings
+from referee.core.referee import Referee
 from referee.core.storage.store import Store
 from referee.core.values.messages import Address, Incoming, Outgoing, Person
 from referee.loading.plugins import Plugins

@@ -11,12 +11,12 @@ from referee.app import time_limit
 from referee.app.workers import WorkerLost, Workers
 from referee.computer import search
 from referee.computer.hints import hint_for
-from referee.core.chat.referee import Referee
 from referee.core.contract.game import Move
 from referee.core.engine.engine import Hint, HintRequest
 from referee.core.engine.replay import Recording
 from referee.core.match.live import LiveMatch
 from referee.core.match.question import Question, question_in
+from referee.core.referee import Referee
 from referee.core.values.documents import Line
 from referee.core.values.records import Seat
 

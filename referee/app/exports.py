@@ -4,9 +4,9 @@ from collections.abc import Callable
 
 import structlog
 
-from referee.core.chat.referee import Referee
 from referee.core.engine.engine import Export
 from referee.core.engine.replay import ReplayError
+from referee.core.referee import Referee
 from referee.core.values.messages import Attachment
 from referee.pages.making import Material, material_for, publish
 

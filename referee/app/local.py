@@ -6,8 +6,8 @@ from functools import partial
 from referee.app import exports
 from referee.computer import search
 from referee.computer.hints import hint_for
-from referee.core.chat.referee import Referee
 from referee.core.engine.engine import Export
+from referee.core.referee import Referee
 from referee.core.values.messages import Address, Attachment, Incoming, Outgoing, Person
 from referee.pages.making import page_of
 

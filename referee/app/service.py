@@ -13,9 +13,9 @@ from referee.app import exports
 from referee.app.computers import Computers
 from referee.app.time_limit import TimeLimit
 from referee.app.workers import Workers
-from referee.core.chat.referee import Referee
 from referee.core.contract.results import Result
 from referee.core.engine.engine import Export
+from referee.core.referee import Referee
 from referee.core.storage.store import Store
 from referee.core.values.messages import Attachment
 from referee.loading.config import Config

@@ -11,13 +11,13 @@ from typing import Any
 
 from referee.app import local, logs
 from referee.core.chat.acting.meanings import Heard
-from referee.core.chat.referee import Referee
 from referee.core.contract.cards import Cards
 from referee.core.contract.game import AnyGame, Outcome
 from referee.core.engine import clocks
 from referee.core.match.live import LiveMatch
 from referee.core.match.rulebook import Rulebook
 from referee.core.match.settings import Limits, Settings
+from referee.core.referee import Referee
 from referee.core.storage.store import Store
 from referee.core.values.documents import plain
 from referee.core.values.messages import Incoming, Outgoing

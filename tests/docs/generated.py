@@ -9,8 +9,8 @@ from rich.text import Text
 
 from referee.app import local, logs
 from referee.app.terminal import screen
-from referee.core.chat.referee import Referee
 from referee.core.match.settings import Settings
+from referee.core.referee import Referee
 from referee.core.storage.store import Store
 from referee.core.values.durations import Clock
 from referee.loading.plugins import Plugins

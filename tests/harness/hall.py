@@ -5,8 +5,8 @@ from contextlib import contextmanager
 from functools import cache
 
 from referee.app import local
-from referee.core.chat.referee import Referee
 from referee.core.match.settings import Settings
+from referee.core.referee import Referee
 from referee.core.storage.store import Store
 from referee.core.values.documents import plain
 from referee.core.values.messages import Address, Incoming, Person

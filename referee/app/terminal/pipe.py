@@ -6,7 +6,7 @@ from typing import TextIO
 import structlog
 
 from referee.app import local
-from referee.core.chat.referee import Referee
+from referee.core.referee import Referee
 from referee.core.values.documents import plain
 from referee.core.values.messages import Incoming
 from referee.core.values.text import clean

@@ -9,9 +9,9 @@ from prompt_toolkit.document import Document as Typed
 from prompt_toolkit.history import FileHistory
 from prompt_toolkit.key_binding import KeyBindings, KeyPressEvent
 
-from referee.core.chat.referee import Referee
 from referee.core.grammar.completion import completions
 from referee.core.match.live import LiveMatch
+from referee.core.referee import Referee
 from referee.core.values.records import Seat
 from referee.core.values.text import listing
 

@@ -1,12 +1,12 @@
 """A line as the core's handlers get it: who said it where, and which match they mean."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import chain
-from typing import Any, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 from referee.core.chat.game_choice import GameChoice
 from referee.core.contract.command import Call, Command
@@ -20,7 +20,7 @@ from referee.core.match.wording import situation
 from referee.core.storage.notes import Notes
 from referee.core.storage.standings import Standings
 from referee.core.storage.store import Seating
-from referee.core.values.documents import Block, Line
+from referee.core.values.documents import Block, Line, Span
 from referee.core.values.errors import Refusal
 from referee.core.values.messages import Address, Incoming, Outgoing
 from referee.core.values.records import Seat
@@ -33,6 +33,11 @@ _FOR_PLUGINS = "plugin: "  # Keeps them away from our own notes, such as secret 
 _NUMBER = r"(?:match\s+)?#?(?P<number>\d{1,9})"
 _NUMBER_FIRST = re.compile(rf"{_NUMBER}(?: (?P<rest>.*))?", re.IGNORECASE)
 _NUMBER_LAST = re.compile(rf"(?P<rest>.*?) {_NUMBER}", re.IGNORECASE)
+
+
+class Seated(NamedTuple):
+    live: LiveMatch
+    seat: Seat
 
 
 class _Ambiguous(Refusal):
@@ -51,6 +56,8 @@ class ChatCall(Call):
     prefixed: bool = False
     typed_name: str = ""
     """The name or alias by which the command was called."""
+    rows: Sequence[str] = ()
+    """The rows of the message with their tabs, from which a list is read."""
 
     def __post_init__(self) -> None:
         self.person, self.here = self.incoming.person, self.incoming.origin
@@ -58,27 +65,18 @@ class ChatCall(Call):
 
     @classmethod
     def of(cls, engine: Engine, commands: Sequence[Command], incoming: Incoming) -> "ChatCall":
-        """Return the call whose text is a message as one line, without `match 3:` or the prefix."""
-        prefix = engine.settings.prefix_in(incoming.room)
-        rows = [text for row in incoming.text.splitlines() if (text := clean(row).strip())]
+        """Return the call for a message, without its `match 3:` or its prefix."""
+        typed = (row.split("\t") for row in incoming.text.splitlines() if clean(row).strip())
+        first, *later = ["\t".join(map(clean, cells)).strip(" ") for cells in typed] or [""]
+        found, prefix = FOR_MATCH.fullmatch(first.strip()), engine.settings.prefix_in(incoming.room)
+        first, match_id = (found[2], int(found[1])) if found else (first, None)
+        prefixed = first.lstrip().startswith(prefix)
+        rows = list(
+            filter(None, [first.lstrip().removeprefix(prefix) if prefixed else first, *later])
+        )
         # What follows a command is its list. Other rows are a chain of moves.
-        text, match_id = "; ".join(rows[:1] if rows and rows[0].startswith(prefix) else rows), None
-        if found := FOR_MATCH.fullmatch(text):
-            match_id, text = int(found[1]), found[2]
-        rest = text.removeprefix(prefix).strip()
-        return cls(engine, commands, incoming, rest, match_id, text.startswith(prefix))
-
-    def rows(self) -> list[str]:
-        """Return the rows of the message with their tabs, but without `match 3:` or the prefix."""
-        typed = (row.split("\t") for row in self.incoming.text.splitlines() if clean(row).strip())
-        rows = ["\t".join(map(clean, cells)).strip(" ") for cells in typed]
-        if rows and (found := FOR_MATCH.fullmatch(rows[0])):
-            rows[0] = found[2]
-        if rows and self.prefixed:
-            rows[0] = (
-                rows[0].strip().removeprefix(self.engine.settings.prefix_in(self.incoming.room))
-            )
-        return list(filter(None, rows))
+        text = "; ".join(row.strip() for row in (rows[:1] if prefixed else rows)).replace("\t", " ")
+        return cls(engine, commands, incoming, text, match_id, prefixed, rows=rows)
 
     def reply(self, *document: Block) -> None:
         self.engine.replies.post(self.here, document, asked=True)
@@ -100,20 +98,20 @@ class ChatCall(Call):
             self.person.address, document, urgent=urgent, asked=True, about=about
         )
 
-    def tell_player(self, line: Line, label: str, *, is_secret: bool) -> Outgoing:
-        """Answer a player's line, after a label such as `label_for` gives."""
-        reply = self.reply_in_private if is_secret or self.here.private else self.reply_for_play
-        return reply(Line([label, *line.spans]) if label else line)
-
-    def label_for(self, live: LiveMatch, seat: Seat, *, is_secret: bool) -> str:
-        """Return `alice (match 2): `, or as much of that as its readers need."""
-        is_private = is_secret or self.here.private
-        label = "" if is_private else live.match.players[seat].name
+    def tell_player(
+        self, matches: Collection[int], spans: Sequence[Span], is_secret: bool, label: str = ""
+    ) -> Outgoing:
+        """Answer a player's line, after a label that by default is `alice (match 2): ` or less."""
+        is_private, (live, seat) = is_secret or self.here.private, self.seat_in(min(matches))
+        who = "" if is_private else live.match.players[seat].name
         if self.engine.replies.has_several_matches(
             self.person.address if is_private else self.here
         ):
-            label = f"{label} (match {live.match.id})" if label else f"Match {live.match.id}"
-        return f"{label}: " if label else ""
+            which = f"{who} (match {live.match.id})" if who else f"Match {live.match.id}"
+            who = which if len(matches) == 1 else who
+        label = label or (who and f"{who}: ")
+        reply = self.reply_in_private if is_private else self.reply_for_play
+        return reply(Line([label, *spans] if label else [*spans]))
 
     def recall(self, key: str, kind: type[T]) -> T | None:
         return self.notes.get(_FOR_PLUGINS + key, kind)
@@ -190,21 +188,23 @@ class ChatCall(Call):
         """Where the caller sits: in this room or one linked to it, or in private anywhere."""
         return self.engine.matches.seatings(self.person, self.incoming.room)
 
-    def seats(self) -> list[tuple[LiveMatch, Seat]]:
+    def seats(self) -> list[Seated]:
         """The open matches that the caller sits in and may mean, with their seat in each."""
         ids = (s.match for s in self.seatings() if self.match_id in (None, s.match))
-        seats = (
-            (live, live.match.seat_of(self.person)) for live in map(self.engine.matches.load, ids)
-        )
-        seated = [(live, seat) for live, seat in seats if seat is not None]
-        thread = self.incoming.thread
-        return [each for each in seated if thread and each[0].match.thread == thread] or seated
+        seats, thread = list(map(self.seat_in, ids)), self.incoming.thread
+        return [each for each in seats if thread and each.live.match.thread == thread] or seats
+
+    def seat_in(self, match: int) -> Seated:
+        """Return the caller's seat in a match that they are known to sit in."""
+        live = self.engine.matches.load(match)
+        seat = live.match.seat_of(self.person)
+        assert seat is not None
+        return Seated(live, seat)
 
     def invitations(self, room: Address) -> list[LiveMatch]:
         """The lobbies there that wait for the caller."""
-        return [
-            live for live in self.engine.matches.open_in(room) if live.match.awaits(self.person)
-        ]
+        lobbies = self.engine.matches.open_in(room)
+        return [live for live in lobbies if live.match.awaits(self.person)]
 
     def among(self, fits: Callable[[Match, Seat], object]) -> "ChatCall":
         """Settle on the one of the caller's matches that the command fits. It never guesses."""
@@ -216,7 +216,7 @@ class ChatCall(Call):
             raise self.which(fitting)
         return replace(self, match_id=(fitting or seats)[0][0].match.id) if seats else self
 
-    def which(self, seats: Sequence[tuple[LiveMatch, Seat]]) -> Refusal:
+    def which(self, seats: Sequence[Seated]) -> Refusal:
         ids = sorted(live.match.id for live, _ in seats)
         example = f"!{self.typed_name} {self.text}".strip() if self.typed_name else "..."
         return _Ambiguous(
@@ -224,7 +224,7 @@ class ChatCall(Call):
             f"match {ids[-1]}: {example if len(example) < 30 else '...'}"
         )
 
-    def own(self) -> tuple[LiveMatch, Seat] | None:
+    def own(self) -> Seated | None:
         """The open match that the caller sits in, and their seat; of several, the only one that
         is waiting for them. It takes the seat, so it is for acting and never for reading."""
         seats = self.seats()
@@ -252,14 +252,14 @@ class ChatCall(Call):
             return None
         return own[0] if own else None
 
-    def seated(self) -> tuple[LiveMatch, Seat]:
+    def seated(self) -> Seated:
         if found := self.own():
             return found
         raise Refusal("You are not in a match here. !matches lists them, and !new opens one.")
 
-    def playing(self) -> tuple[LiveMatch, Seat]:
+    def playing(self) -> Seated:
         live, seat = self.seated()
-        return started(live), seat
+        return Seated(started(live), seat)
 
     def watched(self) -> LiveMatch:
         """The match that the caller means: theirs, or the one that the room has or last had."""
@@ -297,12 +297,10 @@ class ChatCall(Call):
         return self.here.private and (plays or self.engine.presence.is_at(match.room, self.person))
 
 
-def _likeliest(
-    seats: list[tuple[LiveMatch, Seat]], *, private: bool
-) -> list[tuple[LiveMatch, Seat]]:
+def _likeliest(seats: list[Seated], *, private: bool) -> list[Seated]:
     """In a room, a hidden prompt must not decide it."""
 
-    def urgency(each: tuple[LiveMatch, Seat]) -> tuple[bool, ...]:
+    def urgency(each: Seated) -> tuple[bool, ...]:
         live, seat = each
         own = [p for p in live.prompts if p.seat == seat and (private or not p.hidden)]
         is_waiting, match = any(not p.optional for p in own), live.match

@@ -64,12 +64,6 @@ class DeckList(Domain):
         refusal = " ".join([*unread, *self.faults(cards, scope)])
         return Fit(text or spell_list(cards), cards, allowed=not refusal, refusal=refusal)
 
-    def is_deck_name(self, words: Words, scope: Scope, matcher: NameMatcher) -> bool:
-        if len(words) > _LONGEST_DECK_NAME:
-            return False
-        decks = self.options(scope)
-        return bool(matcher.options(words, decks) or matcher.misspelt(words, decks))
-
     def options(self, scope: Scope) -> list[Option]:
         ready = scope["table"].cards.of(Deck).values()
         saved: Mapping[str, Iterable[str]] = scope.get("saved_decks", {})

@@ -14,7 +14,7 @@ from referee.core.decks.layouts.columns import around_names
 from referee.core.decks.layouts.entries import LONGEST_ENTRY
 from referee.core.grammar.domains.base import Scope
 from referee.core.grammar.domains.some_of import SomeOf
-from referee.core.grammar.names import NameMatcher
+from referee.core.grammar.names import NameMatcher, Option
 from referee.core.grammar.parser import Reading
 from referee.core.grammar.syntax import Form
 from referee.core.match.live import LiveMatch
@@ -89,8 +89,7 @@ class DeckKind(ListKind):
         return read_list(lines, self.names(cards))
 
     def named(self, text: str, saved: Saved) -> Sequence[str]:
-        decks = self._domain.options({**self.scope(), "saved_decks": saved})
-        found = matching(key(text), decks, lambda deck: (deck.name, *deck.aliases))
+        found = matching(key(text), self._decks(saved), lambda deck: (deck.name, *deck.aliases))
         return found[0].value if len(found) == 1 else ()
 
     def is_no_list(self, text: str, saved: Saved) -> bool:
@@ -102,10 +101,11 @@ class DeckKind(ListKind):
         others = (f for f in grammar.forms.values() if f is not self.form and f.verb == self.verb)
         if scan and any(map(scan.fills, others)):
             return True
-        scope = {**self.scope(), "saved_decks": saved}
-        return bool(words) and self._domain.is_deck_name(
-            words, scope, NameMatcher(scope, len(text))
-        )
+        decks, matcher = self._decks(saved), NameMatcher(self.scope(), len(text))
+        return bool(words and (matcher.options(words, decks) or matcher.misspelt(words, decks)))
+
+    def _decks(self, saved: Saved) -> list[Option]:
+        return self._domain.options({**self.scope(), "saved_decks": saved})
 
     def faults(self, cards: Sequence[str], scope: Scope | None = None) -> list[str]:
         if scope is None and self.needs_a_match:

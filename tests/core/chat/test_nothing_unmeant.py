@@ -143,5 +143,5 @@ def test_reading_changes_nothing(monkeypatch):
         "!sheet 1",
     ]:
         hall.say("alicia", line, id="alice", private=True)
-    assert read == ["Play", "Play", "Ask", "_Settle", "TakeStep", "Give", "Run"]
+    assert read == ["Play", "Play", "Ask", "Settle", "TakeStep", "Give", "Run"]
     assert hall.store.match(1).players[0].name == "alicia"

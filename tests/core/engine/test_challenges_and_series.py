@@ -64,7 +64,7 @@ def test_of_two_challenges_one_is_chosen(hall):
     hall.say("alice", "!challenge carol race")
     hall.say("bob", "!challenge carol race")
     question = refusal(hall, "carol", "!accept")
-    assert "!accept 1 (alice's" in question and "!accept 2 (bob's" in question
+    assert "!accept 1 (the challenge with alice) or !accept 2" in question
     assert "match 2 begins" in hall.say("carol", "!accept bob")
 
 

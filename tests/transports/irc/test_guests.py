@@ -29,6 +29,12 @@ async def test_a_seat_follows_a_nick_change_even_across_a_restart(stage, ngircd)
     assert "bob has" in (await alice.ask("end"))[0]
 
 
+async def test_a_new_nick_names_its_player_before_they_have_spoken(stage, ngircd):
+    _, alice, bob = await duel(stage, ngircd)
+    await alice.rename("zelda")
+    assert "alice is here and has not timed out" in (await bob.ask("!kick zelda"))[0]
+
+
 async def test_a_player_who_reconnects_beside_their_ghost_has_their_seat_with_their_nick(
     stage, ngircd
 ):

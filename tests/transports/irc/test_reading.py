@@ -10,8 +10,8 @@ from structlog.testing import capture_logs
 
 from referee.app.link import NetworkLink
 from referee.app.service import Service
-from referee.core.chat.referee import Referee
 from referee.core.match.settings import Limits, Settings
+from referee.core.referee import Referee
 from referee.core.storage.store import Store
 from referee.core.values.text import split
 from referee.loading.plugins import Plugins

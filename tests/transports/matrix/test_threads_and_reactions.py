@@ -44,6 +44,12 @@ async def test_a_match_whose_thread_is_left_in_an_old_room_goes_on(room, alice, 
     assert thread_of(await alice.ask(new, "!bot", "Robo")) is None
 
 
+async def test_a_thumb_accepts_a_challenge(room, alice, bob):
+    challenge = await alice.ask(room, f"!challenge {bob.name} sccg", "challenges")
+    await react(bob, room, challenge, "\N{THUMBS UP SIGN}")
+    await alice.until(lambda: any("begins" in line for line in alice.lines(room)), "the start")
+
+
 async def test_a_thumb_answers_a_vote_or_an_offer_and_nothing_else(
     referee, encrypted_room, alice, bob
 ):

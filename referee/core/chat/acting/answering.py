@@ -1,85 +1,45 @@
 """Puts the questions that are not about one move, and does what a yes or a no to any asks."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import msgspec
 
 from referee.core.chat.acting.meanings import Heard, Meaning
 from referee.core.chat.acting.playing import Play
-from referee.core.chat.call import ChatCall
+from referee.core.chat.call import ChatCall, Seated
 from referee.core.chat.dialogue import questions
-from referee.core.chat.dialogue.questions import (
-    Ballot,
-    Invitation,
-    Offer,
-    OwnQuestion,
-    Question,
-    Request,
-    WhichMatch,
-)
+from referee.core.chat.dialogue.questions import Offer, OwnQuestion, Question, WhichMatch
 from referee.core.chat.move_reader import MoveReader
 from referee.core.engine import leaving, play, seating, votes
-from referee.core.match.live import LiveMatch
 from referee.core.values.documents import Code, Line
 from referee.core.values.errors import Refusal
-from referee.core.values.records import Seat
 from referee.core.values.text import listing, safe_name
 
-_REQUESTS = {"undo": "Ask to undo your last move?", "resign": "Resign the match?"}
 _REMINDED = "reminded of"
 
 
 @dataclass
 class Ask(Meaning):
-    """A line that gets a question. The first of `seats` is the one that is spoken to."""
+    """A line that gets a question about these seats. With none, it gets its open question again."""
 
     call: ChatCall
     question: OwnQuestion
-    seats: Sequence[tuple[LiveMatch, Seat]]
+    seats: Sequence[Seated] = ()
+
+    @property
+    def keeps_question(self) -> bool:
+        return not self.seats
 
     def act(self) -> Heard:
-        questions.keep(self.call, self.question, self.seats)
-        _put(self.call, self.question, *self.seats[0])
-        return Heard.ANSWERED
-
-
-@dataclass
-class AskAgain(Meaning):
-    """A failed try at answering."""
-
-    call: ChatCall
-    question: OwnQuestion
-
-    def act(self) -> Heard:
-        live, seat = replace(self.call, match_id=self.question.match).seated()
-        _put(self.call, self.question, live, seat, "I did not follow that. ")
+        if self.seats:
+            questions.keep(self.call, self.question, self.seats)
+        questions.ask(self.call, self.question, "" if self.seats else "I did not follow that. ")
         return Heard.REFUSED
 
-    def keeps_question(self) -> bool:
-        return True
 
-
-def _put(
-    call: ChatCall, question: OwnQuestion, live: LiveMatch, seat: Seat, opening: str = ""
-) -> None:
-    label = call.label_for(live, seat, is_secret=question.is_secret)
-    if isinstance(question, WhichMatch):  # It is about no one match.
-        label = (
-            "" if question.is_secret or call.here.private else f"{live.match.players[seat].name}: "
-        )
-    questions.ask(call, question, label + opening)
-
-
-def ask_to_confirm(call: ChatCall, live: LiveMatch, seat: Seat, request: str) -> Ask:
-    question = Request(topic=request, wording=[f"{_REQUESTS[request]} Say yes."])
-    return Ask(call, question, [(live, seat)])
-
-
-def ask_which_match(
-    call: ChatCall, seats: Sequence[tuple[LiveMatch, Seat]], *, is_secret: bool = False
-) -> Ask:
-    seats, labels = sorted(seats, key=lambda each: each[0].match.id), []
+def ask_which_match(call: ChatCall, seats: Sequence[Seated], *, is_secret: bool = False) -> Ask:
+    seats, labels = sorted(seats, key=lambda each: each.live.match.id), []
     for live, own in seats:
         others = (name for seat, name in enumerate(live.game.table.names) if seat != own)
         labels.append(f"{live.match.id} ({listing(others, most=2) or live.rulebook.info.title})")
@@ -90,11 +50,11 @@ def ask_which_match(
 def answer(call: ChatCall, question: Question, *, is_yes: bool) -> Meaning:
     """Return what a yes or a no to an open question means."""
     if not (is_yes and isinstance(question, Offer)):
-        return _Settle(call, question, is_yes)
-    live, seat = next(each for each in call.seats() if each[0].match.id == question.match)
+        return Settle(call, question, is_yes)
+    live, seat = call.seat_in(question.match)
     reader = MoveReader(call, live, seat)
     try:
-        move = question.move and live.rulebook.decode_move(question.move)
+        move = live.rulebook.decode_move(question.move) if question.move else None
     except msgspec.ValidationError:  # The game has been upgraded since.
         move = None
     first = reader.checked(move) if move else reader.read(question.text)
@@ -102,40 +62,35 @@ def answer(call: ChatCall, question: Question, *, is_yes: bool) -> Meaning:
 
 
 @dataclass
-class _Settle(Meaning):
+class Settle(Meaning):
     call: ChatCall
     question: Question
     is_yes: bool
 
     def act(self) -> Heard:
         call, engine, question = self.call, self.call.engine, self.question
-        if isinstance(question, Invitation):
-            self._answer_invitation(engine.matches.load(question.match))
-            return Heard.ANSWERED
-        live, seat = replace(call, match_id=question.match).seated()
-        if not isinstance(question, OwnQuestion):
-            (votes.agree if self.is_yes else votes.decline)(engine, live, seat)
-            return Heard.ANSWERED
-        questions.drop(call)
-        if not self.is_yes:
-            label = call.label_for(live, seat, is_secret=question.is_secret)
-            call.tell_player(
-                Line(["All right, I did nothing."]), label, is_secret=question.is_secret
-            )
-        elif question.topic == "resign":
-            leaving.leave(engine, live, seat, for_good=False)
-        else:
-            votes.propose(engine, live, "undo", call.person)
-        return Heard.ANSWERED
-
-    def _answer_invitation(self, live: LiveMatch) -> None:
-        call = self.call
-        if self.is_yes:
-            seating.enter(call.engine, live, call.person)
+        live = engine.matches.load(question.match)
+        if isinstance(question, OwnQuestion):
+            self._settle_own(question)
+        elif isinstance(question, questions.Ballot):
+            (votes.agree if self.is_yes else votes.decline)(engine, *call.seat_in(question.match))
+        elif self.is_yes:
+            seating.enter(engine, live, call.person)
         elif live.match.tournament:
             raise Refusal("A pairing cannot be declined. To drop out: !tournament leave")
         else:
-            play.cancel(call.engine, live, f"{live.match.name_for(call.name)} declines.")
+            play.cancel(engine, live, f"{live.match.name_for(call.name)} declines.")
+        return Heard.ANSWERED
+
+    def _settle_own(self, question: OwnQuestion) -> None:
+        call, (live, seat) = self.call, self.call.seat_in(question.match)
+        questions.drop(call)
+        if not self.is_yes:
+            call.tell_player([live.match.id], ["All right, I did nothing."], question.is_secret)
+        elif question.topic == "resign":
+            leaving.leave(call.engine, live, seat, for_good=False)
+        else:
+            votes.propose(call.engine, live, "undo", call.person)
 
 
 @dataclass
@@ -147,29 +102,14 @@ class Remind(Meaning):
     command: str
 
     def act(self) -> Heard:
-        call, waiting = self.call, self.waiting
+        call, waiting, opening = self.call, self.waiting, "If"
         if not call.here.private:
             reminded = call.notes.get(_REMINDED, list[str]) or []
-            shared = [each for each in waiting if isinstance(each, Ballot | Invitation)]
-            waiting = [each for each in shared if each.id not in reminded]
-            if not waiting:
-                return Heard.IGNORED
-            call.notes.put(_REMINDED, [each.id for each in shared])
-        opening = "If" if call.here.private else f"{safe_name(call.name)}: if"
-        what = listing(map(described, waiting), "or")
-        call.reply_for_play(
-            Line([f"{opening} that was for {what}, say ", Code(f"!{self.command}")])
-        )
+            call.notes.put(_REMINDED, [each.id for each in waiting])
+            waiting = [each for each in waiting if each.id not in reminded]
+            opening = f"{safe_name(call.name)}: if"
+        if not waiting:
+            return Heard.IGNORED
+        opening += f" that was for {listing((each.about for each in waiting), 'or')}, say "
+        call.reply_for_play(Line([opening, Code(f"!{self.command}")]))
         return Heard.ANSWERED
-
-
-def described(question: Question) -> str:
-    """Name a question, without a word of any move that it offers."""
-    if isinstance(question, Ballot):
-        return f"the {question.topic} vote in match {question.match}"
-    if isinstance(question, Invitation):
-        return f"{question.inviter}'s {question.topic}, match {question.match}"
-    what = (
-        "the move that I offered" if isinstance(question, Offer) else f"asking to {question.topic}"
-    )
-    return f"{what} in match {question.match}"

@@ -5,12 +5,10 @@ from dataclasses import dataclass
 
 from referee.core.chat.acting.meanings import Heard, Meaning
 from referee.core.chat.acting.playing import Play
-from referee.core.chat.call import ChatCall
+from referee.core.chat.call import ChatCall, Seated
 from referee.core.decks.drafts import Step
 from referee.core.decks.kinds import Given, ListKind
 from referee.core.decks.layouts.card_list import CardList
-from referee.core.match.live import LiveMatch
-from referee.core.values.records import Seat
 
 
 @dataclass
@@ -22,9 +20,10 @@ class Give(Meaning):
     is_begun: bool = False
     """It came between `deck begin` and `deck done`."""
 
+    @property
     def is_legal_move(self) -> bool:
         play = self._play()
-        return play is not None and play.is_legal_move()
+        return play is not None and play.is_legal_move
 
     def act(self) -> Heard:
         call, given, notes = self.call, self.given, self.given.listed.notes
@@ -72,10 +71,7 @@ class TakeStep(Meaning):
     call: ChatCall
     step: Step
     kinds: Sequence[ListKind]
-    is_expected: bool = False
-
-    def is_free(self) -> bool:
-        return self.is_expected
+    is_free: bool = False
 
     def act(self) -> Heard:
         call, whole = self.call, self.call.shelf.drafts.take(self.step)
@@ -100,12 +96,12 @@ def judged(call: ChatCall, kinds: Sequence[ListKind], lines: Sequence[str]) -> G
     return max(each, key=lambda given: len(given.listed.cards))
 
 
-def asker_of(call: ChatCall, kind: ListKind) -> tuple[LiveMatch, Seat] | None:
+def asker_of(call: ChatCall, kind: ListKind) -> Seated | None:
     """Return the caller's seat that is asked for this kind of list, or refuse to guess which."""
     if all(seating.game != kind.game for seating in call.seatings()):
         return None
-    prompts = ((live, seat, live.prompt_for(seat)) for live, seat in call.seats())
-    asking = [(live, seat) for live, seat, p in prompts if p and kind.form.move in p.moves]
+    prompts = ((each, each.live.prompt_for(each.seat)) for each in call.seats())
+    asking = [each for each, prompt in prompts if prompt and kind.form.move in prompt.moves]
     if len(asking) > 1:
         raise call.which(asking)
     return asking[0] if asking else None

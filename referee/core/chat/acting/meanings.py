@@ -25,28 +25,29 @@ class Meaning(ABC):
     def act(self) -> Heard:
         """Do what the line asks. A `Refusal` undoes all of it, and is the reply."""
 
+    @property
     def is_free(self) -> bool:
-        """Return whether the line is left out of its writer's allowance of commands."""
+        """Whether the line is left out of its writer's allowance of commands."""
         return False
 
+    @property
     def is_legal_move(self) -> bool:
-        """Return whether the line is taken even from someone who is over their allowance."""
+        """Whether the line is taken even from someone who is over their allowance."""
         return False
 
+    @property
     def keeps_question(self) -> bool:
-        """Return whether the next line can still be a bare answer, as after a failed try at one."""
+        """Whether the next line can still be a bare answer, as after a failed try at one."""
         return False
 
 
 @dataclass
 class Talk(Meaning):
-    was_slow_to_read: bool = False
+    is_free: bool = True
+    keeps_question: bool = False
 
     def act(self) -> Heard:
         return Heard.IGNORED
-
-    def is_free(self) -> bool:
-        return not self.was_slow_to_read
 
 
 @dataclass
@@ -54,12 +55,10 @@ class Misfit(Meaning):
     """A line that is meant for the referee, which can only say why it does nothing."""
 
     reply: str
+    keeps_question: bool = True
 
     def act(self) -> Heard:
         raise Refusal(self.reply)
-
-    def keeps_question(self) -> bool:
-        return True
 
 
 @dataclass

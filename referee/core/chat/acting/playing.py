@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import structlog
 
 from referee.core.chat.acting.meanings import Heard, Meaning
-from referee.core.chat.call import ChatCall
+from referee.core.chat.call import ChatCall, Seated
 from referee.core.chat.dialogue import questions
 from referee.core.chat.dialogue.questions import MissingPart, Offer, OwnQuestion
 from referee.core.chat.move_reader import MoveReader
@@ -40,11 +40,13 @@ class Play(Meaning):
     """Why none of it can be played."""
     answers: OwnQuestion | None = None
 
+    @property
     def is_legal_move(self) -> bool:
         return self.first is not None and self.first.move is not None and not self._hindrance()
 
+    @property
     def keeps_question(self) -> bool:
-        is_wrong_answer = isinstance(self.answers, MissingPart) and not self.is_legal_move()
+        is_wrong_answer = isinstance(self.answers, MissingPart) and not self.is_legal_move
         return is_wrong_answer or self.first is None
 
     def act(self) -> Heard:
@@ -116,18 +118,17 @@ class Play(Meaning):
         call, live, seat = self.call, self.live, self.seat
         log.debug("refused", match=live.match.id, seat=seat)
         is_secret = self.is_secret(reading, left[0])
-        label = call.label_for(live, seat, is_secret=is_secret)
-        label = f"Stopped at move {played + 1}. " if played else label
+        label = f"Stopped at move {played + 1}. " if played else ""
         if reading and not why and (question := self._question(reading, left[1:])):
             question.is_secret = is_secret
-            questions.keep(call, question, [(live, seat)])
-            questions.ask(call, question, label)
+            questions.keep(call, question, [Seated(live, seat)])
+            questions.ask(call, question, label=label)
             return Heard.REFUSED
-        if not self.keeps_question():
+        if not self.keeps_question:
             questions.drop(call)
         why = why or (reading.refusal if reading else "")
         spans = [why] if why else self._why_not_open(private=is_secret or call.here.private)
-        call.tell_player(Line([*spans]), label, is_secret=is_secret)
+        call.tell_player([live.match.id], spans, is_secret, label)
         return Heard.REFUSED
 
     def _question(self, reading: Reading, rest: Sequence[str]) -> OwnQuestion | None:
@@ -171,7 +172,7 @@ def offer_hint(call: ChatCall, live: LiveMatch, seat: Seat, hint: Hint) -> None:
     if move:
         text, encoded = live.grammar.write(move, live.scope(seat)), live.rulebook.encode(move)
         offer = Offer(text=text, move=encoded, wording=line.spans, is_secret=True, is_hint=True)
-        questions.keep(call, offer, [(live, seat)])
+        questions.keep(call, offer, [Seated(live, seat)])
         message.ask(offer.id, [call.person])
 
 

@@ -131,7 +131,7 @@ def remove_cards(call: ChatCall) -> None:
 def _change_in(call: ChatCall) -> tuple[ListKind, CardList] | None:
     """The cards that are named, which also say which game is meant; else it answers why not."""
     kinds, typed = _kinds_and_rest(call)
-    first, *later = call.rows()
+    first, *later = call.rows
     # `typed` has lost its tabs, and may have the later lines too.
     skipped = len(call.typed_name.split()) + (typed != call.text)
     lines = [*first.split(maxsplit=skipped)[skipped:], *later]

@@ -1,6 +1,6 @@
 """Commands that need the players' agreement, and those that pass a seat on."""
 
-from referee.core.chat.acting.answering import answer, described
+from referee.core.chat.acting.answering import answer
 from referee.core.chat.call import ChatCall, started
 from referee.core.chat.commands.lobby import named_among, read_level
 from referee.core.chat.commands.registry import Commands
@@ -106,9 +106,7 @@ def _answer(call: ChatCall, *, is_yes: bool) -> None:
     if waiting and key(call.text) not in ("", "please", "thanks"):
         waiting = _named(call, waiting)
     if len(waiting) > 1:
-        ways = (
-            f"!{call.typed_name} {_label(each, waiting)} ({described(each)})" for each in waiting
-        )
+        ways = (f"!{call.typed_name} {_label(each, waiting)} ({each.about})" for each in waiting)
         raise Refusal(f"Which do you mean? {listing(ways, 'or', 6)}")
     if waiting:
         answer(call, waiting[0], is_yes=is_yes).act()
@@ -123,16 +121,16 @@ def _named(call: ChatCall, waiting: list[questions.Question]) -> list[questions.
     by_match = [each for each in waiting if any(live.match.id == each.match for live in matches)]
     if found := [each for each in waiting if each.topic == key(call.text)] or by_match:
         return found
-    what = listing(map(described, waiting))
+    what = listing(each.about for each in waiting)
     raise Refusal(f"I did nothing: {quoted(call.text)} is not what waits for you, which is {what}.")
 
 
 def _label(question: questions.Question, among: list[questions.Question]) -> str:
-    is_alone_in_match = sum(each.match == question.match for each in among) == 1
-    is_alone_in_topic = sum(each.topic == question.topic for each in among) == 1
-    if is_alone_in_topic:
+    """Return the shortest arguments that pick out one question."""
+    if sum(each.topic == question.topic for each in among) == 1:
         return question.topic
-    return str(question.match) if is_alone_in_match else f"{question.match} {question.topic}"
+    is_alone = sum(each.match == question.match for each in among) == 1
+    return str(question.match) if is_alone else f"{question.match} {question.topic}"
 
 
 def _is_running(match: Match, seat: Seat) -> bool:

@@ -6,14 +6,13 @@ of their own, which is stored, and is open until the position in which it was as
 
 from collections.abc import Sequence
 
-from referee.core.chat.call import ChatCall
+from referee.core.chat.call import ChatCall, Seated
 from referee.core.grammar.parser import Gap
 from referee.core.match.live import LiveMatch
-from referee.core.match.record import Match
 from referee.core.storage.outbox import new_id
-from referee.core.values.documents import Line, Span
-from referee.core.values.messages import Person
+from referee.core.values.documents import Span
 from referee.core.values.records import Record, Seat
+from referee.core.values.text import listing
 
 _NOTE = "own question"
 
@@ -24,16 +23,16 @@ class Question(Record, tag=True, kw_only=True, omit_defaults=True):
     match: int = 0
     topic: str = ""
     """The word that picks it out after `!yes`. It is empty if a yes cannot answer it."""
+    about: str = ""
+    """What it is called in a list of several. The room may hear that, so it names no card."""
 
 
 class Ballot(Question):
     """A vote that waits for the person."""
 
 
-class Invitation(Question, kw_only=True):
+class Invitation(Question):
     """A challenge, a rematch or a pairing that waits for the person."""
-
-    inviter: str
 
 
 class OwnQuestion(Question, kw_only=True):
@@ -47,6 +46,7 @@ class Offer(OwnQuestion, kw_only=True):
     """A move that waits for a yes."""
 
     topic: str = "move"
+    about: str = "the move that I offered"
     text: str
     move: bytes | None
     """The move, encoded. Words that are no legal move get their refusal only after the yes."""
@@ -70,17 +70,18 @@ class WhichMatch(OwnQuestion, kw_only=True):
     line: str
 
 
-def keep(call: ChatCall, question: OwnQuestion, seats: Sequence[tuple[LiveMatch, Seat]]) -> None:
+def keep(call: ChatCall, question: OwnQuestion, seats: Sequence[Seated]) -> None:
     """Make this the person's own question, in place of any other."""
     question.positions = {live.match.id: _position(live, seat) for live, seat in seats}
-    question.match = seats[0][0].match.id
+    question.match = seats[0].live.match.id
     question.id = f"{question.match}/{new_id()}"
     call.notes.put(_NOTE, question)
 
 
-def ask(call: ChatCall, question: OwnQuestion, label: str) -> None:
-    """Put a question that has been kept, after a label that says whom it is for."""
-    message = call.tell_player(Line(question.wording), label, is_secret=question.is_secret)
+def ask(call: ChatCall, question: OwnQuestion, opening: str = "", label: str = "") -> None:
+    """Put a question that has been kept. `label` replaces the one that says whom it is for."""
+    spans = [opening, *question.wording] if opening else question.wording
+    message = call.tell_player(question.positions, spans, question.is_secret, label)
     message.ask(question.id, [call.person])
 
 
@@ -105,26 +106,18 @@ def open_to(call: ChatCall) -> list[Question]:
     for live, seat in seats:
         match, vote = live.match, live.match.vote
         if vote and seat in vote.waiting:
-            found.append(Ballot(id=match.vote_id(), match=match.id, topic=vote.motion))
-    for live in call.invitations(call.here):
-        if call.match_id in (None, live.match.id):
-            found.append(_invitation(live.match, call.person))
-    return found
+            about = f"the {vote.motion} vote in match {match.id}"
+            found.append(Ballot(id=match.vote_id(), match=match.id, topic=vote.motion, about=about))
+    for match in (live.match for live in call.invitations(call.here)):
+        topic = "pairing" if match.tournament else "challenge" if match.is_challenge else "rematch"
+        others = [p.name for p in match.invited if p.person.key != call.person.key]
+        about = f"the {topic} with {listing(others, most=2)}"
+        found.append(Invitation(id=match.invitation_id(), match=match.id, topic=topic, about=about))
+    return [each for each in found if call.match_id in (None, each.match)]
 
 
-def _invitation(match: Match, invited: Person) -> Invitation:
-    topic = "challenge" if match.is_challenge else "rematch"
-    others = (p.name for p in (*match.players, *match.invited) if p.person.key != invited.key)
-    return Invitation(
-        id=match.invitation_id(),
-        match=match.id,
-        topic="pairing" if match.tournament else topic,
-        inviter=next(others, ""),
-    )
-
-
-def _is_open(question: OwnQuestion, call: ChatCall, seats: list[tuple[LiveMatch, Seat]]) -> bool:
-    seats = [(live, seat) for live, seat in seats if live.match.id in question.positions]
+def _is_open(question: OwnQuestion, call: ChatCall, seats: list[Seated]) -> bool:
+    seats = [each for each in seats if each.live.match.id in question.positions]
     if question.positions != {live.match.id: _position(live, seat) for live, seat in seats}:
         return False
     # An answer in the room would be treated unlike anyone else's, and so tell of a hidden prompt.

@@ -103,7 +103,7 @@ class Hearing:
         heard, is_used_up = Heard.REFUSED, False
         with self._guard(incoming.origin, is_player=is_player):
             meaning = self._read(incoming)
-            is_used_up = not meaning.keeps_question() and self._attention.use_up(incoming.person)
+            is_used_up = not meaning.keeps_question and self._attention.use_up(incoming.person)
             heard = self._act(meaning, incoming)
         if is_used_up:
             self._engine.store.flush()  # Talk commits nothing else.
@@ -119,9 +119,9 @@ class Hearing:
         return meaning
 
     def _act(self, meaning: Meaning, incoming: Incoming) -> Heard:
-        if meaning.is_free():
+        if meaning.is_free:
             return meaning.act()
-        if not (meaning.is_legal_move() or incoming.operator or self._throttle.admits(incoming)):
+        if not (meaning.is_legal_move or incoming.operator or self._throttle.admits(incoming)):
             return Heard.REFUSED
         try:
             return meaning.act()

@@ -1,29 +1,23 @@
 """Recognises answers to the referee's questions, and tries at answering that do not count."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
-from referee.core.chat.acting.answering import AskAgain, Remind, answer
-from referee.core.chat.acting.meanings import Heard, Meaning, Run
+from referee.core.chat.acting.answering import Ask, Remind, answer
+from referee.core.chat.acting.meanings import Meaning, Run, Talk
 from referee.core.chat.acting.playing import Play
 from referee.core.chat.dialogue import phrases, questions
-from referee.core.chat.dialogue.questions import Invitation, MissingPart, OwnQuestion, WhichMatch
+from referee.core.chat.dialogue.questions import (
+    Ballot,
+    Invitation,
+    MissingPart,
+    OwnQuestion,
+    WhichMatch,
+)
 from referee.core.chat.reading import move_lines, requests
 from referee.core.chat.reading.line import ChatLine
 
 _MOST_WORDS = 4
 """The longest answer that has no name and no verb in it."""
-
-
-@dataclass
-class _IdleReaction(Meaning):
-    def act(self) -> Heard:
-        return Heard.IGNORED
-
-    def is_free(self) -> bool:
-        return True
-
-    def keeps_question(self) -> bool:
-        return True
 
 
 def reaction(line: ChatLine) -> Meaning | None:
@@ -33,7 +27,11 @@ def reaction(line: ChatLine) -> Meaning | None:
         return None
     still_open = {each.id: each for each in questions.open_to(call) if each.topic}
     question = next((still_open[id] for id in reversed(asked) if id in still_open), None)
-    return answer(call, question, is_yes=line.reply == "yes") if question else _IdleReaction()
+    return (
+        answer(call, question, is_yes=line.reply == "yes")
+        if question
+        else Talk(keeps_question=True)
+    )
 
 
 def bare_answer(line: ChatLine) -> Meaning | None:
@@ -54,7 +52,7 @@ def bare_answer(line: ChatLine) -> Meaning | None:
 
 def _answers_a_later_prompt(line: ChatLine) -> bool:
     plays = (each.play for each in line.attempts)
-    return line.latest.is_to_move and any(play and play.is_legal_move() for play in plays)
+    return line.latest.is_to_move and any(play and play.is_legal_move for play in plays)
 
 
 def _match_number(line: ChatLine, question: WhichMatch) -> Meaning | None:
@@ -62,7 +60,7 @@ def _match_number(line: ChatLine, question: WhichMatch) -> Meaning | None:
     if number is None:
         return None
     if number not in question.positions:
-        return AskAgain(line.call, question)
+        return Ask(line.call, question)
     waiting = line.as_if(question.line, number)
     return move_lines.sentence(waiting) or requests.wish(waiting)
 
@@ -100,21 +98,18 @@ def late_answer(line: ChatLine) -> Meaning | None:
         return Run(replace(call, text=""), line.commands[reply]) if is_paired else None
     waiting = [each for each in questions.open_to(call) if each.topic]
     if line.may_be_for_us and not (call.here.private and waiting):
-        is_trying = line.question is not None and not waiting
         command = Run(replace(call, text="", typed_name=reply), line.commands[reply])
-        return None if is_trying else command
-    if reply == "accept":
-        waiting = [each for each in waiting if isinstance(each, Invitation)]
-    is_worth_it = call.here.private or reply in ("yes", "accept")
-    return Remind(call, waiting, reply) if waiting and is_worth_it else None
+        return command if waiting or line.question is None else None
+    if not call.here.private:  # There, nobody is reminded of what only they have forgotten.
+        kinds = {"yes": (Ballot, Invitation), "accept": (Invitation,)}.get(reply, ())
+        waiting = [each for each in waiting if isinstance(each, kinds)]
+    return Remind(call, waiting, reply) if waiting else None
 
 
-def failed_answer(line: ChatLine) -> AskAgain | None:
+def failed_answer(line: ChatLine) -> Ask | None:
     """Whatever else is put to the referee gets the question again."""
     question = line.question if line.call.incoming.is_for_us and not line.call.prefixed else None
     if not isinstance(question, OwnQuestion) or line.call.incoming.unplayable:
         return None
     # Whether a secret question was asked at all may hang on a hand.
-    return (
-        AskAgain(line.call, question) if line.call.here.private or not question.is_secret else None
-    )
+    return Ask(line.call, question) if line.call.here.private or not question.is_secret else None

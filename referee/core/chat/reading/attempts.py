@@ -5,7 +5,6 @@ from functools import cached_property
 
 from referee.core.chat.acting.playing import Play
 from referee.core.chat.call import ChatCall
-from referee.core.chat.dialogue import questions
 from referee.core.chat.move_reader import MoveReader, better_of
 from referee.core.grammar.parser import Reading
 from referee.core.grammar.sentences.english import is_past
@@ -21,10 +20,10 @@ _JOINTS = (
 
 
 class Attempt:
-    def __init__(
-        self, call: ChatCall, words: Words, seating: Seating, *, is_bare_answer: bool
-    ) -> None:
-        self._call, self._words, self._is_bare_answer = call, words, is_bare_answer
+    """One line, and the readings that one match gives it. Each is worked out at most once."""
+
+    def __init__(self, call: ChatCall, words: Words, seating: Seating, setting: Setting) -> None:
+        self._call, self._words, self._setting = call, words, setting
         self._is_question = is_question(call.text)
         self.match = seating.match
         # If its game is missing, loading the match raises the refusal that tells its player so.
@@ -45,11 +44,8 @@ class Attempt:
     @cached_property
     def reader(self) -> MoveReader | None:
         """The reader of the match's position, unless it has not started."""
-        live = self._call.engine.matches.load(self.match)
-        seat = live.match.seat_of(self._call.person)
-        return (
-            MoveReader(self._call, live, seat) if live.match.snapshot and seat is not None else None
-        )
+        live, seat = self._call.seat_in(self.match)
+        return MoveReader(self._call, live, seat) if live.match.snapshot else None
 
     @cached_property
     def declared(self) -> Reading | None:
@@ -61,18 +57,7 @@ class Attempt:
         if self._is_question or not (self.may_be_move or is_for_us) or self.reader is None:
             return None
         is_meant = not self.declared.offer if self.declared else is_for_us
-        setting = Setting(is_meant, self._may_be_correction(), self._is_bare_answer)
-        return self.reader.sentence(self.chain[0], setting)
-
-    def _may_be_correction(self) -> bool:
-        if self._words[0] not in ("no", "i") or questions.stored(self._call) is None:
-            return False
-        # Whether a secret move was asked about, rather than refused, may hang on a hand.
-        return any(
-            isinstance(each, questions.OwnQuestion) and (each.topic or not each.is_secret)
-            for each in questions.open_to(self._call)
-            if each.match == self.match
-        )
+        return self.reader.sentence(self.chain[0], self._setting._replace(is_meant=is_meant))
 
     @cached_property
     def play(self) -> Play | None:

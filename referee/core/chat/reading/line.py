@@ -7,10 +7,11 @@ from functools import cached_property
 from referee.core.chat.call import ChatCall
 from referee.core.chat.dialogue import phrases, questions
 from referee.core.chat.dialogue.attention import Latest
-from referee.core.chat.dialogue.questions import MissingPart
+from referee.core.chat.dialogue.questions import MissingPart, OwnQuestion
 from referee.core.chat.reading.attempts import Attempt
 from referee.core.contract.command import Command
 from referee.core.grammar.keywords import QUOTED_OR_FOREIGN
+from referee.core.grammar.sentences.reader import Setting
 from referee.core.values.text import is_question, split
 
 _SLOW_TO_READ = 120  # Characters.
@@ -51,8 +52,14 @@ class ChatLine:
         if len(seatings) > 1 or call.match_id is not None:
             meant = {live.match.id for live, _ in call.seats()}
             seatings = [seating for seating in seatings if seating.match in meant]
-        is_bare_answer = self.reply is not None and (self.is_for_us or self._is_asked_to_move())
-        return [Attempt(call, self.words, each, is_bare_answer=is_bare_answer) for each in seatings]
+        # Whether a secret move was asked about, rather than refused, may hang on a hand.
+        asked = self.question
+        is_about_move = isinstance(asked, OwnQuestion) and bool(asked.topic or not asked.is_secret)
+        # `no` answers "Which blockers?" as well as it does the prompt to block.
+        is_to_move = self.latest.is_to_move or (is_about_move and isinstance(asked, MissingPart))
+        is_bare_answer = self.reply is not None and (is_to_move or self.is_for_us)
+        setting = Setting(may_be_correction=is_about_move, is_bare_answer=is_bare_answer)
+        return [Attempt(call, self.words, seating, setting) for seating in seatings]
 
     @cached_property
     def question(self) -> questions.Question | None:
@@ -60,11 +67,6 @@ class ChatLine:
         if self.latest.question is None:
             return None
         return next((q for q in questions.open_to(self.call) if q.id == self.latest.question), None)
-
-    def _is_asked_to_move(self) -> bool:
-        """`no` answers "Which blockers?" as well as it does the prompt to block."""
-        asked = self.question
-        return self.latest.is_to_move or (isinstance(asked, MissingPart) and not asked.is_secret)
 
     def is_slow_to_read(self) -> bool:
         """Return whether the line is long, and may be a move."""

@@ -32,7 +32,7 @@ def step(line: ChatLine) -> Meaning | None:
     if STEP_WORDS.isdisjoint(line.words):
         return None
     for kind in _deck_kinds(line):
-        if found := step_in(line.call.rows(), key(kind.verb)):
+        if found := step_in(line.call.rows, key(kind.verb)):
             return TakeStep(line.call, found, _deck_kinds(line, kind.verb))
     return None
 
@@ -42,7 +42,7 @@ def whole_or_part(line: ChatLine) -> Meaning | None:
     announced = _deck_kinds(line, line.words[0]) if line.text[0].isalpha() else []
     if not (announced or line.call.incoming.is_for_us) or not _deck_kinds(line):
         return None
-    rows, draft = line.call.rows(), _open_draft(line)
+    rows, draft = line.call.rows, _open_draft(line)
     if announced and not _is_heading(line, announced[0], draft):
         return _with_verb(line, announced, rows)
     if any(each.scan for each in line.attempts) and not _is_listed(line, rows[0]):
@@ -64,7 +64,7 @@ def any_line_of_draft(line: ChatLine) -> TakeStep | None:
     draft = _open_draft(line)
     if draft is None:
         return None
-    kinds, rows = _deck_kinds(line, draft.verb), line.call.rows()
+    kinds, rows = _deck_kinds(line, draft.verb), line.call.rows
     if line.words[:1] == [key(draft.verb)] and not _is_heading(line, kinds[0], draft):
         return None
     lists = (kind.read(rows) for kind in kinds)
@@ -117,7 +117,7 @@ def _is_listed(line: ChatLine, row: str) -> bool:
 
 def _is_heading(line: ChatLine, kind: DeckKind, draft: Draft | None) -> bool:
     """Inside a list, an export says `Deck` or `Deck: Aggro`, while `Deck Swarm` is the move."""
-    row = line.call.rows()[0].strip()
+    row = line.call.rows[0].strip()
     if draft is None or not draft.is_begun or not row[0].isupper() or kind.read([row]).counted:
         return False
     verb, _, rest = row.partition(" ")

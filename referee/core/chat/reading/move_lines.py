@@ -5,6 +5,7 @@ from enum import IntEnum, auto
 from referee.core.chat.acting.answering import ask_which_match
 from referee.core.chat.acting.meanings import Meaning, Talk
 from referee.core.chat.acting.playing import Play
+from referee.core.chat.call import Seated
 from referee.core.chat.dialogue.questions import OwnQuestion
 from referee.core.chat.reading.line import ChatLine
 
@@ -20,7 +21,7 @@ class _Fit(IntEnum):
 
 
 def over_allowance(line: ChatLine) -> Talk | None:
-    return Talk(was_slow_to_read=True) if not line.may_be_slow and line.is_slow_to_read() else None
+    return Talk(is_free=False) if not line.may_be_slow and line.is_slow_to_read() else None
 
 
 def legal_as_declared(line: ChatLine) -> Meaning | None:
@@ -49,11 +50,11 @@ def _best(line: ChatLine) -> Meaning | None:
     if len(best) == 1 or fit > _Fit.NEARLY:
         return best[0]
     is_secret = any(play.is_secret(play.first, play.chain[0]) for play in best)
-    return ask_which_match(line.call, [(p.live, p.seat) for p in best], is_secret=is_secret)
+    return ask_which_match(line.call, [Seated(p.live, p.seat) for p in best], is_secret=is_secret)
 
 
 def _fit(play: Play) -> _Fit:
-    if play.is_legal_move():
+    if play.is_legal_move:
         return _Fit.LEGAL
     if play.first is None:
         return _Fit.NO_MOVE

@@ -55,6 +55,6 @@ def recognise(line: ChatLine) -> Meaning:
         for recogniser in RECOGNISERS:
             if meaning := recogniser(line):
                 return meaning
-        return Talk(line.is_slow_to_read())
+        return Talk(is_free=not line.is_slow_to_read())
     except Refusal as refusal:  # It is not clear which match is meant, or that cannot load.
         return Misfit(str(refusal))

@@ -3,9 +3,10 @@
 import re
 from dataclasses import replace
 
-from referee.core.chat.acting.answering import ask_to_confirm, ask_which_match
+from referee.core.chat.acting.answering import Ask, ask_which_match
 from referee.core.chat.acting.meanings import Meaning, Misfit, Run
 from referee.core.chat.commands import rules_search
+from referee.core.chat.dialogue.questions import Request
 from referee.core.chat.reading.line import ChatLine
 from referee.core.values.text import key, split
 
@@ -39,10 +40,13 @@ def wish(line: ChatLine) -> Meaning | None:
     found = _WISH.fullmatch(_from_player(line))
     if found is None or found.lastgroup is None or (line.is_question and found["resign"]):
         return None
-    seats = [(each.reader.live, each.reader.seat) for each in line.attempts if each.reader]
+    seats = [each for each in line.call.seats() if each.live.match.snapshot]
     if len(seats) > 1:
         return ask_which_match(line.call, seats)
-    return ask_to_confirm(line.call, *seats[0], found.lastgroup) if seats else None
+    wording = "Resign the match?" if found["resign"] else "Ask to undo your last move?"
+    about = "resigning" if found["resign"] else "asking to undo"
+    request = Request(topic=found.lastgroup, about=about, wording=[f"{wording} Say yes."])
+    return Ask(line.call, request, seats) if seats else None
 
 
 def question_about_play(line: ChatLine) -> Meaning | None:
