@@ -44,8 +44,16 @@ async def test_a_match_whose_thread_is_left_in_an_old_room_goes_on(room, alice, 
     assert thread_of(await alice.ask(new, "!bot", "Robo")) is None
 
 
+async def test_a_new_display_name_names_its_player_before_they_have_spoken(room, alice, bob):
+    await alice.ask(room, "!new sccg", "opens")
+    await bob.ask(room, "!join", "joins")
+    await bob.account.rename("Zelda")
+    await alice.until(lambda: alice.client.rooms[room].user_name(bob.id) == "Zelda", "the name")
+    await alice.ask(room, "!kick zelda", "is removed")
+
+
 async def test_a_thumb_accepts_a_challenge(room, alice, bob):
-    challenge = await alice.ask(room, f"!challenge {bob.name} sccg", "challenges")
+    challenge = await alice.ask(room, f"!challenge {bob.id} sccg", "challenges")
     await react(bob, room, challenge, "\N{THUMBS UP SIGN}")
     await alice.until(lambda: any("begins" in line for line in alice.lines(room)), "the start")
 
