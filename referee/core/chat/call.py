@@ -23,6 +23,7 @@ from referee.core.storage.store import Seating
 from referee.core.values.documents import Block, Line, Span
 from referee.core.values.errors import Refusal
 from referee.core.values.messages import Address, Incoming, Outgoing
+from referee.core.values.person_names import PersonNames
 from referee.core.values.records import Seat
 from referee.core.values.text import clean, key, listing, quoted
 
@@ -282,6 +283,13 @@ class ChatCall(Call):
         if not ids:
             raise Refusal("There is no match here. !new opens one.")
         return engine.matches.load(max(ids))
+
+    def named_among(self, matches: Sequence[LiveMatch]) -> list[LiveMatch]:
+        """Return the matches whose game the text names, or one of whose players it does."""
+        seats = [(live, name) for live in matches for name in live.game.table.names]
+        with_player = [seats[at][0] for at in PersonNames([n for _, n in seats]).nearly(self.text)]
+        game = self.games.find(self.text)
+        return [s for s in matches if s in with_player or (game and s.match.game == game.info.name)]
 
     def in_this_thread(self, matches: list[LiveMatch]) -> list[LiveMatch]:
         """Those that live where the caller has typed; if none does, all."""

@@ -7,13 +7,15 @@ It knows nothing of what the lines mean. `VERB` is the word of whoever reads the
     any draft   VERB cancel  ->  no draft
     any draft   VERB done    ->  its lines are read. If they are refused, what was sound is kept
 
-A draft that is only kept from a refusal is not begun, and becomes so with the next lines. Any draft
-lapses an hour after its last change.
+A draft that is only kept from a refusal is not begun, and becomes so with the next lines. An hour
+after its last change, such a draft is dropped, and any other ceases to be begun.
 """
 
 import re
 from collections.abc import Sequence
 from typing import NamedTuple
+
+from msgspec.structs import replace
 
 from referee.core.storage.notes import Notes
 from referee.core.values.records import Record
@@ -68,11 +70,14 @@ class Drafts(NamedTuple):
 
     def current(self) -> Draft | None:
         draft = self.notes.get(_NOTE, Draft)
-        return draft if draft and draft.expires > self.now else None
+        if draft is None or draft.expires > self.now:
+            return draft
+        return None if draft.was_refused else replace(draft, is_begun=False)
 
     def take(self, step: Step) -> Draft | str:
         """Make a step. Return the draft if it is now whole, and otherwise what to say, if any."""
-        draft = Draft(step.verb, []) if step.begins else self.current()
+        before = self.current()
+        draft = Draft(step.verb, []) if step.begins else before
         if draft is None:
             return f"No list is begun. Start one with: {step.verb} begin"
         draft.lines += step.lines
@@ -89,11 +94,11 @@ class Drafts(NamedTuple):
             return draft
         if is_resumed:
             return f"I am adding to your list. When it is whole: {draft.verb} done"
-        if step.verb:
-            return (
-                f"Send me your list here in private, a card or more a line, then: {step.verb} done"
-            )
-        return ""
+        if not step.verb:
+            return ""
+        is_lost = step.begins and before and before.lines and not before.was_refused
+        how = f"Send me your list here in private, a card or more a line, then: {step.verb} done"
+        return f"I have dropped the list that you had begun. {how}" if is_lost else how
 
     def drop(self) -> None:
         self.notes.put(_NOTE, None)

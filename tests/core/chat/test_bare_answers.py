@@ -213,6 +213,38 @@ def test_a_yes_that_names_something_else_does_nothing(hall):
     assert "draw" in refusal(hall, "alice", "!yes draw")
 
 
+def test_a_command_that_was_meant_for_something_else_never_resigns(hall):
+    resignation(hall)
+    hall.say("alice", "!accept bob")
+    hall.say("bob", "!pause")
+    hall.wait(86400)
+    hall.say("alice", "!yes")
+    resignation(hall)
+    challenge(hall)
+    hall.say("alice", "!no challenge")
+    hall.say("alice", "!yes")
+    assert hall.store.match(1).is_open
+
+
+def test_what_was_asked_in_private_takes_no_bare_answer_from_the_room(hall):
+    hall.say("alice", "I resign", private=True)
+    assert hall.say("alice", "yes") == ""
+    assert hall.store.match(1).is_open
+
+
+def test_a_misspelt_answer_can_be_spelt_again():
+    table = positions.fight()
+    table.refuse("alice", "Sonic attack")
+    assert "Did you mean" in table.refuse("alice", "Knukles")
+    assert "Sonic hits Eggman" in table.play("alice", "Eggman")
+
+
+def test_which_match_can_be_answered_with_the_opponent(hall):
+    _, is_done = which_match(hall)
+    hall.say("alice", "carol")
+    assert is_done()
+
+
 def test_a_move_by_the_player_who_was_asked_declines_a_draw(hall):
     hall.say("alice", "!draw")
     hall.say("alice", "add 1")

@@ -40,6 +40,16 @@ def test_inside_a_list_only_a_prefixed_command_is_one(table, heading):
     assert "alice has chosen a deck" in table.whisper("alice", "deck done")
 
 
+def test_no_list_is_lost_in_silence(table):
+    for line in ("deck begin", "20 Thor"):
+        table.whisper("alice", line)
+    assert "deck done" in table.whisper("alice", "!deck save Mine").everything()
+    assert "dropped" in table.whisper("alice", "deck begin").everything()
+    table.whisper("alice", "40 Zeus")
+    table.restart(down_for=86400)
+    assert "alice has chosen a deck" in table.whisper("alice", "deck done")
+
+
 def test_a_forgotten_list_swallows_no_move_or_command(table):
     table.whisper("alice", "deck begin")
     table.wait(60)

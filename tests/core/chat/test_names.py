@@ -194,6 +194,17 @@ def test_a_near_name_bans_and_unrates_nobody(has_left):
     assert hall.say("sam_", "!ping") == ""
 
 
+def test_a_near_name_challenges_nobody():
+    assert "Did you mean sam?" in refusal(lobby("sam"), "ann", "!challenge sam_ race")
+
+
+def test_a_record_is_found_by_a_present_nick():
+    hall = race_hall()
+    win(hall, "ann", "bob")
+    hall.say("robert", "hello", id="bob")
+    assert "1 lost" in hall.say("ann", "!record robert")
+
+
 def test_a_record_is_of_the_exact_name_if_there_is_one():
     hall = race_hall()
     win(hall, "sam_", "sam")

@@ -40,24 +40,25 @@ def test_a_challenge_crosses_linked_rooms(hall):
 
 
 @pytest.mark.parametrize(
-    ("wait", "words", "stage"),
+    ("wait", "words", "becomes"),
     [
         (0, "yes", "playing"),
         (0, "no thanks", "cancelled"),
         (0, "yes?", "lobby"),
         (121, "yes", "lobby"),
         (121, "no", "lobby"),
-        (121, "Challenge accepted!", "playing"),
-        (121, "I decline", "cancelled"),
+        (0, "Challenge accepted!", "playing"),
+        (0, "I decline", "cancelled"),
+        (121, "accept", "lobby"),
         (121, "!decline", "cancelled"),
     ],
 )
-def test_a_challenge_is_answered_in_bare_words(hall, wait, words, stage):
+def test_a_challenge_is_answered_in_bare_words(hall, wait, words, becomes):
     hall.say("alice", "!challenge bob race")
     hall.wait(wait)
     assert hall.say("carol", "accept") == ""
     hall.say("bob", words)
-    assert hall.store.match(1).stage == stage
+    assert hall.store.match(1).stage == becomes
 
 
 def test_of_two_challenges_one_is_chosen(hall):

@@ -12,6 +12,7 @@ from referee.core.chat.dialogue import questions
 from referee.core.chat.dialogue.questions import Offer, OwnQuestion, Question, WhichMatch
 from referee.core.chat.move_reader import MoveReader
 from referee.core.engine import leaving, play, seating, votes
+from referee.core.grammar.parser import Reading
 from referee.core.values.documents import Code, Line
 from referee.core.values.errors import Refusal
 from referee.core.values.text import listing, safe_name
@@ -58,6 +59,8 @@ def answer(call: ChatCall, question: Question, *, is_yes: bool) -> Meaning:
     except msgspec.ValidationError:  # The game has been upgraded since.
         move = None
     first = reader.checked(move) if move else reader.read(question.text)
+    if first and first.offer == question.text:  # Words that are no move are not offered twice.
+        first = Reading(first.form, refusal=f"I cannot play that. Type: {first.form.usage()}")
     return Play(call, live, seat, [question.text, *question.then], first, answers=question)
 
 
@@ -70,6 +73,8 @@ class Settle(Meaning):
     def act(self) -> Heard:
         call, engine, question = self.call, self.call.engine, self.question
         live = engine.matches.load(question.match)
+        if isinstance(questions.stored(call), questions.Request):
+            questions.drop(call)  # A `!yes` that is said twice must not resign.
         if isinstance(question, OwnQuestion):
             self._settle_own(question)
         elif isinstance(question, questions.Ballot):

@@ -147,6 +147,7 @@ class Play(Meaning):
             text=reading.offer,
             move=self.live.rulebook.encode(reading.offered) if reading.offered else None,
             then=then,
+            mends=self.answers if isinstance(self.answers, MissingPart) else None,
             wording=[reading.refusal] if reading.refusal else wording,
         )
 

@@ -174,6 +174,8 @@ def save_deck(call: ChatCall) -> None:
     taken = {*kind.rulebook.cards.keys, *_OUR_WORDS}
     if not name or key(name) in taken or ";" in name or "?" in name:
         answer = f"Give the {kind.noun} a name of its own: !deck save NAME"
+    elif not latest and (draft := call.shelf.drafts.current()):
+        answer = f"There is no list to save yet. Finish yours with: {draft.verb} done"
     elif not latest:
         answer = "There is no list to save. Send me one first: !decks says how."
     elif call.shelf.standing(kind).is_unfinished and (faults := kind.faults(latest)):

@@ -1,7 +1,6 @@
 """Commands for getting a match together."""
 
 import re
-from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 from typing import get_args
@@ -19,7 +18,6 @@ from referee.core.match.wording import line_up, own_standing, situation
 from referee.core.values.documents import Bullets
 from referee.core.values.durations import Clock
 from referee.core.values.errors import Refusal
-from referee.core.values.person_names import PersonNames
 from referee.core.values.records import Seat
 from referee.core.values.text import did_you_mean, key, listing, quoted, safe_name
 
@@ -69,10 +67,14 @@ def challenge(call: ChatCall) -> None:
     if call.here.private:
         raise Refusal("Make a challenge in the room that you share.")
     is_computer = key(name) in ("bot", "computer", "referee")
-    found = [] if is_computer else engine.presence.called(name, call.here, must_be_exact=False)
+    found = [] if is_computer else engine.presence.called(name, call.here, must_be_exact=True)
     if len(found) != 1 and not is_computer:
         how_many = "More than one person" if found else "Nobody"
-        raise Refusal(f"{how_many} here is called {quoted(name)}. !new opens a match to anyone.")
+        near = [] if found else engine.presence.called(name, call.here, must_be_exact=False)
+        hint = (
+            f"Did you mean {safe_name(near[0].name)}?" if near else "!new opens a match to anyone."
+        )
+        raise Refusal(f"{how_many} here is called {quoted(name)}. {hint}")
     live = _open(replace(call, text=rest), f"!challenge {safe_name(name)}")
     check_seats_two(live.rulebook, live.match.conditions, "A challenge")
     if is_computer:
@@ -134,7 +136,7 @@ def _lobby_meant(call: ChatCall) -> LiveMatch:
         s for s in every if seating.takes_players(s) and s.match.seat_of(call.person) is None
     ]
     if call.text:
-        lobbies = named_among(call, lobbies)
+        lobbies = call.named_among(lobbies)
         if not lobbies:
             raise Refusal(
                 f"{quoted(call.text)} names no waiting match. For a team: !join team NAME"
@@ -165,16 +167,6 @@ def _lobby_meant(call: ChatCall) -> LiveMatch:
 def _to_tournament(call: ChatCall, step: str) -> str:
     found = tournaments.latest_in(call.engine, call.here)
     return f" For the tournament: !tournament {step}" if found and found.stage == "entering" else ""
-
-
-def named_among(call: ChatCall, matches: Sequence[LiveMatch]) -> list[LiveMatch]:
-    """Return the matches whose game the arguments name, or one of whose players they do."""
-    seats = [(live, name) for live in matches for name in live.game.table.names]
-    players = PersonNames([name for _, name in seats]).nearly(call.text)
-    with_player = [seats[at][0] for at in players]
-    game = call.games.find(call.text)
-    of_game = [live for live in matches if game and live.match.game == game.info.name]
-    return [live for live in matches if live in with_player or live in of_game]
 
 
 @commands.add("bot [easy|normal|hard] [team NAME]", "computer")

@@ -42,7 +42,12 @@ def _people(call: ChatCall, name: str) -> list[str]:
     """Those of that name who have finished a match."""
     standings = Standings(call.engine.store)
     own = [call.person.key] if key(name) in ("", "me") and standings.of(call.person.key) else []
-    return (standings.people_named(name, must_be_exact=False) if key(name) else []) or own
+    if not key(name):
+        return own
+    here = call.engine.presence.called(name, call.here, must_be_exact=True)
+    renamed = [person.key for person in here if standings.of(person.key)]
+    exact = standings.people_named(name, must_be_exact=True)
+    return exact or renamed or standings.people_named(name, must_be_exact=False) or own
 
 
 def _known(call: ChatCall, name: str) -> list[str]:

@@ -2,7 +2,7 @@
 
 from referee.core.chat.acting.answering import answer
 from referee.core.chat.call import ChatCall, started
-from referee.core.chat.commands.lobby import named_among, read_level
+from referee.core.chat.commands.lobby import read_level
 from referee.core.chat.commands.registry import Commands
 from referee.core.chat.dialogue import questions
 from referee.core.engine import leaving, votes
@@ -100,7 +100,8 @@ def _answer(call: ChatCall, *, is_yes: bool) -> None:
     """Answer the one open question that the command can mean. It never guesses."""
     waiting = [each for each in questions.open_to(call) if each.topic]
     if call.typed_name in ("accept", "decline"):
-        waiting = [each for each in waiting if isinstance(each, questions.Invitation)] or waiting
+        shared = [each for each in waiting if not isinstance(each, questions.OwnQuestion)]
+        waiting = [each for each in shared if isinstance(each, questions.Invitation)] or shared
         if not (waiting or call.seatings()):
             raise Refusal("Nobody has challenged you. To challenge someone: !challenge PLAYER GAME")
     if waiting and key(call.text) not in ("", "please", "thanks"):
@@ -117,8 +118,9 @@ def _answer(call: ChatCall, *, is_yes: bool) -> None:
 
 def _named(call: ChatCall, waiting: list[questions.Question]) -> list[questions.Question]:
     """Return the questions that the arguments name, by their topic, their game or a player."""
-    matches = named_among(call, [call.engine.matches.load(each.match) for each in waiting])
-    by_match = [each for each in waiting if any(live.match.id == each.match for live in matches)]
+    shared = [each for each in waiting if not isinstance(each, questions.OwnQuestion)]
+    matches = call.named_among([call.engine.matches.load(each.match) for each in shared])
+    by_match = [each for each in shared if any(live.match.id == each.match for live in matches)]
     if found := [each for each in waiting if each.topic == key(call.text)] or by_match:
         return found
     what = listing(each.about for each in waiting)

@@ -38,6 +38,8 @@ class Invitation(Question):
 class OwnQuestion(Question, kw_only=True):
     wording: list[Span] = []
     is_secret: bool = False
+    is_private: bool = False
+    """It was asked in private, so a bare word in a room is for someone else."""
     positions: dict[int, str] = {}
     """How each match that it is about stood when it was asked."""
 
@@ -53,6 +55,8 @@ class Offer(OwnQuestion, kw_only=True):
     then: list[str] = []
     """The moves that were to follow, which can be read only once this one is played."""
     is_hint: bool = False
+    mends: "MissingPart | None" = None
+    """The question that it is a misspelt answer to, which can still be answered."""
 
 
 class MissingPart(OwnQuestion, kw_only=True):
@@ -60,8 +64,11 @@ class MissingPart(OwnQuestion, kw_only=True):
     then: list[str] = []
 
 
-class Request(OwnQuestion):
+class Request(OwnQuestion, kw_only=True):
     """A wish to `undo` or to `resign`, which is its topic, that waits for a yes."""
+
+    votes: int
+    """How many votes its match had had. A `!yes` that is too late for another must not resign."""
 
 
 class WhichMatch(OwnQuestion, kw_only=True):
@@ -73,6 +80,7 @@ class WhichMatch(OwnQuestion, kw_only=True):
 def keep(call: ChatCall, question: OwnQuestion, seats: Sequence[Seated]) -> None:
     """Make this the person's own question, in place of any other."""
     question.positions = {live.match.id: _position(live, seat) for live, seat in seats}
+    question.is_private = call.here.private and not call.engine.settings.one_screen
     question.match = seats[0].live.match.id
     question.id = f"{question.match}/{new_id()}"
     call.notes.put(_NOTE, question)
@@ -119,6 +127,9 @@ def open_to(call: ChatCall) -> list[Question]:
 def _is_open(question: OwnQuestion, call: ChatCall, seats: list[Seated]) -> bool:
     seats = [each for each in seats if each.live.match.id in question.positions]
     if question.positions != {live.match.id: _position(live, seat) for live, seat in seats}:
+        return False
+    match = seats[0].live.match
+    if isinstance(question, Request) and match.votes > question.votes and not match.vote:
         return False
     # An answer in the room would be treated unlike anyone else's, and so tell of a hidden prompt.
     is_telling = question.is_secret and any(live.match.has_hidden_prompts for live, _ in seats)

@@ -10,6 +10,7 @@ from referee.core.chat.dialogue.questions import (
     Ballot,
     Invitation,
     MissingPart,
+    Offer,
     OwnQuestion,
     WhichMatch,
 )
@@ -42,6 +43,8 @@ def bare_answer(line: ChatLine) -> Meaning | None:
         return _match_number(line, question)
     if isinstance(question, MissingPart):
         return _missing_part(line, question)
+    if isinstance(question, Offer) and question.mends and not line.reply:
+        return _missing_part(line, question.mends)
     replies = (
         ("yes", "no", "accept", "decline") if isinstance(question, Invitation) else ("yes", "no")
     )
@@ -58,7 +61,11 @@ def _answers_a_later_prompt(line: ChatLine) -> bool:
 def _match_number(line: ChatLine, question: WhichMatch) -> Meaning | None:
     number = phrases.match_number_in(line.text)
     if number is None:
-        return None
+        asked = [live for live, _ in line.call.seats() if live.match.id in question.positions]
+        named = line.call.named_among(asked)
+        if len(named) != 1:
+            return None
+        number = named[0].match.id
     if number not in question.positions:
         return Ask(line.call, question)
     waiting = line.as_if(question.line, number)
@@ -101,7 +108,7 @@ def late_answer(line: ChatLine) -> Meaning | None:
         command = Run(replace(call, text="", typed_name=reply), line.commands[reply])
         return command if waiting or line.question is None else None
     if not call.here.private:  # There, nobody is reminded of what only they have forgotten.
-        kinds = {"yes": (Ballot, Invitation), "accept": (Invitation,)}.get(reply, ())
+        kinds = {"yes": (Ballot, Invitation), "no": ()}.get(reply, (Invitation,))
         waiting = [each for each in waiting if isinstance(each, kinds)]
     return Remind(call, waiting, reply) if waiting else None
 

@@ -66,7 +66,11 @@ class ChatLine:
         """The open question that the line can answer with a bare word."""
         if self.latest.question is None:
             return None
-        return next((q for q in questions.open_to(self.call) if q.id == self.latest.question), None)
+        found = next(
+            (q for q in questions.open_to(self.call) if q.id == self.latest.question), None
+        )
+        is_elsewhere = isinstance(found, OwnQuestion) and found.is_private
+        return None if is_elsewhere and not self.is_for_us else found
 
     def is_slow_to_read(self) -> bool:
         """Return whether the line is long, and may be a move."""

@@ -41,12 +41,15 @@ def wish(line: ChatLine) -> Meaning | None:
     if found is None or found.lastgroup is None or (line.is_question and found["resign"]):
         return None
     seats = [each for each in line.call.seats() if each.live.match.snapshot]
-    if len(seats) > 1:
-        return ask_which_match(line.call, seats)
+    if len(seats) != 1:
+        return ask_which_match(line.call, seats) if seats else None
     wording = "Resign the match?" if found["resign"] else "Ask to undo your last move?"
     about = "resigning" if found["resign"] else "asking to undo"
-    request = Request(topic=found.lastgroup, about=about, wording=[f"{wording} Say yes."])
-    return Ask(line.call, request, seats) if seats else None
+    votes = seats[0].live.match.votes
+    request = Request(
+        topic=found.lastgroup, about=about, wording=[f"{wording} Say yes."], votes=votes
+    )
+    return Ask(line.call, request, seats)
 
 
 def question_about_play(line: ChatLine) -> Meaning | None:
