@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from referee.core.match.live import LiveMatch
 from referee.core.match.settings import Limits, Settings
-from referee.core.referee import Referee
+from referee.core.referee import Host, Referee
 from referee.core.storage.store import Store
 from referee.core.values.messages import Address, Incoming, Outgoing, Person
 from referee.loading.plugins import Plugins
@@ -51,7 +51,7 @@ class Core:
         plugins = Plugins.installed()
         limits = Limits(commands_per_minute=0, matches_per_room=0)
         settings = Settings(limits=limits, seed=0)
-        self.referee = Referee(Store(folder), plugins.games(), plugins.commands(), settings)
+        self.referee = Referee(Store(folder), plugins.games(), plugins.commands(), settings, Host())
         self.rng = Random(0)
 
     def hear(self, name: str, text: str, room: Address | None = ROOM) -> float:

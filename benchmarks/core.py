@@ -54,7 +54,7 @@ def long_match(folder: Path) -> Iterator[Figure]:
             return core.move(live)
         prompt = live.prompts[0]
         # A hit now and then keeps the stalemate rule from ending the match.
-        hit = live.match.entries % 400 == 399
+        hit = live.match.play.entries % 400 == 399
         text = example(live, prompt, private=False) if hit else "pass"
         seconds = core.hear(live.match.players[prompt.seat].name, text)
         core.replies()

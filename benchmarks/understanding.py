@@ -63,12 +63,12 @@ class Scenes:
         with engine.transaction.begin():
             live = engine.matches.load(self._match)
             state = msgspec.convert(stored["state"], live.rulebook.info.state, str_keys=True)
-            live.match.snapshot = live.rulebook.encode(state)
+            live.match.play.snapshot = live.rulebook.encode(state)
             engine.matches.save(live)
         return engine.matches.read(self._match)
 
     def _played(self, before: LiveMatch) -> list[Any]:
-        entries = self._engine.store.log(self._match, before.match.entries)
+        entries = self._engine.store.log(self._match, before.match.play.entries)
         return [_comparable(before.rulebook.decode_move(entry.move)) for entry in entries]
 
     def _reply(self) -> str:

@@ -18,7 +18,7 @@ from referee.app.options import Data, File, Format, Paths, Verbosity
 from referee.app.serve import serve_networks
 from referee.core.match.record import Level
 from referee.core.storage.store import Store
-from referee.core.values.durations import Clock
+from referee.core.values.durations import TimeControl
 from referee.core.values.errors import Refusal, StoreError
 from referee.core.values.text import clean, did_you_mean, listing, quoted
 from referee.loading import checking
@@ -81,7 +81,7 @@ def _play(
     config.settings = replace(
         config.settings,
         limits=limits,
-        clock=Clock(),
+        clock=TimeControl(),
         page_lines=0,
         one_screen=at_keyboard,
         seed=seed,
@@ -89,7 +89,7 @@ def _play(
     # A script starts afresh unless it is told where to carry on; a person's match always waits.
     data = data or config.data or (default_data("terminal") if at_keyboard else None)
     store = Store(data)
-    with service.open_referee(plugins, config, store, people_in=local.anyone_called) as referee:
+    with service.open_referee(plugins, config, store, rooms=local.Everyone()) as referee:
         referee.entered([local.ROOM])
         if at_keyboard and data:
             from referee.app.terminal import keyboard

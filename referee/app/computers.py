@@ -12,11 +12,11 @@ from referee.app.workers import WorkerLost, Workers
 from referee.computer import search
 from referee.computer.hints import hint_for
 from referee.core.contract.game import Move
-from referee.core.engine.engine import Hint, HintRequest
-from referee.core.engine.replay import Recording
+from referee.core.match.errands import Hint, HintRequest
 from referee.core.match.live import LiveMatch
 from referee.core.match.question import Question, question_in
 from referee.core.referee import Referee
+from referee.core.replay import Recording
 from referee.core.values.documents import Line
 from referee.core.values.records import Seat
 
@@ -39,13 +39,13 @@ class Computers:
         for question in self._referee.questions(but_for=self._thinking):
             self._thinking.add(question.match)
             tasks.create_task(self._play(question, self._position(question.match)))
-        for request in self._referee.engine.hints:
+        for request in self._referee.errands.hints:
             if request not in self._hinting:
                 self._hinting.append(request)
                 tasks.create_task(self._hint(request, self._position(request.match)))
 
     def _position(self, id: int) -> Recording:
-        live = self._referee.engine.matches.read(id)
+        live = self._referee.position(id)
         return Recording(live.match, live.rulebook, live.cards, [])
 
     async def _play(self, question: Question, position: Recording) -> None:
@@ -63,7 +63,7 @@ class Computers:
     async def _hint(self, request: HintRequest, position: Recording) -> None:
         thought = await self._thought(_hint, position, request.seat, is_slow=True)
         lost = partial(Hint, Line(["I could not think of a hint."]))
-        self._referee.give_hint(request, position.match.entries, thought or lost)
+        self._referee.give_hint(request, position.match.play.entries, thought or lost)
         self._hinting.remove(request)
         self._on_change()
 
@@ -72,13 +72,20 @@ class Computers:
     ) -> Callable[[], T] | None:
         """What to call for its result, so that a game's exception is handled like any other.
         `None` if its worker was lost."""
-        run = self._workers.run(work, position, *more, seconds=time_limit.SECONDS, is_slow=is_slow)
+        run = self._workers.run(
+            work,
+            position,
+            *more,
+            seconds=time_limit.SECONDS,
+            is_slow=is_slow,
+            is_awaited=not position.match.is_between_computers,
+        )
         task = asyncio.ensure_future(run)
         await asyncio.gather(task, return_exceptions=True)
         if not isinstance(error := task.exception(), WorkerLost):
             return task.result
         log.error("a thought was lost", match=position.match.id, cause=str(error), seldom=True)
-        self._referee.engine.health.count("faults")
+        self._referee.health.count("faults")
         return None
 
 

@@ -11,7 +11,7 @@ import typer
 from referee.app import forgetting
 from referee.app.options import Data, File, Paths
 from referee.app.service import open_referee
-from referee.core.engine import replay as replaying
+from referee.core import replay as replaying
 from referee.core.storage import backups
 from referee.core.storage.database import FILE_NAME
 from referee.core.storage.runs import CountedStore
@@ -39,7 +39,7 @@ def replay(
     with _reading(_folder(data, config, plugins)) as store:
         try:
             match = store.match(id)
-            if match is None or not match.snapshot:
+            if match is None or not match.has_started:
                 raise Refusal(f"There is no match {id} that was played and is still kept.")
             if match.is_open:
                 raise Refusal(f"Match {id} is not over, so its seed is still secret.")
@@ -50,8 +50,8 @@ def replay(
             raise Refusal(f"Match {id} is NOT verified: {error}.") from error
     for number, said in enumerate([] if html else lines):
         typer.echo(f"{number}. {clean(said)}" if said else "", nl=bool(said))
-    typer.echo(f"Seed:    {match.seed.hex()}\nSHA-256: {match.commitment}")
-    steps = plural(match.entries, "step")
+    typer.echo(f"Seed:    {match.play.seed.hex()}\nSHA-256: {match.play.commitment}")
+    steps = plural(match.play.entries, "step")
     typer.echo(f"Match {id} is verified: the seed has that hash, and its {steps} give its end.")
 
 
@@ -91,7 +91,7 @@ def forget(person: str, data: Data = None, config: File = None, paths: Paths = N
     if not (folder / FILE_NAME).exists():
         raise Refusal(f"There is no {FILE_NAME} in {folder}.")
     with open_referee(plugins, chosen, CountedStore(folder)) as referee:
-        typer.echo(clean(forgetting.forget(referee.engine, plugins, folder, person.strip())))
+        typer.echo(clean(forgetting.forget(referee, plugins, folder, person.strip())))
 
 
 def _folder(data: Path | None, config: Path | None, plugins: Plugins) -> Path:

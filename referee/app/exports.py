@@ -4,9 +4,9 @@ from collections.abc import Callable
 
 import structlog
 
-from referee.core.engine.engine import Export
-from referee.core.engine.replay import ReplayError
+from referee.core.match.errands import Export
 from referee.core.referee import Referee
+from referee.core.replay import ReplayError
 from referee.core.values.messages import Attachment
 from referee.pages.making import Material, material_for, publish
 
@@ -14,13 +14,12 @@ log = structlog.get_logger()
 
 
 def material(referee: Referee, export: Export) -> Material:
-    engine = referee.engine
-    return material_for(engine.store, engine.games, export.match, export.tournament)
+    return material_for(referee.store, referee.games, export.match, export.tournament)
 
 
 def answer(referee: Referee, export: Export, made: Callable[[], Attachment]) -> None:
     """`made` gives the page, or raises whatever went wrong."""
-    settings, asker = referee.engine.settings, export.asker
+    settings, asker = referee.settings, export.asker
     try:
         page = made()
         if settings.pages and asker.origin.network not in settings.file_networks:

@@ -8,8 +8,7 @@ from typing import Any, TypeVar, cast
 from urllib.parse import quote
 
 from referee.app.service import Service
-from referee.core.chat.acting.meanings import Heard
-from referee.core.engine.tournaments import is_entered
+from referee.core.referee import Heard
 from referee.core.storage.damage import is_damage
 from referee.core.storage.runs import latest_restore
 from referee.core.values.messages import Address, Incoming, Outgoing, Person
@@ -46,13 +45,13 @@ class NetworkLink:
     ) -> None:
         self.name = name
         self.on_damage = on_damage
-        restore = latest_restore(service.referee.engine.store)
+        restore = latest_restore(service.referee.store)
         self.restore = restore.id if restore else ""
         self.folder = folder_for(name, data)
         self.folder.mkdir(mode=0o700, exist_ok=True)
         self._service = service
         self._referee = service.referee
-        self._store = service.referee.engine.store
+        self._store = service.referee.store
         self._outbox = service.referee.outbox
 
     @_reporting_damage
@@ -70,8 +69,7 @@ class NetworkLink:
 
     @_reporting_damage
     def is_seated(self, person: str) -> bool:
-        who = Person(self.name, person, "")
-        return bool(self._store.seatings(who.key)) or is_entered(self._referee.engine, who)
+        return self._referee.is_playing(Person(self.name, person, ""))
 
     @_reporting_damage
     def came_back(self, person: str) -> None:
@@ -87,7 +85,7 @@ class NetworkLink:
         return self._outbox.queues(self.name)
 
     def is_full(self, address: Address) -> bool:
-        return self._referee.engine.replies.is_full(address)
+        return self._referee.is_full(address)
 
     async def changed(self) -> None:
         await self._service.changed()

@@ -6,8 +6,8 @@ from functools import partial
 from referee.app import exports
 from referee.computer import search
 from referee.computer.hints import hint_for
-from referee.core.engine.engine import Export
-from referee.core.referee import Referee
+from referee.core.match.errands import Export
+from referee.core.referee import Referee, Rooms
 from referee.core.values.messages import Address, Attachment, Incoming, Outgoing, Person
 from referee.pages.making import page_of
 
@@ -19,9 +19,11 @@ def person(name: str) -> Person:
     return Person(NETWORK, name.casefold(), name)
 
 
-def anyone_called(room: Address, name: str) -> list[Person]:
-    """Here anyone can speak, so every name is somebody's."""
-    return [person(name)]
+class Everyone(Rooms):
+    """The people at a terminal, where anyone can speak, so that every name is somebody's."""
+
+    def people(self, room: Address, name: str) -> list[Person]:
+        return [person(name)]
 
 
 def said(name: str, text: str, *, private: bool = False) -> Incoming:
@@ -35,16 +37,18 @@ def catch_up(referee: Referee) -> None:
     """Do all that is due, and let computer players finish their moves."""
     while True:
         due = referee.next_tick()
-        if due is not None and due <= referee.engine.time.wall():
+        if due is not None and due <= referee.now():
             referee.tick()
         elif question := next(referee.questions(), None):
             referee.answer(question, partial(search.choose, question))
-        elif referee.engine.hints:
-            request = referee.engine.hints[0]
-            live = referee.engine.matches.read(request.match)
-            referee.give_hint(request, live.match.entries, partial(hint_for, live, request.seat))
-        elif referee.engine.exports:
-            export = referee.engine.exports.pop(0)
+        elif referee.errands.hints:
+            request = referee.errands.hints[0]
+            live = referee.position(request.match)
+            referee.give_hint(
+                request, live.match.play.entries, partial(hint_for, live, request.seat)
+            )
+        elif referee.errands.exports:
+            export = referee.errands.exports.pop(0)
             exports.answer(referee, export, partial(_page, referee, export))
         else:
             return

@@ -9,8 +9,7 @@ from prometheus_client.core import CounterMetricFamily, GaugeMetricFamily, Metri
 from prometheus_client.process_collector import ProcessCollector
 from prometheus_client.registry import Collector
 
-from referee.core.engine.engine import Engine
-from referee.core.engine.health import Event
+from referee.core.referee import Event, Referee
 from referee.core.values.errors import Refusal
 
 _COUNTERS: dict[Event, str] = {
@@ -24,33 +23,33 @@ _DELAYS = (0.01, 0.05, 0.25, 1, 2.5, 5, 10, 30, 60, 120, 300)
 
 
 class _Figures(Collector):
-    def __init__(self, engine: Engine) -> None:
-        self._engine = engine
+    def __init__(self, referee: Referee) -> None:
+        self._referee = referee
 
     def collect(self) -> Iterator[Metric]:
-        engine = self._engine
+        referee = self._referee
         for event, meaning in _COUNTERS.items():
-            yield CounterMetricFamily(f"referee_{event}", meaning, engine.health.counts[event])
-        yield GaugeMetricFamily("referee_open_matches", "Lobbies too.", engine.store.count_open())
+            yield CounterMetricFamily(f"referee_{event}", meaning, referee.health.counts[event])
+        yield GaugeMetricFamily("referee_open_matches", "Lobbies too.", referee.store.count_open())
         up = GaugeMetricFamily("referee_connected", "1 if connected.", labels=["network"])
         queued = GaugeMetricFamily("referee_queued_replies", "Not yet sent.", labels=["network"])
-        for network, is_up in engine.health.connections().items():
+        for network, is_up in referee.health.connections().items():
             up.add_metric([network], is_up)
-            queued.add_metric([network], engine.outbox.count(network))
+            queued.add_metric([network], referee.outbox.count(network))
         yield from (up, queued)
 
 
 @asynccontextmanager
-async def serving_metrics(engine: Engine, host: str, port: int) -> AsyncIterator[None]:
+async def serving_metrics(referee: Referee, host: str, port: int) -> AsyncIterator[None]:
     registry = CollectorRegistry()
-    registry.register(_Figures(engine))
+    registry.register(_Figures(referee))
     ProcessCollector(registry=registry)
     meaning = "From saving a reply for a room until the server has it."
     delay = Histogram(
         "referee_reply_delay_seconds", meaning, ["network"], registry=registry, buckets=_DELAYS
     )
-    by_network = {network: delay.labels(network) for network in engine.health.connections()}
-    engine.health.on_reply = lambda network, seconds: by_network[network].observe(seconds)
+    by_network = {network: delay.labels(network) for network in referee.health.connections()}
+    referee.health.on_reply = lambda network, seconds: by_network[network].observe(seconds)
 
     async def page(_: web.Request) -> web.Response:
         headers = {"Content-Type": CONTENT_TYPE_LATEST}

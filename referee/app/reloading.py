@@ -7,7 +7,7 @@ import structlog
 
 from referee.app.service import Service
 from referee.core.match.rulebook import Rulebook
-from referee.core.values.text import listing, plural
+from referee.core.values.text import listing
 from referee.loading import config as configuration
 from referee.loading.config import Config
 from referee.loading.plugins import Plugins
@@ -35,9 +35,9 @@ class Reloader:
     async def answer_requests(self) -> None:
         referee = self._service.referee
         while True:
-            while not referee.engine.reloads:
+            while not referee.errands.reloads:
                 await self._service.changed()
-            referee.answer_late(referee.engine.reloads.pop(0), self.reload())
+            referee.answer_late(referee.errands.reloads.pop(0), self.reload())
             self._service.notify()
 
     def reload(self) -> str:
@@ -47,7 +47,7 @@ class Reloader:
         except FileFaults as error:
             for fault in error.faults:
                 log.error("not reloaded", cause=fault)
-            more = f" My log has all {plural(len(error.faults), 'fault')}." * bool(error.faults[1:])
+            more = f" My log has all {len(error.faults)} faults." if error.faults[1:] else ""
             return f"Nothing has changed. {error.faults[0]}{more}"
         for line in (*new.oversights, *new.warnings):
             log.warning("check the configuration", cause=line)
@@ -56,7 +56,7 @@ class Reloader:
         self._service.notify()
         (log.warning if waiting else log.info)("reloaded", changed=changed, needs_restart=waiting)
         answer = f"Reloaded: {listing(changed) or 'nothing'} changed."
-        return answer + f" A restart is needed for {listing(waiting)}." * bool(waiting)
+        return f"{answer} A restart is needed for {listing(waiting)}." if waiting else answer
 
     def _read(self) -> Config:
         if self._config.file is None:
@@ -80,7 +80,7 @@ class Reloader:
 
     def _take_up_settings(self, new: Config) -> list[str]:
         referee, settings = self._service.referee, new.settings
-        old = referee.engine.settings
+        old = referee.settings
         settings.roomy_networks, settings.file_networks = old.roomy_networks, old.file_networks
         # A link to a room that is not served would stop the others' clocks.
         links = (
@@ -91,7 +91,7 @@ class Reloader:
         changed = [name for name in names if getattr(old, name) != getattr(settings, name)]
         games: dict[str, Rulebook] = {
             name: new.games[name]
-            for name, rulebook in referee.engine.games.items()
+            for name, rulebook in referee.games.items()
             if new.games[name].cards.digest != rulebook.cards.digest
         }
         referee.reconfigure(settings, games)

@@ -4,6 +4,7 @@ import asyncio
 import signal
 from collections.abc import Coroutine, Iterable, Mapping
 from contextlib import AsyncExitStack, suppress
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
@@ -13,6 +14,7 @@ from referee.app import upkeep
 from referee.app.link import NetworkLink
 from referee.app.reloading import Reloader
 from referee.app.service import Service, open_referee
+from referee.core.referee import Rooms
 from referee.core.storage.runs import CountedStore
 from referee.core.values.messages import Address, Person
 from referee.loading.config import Config
@@ -24,6 +26,23 @@ log = structlog.get_logger()
 _RESTART_AFTER = 30
 
 
+@dataclass
+class _Rooms(Rooms):
+    transports: Mapping[str, Transport]
+
+    def is_present(self, room: Address, person: str) -> bool:
+        transport = self.transports.get(room.network)
+        return transport is None or transport.is_present(room.target, person)
+
+    def people(self, room: Address, name: str) -> Iterable[Person]:
+        transport = self.transports.get(room.network)
+        return transport.people(room.target) if transport else ()
+
+    def name_of(self, room: Address, person: str) -> str | None:
+        transport = self.transports.get(room.network)
+        return transport.name_of(room.target, person) if transport else None
+
+
 async def serve_networks(plugins: Plugins, config: Config, data: Path) -> bool:
     """Runs until SIGTERM or SIGINT, and then gives True; or until no network is left.
 
@@ -33,36 +52,26 @@ async def serve_networks(plugins: Plugins, config: Config, data: Path) -> bool:
     loop, store = asyncio.get_running_loop(), CountedStore(data)
     stop: asyncio.Future[Exception | None] = loop.create_future()
 
-    def is_present(room: Address, person: str) -> bool:
-        transport = transports.get(room.network)
-        return transport is None or transport.is_present(room.target, person)
-
-    def people_in(room: Address, name: str) -> Iterable[Person]:
-        return transports[room.network].people(room.target) if room.network in transports else ()
-
-    def name_of(room: Address, person: str) -> str | None:
-        transport = transports.get(room.network)
-        return transport.name_of(room.target, person) if transport else None
-
     def end(damage: Exception | None = None) -> None:
         if not stop.done():
             stop.set_result(damage)
         if damage:
             store.stop_writing()
 
-    hooks = {"is_present": is_present, "people_in": people_in, "name_of": name_of}
     async with AsyncExitStack() as stack:
-        referee = open_referee(plugins, config, store, defer=loop.call_soon, **hooks)
-        service = Service(stack.enter_context(referee), plugins)
-        engine = service.referee.engine
+        opened = open_referee(
+            plugins, config, store, rooms=_Rooms(transports), defer=loop.call_soon
+        )
+        referee = stack.enter_context(opened)
+        service = Service(referee, plugins)
         transports |= _set_up(config, [NetworkLink(service, n, data, end) for n in config.networks])
-        engine.health.connections = lambda: {
+        referee.health.connections = lambda: {
             name: name in transports and transports[name].is_connected() for name in config.networks
         }
         if config.metrics:
             from referee.app.metrics import serving_metrics
 
-            await stack.enter_async_context(serving_metrics(engine, *config.metrics))
+            await stack.enter_async_context(serving_metrics(referee, *config.metrics))
         reloader = Reloader(service, plugins, config, transports)
         with suppress(NotImplementedError):
             loop.add_signal_handler(signal.SIGTERM, end)

@@ -14,8 +14,8 @@ from referee.app.computers import Computers
 from referee.app.time_limit import TimeLimit
 from referee.app.workers import Workers
 from referee.core.contract.results import Result
-from referee.core.engine.engine import Export
-from referee.core.referee import Referee
+from referee.core.match.errands import Export
+from referee.core.referee import Host, Referee
 from referee.core.storage.store import Store
 from referee.core.values.messages import Attachment
 from referee.loading.config import Config
@@ -44,11 +44,11 @@ def open_referee(plugins: Plugins, config: Config, store: Store, **more: Any) ->
         with limit():
             plugins.match_finished(result)
 
-    parts = store, config.games, plugins.commands(), config.settings, clock, on_finished
+    host = Host(clock, on_finished=on_finished, time_limit=limit, **more)
     with closing(store), closing(limit), store.naming_damage():
-        referee = Referee(*parts, time_limit=limit, **more)
+        referee = Referee(store, config.games, plugins.commands(), config.settings, host)
         yield referee
-        referee.engine.time.note_alive()
+        referee.note_alive()
 
 
 class Service:
@@ -56,8 +56,8 @@ class Service:
 
     def __init__(self, referee: Referee, plugins: Plugins) -> None:
         self.referee = referee
-        self._wall = referee.engine.time.wall
-        self._listening = referee.engine.listening
+        self._wall = referee.now
+        self._listening = referee.listening
         self._workers = Workers(plugins.paths.values())
         self._waiting: list[asyncio.Future[None]] = []
 
@@ -121,7 +121,7 @@ class Service:
         self._listening.check_overdue(name)
 
     async def make_pages(self) -> None:
-        waiting = self.referee.engine.exports
+        waiting = self.referee.errands.exports
         while True:
             while not waiting:
                 await self.changed()

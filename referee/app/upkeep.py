@@ -19,7 +19,7 @@ _PRUNE_EVERY = 3600
 
 
 def jobs(service: Service) -> list[Coroutine[None, None, None]]:
-    return [_check(service.referee.engine.store), _prune(service), _report_to_systemd()]
+    return [_check(service.referee.store), _prune(service), _report_to_systemd()]
 
 
 async def _check(store: Database) -> None:
@@ -45,7 +45,7 @@ async def _prune(service: Service) -> None:
             await asyncio.sleep(0.05)  # Players go first.
         if gone:
             log.info("pruned", matches=gone)
-        kept_for = referee.engine.settings.keep_matches or _PRUNE_EVERY
+        kept_for = referee.settings.keep_matches or _PRUNE_EVERY
         await asyncio.sleep(min(kept_for, _PRUNE_EVERY))
 
 

@@ -11,14 +11,15 @@ import os
 import signal
 import traceback
 from collections.abc import Callable, Iterable
+from contextlib import nullcontext
 from functools import cache, partial
 from pathlib import Path
 from typing import Any, TypeVar
 
 from referee.app import logs
-from referee.core.engine.replay import Recording
 from referee.core.match.record import Entry, Match
 from referee.core.match.rulebook import Rulebook
+from referee.core.replay import Recording
 from referee.loading.plugins import Plugins
 
 T = TypeVar("T")
@@ -34,12 +35,17 @@ class WorkerLost(Exception):
 
 
 class Workers:
-    """Work is taken in the order that it came. Slow work leaves one worker for the rest."""
+    """Runs work in the order that it came. Slow work leaves one worker for the rest.
+
+    Work that no person waits for queues outside, so a person waits only for what has begun.
+    """
 
     def __init__(self, plugins: Iterable[Path]) -> None:
         self._plugins = tuple(plugins)
         self._quick = asyncio.Semaphore(1)
-        self._slow = asyncio.Semaphore(min(max(1, (os.cpu_count() or 1) - 1), _MOST_SLOW))
+        slow = min(max(1, (os.cpu_count() or 1) - 1), _MOST_SLOW)
+        self._slow = asyncio.Semaphore(slow)
+        self._unwatched = {False: asyncio.Semaphore(1), True: asyncio.Semaphore(slow)}
         os.environ["PYTHONSAFEPATH"] = "1"  # No stray file in this folder is taken for a module.
 
     async def run(
@@ -49,14 +55,17 @@ class Workers:
         *more: Any,
         seconds: float,
         is_slow: bool,
+        is_awaited: bool = True,
     ) -> T:
-        """Gives `work(recording, *more)`. Raises what that does, or `WorkerLost`."""
+        """Return `work(recording, *more)`. Raise what that does, or `WorkerLost`."""
         import anyio.to_process  # Many runs never need it.
 
         packed = (recording.match, recording.cards.encoded, recording.log) if recording else None
         job = partial(_in_worker, self._plugins, seconds, work, packed, more)
+        outside = nullcontext() if is_awaited else self._unwatched[is_slow]
+        worker = self._slow if is_slow else self._quick
         try:
-            async with self._slow if is_slow else self._quick, asyncio.timeout(seconds + _TO_START):
+            async with outside, worker, asyncio.timeout(seconds + _TO_START):
                 unlimited = anyio.CapacityLimiter(math.inf)
                 return await anyio.to_process.run_sync(job, cancellable=True, limiter=unlimited)
         except (anyio.BrokenWorkerProcess, OSError) as error:
@@ -78,7 +87,8 @@ def _in_worker(
         match, cards, log = packed
         rulebook = games[match.game]
         return work(
-            Recording(match, rulebook, rulebook.pinned(match.cards, lambda _: cards), log), *more
+            Recording(match, rulebook, rulebook.pinned(match.terms.cards, lambda _: cards), log),
+            *more,
         )
     except Exception as error:
         error.add_note(traceback.format_exc())  # A traceback does not cross to another process.

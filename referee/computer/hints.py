@@ -6,7 +6,7 @@ from random import Random
 
 from referee.computer import search
 from referee.core.contract.game import Move, Turn, supplies
-from referee.core.engine.engine import Hint
+from referee.core.match.errands import Hint
 from referee.core.match.lessons import next_lesson
 from referee.core.match.live import LiveMatch
 from referee.core.match.question import Question, question_for

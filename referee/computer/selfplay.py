@@ -9,10 +9,10 @@ import msgspec
 from referee.computer import search
 from referee.core.contract.game import Move, Outcome, Prompt, Table, Timer, Turn
 from referee.core.grammar.parser import scope_of
-from referee.core.match.options import read_terms
 from referee.core.match.question import Question
 from referee.core.match.record import Level
 from referee.core.match.rulebook import Rulebook
+from referee.core.match.terms import read_terms
 from referee.core.values.errors import Refusal
 from referee.core.values.text import plural
 

@@ -1,53 +1,45 @@
-"""What the rest of the program calls: lines, time and computer moves go in.
+"""The facade, which is all that the rest of the program calls: lines, time and moves go in.
 
-No call raises, unless the store is damaged.
+No call raises, unless the store is damaged or its docstring says so.
 """
 
-import time
-from collections.abc import Callable, Container, Iterable, Iterator, Mapping, Sequence
-from contextlib import contextmanager, nullcontext
+from collections.abc import Callable, Container, Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
 
 from referee.core.chat.acting.meanings import Heard
-from referee.core.chat.acting.playing import offer_hint
+from referee.core.chat.acting.moving import offer_hint
 from referee.core.chat.call import ChatCall
 from referee.core.chat.dialogue.attention import Attention
 from referee.core.chat.hearing.hearing import Hearing, first_words
 from referee.core.contract.command import Command
 from referee.core.contract.game import Move
-from referee.core.contract.results import Result
 from referee.core.decks.drafts import Drafts
-from referee.core.engine import sequels, timeouts
-from referee.core.engine.bans import Bans
-from referee.core.engine.delivery import Delivery
-from referee.core.engine.engine import Engine, Hint, HintRequest
-from referee.core.engine.guard import Guard, TimeLimit
-from referee.core.engine.health import Health
-from referee.core.engine.listening import Listening
-from referee.core.engine.matches import Matches
-from referee.core.engine.mentions import Mentions
-from referee.core.engine.play import make_computer_move
-from referee.core.engine.presence import Presence
-from referee.core.engine.recaps import recap_room, tell_of_restore
-from referee.core.engine.replies import Replies
-from referee.core.engine.room_time import FULL_DISK, RoomTime
-from referee.core.engine.transaction import Chore, Transaction
+from referee.core.engine.engine import Engine, Host
+from referee.core.engine.events.delivery import Delivery
+from referee.core.engine.health import Event
+from referee.core.engine.speech.presence import Rooms
+from referee.core.engine.time.room_time import FULL_DISK
+from referee.core.match.errands import Hint, HintRequest
+from referee.core.match.live import LiveMatch
 from referee.core.match.question import Question, question_in
 from referee.core.match.rulebook import Rulebook
 from referee.core.match.settings import Settings
+from referee.core.storage import erasing
 from referee.core.storage.notes import Notes
-from referee.core.storage.outbox import Outbox
 from referee.core.storage.store import NEVER, Store
 from referee.core.values.errors import Refusal
 from referee.core.values.messages import Address, Attachment, Incoming, Person
+from referee.core.values.people import Who
+
+__all__ = ["Event", "Heard", "Host", "Referee", "Rooms"]
 
 _MATCHES_PER_TICK = 20
 
 
 class Referee:
-    """Synchronous, and with no clock but the one that it is given. Replies wait in `outbox`.
+    """A whole referee. It is synchronous, and has no clock but its host's.
 
-    `is_present`, `people_in` and `name_of` are for `Presence`, `defer` is for `Transaction`, and
-    `raises_faults` and `time_limit` are for `Guard`.
+    Replies wait in `outbox`, and slow work in `errands`. Only tests and benchmarks use `engine`.
     """
 
     def __init__(
@@ -56,175 +48,199 @@ class Referee:
         games: Mapping[str, Rulebook],
         commands: Sequence[Command],
         settings: Settings,
-        clock: Callable[[], float] = time.time,
-        on_finished: Callable[[Result], None] = lambda result: None,
-        is_present: Callable[[Address, str], bool] = lambda room, person: True,
-        defer: Callable[[Chore], object] = lambda chore: chore(),
-        raises_faults: bool = False,
-        people_in: Callable[[Address, str], Iterable[Person]] = lambda room, name: (),
-        time_limit: TimeLimit = nullcontext,
-        name_of: Callable[[Address, str], str | None] = lambda room, person: None,
+        host: Host,
     ) -> None:
-        self.commands = commands
-        self.outbox = Outbox(store, clock)
-        self._store = store
-        self._games = games = dict(games)
-        self._time = RoomTime(store, settings, clock)
-        words = first_words(commands)
-        self._replies = replies = Replies(self.outbox, settings, words, self._count_matches)
-        self._matches = matches = Matches(store, games, settings, self._time, replies)
-        presence = Presence(settings, is_present, people_in, name_of)
-        self.engine = Engine(
-            settings,
-            games,
+        self.engine = engine = Engine(store, games, settings, first_words(commands), host)
+        self.store, self.games, self.commands, self.settings = (
             store,
-            self._time,
-            Listening(store, settings, self._time),
-            self.outbox,
-            replies,
-            matches,
-            presence,
-            Mentions(store, presence, clock),
-            Transaction(store, matches, replies, defer),
-            Health(clock()),
-            Bans(store, clock),
-            on_finished,
-            sequels.after_match,
+            engine.games,
+            commands,
+            settings,
         )
-        self._guard = Guard(self.engine, raises_faults, time_limit)
-        self._attention = Attention(store, self.outbox, clock)
-        self._hearing = Hearing(self.engine, self._guard, self._attention, commands)
-        self.delivery = Delivery(self.engine, self._guard, self._attention.delivered)
+        self.outbox, self.errands, self.health = engine.outbox, engine.errands, engine.health
+        self.listening, self.now = engine.listening, host.clock
+        self._guard, self._time, self._matches = engine.guard, engine.time, engine.matches
+        self._attention = Attention(store, self.outbox, host.clock)
+        self._hearing = Hearing(engine, self._attention, commands)
+        self.delivery = Delivery(
+            engine.guard,
+            engine.presence,
+            engine.listening,
+            engine.timekeeper,
+            self._attention.delivered,
+        )
 
     def close(self) -> None:
-        self._time.note_alive()
-        self._store.close()
+        self.note_alive()
+        self.store.close()
 
     def reconfigure(self, settings: Settings, games: Mapping[str, Rulebook]) -> None:
-        """Running matches keep their cards and clocks."""
-        vars(self.engine.settings).update(vars(settings))
-        self._games.update(games)
-        self._hearing = Hearing(self.engine, self._guard, self._attention, self.commands)
+        """Take up new settings and cards. Running matches keep their cards and their clocks."""
+        self.settings.become(settings)
+        self.games.update(games)
+        self._hearing = Hearing(self.engine, self._attention, self.commands)
         self._time.note_new_links()
-        self._store.flush()
+        self.store.flush()
 
     def prune(self) -> int:
-        """Delete a few of the matches that are no longer to be kept. Gives how many."""
-        kept_for, gone = self.engine.settings.keep_matches, []
+        """Delete a few of the matches that are no longer to be kept, and return how many."""
+        kept_for, gone = self.settings.keep_matches, []
         if kept_for and not self._guard.retry_at:
             with self._guard(None):
-                gone = self._store.closed_before(self._time.wall() - kept_for, _MATCHES_PER_TICK)
-                self._store.delete_matches(gone)
+                gone = self.store.closed_before(self.now() - kept_for, _MATCHES_PER_TICK)
+                self.store.delete_matches(gone)
         return len(gone)
 
-    def _count_matches(self, address: Address) -> int:
-        if address.private:
-            return len(self._store.seatings(str(address)))
-        return len(self._matches.open_ids(address))
+    # People
 
     def hear(self, incoming: Incoming) -> Heard:
         return self._hearing.hear(incoming)
 
+    def came_back(self, person: Person) -> bool:
+        """Note that a person has joined a room. Return whether they were reminded of a match."""
+        return self._hearing.remind(person, waited=0)
+
+    def is_playing(self, person: Person) -> bool:
+        """Return whether a person has a seat in a match, or a place in a tournament."""
+        return bool(self.store.seatings(person.key)) or self.engine.organiser.is_entered(person)
+
     def is_typing_a_list(self, person: Person) -> bool:
-        draft = Drafts(Notes(self._store, person), self._time.wall()).current()
+        draft = Drafts(Notes(self.store, person), self.now()).current()
         return draft is not None and draft.is_begun
 
-    def came_back(self, person: Person) -> bool:
-        """They have joined a room. Gives whether they were reminded of a match."""
-        return self._hearing.remind(person, waited=0)
+    def match_of(self, person: Person, room: Address) -> LiveMatch | None:
+        """Return a copy of the newest open match that a person sits in there."""
+        for seating in self._matches.seatings(person, room):
+            with suppress(Refusal):
+                return self.position(seating.match)
+        return None
+
+    def take_out_of_play(self, person: Person) -> None:
+        """Drop a person from their tournaments, and end their matches, which count for nobody."""
+        engine = self.engine
+        with engine.transaction.begin():
+            for event in engine.organiser.tournaments.open():
+                seed = event.entrant_for(person)
+                if seed is not None and not event.entrants[seed].is_out:
+                    engine.organiser.drop(event, seed, is_barred=False, counts=False)
+            for match in erasing.matches_of(self.store, person):
+                with suppress(Refusal):  # One that cannot be loaded is erased all the same.
+                    if match.is_open:
+                        engine.play.cancel(
+                            self._matches.load(match.id), "A player has been erased."
+                        )
+        self.store.flush()
+
+    def lift_bans(self, is_meant: Callable[[Who, str], bool]) -> int:
+        """Delete each ban that is picked by whom it covers and how it was typed. Count them."""
+        bans = self.engine.bans.in_force()
+        kept = [ban for ban in bans if not is_meant(ban.who, ban.typed)]
+        with self.engine.transaction.begin():
+            self.engine.bans.replace(kept)
+        return len(bans) - len(kept)
 
     # Time
 
     def next_tick(self) -> float | None:
-        """When `tick` next has something to do, by the wall clock."""
-        due = self._store.next_due()
+        """Return when `tick` next has something to do, by the host's clock."""
+        due = self.store.next_due()
         return self._guard.retry_at or (due and min(due[1], self._time.next_heartbeat(due[1])))
 
     def tick(self) -> None:
         """Do some of what is due. If more is left, `next_tick` says so."""
-        now = self._time.wall()
-        self._time.note_alive()
+        now = self.now()
+        self.note_alive()
         if self._guard.retry_at and self._guard.retry_at <= now:
             self._try_saving()
         for _ in range(_MATCHES_PER_TICK):
-            due = self._store.next_due()
+            due = self.store.next_due()
             if due is None or due[1] > now or self._guard.retry_at:
                 break
             with self._guard(None):
                 live = self._matches.load(due[0])
                 if self._time.is_running(live.match.room):
                     with _refusal_as_fault():
-                        timeouts.do_what_is_due(self.engine, live)
+                        self.engine.timeouts.do_what_is_due(live)
                 else:
-                    self._store.set_due(due[0], NEVER)
-        self._store.flush()
+                    self.store.set_due(due[0], NEVER)
+        self.store.flush()
+
+    def note_alive(self) -> None:
+        """Record that the referee is running, so that the time until now is no outage."""
+        self._time.note_alive()
 
     def _try_saving(self) -> None:
         with self._guard(None):
-            self._store.remember("referee", "alive", float(self._time.wall()))
+            self.store.remember("referee", "alive", float(self.now()))
             for room in self._time.present:
-                recap_room(self.engine, room, "I can save again.")
-        if self._guard.retry_at and self._guard.retry_at <= self._time.wall():
+                self.engine.recaps.recap_room(room, "I can save again.")
+        if self._guard.retry_at and self._guard.retry_at <= self.now():
             self._guard.retry_at = None
             self._time.resume(FULL_DISK)
 
     @contextmanager
     def asleep_until(self, time: float | None) -> Iterator[None]:
-        """If it is much later when anything next happens, the process was frozen meanwhile."""
+        """Enclose a wait. If it ends much later than `time`, the process was frozen meanwhile."""
         self._time.expect_to_wake(time)
         yield
         if self._time.allow_for_freeze():
-            self._store.flush()
+            self.store.flush()
         self._time.expect_to_wake(None)
 
     # Rooms
 
     def entered(self, rooms: Sequence[Address], *, recap: bool = False) -> None:
         self._time.entered(rooms)
-        self._store.flush()
+        self.store.flush()
         for room in rooms:
             with self._guard(None):
-                if not tell_of_restore(self.engine, room) and recap:
-                    recap_room(self.engine, room, "I am back.")
+                if not self.engine.recaps.tell_of_restore(room) and recap:
+                    self.engine.recaps.recap_room(room, "I am back.")
 
     def exited(self, rooms: Sequence[Address]) -> None:
         for room in rooms:
-            self._time.exited([room], self.engine.listening.in_doubt_since(room.network))
-        self._store.flush()
+            self._time.exited([room], self.listening.in_doubt_since(room.network))
+        self.store.flush()
+
+    def is_full(self, address: Address) -> bool:
+        return self.engine.replies.is_full(address)
 
     def announce(self, room: Address, text: str) -> None:
         with self._guard(None):
-            self._replies.post(room, [text])
+            self.engine.replies.post(room, [text])
 
     def answer_late(self, asker: Incoming, text: str, attachment: Attachment | None = None) -> None:
-        """With the result of work that was done outside."""
+        """Answer a command with the result of an errand."""
         with self._guard(None):
-            message = self._replies.post(asker.origin, [text], asked=True, thread=asker.thread)
+            message = self.engine.replies.post(
+                asker.origin, [text], asked=True, thread=asker.thread
+            )
             message.attachment = attachment
 
-    # Computer players
+    # Matches, for computer players and for tests
+
+    def position(self, match: int) -> LiveMatch:
+        """Return a copy of a match. Raise `Refusal` if there is none, or it cannot be loaded."""
+        return self._matches.read(match)
+
+    @contextmanager
+    def editing(self, match: int) -> Iterator[LiveMatch]:
+        """Yield a match whose state may be changed outside its rules, and then save it."""
+        with self.engine.transaction.begin():
+            yield (live := self.position(match))
+            live.keep_edits()
+            self.engine.timekeeper.set_timer(live)
+            self._matches.save(live)
 
     def questions(self, but_for: Container[int] = ()) -> Iterator[Question]:
-        """One question for each match in which a computer player is to move."""
-        if self._guard.retry_at:
-            return
-        for id in self._store.computer_matches():
-            if id in but_for:
-                continue
+        """Yield one question for each match in which a computer player is to move."""
+        for id in () if self._guard.retry_at else self.store.computer_matches():
             question = None
-            with self._guard(None):
-                question = question_in(self._matches.load(id))
+            if id not in but_for:
+                with self._guard(None):
+                    question = question_in(self._matches.load(id))
             if question:
                 yield question
-
-    def give_hint(self, request: HintRequest, entries: int, hint: Callable[[], Hint]) -> None:
-        """Unless the match has moved on from so many `entries`. `hint` is called as in `answer`."""
-        self.engine.hints.remove(request)
-        with self._guard(request.asker.origin):
-            live = self._matches.load(request.match)
-            if live.match.is_open and live.match.entries == entries:
-                call = ChatCall(self.engine, self.commands, request.asker, "")
-                offer_hint(call, live, request.seat, hint())
 
     def answer(self, question: Question, choice: Callable[[], Move | None]) -> None:
         """Play what a computer player chose, unless the match has moved on since it was asked.
@@ -234,14 +250,23 @@ class Referee:
         with self._guard(None):
             live = self._matches.load(question.match)
             match = live.match
-            if match.is_open and not match.paused and match.entries == question.entries:
+            if match.is_open and not match.paused and match.play.entries == question.entries:
                 with _refusal_as_fault():
-                    make_computer_move(self.engine, live, question.prompt, choice())
+                    self.engine.play.make_computer_move(live, question.prompt, choice())
+
+    def give_hint(self, request: HintRequest, entries: int, hint: Callable[[], Hint]) -> None:
+        """Send a hint, unless the log has grown from `entries`. It is called as in `answer`."""
+        self.errands.hints.remove(request)
+        with self._guard(request.asker.origin):
+            live = self._matches.load(request.match)
+            if live.match.is_open and live.match.play.entries == entries:
+                call = ChatCall(self.engine, self.commands, request.asker, "")
+                offer_hint(call, live, request.seat, hint())
 
 
 @contextmanager
 def _refusal_as_fault() -> Iterator[None]:
-    """A game that refuses a timeout's or a computer's move has a bug: nobody can retype it."""
+    """Treat a game's refusal of a timeout's or a computer's move as a bug: nobody can retype it."""
     try:
         yield
     except Refusal as refusal:

@@ -11,7 +11,7 @@ import platformdirs
 from referee.core.contract.validation import conform
 from referee.core.match.rulebook import Rulebook
 from referee.core.match.settings import Limits, Pages, RoomSettings, Settings
-from referee.core.values.durations import CENTURY, Clock, read_clock, read_duration
+from referee.core.values.durations import CENTURY, TimeControl, read_clock, read_duration
 from referee.core.values.errors import Refusal
 from referee.core.values.messages import Address
 from referee.core.values.records import Record
@@ -198,12 +198,12 @@ class _Loader:
             self._fault(place, f'should be a sign such as "!" or ".", not {quoted(prefix)}.')
         return prefix
 
-    def _clock(self, text: str) -> Clock:
+    def _clock(self, text: str) -> TimeControl:
         try:
             return read_clock(text)
         except Refusal as refusal:
             self._fault("clock", str(refusal).removeprefix("clock "))
-            return Clock()
+            return TimeControl()
 
     def _pages(self, pages: Pages) -> Pages:
         folder, url = self._resolved(pages.folder, "pages.folder"), pages.url.strip()

@@ -8,9 +8,9 @@ from importlib.resources import files
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from referee.core.engine.replay import Recording, recording_of
 from referee.core.match.rulebook import Rulebook
 from referee.core.match.settings import Pages
+from referee.core.replay import Recording, recording_of
 from referee.core.storage.store import Store
 from referee.core.storage.tournaments import Tournaments
 from referee.core.tournament import wording
@@ -37,7 +37,7 @@ def material_for(
 ) -> Material:
     """A match's page has its tournament too, once that has finished. Raises `ReplayError`."""
     match = store.match(match_id) if match_id else None
-    tournament_id = match.tournament if match else tournament_id
+    tournament_id = match.series.tournament if match else tournament_id
     tournament = Tournaments(store).get(tournament_id) if tournament_id else None
     tournament = tournament if tournament and tournament.stage == "finished" else None
     game = next(each.game for each in (match, tournament) if each)

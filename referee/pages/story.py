@@ -2,9 +2,9 @@
 
 from typing import NamedTuple
 
-from referee.core.engine.replay import Recording, steps
 from referee.core.match.live import LiveMatch
 from referee.core.match.wording import line_up, situation
+from referee.core.replay import Recording, steps
 from referee.core.values.documents import Layout, laid_out
 from referee.pages.swing import Chart, Moment, chart_of
 
@@ -42,4 +42,6 @@ def story_of(recording: Recording) -> Story:
     )
     chart = chart_of(recording.rulebook, moments)
     result = situation(end) + reason
-    return Story(end.title, line_up(end), result, told, chart, match.seed.hex(), match.commitment)
+    return Story(
+        end.title, line_up(end), result, told, chart, match.play.seed.hex(), match.play.commitment
+    )

@@ -5,22 +5,21 @@ import tempfile
 import weakref
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
+from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 from typing import Any
 
 from referee.app import local, logs
-from referee.core.chat.acting.meanings import Heard
 from referee.core.contract.cards import Cards
 from referee.core.contract.game import AnyGame, Outcome
-from referee.core.engine import clocks
 from referee.core.match.live import LiveMatch
 from referee.core.match.rulebook import Rulebook
 from referee.core.match.settings import Limits, Settings
-from referee.core.referee import Referee
+from referee.core.referee import Heard, Host, Referee
 from referee.core.storage.store import Store
 from referee.core.values.documents import plain
-from referee.core.values.messages import Incoming, Outgoing
+from referee.core.values.messages import Address, Incoming, Outgoing
 from referee.loading.plugins import Plugins, with_extra_cards, with_own_cards
 
 
@@ -31,6 +30,14 @@ class Reply(str):
 
     def everything(self) -> str:
         return "\n".join(filter(None, [self, *self.private.values()]))
+
+
+@dataclass
+class _Table(local.Everyone):
+    absent: set[str]
+
+    def is_present(self, room: Address, person: str) -> bool:
+        return person not in self.absent
 
 
 _with_own_cards = cache(with_own_cards)
@@ -74,17 +81,10 @@ class ChatTable:
         self._open()
 
     def _open(self) -> None:
-        self._referee = Referee(
-            Store(self._folder),
-            self._games,
-            self._plugins.commands(),
-            self._settings,
-            lambda: self._now,
-            self._plugins.match_finished,
-            lambda room, person: person not in self._absent,
-            raises_faults=True,
-            people_in=local.anyone_called,
-        )
+        rooms, finished = _Table(self._absent), self._plugins.match_finished
+        host = Host(lambda: self._now, rooms, finished, raises_faults=True)
+        commands = self._plugins.commands()
+        self._referee = Referee(Store(self._folder), self._games, commands, self._settings, host)
         self._referee.entered([local.ROOM])
 
     def start(self, *players: str, options: str = "", teams: Mapping[str, str] = {}) -> Reply:
@@ -97,7 +97,7 @@ class ChatTable:
             elif player != first:
                 self.say(player, "!join")
         reply = self.say(first, "!start")
-        if not self._referee.engine.matches.open_ids(local.ROOM) or not self._live().match.snapshot:
+        if not self._referee.store.open_matches(local.ROOM) or not self._live().match.has_started:
             raise AssertionError(f"The match did not start: {reply}")
         return reply
 
@@ -111,9 +111,9 @@ class ChatTable:
 
     def play(self, player: str, text: str) -> Reply:
         """As `say`, but fails unless every move on the line is played."""
-        before = self._live().match.entries
+        before = self._live().match.play.entries
         reply = self.say(player, text)
-        if self._live().match.entries == before or self._heard is Heard.REFUSED:
+        if self._live().match.play.entries == before or self._heard is Heard.REFUSED:
             raise AssertionError(f"{text!r} was not played: {reply.everything() or 'no answer'}")
         return reply
 
@@ -162,21 +162,15 @@ class ChatTable:
     @contextmanager
     def editing(self) -> Iterator[Any]:
         """Change the stored state directly, to set a scene. The match will not replay."""
-        with self._referee.engine.transaction.begin():
-            live = self._live()
+        with self._referee.editing(self._live().match.id) as live:
             yield live.state
-            live.match.snapshot = live.rulebook.encode(live.state)
-            live.match.undo = None
-            live.status = live.game.status(live.state)
-            clocks.set_timer(self._referee.engine, live)
-            self._referee.engine.matches.save(live)
 
     def _live(self) -> LiveMatch:
-        store = self._referee.engine.store
+        store = self._referee.store
         ids = [id for open in (True, False) for id in store.match_ids(local.ROOM, open=open)]
         if not ids:
             raise AssertionError("There is no match.")
-        return self._referee.engine.matches.read(max(ids))
+        return self._referee.position(max(ids))
 
     def _hear(self, incoming: Incoming) -> Reply:
         was_absent = incoming.person.id in self._absent

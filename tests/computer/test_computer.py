@@ -51,7 +51,7 @@ def test_an_answer_to_an_old_question_is_dropped():
     question = next(hall.referee.questions())
     for _ in range(2):
         hall.referee.answer(question, partial(search.choose, question))
-    assert hall.store.match(1).entries == 2
+    assert hall.store.match(1).play.entries == 2
 
 
 def test_computers_play_in_teams():

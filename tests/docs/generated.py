@@ -10,7 +10,7 @@ from rich.text import Text
 from referee.app import local, logs
 from referee.app.terminal import screen
 from referee.core.match.settings import Settings
-from referee.core.referee import Referee
+from referee.core.referee import Host, Referee
 from referee.core.storage.store import Store
 from referee.core.values.durations import Clock
 from referee.loading.plugins import Plugins
@@ -42,7 +42,7 @@ def picture():
     """A turn of a real match against the computer, as the terminal draws it."""
     plugins = Plugins.installed()
     settings = Settings(clock=Clock(), seed=4)
-    referee = Referee(Store(None), plugins.games(), plugins.commands(), settings)
+    referee = Referee(Store(None), plugins.games(), plugins.commands(), settings, Host())
     console = Console(record=True, width=96, file=io.StringIO(), force_terminal=True)
 
     def say(line, shown=True):

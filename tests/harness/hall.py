@@ -6,7 +6,7 @@ from functools import cache
 
 from referee.app import local
 from referee.core.match.settings import Settings
-from referee.core.referee import Referee
+from referee.core.referee import Host, Referee, Rooms
 from referee.core.storage.store import Store
 from referee.core.values.documents import plain
 from referee.core.values.messages import Address, Incoming, Person
@@ -35,15 +35,10 @@ class Hall:
     def open(self):
         self.store = Store(self.folder)
         commands = self.plugins.commands()
-        self.referee = Referee(
-            self.store,
-            self.games,
-            commands,
-            self.settings,
-            lambda: self.now,
-            self.plugins.match_finished,
-            lambda room, person: person not in self.absent,
-        )
+        rooms = Rooms()
+        rooms.is_present = lambda room, person: person not in self.absent
+        host = Host(lambda: self.now, rooms, self.plugins.match_finished)
+        self.referee = Referee(self.store, self.games, commands, self.settings, host)
         self.referee.entered([IRC, OTHER, MATRIX])
 
     def restart(self):

@@ -11,8 +11,8 @@ import time
 
 import msgspec
 
-from referee.core.engine.replay import replay
 from referee.core.match.live import LiveMatch
+from referee.core.replay import replay
 from referee.core.values.documents import plain
 from referee.core.values.messages import Address
 
@@ -46,7 +46,7 @@ class Table:
 
     @property
     def moves(self):
-        return sum(twin.match.entries - 1 for twin in self.twins)
+        return sum(twin.match.play.entries - 1 for twin in self.twins)
 
     async def play(self):
         while not self.closing:
@@ -65,7 +65,7 @@ class Table:
             match = store.match(twin.match.id)
             name = f"Match {match.id}, {self},"
             assert store.log(match.id) == twin.new_entries, f"{name} did not log each move once."
-            assert match.snapshot == twin.match.snapshot, f"{name} differs from its twin."
+            assert match.play.snapshot == twin.match.play.snapshot, f"{name} differs from its twin."
             list(replay(store, games, match))
 
     async def _start_match(self):
@@ -94,7 +94,9 @@ class Table:
         await self.type(prompt.seat, text, logged, private=private, may_run_ahead=True)
 
     def _has_caught_up(self, twin):
-        return lambda: self.records.store.match(twin.match.id).entries >= twin.match.entries
+        return lambda: (
+            self.records.store.match(twin.match.id).play.entries >= twin.match.play.entries
+        )
 
 
 class MatrixTable(Table):

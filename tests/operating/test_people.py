@@ -34,7 +34,7 @@ def test_operators_commands_do_nothing_for_anyone_else(line):
     hall = race_hall()
     win(hall, "bob", "alice")
     assert refusal(hall, "alice", line) == "Only an operator can do that."
-    assert hall.say("bob", "!ping") == "pong" and not hall.referee.engine.reloads
+    assert hall.say("bob", "!ping") == "pong" and not hall.referee.errands.reloads
 
 
 @pytest.mark.parametrize("time", ["2h", "for 2 hours", "1h 60m"])

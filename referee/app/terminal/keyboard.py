@@ -16,13 +16,12 @@ from referee.app.service import Service
 from referee.app.terminal import pipe, screen
 from referee.app.terminal.prompt import History, Suggestions, one_key
 from referee.core.contract.game import Prompt
-from referee.core.match.disclosure import announced
+from referee.core.match.disclosure import announced, may_treat_players_apart
 from referee.core.match.live import LiveMatch
 from referee.core.match.record import Level
 from referee.core.match.rulebook import Rulebook
 from referee.core.match.wording import sheet_of, situation
 from referee.core.values.documents import Block, Code, Document, Line, Strong
-from referee.core.values.errors import Refusal
 from referee.core.values.messages import Incoming, Outgoing
 from referee.core.values.records import Seat
 from referee.core.values.text import key, safe_name, split
@@ -72,7 +71,7 @@ class Keyboard:
                 task.cancel()
 
     async def _offer_a_match(self) -> None:
-        games, unfinished = list(self._referee.engine.games.values())[:9], self._live()
+        games, unfinished = list(self._referee.games.values())[:9], self._live()
         keys = {str(number): game for number, game in enumerate(games, 1)}
         menu: list[Block] = [Line([Strong("Referee."), " Press a key to play the computer:"])]
         menu += [Line([Code(f"  {n}"), f"  {game.summary()}"]) for n, game in keys.items()]
@@ -142,7 +141,7 @@ class Keyboard:
             self._show_sheet_once_a_turn(live, people[0])
 
     def _show_sheet_once_a_turn(self, live: LiveMatch, prompt: Prompt) -> None:
-        turn = live.match.entries if prompt.turn is None else prompt.turn
+        turn = live.match.play.entries if prompt.turn is None else prompt.turn
         moment = (live.match.id, prompt.seat, turn)
         if moment != self._sheet_shown:
             self._sheet_shown = moment
@@ -152,14 +151,15 @@ class Keyboard:
         """With others at the keyboard, a secret waits until its owner asks for their hand. Gives
         the notice of that, if it does."""
         owner = message.to.target
-        seatings = self._referee.engine.matches.seatings(local.person(owner), local.ROOM)
-        match = self._referee.engine.store.match(seatings[0].match) if seatings else None
-        if not message.to.private or match is None or len(match.humans()) < 2:
+        live = (
+            self._referee.match_of(local.person(owner), local.ROOM) if message.to.private else None
+        )
+        if live is None or len(live.match.humans()) < 2:
             self._show(message.document)
         elif message.asked:
             unseen = self._held.pop(owner, []) if self._asked_for_hand else []
             self._show([*(b for b in unseen if b not in message.document), *message.document])
-        elif match.has_hidden_prompts:
+        elif not may_treat_players_apart(live.match):
             self._held.setdefault(owner, []).extend(message.document)
             return "Each in turn, while the others look away: type your name, a colon and "
         else:
@@ -174,12 +174,7 @@ class Keyboard:
             self._console.print(part)
 
     def _live(self) -> LiveMatch | None:
-        """The speaker's open match."""
-        matches = self._referee.engine.matches
-        for seating in matches.seatings(local.person(self._speaker), local.ROOM):
-            with suppress(Refusal):
-                return matches.read(seating.match)
-        return None
+        return self._referee.match_of(local.person(self._speaker), local.ROOM)
 
     def _seated(self) -> tuple[LiveMatch, Seat] | None:
         live = self._live()
@@ -188,7 +183,7 @@ class Keyboard:
 
     def _is_secret(self, line: str) -> bool:
         incoming = self._incoming(line)
-        games = self._referee.engine.games.values()
+        games = self._referee.games.values()
         return incoming.room is None or any(
             game.is_deck_move(split(incoming.text)) for game in games
         )

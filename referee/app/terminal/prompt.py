@@ -23,8 +23,8 @@ class Suggestions(Completer):
         self, referee: Referee, seated: Callable[[], tuple[LiveMatch, Seat] | None]
     ) -> None:
         self._commands = referee.commands
-        self._games = referee.engine.games
-        self._prefix = referee.engine.settings.prefix
+        self._games = referee.games
+        self._prefix = referee.settings.prefix
         self._seated = seated
 
     def get_completions(

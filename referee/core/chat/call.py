@@ -147,8 +147,10 @@ class ChatCall(Call):
         matches, own = self.engine.matches, self.only_match()
         ids = [seating.match for seating in matches.seatings(self.person, None)]
         ids += filter(None, [self.last_match()])
-        found = chain([own] if own else [], map(matches.read, ids))
-        return next((live for live in found if live.match.snapshot), None)
+        stored = filter(None, map(self.engine.store.match, ids))
+        installed = (match.id for match in stored if match.game in self.engine.games)
+        found = chain([own] if own else [], map(matches.read, installed))
+        return next((live for live in found if live.match.has_started), None)
 
     def last_match(self) -> int | None:
         """The one that the caller finished last, if it is still kept."""
@@ -318,7 +320,7 @@ def _likeliest(seats: list[Seated], *, private: bool) -> list[Seated]:
 
 
 def started(live: LiveMatch) -> LiveMatch:
-    if not live.match.snapshot:
+    if not live.match.has_started:
         how = f": it is {situation(live)}" if live.match.is_reserved else ": !start begins it"
         how = how if live.match.is_open else ""
         raise Refusal(f"{live.title} has not started{how}.")

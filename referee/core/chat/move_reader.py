@@ -8,7 +8,7 @@ from referee.core.grammar.domains.base import Scope
 from referee.core.grammar.keywords import Scan
 from referee.core.grammar.parser import Doubts, Reading
 from referee.core.grammar.sentences.reader import Setting
-from referee.core.match.disclosure import may_refuse_in_room, public_prompt_for
+from referee.core.match.disclosure import known_prompt, may_refuse_in_room, may_treat_players_apart
 from referee.core.match.live import LiveMatch
 from referee.core.values.errors import Refusal
 from referee.core.values.records import Seat
@@ -60,8 +60,8 @@ class MoveReader:
         if live.rulebook.sentences.gate.is_surely_talk(text, split(text)):
             return None
         # A hidden move is not looked for in the room's talk, where "oh, I see bob" would spend it.
-        is_in_public = live.match.has_hidden_prompts and not self.call.here.private
-        prompt = public_prompt_for(live, seat) if is_in_public else self._prompt
+        is_in_public = not (self.call.here.private or may_treat_players_apart(live.match))
+        prompt = known_prompt(live, seat, private=not is_in_public)
         scope = self._scope(text)
         reading = live.rulebook.sentences.read(text, scope, prompt, live.is_secret, setting)
         if reading is None or self._is_said_to_its_object(reading, text, scope):

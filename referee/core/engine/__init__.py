@@ -1,1 +1,2 @@
-"""A match's life: open, seat, start, advance, time, vote and finish."""
+"""A match's life. `engine` joins the parts, and each folder uses only those before it here:
+`speech`, `time`, `play`, `lobby`, `events`."""

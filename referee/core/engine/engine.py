@@ -1,66 +1,90 @@
-"""The parts that the engine's functions work with. Each has one job, and a file beside this."""
+"""Builds the engine's parts, and gives each only the others that it uses."""
 
-from collections.abc import Callable, Mapping
+import time
+from collections.abc import Callable, Collection, Mapping
+from contextlib import nullcontext
 from dataclasses import dataclass, field
-from typing import NamedTuple
 
-from referee.core.contract.game import Move
 from referee.core.contract.results import Result
 from referee.core.engine.bans import Bans
+from referee.core.engine.events.organising import Organiser
+from referee.core.engine.events.recaps import Recaps
+from referee.core.engine.events.sequels import Sequels
+from referee.core.engine.events.timeouts import Timeouts
+from referee.core.engine.guard import Guard, TimeLimit
 from referee.core.engine.health import Health
-from referee.core.engine.listening import Listening
+from referee.core.engine.lobby.leaving import Leaving
+from referee.core.engine.lobby.lobbies import Lobbies
+from referee.core.engine.lobby.seating import Seats
 from referee.core.engine.matches import Matches
-from referee.core.engine.mentions import Mentions
-from referee.core.engine.presence import Presence
-from referee.core.engine.replies import Replies
-from referee.core.engine.room_time import RoomTime
-from referee.core.engine.transaction import Transaction
-from referee.core.match.live import LiveMatch
+from referee.core.engine.play.playing import Playing
+from referee.core.engine.play.settling import Settler
+from referee.core.engine.play.voting import Voting
+from referee.core.engine.speech.announcements import Announcer
+from referee.core.engine.speech.presence import Presence, Rooms
+from referee.core.engine.speech.private_news import PrivateNews
+from referee.core.engine.speech.replies import Replies
+from referee.core.engine.time.listening import Listening
+from referee.core.engine.time.room_time import RoomTime
+from referee.core.engine.time.timekeeper import Timekeeper
+from referee.core.engine.transaction import Chore, Transaction
+from referee.core.match.errands import Errands
 from referee.core.match.rulebook import Rulebook
 from referee.core.match.settings import Settings
 from referee.core.storage.outbox import Outbox
 from referee.core.storage.store import Store
-from referee.core.values.documents import Line
-from referee.core.values.messages import Incoming
+from referee.core.storage.tournaments import Tournaments
 
 
-class Export(NamedTuple):
-    asker: Incoming
-    match: int | None = None
-    tournament: int | None = None
+@dataclass
+class Host:
+    """What the program around the core provides."""
+
+    clock: Callable[[], float] = time.time
+    rooms: Rooms = field(default_factory=Rooms)
+    on_finished: Callable[[Result], None] = lambda result: None
+    defer: Callable[[Chore], object] = lambda chore: chore()
+    time_limit: TimeLimit = nullcontext
+    raises_faults: bool = False
 
 
-class HintRequest(NamedTuple):
-    asker: Incoming
-    match: int
-    seat: int
-
-
-class Hint(NamedTuple):
-    line: Line
-    move: Move | None = None
-    """What a yes would play."""
-
-
-@dataclass(frozen=True)
 class Engine:
-    settings: Settings
-    games: Mapping[str, Rulebook]
-    store: Store
-    time: RoomTime
-    listening: Listening
-    outbox: Outbox
-    replies: Replies
-    matches: Matches
-    presence: Presence
-    mentions: Mentions
-    transaction: Transaction
-    health: Health
-    bans: Bans
-    on_finished: Callable[[Result], None]
-    after_match: Callable[["Engine", LiveMatch], None]
-    """Starts what follows a match that has closed. That needs all of the engine, so it is given."""
-    reloads: list[Incoming] = field(default_factory=list)
-    """Like `hints` and `exports`, these are requests that wait for work done outside the core."""
-    hints: list[HintRequest] = field(default_factory=list)
-    exports: list[Export] = field(default_factory=list)
+    """The parts, by name. Only `chat` and the facade are given the whole."""
+
+    def __init__(
+        self,
+        store: Store,
+        games: Mapping[str, Rulebook],
+        settings: Settings,
+        command_words: Collection[str],
+        host: Host,
+    ) -> None:
+        self.store, self.games, self.settings, wall = store, dict(games), settings, host.clock
+        self.health, self.bans, self.errands = Health(wall()), Bans(store, wall), Errands()
+        self.outbox = Outbox(store, wall)
+        self.time = RoomTime(store, settings, wall)
+        self.listening = Listening(store, settings, self.time)
+        self.replies = replies = Replies(store, self.outbox, settings, command_words)
+        self.presence = presence = Presence(store, settings, host.rooms, wall)
+        self.news = news = PrivateNews(store, settings, replies)
+        self.matches = matches = Matches(store, self.games, settings, self.time, replies)
+        self.transaction = transaction = Transaction(store, matches, replies, host.defer)
+        self.timekeeper = keeper = Timekeeper(settings, self.time, self.outbox, replies, presence)
+        self.guard = Guard(transaction, keeper, self.health, host.time_limit, host.raises_faults)
+
+        announcer = Announcer(settings, replies, presence)
+        settler = Settler(settings, transaction, wall, host.on_finished)
+        self.play = play = Playing(
+            matches, transaction, keeper, announcer, news, settler, self.health,
+            after_match=lambda live: sequels.follow(live),
+        )  # fmt: skip
+        self.votes = votes = Voting(matches, replies, presence, keeper, play)
+        self.lobbies = lobbies = Lobbies(settings, matches, presence, announcer, keeper, play)
+        self.seats = Seats(settings, matches, news, lobbies, play)
+        self.leaving = Leaving(matches, replies, presence, lobbies, self.seats, play, votes)
+        self.recaps = Recaps(matches, replies, news, keeper, votes)
+        self.timeouts = Timeouts(matches, self.listening, keeper, self.recaps, lobbies, play, votes)
+        self.organiser = Organiser(
+            settings, Tournaments(store), matches, replies, presence, lobbies
+        )
+        sequels: Sequels = Sequels(self.guard, replies, lobbies, self.organiser)

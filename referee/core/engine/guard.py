@@ -2,12 +2,15 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager
+from dataclasses import dataclass
 
 import structlog
 
-from referee.core.engine.engine import Engine
-from referee.core.engine.room_time import FULL_DISK
-from referee.core.match.record import Hold
+from referee.core.engine.health import Health
+from referee.core.engine.time.room_time import FULL_DISK
+from referee.core.engine.time.timekeeper import Timekeeper
+from referee.core.engine.transaction import Transaction
+from referee.core.match.record import Match
 from referee.core.storage.damage import is_damage
 from referee.core.values.errors import Overrun, Refusal, StoreError
 from referee.core.values.messages import Address
@@ -19,63 +22,75 @@ _RETRY_SAVING = 10
 TimeLimit = Callable[[], AbstractContextManager[object]]
 
 
+@dataclass
 class Guard:
-    """`raises_faults` is for tests: it lets a game's exception through. `time_limit` raises
-    `Overrun` in what takes too long. Damage to the store is always let through."""
+    """Calling it opens a transaction that lets nothing through but damage to the store."""
 
-    def __init__(self, engine: Engine, raises_faults: bool, time_limit: TimeLimit) -> None:
-        self._time_limit = time_limit
-        self._engine = engine
-        self._raises_faults = raises_faults
-        self.retry_at: float | None = None
-        """While saving fails, and so the clocks stand still: when to try it again."""
+    transaction: Transaction
+    timekeeper: Timekeeper
+    health: Health
+    time_limit: TimeLimit
+    """What raises `Overrun` in a transaction that takes too long."""
+    raises_faults: bool
+    """Whether a game's exception is let through too, as a test wants."""
+    retry_at: float | None = None
+    """When to try saving again, while that fails and so the clocks stand still."""
 
     @contextmanager
     def __call__(self, origin: Address | None, *, is_player: bool = False) -> Iterator[None]:
-        engine = self._engine
+        transaction = self.transaction
         try:
             try:
-                with engine.transaction.begin(), self._time_limit():
+                with transaction.begin(), self.time_limit():
                     yield
             except Refusal as refusal:
-                with engine.transaction.begin():
+                with transaction.begin():
                     if origin and str(refusal):  # One with no message is silent.
-                        engine.replies.post(origin, [str(refusal)], urgent=is_player, asked=True)
-                engine.store.flush()
-            except StoreError:
-                raise
+                        transaction.replies.post(
+                            origin, [str(refusal)], urgent=is_player, asked=True
+                        )
+                transaction.store.flush()
             except (Exception, Overrun, SystemExit) as error:
-                if self._raises_faults or is_damage(error):
-                    raise
+                self.log_fault(error, origin)
                 self._report_fault(origin, error)
         except StoreError as error:
-            if origin or self.retry_at is None:
-                log.error("cannot save", cause=str(error), seldom="in all")
-                engine.health.count("faults")
-            self.retry_at = engine.time.wall() + _RETRY_SAVING
-            engine.time.stop(FULL_DISK)
-            if origin and not engine.replies.is_full(origin, of_urgent=True):
-                text = f"I cannot save ({error}), so that was not done. The clocks are stopped."
-                engine.replies.post_unsaved(origin, text)
+            self._stop_clocks(origin, error)
+
+    def log_fault(self, error: BaseException, origin: Address | None = None) -> None:
+        """Log and count an exception that is being handled, or raise it if it must go further."""
+        if self.raises_faults or isinstance(error, StoreError) or is_damage(error):
+            raise error
+        match = self.transaction.matches.current
+        log.exception("internal error", match=match and match.id, room=origin and str(origin))
+        self.health.count("faults")
 
     def _report_fault(self, origin: Address | None, error: BaseException) -> None:
-        engine, match = self._engine, self._engine.matches.current
-        log.exception("internal error", match=match and match.id, room=origin and str(origin))
-        engine.health.count("faults")
+        transaction, blamed = self.transaction, self.transaction.matches.current
         did = str(error) if isinstance(error, Overrun) else "hit a bug"
         text = f"That {did}, so I undid it. My operator's log has the details."
-        with engine.transaction.begin():
-            match = match and engine.store.match(match.id)
+        with transaction.begin():
+            match = blamed and transaction.store.match(blamed.id)
             if match and origin is None:
-                # What failed was not typed, so it would only fail again: wait for a person.
-                match.paused, match.vote, match.expires = match.stage == "playing", None, None
-                if match.timer:
-                    left = match.timer.time_left(engine.time.now(match.room))
-                    match.timer.hold = Hold(max(left, 0))
-                for player in match.players:
-                    player.deadline = player.hold = None
-                engine.store.save(match, [], None)
+                self._pause(match)  # What failed was not typed, so it would only fail again.
                 text = f"Match {match.id} {did}, so it is paused. !resume tries again."
-            rooms = engine.settings.linked(match.room) if match else ()
-            for address in dict.fromkeys([*rooms, *([origin] if origin else [])]):
-                engine.replies.post(address, [text], urgent=match is not None, asked=True)
+            places = list(self.timekeeper.settings.linked(match.room)) if match else []
+            for address in dict.fromkeys([*places, origin] if origin else places):
+                transaction.replies.post(address, [text], urgent=match is not None, asked=True)
+
+    def _pause(self, match: Match) -> None:
+        store = self.transaction.store
+        match.paused, match.vote, clocks = match.stage == "playing", None, store.clocks(match.id)
+        self.timekeeper.freeze(clocks, match.room)
+        self.transaction.matches.save_record(match)
+        store.save_clocks(match.id, clocks, None)
+
+    def _stop_clocks(self, origin: Address | None, error: StoreError) -> None:
+        time, replies = self.timekeeper.time, self.transaction.replies
+        if origin or self.retry_at is None:
+            log.error("cannot save", cause=str(error), seldom="in all")
+            self.health.count("faults")
+        self.retry_at = time.wall() + _RETRY_SAVING
+        time.stop(FULL_DISK)
+        if origin and not replies.is_full(origin, of_urgent=True):
+            text = f"I cannot save ({error}), so that was not done. The clocks are stopped."
+            replies.post_unsaved(origin, text)

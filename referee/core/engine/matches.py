@@ -1,17 +1,20 @@
-"""Finding, loading and saving matches, with a cache of those that were used last."""
+"""Finds, loads and saves matches, with a cache of those that were used last."""
 
 import sqlite3
 from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 
 import structlog
 
-from referee.core.engine.replies import Replies
-from referee.core.engine.room_time import HEARTBEAT, RoomTime
+from referee.core.engine.speech.replies import Replies
+from referee.core.engine.time.room_time import HEARTBEAT, RoomTime
 from referee.core.match.live import LiveMatch
+from referee.core.match.pacing import next_for_computer
 from referee.core.match.rating import is_rated
-from referee.core.match.record import Match
+from referee.core.match.record import Entry, Match, Series
 from referee.core.match.rulebook import Rulebook
 from referee.core.match.settings import Settings
+from referee.core.match.terms import Terms
 from referee.core.storage.store import Seating, Store, room_key
 from referee.core.values.errors import Overrun, Refusal
 from referee.core.values.messages import Address, Person
@@ -21,26 +24,19 @@ log = structlog.get_logger()
 _MOST_CACHED = 200
 
 
+@dataclass
 class Matches:
-    def __init__(
-        self,
-        store: Store,
-        games: Mapping[str, Rulebook],
-        settings: Settings,
-        time: RoomTime,
-        replies: Replies,
-    ) -> None:
-        self._store = store
-        self._games = games
-        self._settings = settings
-        self._time = time
-        self._replies = replies
-        self.current: Match | None = None
-        """The match that this transaction last loaded: the one to blame if it fails."""
-        self._in_use: dict[int, LiveMatch] = {}
-        """Those that this transaction has loaded, and that are just as the store has them."""
-        self._cache: dict[int, LiveMatch] = {}
-        """The oldest first."""
+    store: Store
+    games: Mapping[str, Rulebook]
+    settings: Settings
+    time: RoomTime
+    replies: Replies
+    current: Match | None = None
+    """The match that this transaction last loaded, which is the one to blame if it fails."""
+    _in_use: dict[int, LiveMatch] = field(default_factory=dict)
+    """The matches that this transaction has loaded, and that are just as the store has them."""
+    _cache: dict[int, LiveMatch] = field(default_factory=dict)
+    """The matches that were used last, the oldest first."""
 
     def begin(self) -> None:
         self.current, self._in_use = None, {}
@@ -69,15 +65,15 @@ class Matches:
         self._in_use[live.match.id] = live
 
     def read(self, id: int) -> LiveMatch:
-        """Raises `Refusal` if there is no such match, or if it must be set aside."""
+        """Return a fresh copy of a match. Raise `Refusal` if there is none, or it is set aside."""
         try:
-            match = self._store.match(id)
+            match = self.store.match(id)
             live = self._with_game(match) if match else None
         except sqlite3.DatabaseError:  # It is the store that is in trouble, and not the match.
             raise
         except (Exception, Overrun) as error:
             log.exception("match set aside", match=id)
-            self._store.set_aside(id)
+            self.store.set_aside(id)
             raise Refusal(
                 f"Match {id} cannot be loaded, so I have set it aside, unchanged. "
                 "My operator's log says why."
@@ -87,39 +83,62 @@ class Matches:
         return live
 
     def _with_game(self, match: Match) -> LiveMatch:
-        if match.game not in self._games:
+        if match.game not in self.games:
             raise LookupError(f"the game {match.game} is not installed")
-        rulebook = self._games[match.game]
-        return LiveMatch(match, rulebook, rulebook.pinned(match.cards, self._store.cards))
+        rulebook = self.games[match.game]
+        cards = rulebook.pinned(match.terms.cards, self.store.cards)
+        return LiveMatch(match, rulebook, cards, self.store.clocks(match.id))
+
+    def create(
+        self, room: Address, rulebook: Rulebook, terms: Terms, thread: str | None, series: Series
+    ) -> LiveMatch:
+        """Return a new match with no players, which has a number but is not yet saved."""
+        cards, id = rulebook.pinned(terms.cards, self.store.cards), self.store.new_match_id(room)
+        self.store.pin_cards(cards.digest, cards.encoded)
+        match = Match(id, rulebook.info.name, room, terms, thread, series=series)
+        return LiveMatch(match, rulebook, cards)
 
     def save(self, live: LiveMatch) -> None:
         match = live.match
-        match.rated = is_rated(live, self._settings)
+        match.rated = is_rated(live, self.settings)
+        self.save_record(match, live.new_entries, next_for_computer(live) is not None)
+        live.new_entries = []
+        self.save_clocks(live)
+
+    def save_record(
+        self, match: Match, entries: Sequence[Entry] = (), computer: bool = False
+    ) -> None:
+        """Write a match without its clocks. This needs no game, so it serves one that has none."""
         self._cache.pop(match.id, None)
         self._in_use.pop(match.id, None)
-        due = self._time.to_wall(match.room, match.next_due() if match.is_open else None)
-        self._store.save(match, live.new_entries, due, self._time.wall())
-        self._time.note_alive(unless_within=HEARTBEAT / 2)
-        live.new_entries = []
+        self.store.save(match, entries, self.time.wall(), computer)
+
+    def save_clocks(self, live: LiveMatch) -> None:
+        match = live.match
+        if match.is_open:
+            self.store.save_clocks(
+                match.id, live.clocks, self.time.to_wall(match.room, live.next_due())
+            )
+        self.time.note_alive(unless_within=HEARTBEAT / 2)
 
     def open_in(self, room: Address) -> list[LiveMatch]:
-        """The room's open matches, oldest first. It is told of any that cannot be loaded."""
+        """Return a room's open matches, oldest first, and tell it of any that cannot be loaded."""
         found = []
         for id in self.open_ids(room):
             try:
                 found.append(self.load(id))
             except Refusal as refusal:
-                self._replies.post_unsaved(room, str(refusal))
+                self.replies.post_unsaved(room, str(refusal))
         return found
 
     def open_ids(self, room: Address) -> list[int]:
-        rooms = self._settings.linked(room)
-        return sorted(id for each in rooms for id in self._store.open_matches(each))
+        rooms = self.settings.linked(room)
+        return sorted(id for each in rooms for id in self.store.open_matches(each))
 
     def seatings(self, person: Person, room: Address | None) -> Sequence[Seating]:
-        """Where a person sits: in this room or one linked to it, or for `None` anywhere."""
-        seatings = self._store.seatings(person.key)
+        """Return a person's seats in this room and those linked to it, or for `None` anywhere."""
+        seatings = self.store.seatings(person.key)
         if room is None or not seatings:
             return seatings
-        keys = [room_key(each) for each in self._settings.linked(room)]
+        keys = [room_key(each) for each in self.settings.linked(room)]
         return [seating for seating in seatings if seating.room in keys]

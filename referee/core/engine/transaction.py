@@ -9,44 +9,54 @@ rolls the store back and drops the replies and the loaded matches, so no caller 
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from dataclasses import dataclass, field
 
 from referee.core.engine.matches import Matches
-from referee.core.engine.replies import Replies, Shed
+from referee.core.engine.speech.replies import Replies, Shed
 from referee.core.storage.store import Store
 
 Chore = Callable[[], object]
 
 
+@dataclass
 class Transaction:
-    """`defer` runs a chore. A service puts it off, so that a reply that can go at once does."""
-
-    def __init__(
-        self, store: Store, matches: Matches, replies: Replies, defer: Callable[[Chore], object]
-    ) -> None:
-        self._store = store
-        self._matches = matches
-        self._replies = replies
-        self._defer = defer
-        self._chores: list[Chore] = []
+    store: Store
+    matches: Matches
+    replies: Replies
+    defer: Callable[[Chore], object]
+    """What runs a chore. A service puts it off, so that a reply that can go at once does."""
+    _chores: list[Chore] = field(default_factory=list)
 
     @contextmanager
     def begin(self) -> Iterator[None]:
         self._chores = []
-        self._matches.begin()
-        self._replies.begin()
+        self.matches.begin()
+        self.replies.begin()
         try:
-            with self._store.transaction():
+            with self.store.transaction():
                 yield
-                messages = self._replies.to_send()
+                messages = self.replies.to_send()
                 for message in messages:
-                    self._store.add_outgoing(message)
+                    self.store.add_outgoing(message)
         except Shed:
             return
-        self._replies.committed(messages)
-        self._matches.committed()
+        self.replies.committed(messages)
+        self.matches.committed()
         for chore in self._chores:
-            self._defer(chore)
+            self.defer(chore)
+
+    @contextmanager
+    def part(self) -> Iterator[None]:
+        """Enclose a part of the open transaction, which alone is undone if it raises."""
+        chores = list(self._chores)
+        try:
+            with self.store.savepoint(), self.replies.savepoint():
+                yield
+        except BaseException:
+            self._chores = chores
+            self.matches.begin()
+            raise
 
     def afterwards(self, chore: Chore) -> None:
-        """Do this once the transaction is committed, and otherwise never."""
+        """Do a chore once the transaction is committed, and otherwise never."""
         self._chores.append(chore)

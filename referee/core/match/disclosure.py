@@ -1,11 +1,11 @@
-"""What the room may know of who is asked and who has moved.
+"""What the room may know of who is asked and who has moved. All of that is decided here.
 
 Nothing that others can see may depend on a hidden prompt, and silence can be seen too: if only the
 wolf's mistakes were answered in private, everyone else's would clear them. So what is said in the
 room is made from the public prompts alone, and where an answer goes is decided by those and by
-`Match.has_hidden_prompts`, which is the same for all. Such a match gives up what cannot be made to
-look alike: it has no undo, and it mentions a player whether or not they have just spoken. A hidden
-prompt's timeout is no step towards a forfeit, and its move clears none.
+whether the match has ever had a hidden prompt, which is the same for all. Such a match gives up
+whatever cannot be made to look alike. A hidden prompt's timeout is no step towards a forfeit, and
+its move clears none.
 """
 
 from collections.abc import Iterable, Iterator, Sequence
@@ -18,37 +18,60 @@ from referee.core.values.records import Seat
 
 
 def announced(asked: Sequence[Prompt]) -> list[Prompt]:
-    """Those that the room is told of."""
+    """Return the prompts that the room is told of."""
     return [prompt for prompt in asked if not (prompt.hidden or prompt.optional)]
 
 
-def public_prompt_for(live: LiveMatch, seat: Seat) -> Prompt | None:
-    return prompts.merged([prompt for prompt in live.prompts if not prompt.hidden], seat)
+def known_prompt(live: LiveMatch, seat: Seat, *, private: bool) -> Prompt | None:
+    """Return all that a seat is asked, as far as the room knows or, in private, its player does."""
+    return prompts.merged([p for p in live.prompts if private or not p.hidden], seat)
 
 
 def is_announced(live: LiveMatch, seat: Seat) -> bool:
-    """Whether the room knows that it is waiting for this seat."""
+    """Return whether the room knows that it is waiting for this seat."""
     prompt = live.required_of(seat)
     return prompt is not None and not prompt.hidden
 
 
+def has_secrets(live: LiveMatch) -> bool:
+    """Return whether any player knows something that the room does not."""
+    return live.rulebook.has_secrets or live.match.play.has_hidden_prompts
+
+
+def may_treat_players_apart(match: Match) -> bool:
+    """Return whether the room may see one player being treated unlike another.
+
+    If not, nobody can undo; help with moves goes to all in private; a question about a secret move
+    is answered only there; a player is mentioned whether or not they have just spoken; and the room
+    hears nothing of a private message that it did not expect.
+    """
+    return not match.play.has_hidden_prompts
+
+
 def may_refuse_in_room(live: LiveMatch, seat: Seat, kind: type[Move] | None) -> bool:
-    if not live.match.has_hidden_prompts:
-        return True
-    prompt = public_prompt_for(live, seat)
-    return prompt is not None and kind in prompt.moves
+    prompt = known_prompt(live, seat, private=False)
+    return may_treat_players_apart(live.match) or (prompt is not None and kind in prompt.moves)
+
+
+def start_of_latest(match: Match, count: int) -> int:
+    """Return where in the log to begin, for at least so many entries that the room heard of.
+
+    Counting back would count hidden moves too, and so give them away.
+    """
+    return 0 if match.play.has_hidden_prompts else max(0, match.play.entries - count)
 
 
 def log_lines(
     match: Match, entries: Iterable[Entry], start: int, own: Seat | None
 ) -> Iterator[str]:
-    """Numbered as the room heard them. With `own`, that seat's hidden moves are there too."""
+    """Yield the entries, numbered as the room heard them, with the hidden moves of seat `own`."""
     number = start
     for entry in entries:
         if entry.hidden and entry.seat == own and entry.written:
             yield f"You, in secret: {entry.written}"
-        if entry.said:
-            is_named = not entry.hidden and entry.kind not in ("start", "timer")
-            name = f"{match.players[entry.seat].name}: " * is_named
-            yield f"{number}. {name}{entry.said}"
-        number += bool(entry.said) or not entry.hidden
+        if entry.said and (entry.hidden or entry.kind in ("start", "timer")):
+            yield f"{number}. {entry.said}"
+        elif entry.said:
+            yield f"{number}. {match.players[entry.seat].name}: {entry.said}"
+        if entry.said or not entry.hidden:
+            number += 1

@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 from referee.core.contract.game import Move, Step
 from referee.core.match.live import LiveMatch
+from referee.core.values.errors import Refusal
 
 
 class Lesson(NamedTuple):
@@ -12,13 +13,27 @@ class Lesson(NamedTuple):
 
 
 def next_lesson(live: LiveMatch) -> Lesson | None:
-    """`None` after the last, or if the step is not legal, as when its cards have been changed."""
-    tutorial = live.rulebook.info.tutorial
-    if not (live.match.is_guided and tutorial):
+    """Return a guided match's next step, or `None` if none is left or it is not legal."""
+    tutorial, done = live.rulebook.info.tutorial, live.match.play.entries - 1
+    steps = [*tutorial.opening, *tutorial.steps] if tutorial and live.match.is_guided else []
+    if not 0 <= done < len(steps):
         return None
-    for step in [*tutorial.opening, *tutorial.steps][live.match.entries - 1 :][:1]:
-        scan, prompt = live.grammar.scan(step.move), live.prompt_for(step.seat)
-        reading = scan and prompt and live.grammar.read(scan, live.scope(step.seat), prompt.moves)
-        if reading and reading.move:
-            return Lesson(step, reading.move)
-    return None
+    step = steps[done]
+    scan, prompt = live.grammar.scan(step.move), live.prompt_for(step.seat)
+    reading = scan and prompt and live.grammar.read(scan, live.scope(step.seat), prompt.moves)
+    return Lesson(step, reading.move) if reading and reading.move else None
+
+
+def play_opening(live: LiveMatch) -> None:
+    """Start a match as its game's tutorial, and play in silence up to the first lesson."""
+    info = live.rulebook.info
+    assert info.tutorial
+    live.match.is_guided, live.match.recorded = True, False
+    live.start(b"tutorial")
+    for _ in info.tutorial.opening:
+        if lesson := next_lesson(live):
+            live.play(lesson.step.seat, lesson.move)
+    if next_lesson(live) is None:
+        raise Refusal(f"The tutorial of {info.title} does not fit the cards used here.")
+    for turn in live.turns:
+        turn.said, turn.told = [], []

@@ -14,8 +14,9 @@ from referee.core.grammar.domains.base import Scope
 from referee.core.grammar.parser import scope_of
 from referee.core.grammar.syntax import Form
 from referee.core.match import prompts
+from referee.core.match.clocks import Clock, Clocks, Owner
 from referee.core.match.hidden_options import has_hidden_options
-from referee.core.match.record import Entry, Match, Undo
+from referee.core.match.record import Entry, Match, Play, Player, Undo
 from referee.core.match.rulebook import Rulebook
 from referee.core.values.errors import Refusal
 from referee.core.values.messages import Person
@@ -23,18 +24,21 @@ from referee.core.values.records import Seat
 
 
 def commitment(seed: bytes) -> str:
-    """The SHA-256 of the seed as it is shown, in hex, so that `sha256sum` can check it."""
+    """Return the SHA-256 of the seed as it is shown, in hex, so that `sha256sum` can check it."""
     return hashlib.sha256(seed.hex().encode()).hexdigest()
 
 
 class LiveMatch:
-    """A step changes `state`, and becomes the match's snapshot only once it is whole.
+    """A match that can be played. A step changes `state`, and is snapshotted once it is whole.
 
     After a `Refusal` the state is as before. After any other error, throw this object away.
     """
 
-    def __init__(self, match: Match, rulebook: Rulebook, cards: Cards) -> None:
+    def __init__(
+        self, match: Match, rulebook: Rulebook, cards: Cards, clocks: Clocks | None = None
+    ) -> None:
         self.match = match
+        self.clocks = clocks or Clocks()
         self.rulebook = rulebook
         self.grammar = rulebook.grammar
         self.cards = cards
@@ -44,11 +48,11 @@ class LiveMatch:
         self.update_table()
         self.state: Any = None
         self.status: Sequence[Prompt] | Outcome = ()
-        if match.snapshot:
-            self._restore(match.snapshot)
-            if match.version != rulebook.info.version:
-                match.version, match.snapshot = rulebook.info.version, rulebook.encode(self.state)
-                match.undo = None
+        if (play := match.play).snapshot:
+            self._restore(play.snapshot)
+            if play.version != rulebook.info.version:
+                play.version, play.snapshot = rulebook.info.version, rulebook.encode(self.state)
+                play.undo = None
         self.prompts_before = self.prompts
 
     def update_table(self) -> None:
@@ -57,9 +61,9 @@ class LiveMatch:
         table = Table(
             names=tuple(player.name for player in players),
             sides=tuple(player.side for player in players),
-            options=msgspec.convert(self.match.options, self.rulebook.info.options),
+            options=msgspec.convert(self.match.terms.options, self.rulebook.info.options),
             cards=self.cards,
-            creator=self.match.creator,
+            creator=self.match.lobby.creator,
         )
         self.game = self.rulebook.game(table)
 
@@ -68,17 +72,38 @@ class LiveMatch:
         player.person, player.name = person, self.match.name_for(person.name, seat)
         self.update_table()
 
+    def reseat(self, seat: Seat, successor: Player) -> None:
+        """Put another player in a seat, on its team. Its prompt then counts as new."""
+        match = self.match
+        successor.name, successor.team = (
+            match.name_for(successor.name, seat),
+            match.players[seat].team,
+        )
+        match.players[seat], match.play.undo = successor, None
+        self.update_table()
+        self.status = self.game.status(self.state)
+        self.prompts_before = [prompt for prompt in self.prompts if prompt.seat != seat]
+
+    def keep_edits(self) -> None:
+        """Snapshot a state that was changed from outside the rules, as a test may do."""
+        self.match.play.snapshot, self.match.play.undo = self.rulebook.encode(self.state), None
+        self.status = self.game.status(self.state)
+
+    def mark_told(self) -> None:
+        """Note that everything so far has been announced."""
+        self.turns, self.prompts_before = [], self.prompts
+
     @property
     def title(self) -> str:
         return f"{self.rulebook.info.title} match {self.match.id}"
 
     @property
     def most_players(self) -> int:
-        return self.match.conditions.players or self.rulebook.info.seats[1]
+        return self.match.terms.conditions.players or self.rulebook.info.seats[1]
 
     @property
     def fewest_players(self) -> int:
-        return sum(self.match.conditions.teams) or self.rulebook.info.seats[0]
+        return sum(self.match.terms.conditions.teams) or self.rulebook.info.seats[0]
 
     @property
     def prompts(self) -> Sequence[Prompt]:
@@ -91,16 +116,38 @@ class LiveMatch:
         return None if over else self.game.timer(self.state)
 
     def prompt_for(self, seat: Seat) -> Prompt | None:
-        """All that the seat is asked, as one prompt."""
+        """Return all that the seat is asked, as one prompt."""
         return prompts.merged(self.prompts, seat)
 
     def required_of(self, seat: Seat) -> Prompt | None:
         return prompts.required(self.prompts, seat)
 
     def contenders(self) -> list[Seat]:
-        """The seats that have neither left nor lost."""
+        """Return the seats that have neither left nor lost."""
         seats = (seat for seat, player in enumerate(self.match.players) if not player.left)
         return [seat for seat in seats if not self.game.is_out(self.state, seat)]
+
+    def has_new(self, kind: str) -> bool:
+        """Return whether a step of this kind has been taken since the match was last saved."""
+        return any(entry.kind == kind for entry in self.new_entries)
+
+    def answers_by(self, seat: Seat, *, hidden: bool) -> int:
+        """Return how many required prompts, hidden or public, a seat has just answered."""
+        answers = (entry for entry in self.new_entries if entry.is_move and not entry.optional)
+        return sum((entry.seat, entry.hidden) == (seat, hidden) for entry in answers)
+
+    def active_clocks(self) -> list[tuple[Owner, Clock]]:
+        """Return the clocks that are running or held. A pause stops the timer, but not a vote."""
+        idle = {"vote": self.match.vote is None, "timer": self.match.paused}
+        return [(o, c) for o, c in self.clocks.of.items() if isinstance(o, int) or not idle[o]]
+
+    def held_clocks(self) -> list[tuple[Owner, Clock]]:
+        return [(owner, clock) for owner, clock in self.active_clocks() if clock.held is not None]
+
+    def next_due(self) -> float | None:
+        """Return when something next happens by itself, in the room's time."""
+        times = [time for time in (self.clocks.closes_at, self.clocks.check_at) if time is not None]
+        return min([*times, *(clock.alarm() for _, clock in self.active_clocks())], default=None)
 
     def scope(self, seat: Seat) -> Scope:
         return scope_of(self.game, self.state, seat)
@@ -114,23 +161,27 @@ class LiveMatch:
         return self._secret_forms[form]
 
     def rng(self, stream: str, *, hidden: bool = False) -> Random:
-        """Chance for the next entry. Nothing about it needs storing, and a replay is exact. What
-        the room sees of it does not depend on how many hidden moves there have been."""
-        match = self.match
-        step = f"hidden {match.entries}" if hidden else match.entries - match.silent_entries
-        return Random(match.seed + f"/{stream}/{step}".encode())
+        """Return the chance for the next entry, which is derived, so that a replay is exact.
+
+        What the room sees of it does not depend on how many hidden moves there have been.
+        """
+        play = self.match.play
+        step = f"hidden {play.entries}" if hidden else play.entries - play.silent_entries
+        return Random(play.seed + f"/{stream}/{step}".encode())
 
     def start(self, seed: bytes) -> None:
         match = self.match
-        match.seed, match.commitment = seed, commitment(seed)
-        match.version, match.stage, match.expires = self.rulebook.info.version, "playing", None
+        match.play, match.stage = (
+            Play(seed, commitment(seed), self.rulebook.info.version),
+            "playing",
+        )
         self.update_table()
-        turn = self._turn(match.creator)
+        turn = self._turn(match.lobby.creator)
         self.state = self.game.setup(turn)
         self._record(Entry("start", turn.seat), turn)
 
     def play(self, seat: Seat, move: Move, *, timeout: bool = False) -> None:
-        before = self.match.snapshot
+        before = self.match.play.snapshot
         entry = Entry("timeout" if timeout else "move", seat, self.rulebook.encode(move))
         prompt = self.required_of(seat) if timeout else prompts.opening(self.prompts, seat, move)
         if prompt:
@@ -140,15 +191,14 @@ class LiveMatch:
             with suppress(Refusal):  # A default need not be a move that could be typed.
                 entry.written = self.grammar.write(move, self.scope(seat))
         turn = self._step(entry, lambda turn: self.game.apply(self.state, move, turn))
-        if turn.reversible and not timeout and not self.match.has_hidden_prompts:
-            self.match.undo = Undo(seat, before)
+        if turn.reversible and not timeout and not self.match.play.has_hidden_prompts:
+            self.match.play.undo = Undo(seat, before)
 
     def time_up(self) -> None:
         self._step(Entry("timer", 0), lambda turn: self.game.time_up(self.state, turn))
-        self.match.timer = None
 
     def join(self, announcement: str) -> None:
-        """Of the player who has just been given the last seat."""
+        """Tell the game of the player who has just been given the last seat."""
 
         def come(turn: Turn) -> None:
             turn.say(announcement)
@@ -168,10 +218,13 @@ class LiveMatch:
         if not supplies(self.rulebook.game, "leave"):
             sides = self.game.table.sides
             others = [other for other, side in enumerate(sides) if side != sides[seat]]
-            self.status = Outcome([others] if others else [])
+            if len({sides[other] for other in others}) > 1:
+                self.status = Outcome(winners=others)
+            else:
+                self.status = Outcome([others] if others else [])
 
     def undo(self, announcement: str) -> None:
-        undo = self.match.undo
+        undo = self.match.play.undo
         if undo is None:
             raise Refusal("There is no move to undo.")
         self._restore(undo.snapshot)
@@ -196,27 +249,27 @@ class LiveMatch:
         try:
             change(turn)
         except Refusal:
-            self._restore(self.match.snapshot)
+            self._restore(self.match.play.snapshot)
             raise
         self._record(entry, turn)
         return turn
 
     def _record(self, entry: Entry, turn: Turn) -> None:
-        match = self.match
-        snapshot = self.rulebook.encode(self.state)
-        # Reading it back proves that it will load, and makes a restart change nothing.
-        self.state = self.rulebook.decode_state(snapshot, match.version)
-        self.status = self.game.status(self.state)
+        play, snapshot = self.match.play, self.rulebook.encode(self.state)
+        self._restore(
+            snapshot
+        )  # This proves that it will load, and makes a restart change nothing.
         if not isinstance(self.status, Outcome) and not self.status and not self.timer:
             raise RuntimeError("status() gave neither a prompt nor an outcome, and no timer runs")
-        match.snapshot, match.undo, self._secret_forms = snapshot, None, {}
-        match.entries += 1
+        play.snapshot, play.undo, self._secret_forms = snapshot, None, {}
+        play.entries += 1
         entry.said = " ".join(turn.said)
-        match.silent_entries += entry.hidden and not entry.said
-        match.has_hidden_prompts |= any(prompt.hidden for prompt in self.prompts)
+        if entry.hidden and not entry.said:
+            play.silent_entries += 1
+        play.has_hidden_prompts |= any(prompt.hidden for prompt in self.prompts)
         self.new_entries.append(entry)
         self.turns.append(turn)
 
     def _restore(self, snapshot: bytes) -> None:
-        self.state = self.rulebook.decode_state(snapshot, self.match.version)
+        self.state = self.rulebook.decode_state(snapshot, self.match.play.version)
         self.status = self.game.status(self.state)

@@ -40,4 +40,4 @@ def question_in(live: LiveMatch) -> Question | None:
 def question_for(live: LiveMatch, prompt: Prompt, level: Level) -> Question:
     match, game = live.match, live.game
     view, rng = game.observe(live.state, prompt.seat), live.rng("computer", hidden=prompt.hidden)
-    return Question(type(game), game.table, view, prompt, level, rng, match.id, match.entries)
+    return Question(type(game), game.table, view, prompt, level, rng, match.id, match.play.entries)

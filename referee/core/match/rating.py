@@ -15,14 +15,13 @@ OPPONENTS_TO_BE_RANKED = 3
 
 def is_rated(live: LiveMatch, settings: Settings) -> bool:
     """All that the match itself decides. The answer is stored at every save, so a no is final."""
-    match, rulebook = live.match, live.rulebook
-    has_custom_cards = rulebook.custom and match.cards == rulebook.cards.digest
+    match = live.match
     chosen_seed = settings.chosen_seed(match.id)
-    has_chosen_seed = chosen_seed is not None and match.seed in (b"", chosen_seed)
-    seated = match.players if match.snapshot else ()  # A lobby's may yet leave.
+    has_chosen_seed = chosen_seed is not None and match.play.seed in (b"", chosen_seed)
+    seated = match.players if match.has_started else ()  # A lobby's may yet leave.
     only_people = all(player.is_human and not player.is_freed for player in seated)
     has_guest = not settings.rate_guests and any(player.person.is_guest for player in seated)
-    is_fair = only_people and not (has_custom_cards or has_chosen_seed or has_guest)
+    is_fair = only_people and not (match.terms.has_custom_cards or has_chosen_seed or has_guest)
     won = match.outcome.winners if match.outcome else None
     is_contest = won is None or 0 < len(set(won)) < len(match.players)
     return match.rated and match.recorded and is_fair and is_contest
@@ -48,7 +47,7 @@ def was_played(live: LiveMatch, log: Sequence[Entry]) -> bool:
         return False
     if last.kind != "leave" and isinstance(live.status, Outcome):
         return True
-    in_at_the_end = [*live.contenders(), *[last.seat] * (last.kind == "leave")]
+    in_at_the_end = [*live.contenders(), last.seat] if last.kind == "leave" else live.contenders()
     waiting = {match.players[seat].side for seat in in_at_the_end}
     return _idle_sides(match, log).isdisjoint(waiting)
 

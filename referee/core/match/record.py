@@ -1,30 +1,20 @@
-"""A match as it is stored, from its lobby to its end. Its times are on its room's clock."""
+"""A match as it is stored, from its lobby to its end. Each of its parts has one writer."""
 
-from typing import Any, Literal
+from typing import Literal
+
+from msgspec import field
 
 from referee.core.contract.game import Outcome
-from referee.core.match.naming import distinct_name
-from referee.core.values.durations import Clock
+from referee.core.match.naming import computer_name, distinct_name
+from referee.core.match.terms import Terms
 from referee.core.values.messages import Address, Person
 from referee.core.values.records import Record, Seat
 
-WARNING_SHARE = 1 / 4
-"""How much of a clock is left at its warning."""
-IDLE_MATCH = 30 * 86400
 FREED = " (freed)"
-"""Ends the id of someone whose seat an operator took. No transport gives such an id."""
+"""The end of the id of someone whose seat an operator took. No transport gives such an id."""
 
 Level = Literal["easy", "normal", "hard"]
 Motion = Literal["undo", "draw", "pause", "resume", "cancel", "kick", "claim", "handover"]
-
-
-class Hold(Record, omit_defaults=True):
-    """A clock that waits until its players have been told. Its deadline is only a time to check."""
-
-    seconds: float
-    """What it will have when it runs."""
-    announced: bool = False
-    """The room has heard, though a hand may still be on its way."""
 
 
 class Player(Record, omit_defaults=True):
@@ -35,37 +25,23 @@ class Player(Record, omit_defaults=True):
     team: str = ""
     level: Level | None = None
     """A computer player's strength."""
-    left: bool = False
-    vacant: bool = False
-    """The seat has been offered to whoever claims it."""
-    deadline: float | None = None
-    warned: bool = False
-    timeouts: int = 0
-    """Turns in a row that ran out of time."""
-    timed_out_in: int | None = None
-    hold: Hold | None = None
-    in_private: bool = False
-    """Their latest move was typed in private, so they may not be reading the room."""
-    is_asked_in_secret: bool = False
-    """Their clock is for a hidden prompt."""
-    total_left: float | None = None
-    """Of a total time, as it stood when their clock last stopped."""
-    offered: list[str] = []
-    """The optional prompts that a computer player has had its chance at."""
-    run: int = 0
-    """A computer player's moves since a person's."""
     brought_by: str = ""
     """The key of the person who seated this computer player."""
-    games_won: int = 0
-    """In the series; once this match is over, with it."""
-    has_quit: bool = False
-    """They have given up the rest of the series too."""
-    reminded_at: int = 0
-    """The length of the log when they were last reminded to move."""
+    left: bool = False
+    vacant: bool = False
+    """Whether the seat has been offered to whoever claims it."""
+    in_private: bool = False
+    """Whether their latest move was typed in private, so that they may not be reading the room."""
+
+    @classmethod
+    def computer(cls, level: Level, others: list[str], brought_by: str = "") -> "Player":
+        """Return a computer player whose name none of the others has."""
+        name = computer_name(others)
+        return cls(Person("computer", name, name), name, "", level, brought_by)
 
     def afresh(self) -> "Player":
-        """The same player, for another match."""
-        return Player(self.person, self.name, self.team, self.level, brought_by=self.brought_by)
+        """Return the same player, for another match."""
+        return Player(self.person, self.name, self.team, self.level, self.brought_by)
 
     @property
     def side(self) -> str:
@@ -75,50 +51,9 @@ class Player(Record, omit_defaults=True):
     def is_human(self) -> bool:
         return self.level is None
 
-    def time_left(self, now: float) -> float:
-        assert self.deadline is not None
-        return self.hold.seconds if self.hold else self.deadline - now
-
     @property
     def is_freed(self) -> bool:
         return self.person.id.endswith(FREED)
-
-
-class Vote(Record):
-    motion: Motion
-    proposer: Person
-    waiting: list[Seat]
-    expires: float
-    subject: Seat | None = None
-    """The seat that a kick or a claim is about. Its holder can stop it by speaking."""
-    level: Level | None = None
-    """The computer player that a seat is to be handed to."""
-    vouched: bool = False
-    """Someone besides the proposer votes on it, so a claim need not wait for its subject."""
-    hold: Hold | None = None
-    entries: int = 0
-    """The length of the log when it was proposed."""
-
-    def time_left(self, now: float) -> float:
-        return self.hold.seconds if self.hold else self.expires - now
-
-
-class Countdown(Record, omit_defaults=True):
-    """A game's timer, as it runs."""
-
-    name: str
-    expires: float
-    hold: Hold | None = None
-
-    def time_left(self, now: float) -> float:
-        return self.hold.seconds if self.hold else self.expires - now
-
-
-class Undo(Record):
-    """What it takes to undo the latest move."""
-
-    seat: Seat
-    snapshot: bytes
 
 
 class Entry(Record, omit_defaults=True):
@@ -130,117 +65,147 @@ class Entry(Record, omit_defaults=True):
     said: str = ""
     """What the room was told."""
     optional: bool = False
+    """Whether its move answered an optional prompt."""
     hidden: bool = False
-    """Like `optional`, this is of the prompt that its move answered."""
+    """Whether its move answered a hidden prompt."""
     written: str = ""
     """A hidden move in words, for its player."""
     preparing: bool = False
-    """It chose a deck or a roster, which is no move of play."""
+    """Whether its move chose a deck or a roster, which is no move of play."""
 
     @property
     def is_move(self) -> bool:
         return self.kind in ("move", "timeout")
 
 
-class Conditions(Record, frozen=True, omit_defaults=True):  # type: ignore[misc]
-    """What `!new` can ask for in any game, besides a clock."""
+class Lobby(Record, omit_defaults=True):
+    """Who may sit down, and in which order. Only `engine.lobby` changes it."""
 
-    best_of: int = 1
-    is_first_random: bool = False
-    players: int = 0
-    """The most that may sit down; 0 leaves that to the game."""
-    teams: tuple[int, ...] = ()
-    """Their sizes, if they are fixed."""
-    tie_breaks: int = 0
-    """How many more games a level series gets."""
-
-
-NO_CONDITIONS = Conditions()
-
-
-class Match(Record, omit_defaults=True):
-    id: int
-    game: str
-    room: Address
-    players: list[Player]
-    options: dict[str, Any]
-    cards: str
-    """The digest of its card set."""
-    clock: float | None = None
-    """Seconds for each move; or, with an `increment`, for all of a player's moves."""
-    stage: Literal["lobby", "playing", "finished", "cancelled"] = "lobby"
     creator: Seat = 0
-    ordered: bool = False
-    """The creator has fixed the order of play."""
+    is_ordered: bool = False
+    """Whether the order of play has been fixed."""
     invited: list[Player] = []
     """The line-up of a rematch, challenge or pairing, which starts once they are all seated."""
-    expires: float | None = None
-    """When an idle lobby closes, or an idle match that no clock would end."""
-    rated: bool = True
-    """What `is_rated` last said."""
-    recorded: bool = True
-    """It counts among wins and losses, as it does until a vote changes who is playing."""
+    is_challenge: bool = False
+    barred: list[str] = []
+    """The keys of those who were kicked from it."""
+
+
+class Undo(Record):
+    """What it takes to undo the latest move."""
+
+    seat: Seat
+    snapshot: bytes
+
+
+class Play(Record, omit_defaults=True):
+    """The game's state, and how far its log has come. Only `LiveMatch` changes it."""
+
     seed: bytes = b""
     commitment: str = ""
     """The hash of the seed, as it was published at the start."""
     version: int = 0
     snapshot: bytes = b""
     entries: int = 0
+    silent_entries: int = 0
+    """How many of the entries are hidden moves of which the room heard nothing."""
+    has_hidden_prompts: bool = False
+    """Whether the match has ever had a hidden prompt. Only `disclosure` says what follows."""
     undo: Undo | None = None
-    vote: Vote | None = None
-    votes: int = 0
-    """How many have been proposed."""
-    paused: bool = False
-    computer_to_move: bool = False
+
+
+class Series(Record, omit_defaults=True):
+    """The match's place in a series and a tournament. Only `match.series` changes it."""
+
+    number: int = 1
+    tournament: int | None = None
+    wins: dict[Seat, int] = {}
+    """The games that each seat has won, with this one once it is over."""
+    quitters: list[Seat] = []
+    """The seats that have given up the rest of the series."""
+
+
+class Pace(Record, omit_defaults=True):
+    """What the computer players have done unwatched. Only `match.pacing` changes it."""
+
     untold: list[str] = []
     """The moves so far of a computer player's turn, which will be told as one."""
-    outcome: Outcome | None = None
+    chances: dict[Seat, list[str]] = {}
+    """The optional prompts that each computer player has had its chance at."""
+    runs: dict[Seat, int] = {}
+    """How many moves each computer player has made since a person's."""
+    unattended: int = 0
+    """How many timers and hidden prompts have run out since a person moved."""
+
+
+class Vote(Record):
+    motion: Motion
+    proposer: Person
+    waiting: list[Seat]
+    subject: Seat | None = None
+    """The seat that a kick or a claim is about. Its holder can stop the vote by speaking."""
+    level: Level | None = None
+    """The computer player that a seat is to be handed to."""
+    vouched: bool = False
+    """Whether anyone besides the proposer votes, so that a claim need not wait for its subject."""
+
+
+class Match(Record, omit_defaults=True):
+    id: int
+    game: str
+    room: Address
+    terms: Terms
     thread: str | None = None
     """The thread of its room in which it was opened."""
-    increment: float | None = None
-    timer: Countdown | None = None
-    has_hidden_prompts: bool = False
-    """Now, or at any time before."""
-    silent_entries: int = 0
-    """Hidden moves of which the room heard nothing."""
-    unattended: int = 0
-    """Timers and hidden prompts that have run out since a person moved."""
-    conditions: Conditions = NO_CONDITIONS
-    game_number: int = 1
-    """In its series."""
-    is_challenge: bool = False
-    tournament: int | None = None
-    barred: list[str] = []
-    """The keys of those who were kicked from its lobby."""
-    check_at: float | None = None
-    """When next to see whether a lobby's people are still there."""
-    moved_at: float = 0
-    is_guided: bool = False
-    """It is still following its game's tutorial."""
+    players: list[Player] = []
     former_holders: list[str] = []
     """The keys of those whose seats others have taken. Its log still names them."""
+    lobby: Lobby = field(default_factory=Lobby)
+    play: Play = field(default_factory=Play)
+    series: Series = field(default_factory=Series)
+    pace: Pace = field(default_factory=Pace)
+    stage: Literal["lobby", "playing", "finished", "cancelled"] = "lobby"
+    outcome: Outcome | None = None
+    paused: bool = False
+    vote: Vote | None = None
+    votes: int = 0
+    """How many votes have been proposed."""
+    rated: bool = True
+    """What `is_rated` last said."""
+    recorded: bool = True
+    """Whether it counts among wins and losses, as it does until a vote changes who is playing."""
+    is_guided: bool = False
+    """Whether it is still following its game's tutorial."""
+    is_exposed: bool = False
+    """Whether it was restored from a backup, so that its secrets may have been shown since."""
 
-    @property
-    def is_reserved(self) -> bool:
-        """Nobody can change who plays, or in which order."""
-        return self.is_challenge or self.tournament is not None
-
-    @property
-    def is_between_computers(self) -> bool:
-        """Only a tournament makes such a match, and the room hears nothing of it."""
-        everyone = (*self.players, *self.invited)
-        return self.tournament is not None and not any(player.is_human for player in everyone)
-
-    @property
-    def time_allowed(self) -> Clock:
-        return Clock(self.clock, self.increment)
+    def close(self, outcome: Outcome | None) -> None:
+        """Finish the match with an outcome, or cancel it without."""
+        self.stage, self.outcome = "finished" if outcome else "cancelled", outcome
+        self.vote, self.paused = None, False
 
     @property
     def is_open(self) -> bool:
         return self.stage in ("lobby", "playing")
 
+    @property
+    def has_started(self) -> bool:
+        return bool(self.play.snapshot)
+
+    @property
+    def is_reserved(self) -> bool:
+        """Whether nobody can change who plays, or in which order."""
+        return self.lobby.is_challenge or self.series.tournament is not None
+
+    @property
+    def is_between_computers(self) -> bool:
+        """Whether it is a pairing of computer players, of which the room hears nothing."""
+        if self.series.tournament is None:
+            return False
+        return not any(player.is_human for player in (*self.players, *self.lobby.invited))
+
     def humans(self) -> list[Seat]:
-        """The seats of the people who are still in."""
+        """Return the seats of the people who are still in."""
         return [s for s, player in enumerate(self.players) if player.is_human and not player.left]
 
     def vote_id(self) -> str:
@@ -250,9 +215,9 @@ class Match(Record, omit_defaults=True):
         return f"{self.id}/invitation"
 
     def awaited(self) -> list[Player]:
-        """Those who are invited, and have yet to sit down."""
+        """Return those who are invited, and have yet to sit down."""
         seated = {player.person.key for player in self.players}
-        return [player for player in self.invited if player.person.key not in seated]
+        return [player for player in self.lobby.invited if player.person.key not in seated]
 
     def awaits(self, person: Person) -> bool:
         return person.key in (player.person.key for player in self.awaited())
@@ -261,21 +226,9 @@ class Match(Record, omit_defaults=True):
         return next((s for s in self.humans() if self.players[s].person.key == person.key), None)
 
     def seat_held_by(self, person: Person) -> Seat | None:
-        """Even if they have left it."""
+        """Return the person's seat, even if they have left it."""
         return next((s for s, p in enumerate(self.players) if p.person.key == person.key), None)
 
     def name_for(self, wanted: str, seat: Seat | None = None) -> str:
-        """A name that is safe to say, and that nobody in another seat answers to."""
+        """Return a name that is safe to say, and that nobody in another seat answers to."""
         return distinct_name(wanted, (p.name for s, p in enumerate(self.players) if s != seat))
-
-    def alarm(self, player: Player) -> float:
-        """When a clock gives its warning; after that, when it ends."""
-        assert player.deadline is not None and self.clock
-        return player.deadline - (0 if player.warned or player.hold else self.clock * WARNING_SHARE)
-
-    def next_due(self) -> float | None:
-        """When something next happens by itself."""
-        times = [self.expires, self.check_at, self.vote.expires if self.vote else None]
-        times += [self.timer.expires] if self.timer and not self.paused else []
-        times += [self.alarm(player) for player in self.players if player.deadline is not None]
-        return min((time for time in times if time is not None), default=None)

@@ -1,55 +1,75 @@
 """The score of a series. A single match is a series of one."""
 
 from referee.core.contract.results import winners
-from referee.core.match.record import Match, Player
+from referee.core.match.record import Match, Player, Series
+from referee.core.values.records import Seat
 
 
 def note_result(match: Match) -> None:
-    sides = [player.side for player in match.players]
+    sides, wins = [player.side for player in match.players], match.series.wins
     won = winners(match.outcome, sides) if match.outcome else []
-    for seat in won if len(won) < len(sides) else ():
-        match.players[seat].games_won += 1
+    if len(won) < len(sides):
+        wins.update({seat: wins.get(seat, 0) + 1 for seat in won})
+
+
+def give_up(match: Match, seat: Seat) -> None:
+    """Note that a player forfeits the rest of the series, and not only this game."""
+    match.series.quitters.append(seat)
+
+
+def part_from_tournament(match: Match) -> None:
+    match.series.tournament = None
 
 
 def score(match: Match) -> dict[str, int]:
-    """By side, the leader first."""
-    players = sorted(match.players, key=lambda player: -player.games_won)
-    return {player.side: player.games_won for player in players}
+    """Return the games that each side has won, the leader first."""
+    wins = [(p.side, match.series.wins.get(seat, 0)) for seat, p in enumerate(match.players)]
+    return dict(sorted(wins, key=lambda each: -each[1]))
 
 
-def _quitters(match: Match) -> set[str]:
-    """A match that is cancelled with only computers left was given up by those who left it."""
-    is_cancelled = match.stage == "cancelled"
-    return {p.side for p in match.players if p.has_quit or p.vacant or (p.left and is_cancelled)}
+def quitters(match: Match) -> set[str]:
+    """Return the sides that have given up the series. To leave a cancelled match does that too."""
+    return {
+        player.side
+        for seat, player in enumerate(match.players)
+        if seat in match.series.quitters or player.vacant or (player.left and not match.outcome)
+    }
 
 
 def goes_on(match: Match) -> bool:
-    """Of a match that has ended. A drawn game counts as played."""
-    conditions = match.conditions
-    if match.stage != "finished" or _quitters(match) or len(score(match)) != 2:
+    """Return whether another game follows one that has ended. A drawn game counts as played."""
+    conditions = match.terms.conditions
+    if match.stage != "finished" or quitters(match) or len(score(match)) != 2:
         return False
-    (most, fewest), left = score(match).values(), conditions.best_of - match.game_number
+    (most, fewest), left = score(match).values(), conditions.best_of - match.series.number
     return most - fewest <= left > 0 or (most == fewest and left + conditions.tie_breaks > 0)
 
 
 def winner(match: Match) -> str | None:
-    """The side that has won a series that does not go on."""
-    standing = [(won, side) for side, won in score(match).items() if side not in _quitters(match)]
+    """Return the side that has won a series that does not go on."""
+    standing = [(won, side) for side, won in score(match).items() if side not in quitters(match)]
     is_level = len(standing) > 1 and standing[0][0] == standing[1][0]
     return standing[0][1] if standing and not is_level else None
 
 
-def next_line_up(match: Match) -> list[Player]:
-    """Turned round until another side is first."""
-    players, first = match.players, match.players[0].side
-    turn = next((seat for seat, player in enumerate(players) if player.side != first), 0)
-    return [*players[turn:], *players[:turn]]
+def following(match: Match) -> tuple[list[Player], Series]:
+    """Return the line-up and the score of the next game, in which another side goes first.
+
+    A game that was cancelled is played again as it was.
+    """
+    players, old = match.players, match.series
+    seats, number = list(range(len(players))), old.number
+    if match.outcome:
+        turn = next((seat for seat in seats if players[seat].side != players[0].side), 0)
+        seats, number = [*seats[turn:], *seats[:turn]], number + 1
+    wins = {new: old.wins[seat] for new, seat in enumerate(seats) if seat in old.wins}
+    return [players[seat].afresh() for seat in seats], Series(number, old.tournament, wins)
 
 
 def summary(match: Match) -> str:
-    """What to add to the news of a game's end."""
-    if match.conditions.best_of == 1 and match.game_number == 1:
-        return "A tie-break follows." * goes_on(match)
+    """Return what to add to the news of a game's end."""
+    if match.terms.conditions.best_of == 1 and match.series.number == 1:
+        return "A tie-break follows." if goes_on(match) else ""
     (leader, most), *others = score(match).items()
     figures = "-".join(str(won) for won in score(match).values())
     if goes_on(match):
@@ -57,4 +77,4 @@ def summary(match: Match) -> str:
         return f"The series is level at {figures}." if is_level else f"{leader} leads {figures}."
     if (side := winner(match)) is None:
         return f"The series is drawn, {figures}."
-    return f"{side} takes the series{' by forfeit' if _quitters(match) else f', {figures}'}."
+    return f"{side} takes the series{' by forfeit' if quitters(match) else f', {figures}'}."

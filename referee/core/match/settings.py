@@ -2,18 +2,18 @@
 
 import hashlib
 from collections.abc import Collection, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, fields
 from typing import Annotated
 
 import msgspec
 
-from referee.core.values.durations import Clock
+from referee.core.values.durations import TimeControl
 from referee.core.values.messages import Address
 from referee.core.values.records import Record
 
 Limit = Annotated[int, msgspec.Meta(ge=0)]
 
-_USUAL_CLOCK = Clock(600)
+_USUAL_CLOCK = TimeControl(600)
 
 
 class Limits(Record):
@@ -51,7 +51,7 @@ class Settings:
     limits: Limits = field(default_factory=Limits)
     rooms: Mapping[Address, RoomSettings] = field(default_factory=dict)
     links: Sequence[Sequence[Address]] = ()
-    clock: Clock = _USUAL_CLOCK
+    clock: TimeControl = _USUAL_CLOCK
     """Unless a match says otherwise."""
     page_lines: int = 5
     """How much of a long answer a room gets at once; 0 is all of it."""
@@ -67,6 +67,11 @@ class Settings:
     """Everyone sees the room, wherever they type."""
     seed: int | None = None
     """Makes every match's chance repeatable, and so unrated."""
+
+    def become(self, other: "Settings") -> None:
+        """Take all of another's values, so that every part that shares this one has them."""
+        for each in fields(self):
+            setattr(self, each.name, getattr(other, each.name))
 
     def prefix_in(self, room: Address | None) -> str:
         own = self.rooms.get(room) if room else None

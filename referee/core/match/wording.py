@@ -6,7 +6,7 @@ from itertools import takewhile
 from referee.core.contract.game import Outcome, Prompt
 from referee.core.contract.results import is_draw, winners
 from referee.core.grammar.syntax import Form
-from referee.core.match.disclosure import announced, public_prompt_for
+from referee.core.match.disclosure import announced, known_prompt
 from referee.core.match.lessons import next_lesson
 from referee.core.match.live import LiveMatch
 from referee.core.values.documents import Block, Bullets, Code, Document, Either, Line, Span, Strong
@@ -25,14 +25,15 @@ def situation(live: LiveMatch, own: Seat | None = None) -> str:
         return "cancelled"
     if match.stage == "lobby" and match.is_reserved:
         awaited = listing(player.name for player in match.awaited())
-        return f"waiting for {awaited} to {'!accept' if match.is_challenge else 'be !ready'}"
+        return f"waiting for {awaited} to {'!accept' if match.lobby.is_challenge else 'be !ready'}"
     if match.stage == "lobby":
         return f"{line_up(live)} waiting to start"
+    timer = live.clocks.timer_name
     known = [prompt for prompt in live.prompts if not prompt.hidden or prompt.seat == own]
     text = (
         asking(live, [prompt for prompt in known if not prompt.optional])
         or asking(live, known)
-        or f"waiting for {f'{match.timer.name} to end' if match.timer else 'a secret move'}"
+        or f"waiting for {f'{timer} to end' if timer else 'a secret move'}"
     )
     return f"paused; {text}" if match.paused else text
 
@@ -46,13 +47,13 @@ def asking(live: LiveMatch, prompts: Sequence[Prompt]) -> str:
 
 def totals_left(live: LiveMatch) -> str:
     """` (4m 12s left)`, where there is a total time."""
-    left = [live.match.players[prompt.seat].total_left for prompt in announced(live.prompts)]
+    left = [live.clocks.totals.get(prompt.seat) for prompt in announced(live.prompts)]
     times = [spell_duration(time) for time in left if time is not None]
     return f" ({listing(times, most=6)} left)" if times else ""
 
 
 def line_up(live: LiveMatch) -> str:
-    players = live.match.invited if live.match.is_reserved else []
+    players = live.match.lobby.invited if live.match.is_reserved else []
     players = players or live.match.players
     return listing(f"{p.name} (team {p.team})" if p.team else p.name for p in players)
 
@@ -90,7 +91,7 @@ def suggestion(live: LiveMatch, prompts: Sequence[Prompt], *, private: bool = Fa
 
 
 def own_suggestion(live: LiveMatch, seat: Seat, *, private: bool) -> list[Span]:
-    prompt = live.prompt_for(seat) if private else public_prompt_for(live, seat)
+    prompt = known_prompt(live, seat, private=private)
     return suggestion(live, [prompt] if prompt else [], private=private)
 
 
@@ -134,7 +135,8 @@ def own_standing(live: LiveMatch, seat: Seat, now: float, *, private: bool) -> s
     """`SCCG match 3, with bob: alice has 2 moves left (2d left)`."""
     match, player = live.match, live.match.players[seat]
     others = listing((other.name for other in match.players if other is not player), most=3)
-    is_timed = player.deadline is not None and (private or not player.is_asked_in_secret)
-    left = f" ({spell_duration(player.time_left(now))} left)" if is_timed else ""
-    title = f"{live.title}, with {others}" if others and match.snapshot else live.title
+    clock, left = live.clocks.of.get(seat), ""
+    if clock and (private or not clock.is_secret):
+        left = f" ({spell_duration(clock.time_left(now))} left)"
+    title = f"{live.title}, with {others}" if others and match.has_started else live.title
     return f"{title}: {situation(live, seat if private else None)}{left}"

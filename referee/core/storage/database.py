@@ -158,6 +158,24 @@ class Database:
 
     def _roll_back(self) -> None:
         self.db.rollback()
+        self.forget_cached()
+
+    def forget_cached(self) -> None:
+        """Drop whatever a subclass has remembered of the data, which may have been rolled back."""
+
+    @contextmanager
+    def savepoint(self) -> Iterator[None]:
+        """Enclose a part of a transaction that has written, which alone is undone if it raises."""
+        self.db.execute("SAVEPOINT part")
+        try:
+            yield
+        except BaseException:
+            if self.db.in_transaction:  # A full disk may have ended all of it.
+                self.db.execute("ROLLBACK TO part")
+                self.db.execute("RELEASE part")
+            self.forget_cached()
+            raise
+        self.db.execute("RELEASE part")
 
     def write_later(self, statement: str, *values: Any) -> None:
         """A write that rides with the next commit, and that a full disk only delays."""

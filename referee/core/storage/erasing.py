@@ -29,9 +29,9 @@ def everyone(store: Store) -> dict[str, set[str]]:
         "SELECT DISTINCT person, name FROM results WHERE person NOT NULL"
     ).fetchall()
     for match in _matches(store):
-        humans = [player for player in (*match.players, *match.invited) if player.is_human]
+        humans = [player for player in (*match.players, *match.lobby.invited) if player.is_human]
         found += [(p.person.key, name) for p in humans for name in (p.name, p.person.name)]
-        found += [(key, "") for key in (*match.former_holders, *match.barred)]
+        found += [(key, "") for key in (*match.former_holders, *match.lobby.barred)]
     for event in Tournaments(store).all():
         found += [(e.player.person.key, e.player.name) for e in event.entrants if e.player.is_human]
         found += [(event.organiser.key, event.organiser.name)]
@@ -45,7 +45,10 @@ def matches_of(store: Store, person: Person) -> list[Match]:
     """Those whose records, states or logs can hold their name, their words or their deck."""
 
     def has_them(match: Match) -> bool:
-        keys = [*(p.person.key for p in (*match.players, *match.invited)), *match.former_holders]
+        keys = [
+            *(p.person.key for p in (*match.players, *match.lobby.invited)),
+            *match.former_holders,
+        ]
         return person.key in keys or person.key + FREED in keys or match.room == person.address
 
     return list(filter(has_them, _matches(store)))
@@ -88,10 +91,10 @@ def _matches(store: Store) -> Iterator[Match]:
 
 def _drop_from(store: Store, match: Match, person: Person) -> None:
     is_claiming = match.vote and match.vote.proposer.key == person.key
-    if person.key in match.barred or is_claiming:
-        match.barred = [key for key in match.barred if key != person.key]
+    if person.key in match.lobby.barred or is_claiming:
+        match.lobby.barred = [key for key in match.lobby.barred if key != person.key]
         match.vote = None if is_claiming else match.vote
-        store.save(match, [], 0 if match.is_open else None)
+        store.save(match, computer=match.is_open and len(match.humans()) < len(match.players))
 
 
 def _replace_in(store: Store, event: Tournament, person: Person, stand_in: Person) -> None:

@@ -1,8 +1,7 @@
 """Telling a store that has been restored from one that has only been restarted.
 
 Each opening and closing is counted, first in the store and then in a file beside it. So a store
-whose count is behind that file's, or that has no such file, is a copy. The first release kept no
-count, but its lock file shows that the store has been used where it is.
+whose count is behind that file's, or that has no such file, is a copy.
 """
 
 import secrets
@@ -13,7 +12,7 @@ from pathlib import Path
 import msgspec
 import structlog
 
-from referee.core.storage.database import FILE_NAME, LOCK_NAME
+from referee.core.storage.database import FILE_NAME
 from referee.core.storage.store import Store
 from referee.core.values.errors import StoreError
 from referee.core.values.records import Record
@@ -37,17 +36,17 @@ class CountedStore(Store):
     """A store that knows whether it has been restored."""
 
     def __init__(self, folder: Path) -> None:
-        is_new, was_used_here = not (folder / FILE_NAME).exists(), (folder / LOCK_NAME).exists()
+        is_new = not (folder / FILE_NAME).exists()
         super().__init__(folder)
         self._count_file = folder / _COUNT_FILE
         with self.naming_damage():
-            self._begin(is_new, was_used_here)
+            self._begin(is_new)
 
-    def _begin(self, is_new: bool, was_used_here: bool) -> None:
+    def _begin(self, is_new: bool) -> None:
         own, beside = self.recall(*_COUNT, int) or 0, self._count_beside()
         if is_new and beside:
             log.warning("the store is missing, so an empty one is made", file=str(self.file))
-        is_copy = own != 0 or not was_used_here if beside is None else own < beside
+        is_copy = own != 0 if beside is None else own < beside
         if is_copy and not is_new:
             rooms = self._column("SELECT room FROM rooms")
             as_of = self.recall("referee", "alive", float)

@@ -3,6 +3,9 @@
 import sqlite3
 from collections.abc import Callable
 
+import msgspec
+
+from referee.core.storage.reshaping import clocks_of, match_of
 from referee.core.storage.results import Results
 from referee.core.values.errors import StoreError
 
@@ -50,7 +53,6 @@ CREATE INDEX tournaments_open ON tournaments (open) WHERE open;
 def _add_results_and_tournaments(db: sqlite3.Connection) -> None:
     for statement in _SINCE_VERSION_3.split(";"):  # As a script, they would end the transaction.
         db.execute(statement)
-    Results(db).fill_from_matches()
 
 
 def _add_times_of_closing(db: sqlite3.Connection) -> None:
@@ -59,10 +61,31 @@ def _add_times_of_closing(db: sqlite3.Connection) -> None:
     db.execute("CREATE INDEX matches_by_closing ON matches (closed_at)")
 
 
+def _part_matches_from_clocks(db: sqlite3.Connection) -> None:
+    db.execute("CREATE TABLE clocks (match INTEGER PRIMARY KEY, due REAL, record BLOB NOT NULL)")
+    db.execute("CREATE INDEX clocks_by_due ON clocks (due)")
+    for (id,) in db.execute("SELECT id FROM matches WHERE record NOT NULL").fetchall():
+        query = "SELECT record, due, open FROM matches WHERE id = ?"
+        record, due, is_open = db.execute(query, (id,)).fetchone()
+        try:
+            old = msgspec.msgpack.decode(record)
+            match, clocks = map(msgspec.msgpack.encode, (match_of(old), clocks_of(old)))
+        except (msgspec.DecodeError, LookupError, TypeError):
+            continue  # It stays as it is, and is set aside if anyone asks for it.
+        db.execute("UPDATE matches SET record = ? WHERE id = ?", (match, id))
+        if is_open:
+            db.execute("INSERT INTO clocks VALUES (?, ?, ?)", (id, due, clocks))
+    db.execute("DROP INDEX matches_by_due")
+    db.execute("ALTER TABLE matches DROP COLUMN due")
+    db.execute("DELETE FROM standings WHERE person LIKE '% (freed)'")
+    db.execute("DELETE FROM notes WHERE scope LIKE 'person %' AND key = 'question'")
+
+
 MIGRATIONS: list[Callable[[sqlite3.Connection], None]] = [
     lambda db: None,  # Matches and replies gain fields with defaults, unknown to version 1.
     _add_results_and_tournaments,
     _add_times_of_closing,
+    _part_matches_from_clocks,
 ]
 """The first takes a store from version 1 to version 2, and so on."""
 
@@ -73,12 +96,17 @@ def create(db: sqlite3.Connection) -> None:
 
 
 def migrate(db: sqlite3.Connection) -> None:
+    """Bring a store up to today's version, wholly or not at all."""
     found = version_of(db)
-    for version, step in enumerate(MIGRATIONS[found - 1 :], found + 1):
-        with db:
-            db.execute("BEGIN")
+    if is_current(db):
+        return
+    with db:
+        db.execute("BEGIN")
+        for step in MIGRATIONS[found - 1 :]:
             step(db)
-            db.execute(f"PRAGMA user_version = {version}")
+        if found < 3:  # This reads matches as today's records, so it comes after every step.
+            Results(db).fill_from_matches()
+        db.execute(f"PRAGMA user_version = {len(MIGRATIONS) + 1}")
 
 
 def is_current(db: sqlite3.Connection) -> bool:

@@ -89,8 +89,7 @@ class Standings:
             " GROUP BY person ORDER BY latest DESC",
             (key(name),),
         )
-        # An older store has records of freed seats.
-        people = {person: record for person, record, _ in rows if not person.endswith(FREED)}
+        people = {person: record for person, record, _ in rows}
         standings = (msgspec.msgpack.decode(record, type=Standing) for record in people.values())
         names = PersonNames([standing.name for standing in standings])
         return [list(people)[at] for at in (names.exactly if must_be_exact else names.nearly)(name)]

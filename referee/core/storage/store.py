@@ -7,6 +7,7 @@ from typing import Any, NamedTuple, TypeVar
 
 import msgspec
 
+from referee.core.match.clocks import Clocks
 from referee.core.match.record import Entry, Match
 from referee.core.storage.damage import decoded
 from referee.core.storage.database import Database
@@ -21,6 +22,7 @@ _SEE = "INSERT OR IGNORE INTO seen (id) VALUES (?)"
 _NOTE = "INSERT OR REPLACE INTO notes VALUES (?, ?, ?)"
 
 _encode = msgspec.msgpack.Encoder().encode
+_decode_clocks = msgspec.msgpack.Decoder(Clocks).decode
 _decode_match = msgspec.msgpack.Decoder(Match).decode
 
 
@@ -43,11 +45,7 @@ class Store(Database):
         """Matches that are set aside. The `aside` column lags, as it waits for the next commit."""
         super().__init__(folder, read_only=read_only)
 
-    def _roll_back(self) -> None:
-        super()._roll_back()
-        self._clear_caches()
-
-    def _clear_caches(self) -> None:
+    def forget_cached(self) -> None:
         self.seatings.cache_clear()
         self.open_matches.cache_clear()
 
@@ -55,7 +53,7 @@ class Store(Database):
 
     def new_match_id(self, room: Address) -> int:
         cursor = self.db.execute("INSERT INTO matches (room) VALUES (?)", (room_key(room),))
-        self._clear_caches()
+        self.forget_cached()
         return cursor.lastrowid or 0
 
     def match(self, id: int) -> Match | None:
@@ -63,20 +61,31 @@ class Store(Database):
         return _decode_match(row[0]) if row and row[0] is not None else None
 
     def save(
-        self, match: Match, entries: Sequence[Entry], due: float | None, now: float = 0
+        self, match: Match, entries: Sequence[Entry] = (), now: float = 0, computer: bool = False
     ) -> None:
-        computer = (match.is_open and match.computer_to_move and not match.paused) or None
+        """Write a match and its new entries. `computer` says that a computer player is to move."""
         self.db.execute(
-            "UPDATE matches SET record = ?, due = ?, computer = ? WHERE id = ?",
-            (_encode(match), due, computer, match.id),
+            "UPDATE matches SET record = ?, computer = ? WHERE id = ?",
+            (_encode(match), (computer and not match.paused) or None, match.id),
         )
         if not match.is_open:
             statement = "UPDATE matches SET open = 0, closed_at = ? WHERE id = ? AND open"
             self.db.execute(statement, (now, match.id))
-            self._clear_caches()
-        for number, entry in enumerate(entries, match.entries - len(entries)):
+            self.db.execute("DELETE FROM clocks WHERE match = ?", (match.id,))
+            self.forget_cached()
+        for number, entry in enumerate(entries, match.play.entries - len(entries)):
             self.db.execute("INSERT INTO log VALUES (?, ?, ?)", (match.id, number, _encode(entry)))
         self._save_seats(match)
+
+    def clocks(self, id: int) -> Clocks:
+        found = self._column("SELECT record FROM clocks WHERE match = ?", (id,))
+        return _decode_clocks(found[0]) if found else Clocks()
+
+    def save_clocks(self, id: int, clocks: Clocks, due: float | None) -> None:
+        """Write an open match's clocks, with the wall's time at which to look at it next."""
+        self.db.execute(
+            "INSERT OR REPLACE INTO clocks VALUES (?, ?, ?)", (id, due, _encode(clocks))
+        )
 
     def _save_seats(self, match: Match) -> None:
         challenged = match.vote.subject if match.vote else None
@@ -94,12 +103,15 @@ class Store(Database):
     def delete_matches(self, ids: Sequence[int]) -> None:
         """The last one leaves a stub, so that no number is ever given twice."""
         last = self._column("SELECT max(id) FROM matches")[0]
-        for table, column in [("matches", "id"), ("log", "match"), ("seats", "match")]:
+        for table, column in [
+            ("matches", "id"),
+            *((each, "match") for each in ("log", "seats", "clocks")),
+        ]:
             self.db.executemany(f"DELETE FROM {table} WHERE {column} = ?", [(id,) for id in ids])
         if last in ids:
             stub = "INSERT INTO matches (id, room, open, closed_at) VALUES (?, '', 0, ?)"
             self.db.execute(stub, (last, NEVER))
-        self._clear_caches()
+        self.forget_cached()
 
     def closed_before(self, time: float, most: int) -> list[int]:
         return self._column("SELECT id FROM matches WHERE closed_at < ? LIMIT ?", (time, most))
@@ -111,7 +123,7 @@ class Store(Database):
         """Keep a match that cannot be loaded out of the way until the next start."""
         self.write_later("UPDATE matches SET aside = 1 WHERE id = ?", id)
         self._aside.add(id)
-        self._clear_caches()
+        self.forget_cached()
 
     def log(self, id: int, start: int = 0) -> list[Entry]:
         rows = self.db.execute(
@@ -144,18 +156,19 @@ class Store(Database):
     def next_due(self) -> tuple[int, float] | None:
         """The match that must be looked at soonest, and when."""
         row: tuple[int, float] | None = self.db.execute(
-            "SELECT id, due FROM matches WHERE due IS NOT NULL AND due < ? AND NOT aside"
-            " ORDER BY due LIMIT 1",
+            "SELECT match, due FROM clocks WHERE due < ?"
+            " AND match NOT IN (SELECT id FROM matches WHERE aside) ORDER BY due LIMIT 1",
             (NEVER,),
         ).fetchone()
         return row
 
     def set_due(self, id: int, due: float | None) -> None:
-        self.db.execute("UPDATE matches SET due = ? WHERE id = ?", (due, id))
+        self.db.execute("UPDATE clocks SET due = ? WHERE match = ?", (due, id))
 
     def wake_matches(self, room: Address, after: float = NEVER) -> None:
         """Have a room's matches looked at now, if they were put off until `after` or later."""
-        statement = "UPDATE matches SET due = 0 WHERE room = ? AND open = 1 AND +due >= ?"
+        ids = "SELECT id FROM matches WHERE room = ? AND open = 1"
+        statement = f"UPDATE clocks SET due = 0 WHERE match IN ({ids}) AND +due >= ?"
         self.write_later(statement, room_key(room), after)
 
     def pin_cards(self, digest: str, cards: bytes) -> None:

@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 from typing import Any, Literal
 
-from referee.core.match.options import Terms
-from referee.core.match.record import Conditions, Player
-from referee.core.values.durations import Clock
+from referee.core.match.record import Player
+from referee.core.match.terms import Conditions, Terms
+from referee.core.values.durations import TimeControl
 from referee.core.values.messages import Address, Person
 from referee.core.values.records import Record
 
@@ -69,6 +69,9 @@ class Tournament(Record, omit_defaults=True):
     entrants: list[Entrant] = []
     planned_rounds: int = 0
     rounds: list[list[Pairing]] = []
+    cards: str = ""
+    """The digest of the cards that it opened with. Without one, each round takes the day's."""
+    has_custom_cards: bool = False
 
     @property
     def is_open(self) -> bool:
@@ -76,7 +79,8 @@ class Tournament(Record, omit_defaults=True):
 
     @property
     def terms(self) -> Terms:
-        return Terms(self.options, Clock(*self.clock), self.conditions)
+        time = TimeControl(*self.clock)
+        return Terms(self.options, time, self.conditions, self.cards, self.has_custom_cards)
 
     def name(self, entrant: int) -> str:
         return self.entrants[entrant].player.name

@@ -13,17 +13,17 @@ _SHORTEST, _LONGEST = 5, 30 * 86400
 CENTURY = 36500 * 86400
 
 
-class Clock(NamedTuple):
-    """`seconds` are for each move; or, with an `increment`, for all of a player's moves."""
+class TimeControl(NamedTuple):
+    """The time allowed: `seconds` for each move or, with an `increment`, for all of a player's."""
 
     seconds: float | None = None
     increment: float | None = None
 
 
-def read_clock(text: str) -> Clock:
+def read_clock(text: str) -> TimeControl:
     text = text.strip().lower()
     if text in ("off", "none", "no", "0"):
-        return Clock()
+        return TimeControl()
     total, plus, more = map(str.strip, _AS_IN_CHESS.sub(r"\1m+\2", text).partition("+"))
     seconds, increment = _seconds(total), _seconds(f"{more}s" if more.isdecimal() else more)
     if seconds is None or not _SHORTEST <= seconds <= _LONGEST:
@@ -33,7 +33,7 @@ def read_clock(text: str) -> Clock:
         )
     if plus and (increment is None or increment > _LONGEST):
         raise Refusal(f"clock should have 0s to 30d after its + (5m+3s), not {quoted(more)}.")
-    return Clock(seconds, increment)
+    return TimeControl(seconds, increment)
 
 
 def read_duration(name: str, text: str, longest: int = _LONGEST) -> int:
@@ -51,7 +51,7 @@ def _seconds(text: str) -> int | None:
 
 
 def spell_duration(seconds: float, units: int = 2) -> str:
-    """Its largest units: `2m 30s`."""
+    """Return a length of time in its largest units, as `2m 30s`."""
     left, parts = max(round(seconds), 1), []
     for unit, size in _UNITS.items():
         count, left = divmod(left, size)
@@ -60,8 +60,8 @@ def spell_duration(seconds: float, units: int = 2) -> str:
     return " ".join(parts[:units])
 
 
-def spell_clock(clock: Clock) -> str:
-    """Exactly, as `read_clock` would read it back."""
+def spell_clock(clock: TimeControl) -> str:
+    """Return a time control exactly, as `read_clock` would read it back."""
     if not clock.seconds:
         return "off"
     given = (time for time in clock if time is not None)

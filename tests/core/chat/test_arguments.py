@@ -42,7 +42,7 @@ def test_the_options_that_are_announced_open_the_same_match(typed):
     announced = re.search(r"\((.*)\)", hall.say("alice", f"!new race {typed}"))[1]
     hall.say("bob", f"!new race {announced}")
     first, second = hall.store.match(1), hall.store.match(2)
-    assert (first.clock, first.options) == (second.clock, second.options)
+    assert first.terms == second.terms
 
 
 def test_commands_lists_the_commands(hall):

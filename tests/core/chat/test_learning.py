@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from referee.core.engine.replay import replay
+from referee.core.replay import replay
 from referee.loading.plugins import Plugins
 from tests.harness.hall import IRC, Hall, private
 from tests.harness.nights import race_hall, refusal
@@ -131,7 +131,7 @@ def test_a_hint_comes_in_private_says_what_the_move_does_and_changes_nothing():
     hall = race_hall(seed=1)
     hall.start("race")
     assert hint(hall) == "Hint: add 2 | If you do: The total is 2."
-    assert hall.store.match(1).entries == 1
+    assert hall.store.match(1).play.entries == 1
     assert "not your move" in hint(hall, "bob")
 
 
@@ -179,7 +179,7 @@ def test_a_hint_that_play_has_overtaken_is_not_played():
     hall.say("alice", "add 1")
     hall.say("bob", "add 1")
     hall.say("alice", "yes", private=True)
-    assert hall.store.match(1).entries == 3
+    assert hall.store.match(1).play.entries == 3
 
 
 @pytest.mark.parametrize(

@@ -44,7 +44,7 @@ class Asked(NamedTuple):
 def standing(hall):
     matches = (hall.store.match(id) for id in range(1, 40))
     return {
-        m.id: (m.stage, m.entries, len(m.players), m.vote and list(m.vote.waiting))
+        m.id: (m.stage, m.play.entries, len(m.players), m.vote and list(m.vote.waiting))
         for m in matches
         if m
     }

@@ -57,7 +57,7 @@ def test_an_unplayable_message_is_answered_only_if_it_is_a_move_or_a_command(hal
     for line in ("pick random", "!resign"):
         assert "No edits." in hall.say("alice", line, unplayable="No edits.")
     assert hall.say("alice", "pick one", unplayable="No edits.") == ""
-    assert hall.store.match(1).entries == 1
+    assert hall.store.match(1).play.entries == 1
 
 
 def test_too_many_commands_get_one_notice_and_then_silence():
@@ -100,7 +100,7 @@ def test_limits_on_lines_and_chains(hall):
     assert "at most 2000 characters" in hall.say("alice", "pick random" + " " * 2000 + ".")
     assert hall.say("alice", "pick " * 100_000) == ""
     assert "at most 20 moves, not 21" in hall.say("alice", "pick random;" * 21)
-    assert hall.store.match(1).entries == 1
+    assert hall.store.match(1).play.entries == 1
 
 
 def test_limits_on_open_matches():

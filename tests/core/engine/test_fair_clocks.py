@@ -9,11 +9,11 @@ ALICE = private("alice")
 
 def time_left(hall, seat=0):
     engine = hall.referee.engine
-    return hall.store.match(1).players[seat].time_left(engine.time.now(IRC))
+    return hall.store.clocks(1).of[seat].time_left(engine.time.now(IRC))
 
 
 def timeouts(hall):
-    return sum(player.timeouts for player in hall.store.match(1).players)
+    return sum(count for count, _ in hall.store.clocks(1).strikes.values())
 
 
 @pytest.fixture
@@ -205,7 +205,7 @@ def test_a_move_that_is_read_as_the_process_thaws_costs_none_of_a_total_time(hal
     with hall.referee.asleep_until(hall.now + 3):
         hall.now += 100
         hall.say("alice", "end")
-    assert hall.store.match(1).players[0].total_left == 300
+    assert hall.store.clocks(1).totals[0] == 300
 
 
 def test_a_freeze_that_also_loses_the_connection_is_given_back(told):

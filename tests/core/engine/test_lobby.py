@@ -67,8 +67,11 @@ def test_a_bad_new_match_gets_one_line_and_opens_nothing(hall, line, cause):
 def test_options_are_read_as_people_type_them(hall):
     hall.say("alice", "!new Smite2 Strike_Back = ON, location=“mid lane” clock=2M")
     match = hall.store.match(1)
-    assert (match.options["strike-back"], match.options["location"]) == (True, "Mid Lane")
-    assert match.clock == 120
+    assert (match.terms.options["strike-back"], match.terms.options["location"]) == (
+        True,
+        "Mid Lane",
+    )
+    assert match.terms.time.seconds == 120
 
 
 def test_a_room_holds_several_matches_and_a_person_sits_in_one(hall):
@@ -148,7 +151,7 @@ def test_a_rematch_keeps_the_options_and_waits_for_everyone(hall):
     hall.restart()
     assert "match 2 begins" in hall.say("bob", "!rematch")
     assert seated(hall, 2) == ["bob", "alice"]
-    assert hall.store.match(2).options["field"] == 1
+    assert hall.store.match(2).terms.options["field"] == 1
 
 
 def test_a_rematch_with_the_computer_starts_at_once(scene):

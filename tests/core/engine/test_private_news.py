@@ -110,7 +110,7 @@ def test_a_computers_turn_is_told_move_by_move():
     for line in ("!new sccg field=1 reserves=0", "!bot easy", "!start", "pick Big"):
         hall.say("alice", line)
     hall.say("alice", "Big speed-defend 1")
-    before = hall.store.match(1).entries
+    before = hall.store.match(1).play.entries
     turn = hall.say("alice", "end").splitlines()[-1]
     moves = [entry.said for entry in hall.store.log(1, before + 1)]
     assert len(moves) > 1 and turn.split(" | ")[:-1] == moves

@@ -3,12 +3,12 @@
 import hashlib
 import re
 
-import msgspec
 import pytest
+from msgspec.structs import replace
 
 from referee import hookimpl
-from referee.core.engine.replay import ReplayError, replay
 from referee.core.match.rulebook import Rulebook
+from referee.core.replay import ReplayError, replay
 from referee.core.storage.standings import Standing
 from tests.harness.games import Race, hand_to_computer, smite2_scene
 from tests.harness.hall import Hall
@@ -87,13 +87,13 @@ def test_a_match_with_an_undo_a_timeout_and_a_computer_replays_exactly(scene):
 
 def test_a_replay_finds_a_changed_seed_state_or_log():
     table, move = smite2_scene()
-    early = table._live().match.snapshot
+    early = table._live().match.play.snapshot
     table.play("alice", move)
     match = table._live().match
     with pytest.raises(ReplayError, match="hash"):
-        replayed(table, msgspec.structs.replace(match, seed=b"another"))
+        replayed(table, replace(match, play=replace(match.play, seed=b"another")))
     with pytest.raises(ReplayError, match="saved state"):
-        replayed(table, msgspec.structs.replace(match, snapshot=early))
+        replayed(table, replace(match, play=replace(match.play, snapshot=early)))
     table._referee.engine.store.db.execute("DELETE FROM log WHERE number = 4")
     with pytest.raises(ReplayError, match="not legal"):
         replayed(table)

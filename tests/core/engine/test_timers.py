@@ -3,8 +3,8 @@
 import pytest
 
 from referee import Outcome, Prompt, Timer
-from referee.core.engine.replay import replay
 from referee.core.match.rulebook import Rulebook
+from referee.core.replay import replay
 from referee.testing import ChatTable
 from tests.harness.games import Add, Race
 from tests.harness.hall import Hall

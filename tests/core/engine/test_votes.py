@@ -159,7 +159,7 @@ def test_without_its_own_leave_a_game_ends_with_the_leaver_last():
     table = ChatTable(Race)
     table.start("alice", "bob", "carol")
     table.say("bob", "!resign")
-    assert table.outcome == Outcome([[0, 2]])
+    assert table.outcome == Outcome(winners=[0, 2])
 
 
 def test_a_seat_is_claimed_only_from_someone_who_is_gone(scene):

@@ -3,8 +3,8 @@
 import pytest
 
 from referee import Command, Outcome, hookimpl
-from referee.core.engine.replay import replay
 from referee.core.match.rulebook import Rulebook
+from referee.core.replay import replay
 from referee.core.storage.standings import Standings
 from referee.testing import ChatTable
 from tests.harness.games import Race

@@ -277,14 +277,14 @@ LINES = st.lists(st.sampled_from([*PARTS.replace("\n", " ").split(", "), ","]), 
 @pytest.mark.parametrize("position", ["pick", "fight", "deck", "board", "block"])
 def test_any_jumble_of_known_words_is_survived(position):
     table = getattr(positions, position)()
-    start = table._live().match.snapshot
+    start = table._live().match.play.snapshot
 
     @settings(max_examples=400)
     @given(LINES, LINES)
     def feed(first, second):
         with table._referee.engine.transaction.begin():
             live = table._live()
-            live.match.snapshot, live.match.vote = start, None
+            live.match.play.snapshot, live.match.vote = start, None
             table._referee.engine.matches.save(live)
         for words in (first, second):
             assert "None" not in table.say("alice", " ".join(words)).everything()

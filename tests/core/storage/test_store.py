@@ -78,7 +78,7 @@ def test_a_referee_that_is_restarted_after_every_line_says_the_same(tmp_path, ga
         say(live.match.players[prompt.seat].name, move)
         if rng.random() < 0.3:
             say(rng.choice(["alice", "bob"]), rng.choice(interruptions))
-    assert live.match.entries >= 30
+    assert live.match.play.entries >= 30
     assert steady.store.match(1) == restarted.store.match(1)
 
 

@@ -130,7 +130,7 @@ def run_by_the_referee(hall, format, size, rng):
     while (event := Tournaments(hall.store).get(1)).is_open:
         number, waiting = len(event.rounds), event.undecided()
         open_matches = map(hall.store.match, hall.referee.engine.matches.open_ids(event.room))
-        seated = [p.name for match in open_matches for p in match.invited or match.players]
+        seated = [p.name for match in open_matches for p in match.lobby.invited or match.players]
         assert sorted(seated) == sorted(event.name(s) for p in waiting for s in p.entrants)
         for pairing in waiting:
             winner, loser = map(event.name, rng.sample(pairing.entrants, 2))

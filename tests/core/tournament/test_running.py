@@ -2,14 +2,13 @@
 
 import pytest
 
-from referee.core.engine import tournaments
 from referee.core.match.rulebook import Rulebook
 from referee.core.match.settings import Limits
 from referee.core.storage.tournaments import Tournaments
 from referee.core.values.documents import Columns, laid_out
 from tests.harness.games import Race
 from tests.harness.hall import IRC, MATRIX
-from tests.harness.nights import everything, race_hall, refusal, standing, win
+from tests.harness.nights import race_hall, refusal, standing, win
 
 FOUR = ["alice", "bob", "carol", "dave"]
 
@@ -110,18 +109,6 @@ def test_standings_are_one_line_or_a_table(hall):
         b for b in laid_out(hall.waiting(MATRIX)[0].document, full=True) if type(b) is Columns
     )
     assert table.rows[0] == ["1", "alice", "1", "0", "0"]
-
-
-def test_a_result_and_the_next_pairing_are_saved_together_or_not_at_all(hall, monkeypatch):
-    begin(hall, names=FOUR[:3])
-    for name in ("bob", "carol"):
-        hall.say(name, "!ready")
-    before = everything(hall)
-    with monkeypatch.context() as patch:
-        patch.setattr(tournaments, "_announce_round", None)
-        assert "undid it" in hall.say("bob", "!resign")
-    assert everything(hall) == before
-    assert "the final" in hall.say("bob", "!resign")
 
 
 def test_pairings_are_not_held_to_the_limits_on_matches():

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from referee.core.engine.replay import replay
+from referee.core.replay import replay
 from referee.core.storage import database, schema
 from tests.harness.command import referee
 from tests.harness.hall import IRC, Hall, private

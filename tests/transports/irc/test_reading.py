@@ -11,7 +11,7 @@ from structlog.testing import capture_logs
 from referee.app.link import NetworkLink
 from referee.app.service import Service
 from referee.core.match.settings import Limits, Settings
-from referee.core.referee import Referee
+from referee.core.referee import Host, Referee
 from referee.core.storage.store import Store
 from referee.core.values.text import split
 from referee.loading.plugins import Plugins
@@ -50,7 +50,7 @@ class Wiretap:
         await self.alice.join()
         plugins, unlimited = Plugins.installed(), Settings(limits=Limits(commands_per_minute=0))
         self.store = Store(folder)
-        referee = Referee(self.store, plugins.games(), plugins.commands(), unlimited)
+        referee = Referee(self.store, plugins.games(), plugins.commands(), unlimited, Host())
         stack.enter_context(closing(referee))
         link = NetworkLink(Service(referee, plugins), "irc.test", folder, pytest.fail)
         network = IrcNetwork(url=server.url, channels=["#cards"], line_interval=0)

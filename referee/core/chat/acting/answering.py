@@ -6,12 +6,11 @@ from dataclasses import dataclass
 import msgspec
 
 from referee.core.chat.acting.meanings import Heard, Meaning
-from referee.core.chat.acting.playing import Play
+from referee.core.chat.acting.moving import Play
 from referee.core.chat.call import ChatCall, Seated
 from referee.core.chat.dialogue import questions
 from referee.core.chat.dialogue.questions import Offer, OwnQuestion, Question, WhichMatch
 from referee.core.chat.move_reader import MoveReader
-from referee.core.engine import leaving, play, seating, votes
 from referee.core.grammar.parser import Reading
 from referee.core.values.documents import Code, Line
 from referee.core.values.errors import Refusal
@@ -78,13 +77,15 @@ class Settle(Meaning):
         if isinstance(question, OwnQuestion):
             self._settle_own(question)
         elif isinstance(question, questions.Ballot):
-            (votes.agree if self.is_yes else votes.decline)(engine, *call.seat_in(question.match))
+            (engine.votes.agree if self.is_yes else engine.votes.decline)(
+                *call.seat_in(question.match)
+            )
         elif self.is_yes:
-            seating.enter(engine, live, call.person)
-        elif live.match.tournament:
+            engine.seats.enter(live, call.person)
+        elif live.match.series.tournament:
             raise Refusal("A pairing cannot be declined. To drop out: !tournament leave")
         else:
-            play.cancel(engine, live, f"{live.match.name_for(call.name)} declines.")
+            engine.play.cancel(live, f"{live.match.name_for(call.name)} declines.")
         return Heard.ANSWERED
 
     def _settle_own(self, question: OwnQuestion) -> None:
@@ -93,9 +94,9 @@ class Settle(Meaning):
         if not self.is_yes:
             call.tell_player([live.match.id], ["All right, I did nothing."], question.is_secret)
         elif question.topic == "resign":
-            leaving.leave(call.engine, live, seat, for_good=False)
+            call.engine.leaving.leave(live, seat, for_good=False)
         else:
-            votes.propose(call.engine, live, "undo", call.person)
+            call.engine.votes.propose(live, "undo", call.person)
 
 
 @dataclass

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from referee.core.chat.acting.meanings import Heard, Meaning
-from referee.core.chat.acting.playing import Play
+from referee.core.chat.acting.moving import Play
 from referee.core.chat.call import ChatCall, Seated
 from referee.core.decks.drafts import Step
 from referee.core.decks.kinds import Given, ListKind
@@ -19,11 +19,6 @@ class Give(Meaning):
     """The moves that are to follow it."""
     is_begun: bool = False
     """It came between `deck begin` and `deck done`."""
-
-    @property
-    def is_legal_move(self) -> bool:
-        play = self._play()
-        return play is not None and play.is_legal_move
 
     def act(self) -> Heard:
         call, given, notes = self.call, self.given, self.given.listed.notes

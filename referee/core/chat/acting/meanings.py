@@ -31,11 +31,6 @@ class Meaning(ABC):
         return False
 
     @property
-    def is_legal_move(self) -> bool:
-        """Whether the line is taken even from someone who is over their allowance."""
-        return False
-
-    @property
     def keeps_question(self) -> bool:
         """Whether the next line can still be a bare answer, as after a failed try at one."""
         return False

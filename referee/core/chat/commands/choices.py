@@ -6,6 +6,7 @@ from referee.core.chat.call import ChatCall
 from referee.core.chat.commands.registry import Commands
 from referee.core.contract.game import supplies
 from referee.core.grammar.syntax import Form
+from referee.core.match.disclosure import may_treat_players_apart
 from referee.core.match.live import LiveMatch
 from referee.core.match.wording import move_list, situation
 from referee.core.values.documents import Block, Bullets, Code, Either, Line
@@ -41,7 +42,7 @@ def moves(call: ChatCall) -> None:
     examples = move_list("For example", live.grammar.examples(prompt.moves, live.scope(seat)))
     has_more = supplies(live.rulebook.game, "explain_choices") and not prompt.preparing
     pointer = Either([Line([Code("!choices"), " gives costs and effects."])], [])
-    answer(examples, *[pointer] * has_more)
+    answer(*([examples, pointer] if has_more else [examples]))
 
 
 @commands.add("choices", "powers", "options")
@@ -57,7 +58,7 @@ def choices(call: ChatCall) -> None:
 
 
 def _answer(call: ChatCall, live: LiveMatch, *document: Block, is_secret: bool) -> None:
-    is_secret = is_secret or live.match.has_hidden_prompts
+    is_secret = is_secret or not may_treat_players_apart(live.match)
     to = call.person.address if is_secret else call.here
     reply = call.reply_in_private if is_secret else call.reply_for_play
     reply(*call.engine.replies.saying_which(live.match, to, document))

@@ -10,8 +10,8 @@ from referee.core.chat.commands.registry import Commands
 from referee.core.contract.command import Command
 from referee.core.contract.validation import wanted
 from referee.core.grammar.syntax import Form
-from referee.core.match.options import CONDITIONS, spell_options
 from referee.core.match.rulebook import Rulebook
+from referee.core.match.terms import CONDITIONS, spell_options
 from referee.core.match.wording import move_list
 from referee.core.values.documents import Block, Bullets, Code, Either, Line, Span
 from referee.core.values.durations import spell_clock

@@ -3,8 +3,7 @@
 from referee.core.chat.call import ChatCall
 from referee.core.chat.commands.registry import Commands
 from referee.core.chat.dialogue import questions
-from referee.core.engine import tutorials
-from referee.core.engine.engine import HintRequest
+from referee.core.match.errands import HintRequest
 from referee.core.match.lessons import next_lesson
 from referee.core.match.wording import situation
 from referee.core.values.errors import Refusal
@@ -22,7 +21,7 @@ def tutorial(call: ChatCall) -> None:
     if key(call.text) == "stop":
         if not guided:
             raise Refusal("You are not in a tutorial here.")
-        tutorials.stop(call.engine, guided[0])
+        call.engine.play.end_tutorial(guided[0])
         return
     for live in guided:
         step = f" Try: {lesson.step.move}" if (lesson := next_lesson(live)) else ""
@@ -35,16 +34,16 @@ def tutorial(call: ChatCall) -> None:
     if len(taught) > 1:
         choices = (f"!tutorial {game.info.name}" for game in taught)
         raise Refusal(f"Each game has its own. Type {listing(choices, 'or')}")
-    tutorials.begin(call.engine, taught[0], call.incoming)
+    call.engine.seats.begin_tutorial(taught[0], call.incoming)
 
 
 @commands.add("hint")
 def hint(call: ChatCall) -> None:
     """Suggests a good move in private, and says what it would do. It knows only what you know, and
     is off in a rated match or a tournament."""
-    (live, seat), waiting = call.with_match_number().playing(), call.engine.hints
+    (live, seat), waiting = call.with_match_number().playing(), call.engine.errands.hints
     match = live.match
-    if match.rated or match.tournament:
+    if match.rated or match.series.tournament:
         raise Refusal(f"There are no hints in a {'rated match' if match.rated else 'tournament'}.")
     if not call.person.reachable:
         raise Refusal("A hint is private, and I cannot reach you through a bridge.")

@@ -8,15 +8,15 @@ from typing import get_args
 from referee.core.chat.call import ChatCall
 from referee.core.chat.commands.paging import reply_at_length
 from referee.core.chat.commands.registry import Commands
-from referee.core.engine import lobby, seating, tournaments
+from referee.core.engine.lobby import seating
 from referee.core.match.disclosure import is_announced
 from referee.core.match.live import LiveMatch
-from referee.core.match.options import read_terms, spell_terms, terms_of
-from referee.core.match.record import Conditions, Level
+from referee.core.match.record import Level
 from referee.core.match.rulebook import Rulebook
+from referee.core.match.terms import Conditions, read_terms, spell_terms
 from referee.core.match.wording import line_up, own_standing, situation
 from referee.core.values.documents import Bullets
-from referee.core.values.durations import Clock
+from referee.core.values.durations import TimeControl
 from referee.core.values.errors import Refusal
 from referee.core.values.records import Seat
 from referee.core.values.text import did_you_mean, key, listing, quoted, safe_name
@@ -31,8 +31,8 @@ _LONGEST_NAME = 6  # Words.
 def new(call: ChatCall) -> None:
     """Opens a match, with you in it. !help GAME lists its options."""
     engine, live = call.engine, _open(call, "!new")
-    player = seating.seat_person(engine, live, call.person)
-    lobby.wait_for_players(engine, live, f"{player.name} opens {live.title}{_terms(call, live)}.")
+    player = engine.seats.seat_person(live, call.person)
+    engine.lobbies.wait_for_players(live, f"{player.name} opens {live.title}{_terms(call, live)}.")
 
 
 def game_and_options(call: ChatCall, command: str) -> tuple[Rulebook, str]:
@@ -51,12 +51,12 @@ def game_and_options(call: ChatCall, command: str) -> tuple[Rulebook, str]:
 def _open(call: ChatCall, command: str) -> LiveMatch:
     engine, (rulebook, options) = call.engine, game_and_options(call, command)
     terms = read_terms(rulebook, options, None if call.here.private else engine.settings.clock)
-    return lobby.open_match(engine, call.here, rulebook, terms, call.incoming.thread)
+    return engine.lobbies.open(call.here, rulebook, terms, call.incoming.thread)
 
 
 def _terms(call: ChatCall, live: LiveMatch) -> str:
-    usual_clock = Clock() if live.match.room.private else call.engine.settings.clock
-    terms = spell_terms(live.rulebook, terms_of(live.match), usual_clock)
+    usual_clock = TimeControl() if live.match.room.private else call.engine.settings.clock
+    terms = spell_terms(live.rulebook, live.match.terms, usual_clock)
     return f" ({terms})" if terms else ""
 
 
@@ -76,16 +76,16 @@ def challenge(call: ChatCall) -> None:
         )
         raise Refusal(f"{how_many} here is called {quoted(name)}. {hint}")
     live = _open(replace(call, text=rest), f"!challenge {safe_name(name)}")
-    check_seats_two(live.rulebook, live.match.conditions, "A challenge")
+    check_seats_two(live.rulebook, live.match.terms.conditions, "A challenge")
     if is_computer:
-        seating.seat_person(engine, live, call.person)
+        engine.seats.seat_person(live, call.person)
         seating.seat_computer(live, "normal", call.person)
-        lobby.start(engine, live)
+        engine.lobbies.start(live)
         return
-    seating.challenge(engine, live, call.person, found[0])
-    one, other = (player.name for player in live.match.invited)
-    lobby.wait_for_players(
-        engine, live, f"{one} challenges {other} to {live.title}{_terms(call, live)}."
+    engine.seats.challenge(live, call.person, found[0])
+    one, other = (player.name for player in live.match.lobby.invited)
+    engine.lobbies.wait_for_players(
+        live, f"{one} challenges {other} to {live.title}{_terms(call, live)}."
     )
 
 
@@ -123,15 +123,15 @@ def join(call: ChatCall) -> None:
     if own and team:
         live, player = own[0][0], own[0][0].match.players[own[0][1]]
         seating.join_team(live, player, team)
-        lobby.wait_for_players(call.engine, live, f"{player.name} is on team {player.team}.")
+        call.engine.lobbies.wait_for_players(live, f"{player.name} is on team {player.team}.")
     else:
-        seating.enter(call.engine, _lobby_meant(call), call.person, team)
+        call.engine.seats.enter(_lobby_meant(call), call.person, team)
 
 
 def _lobby_meant(call: ChatCall) -> LiveMatch:
     if call.match_id is not None:
         return call.watched()
-    every = lobby.still_open(call.engine, call.here)
+    every = call.engine.lobbies.still_open(call.here)
     lobbies = [
         s for s in every if seating.takes_players(s) and s.match.seat_of(call.person) is None
     ]
@@ -145,15 +145,13 @@ def _lobby_meant(call: ChatCall) -> LiveMatch:
         live
         for live in lobbies
         if len(live.match.players) < live.most_players
-        and (not live.match.invited or live.match.awaits(call.person))
+        and (not live.match.lobby.invited or live.match.awaits(call.person))
     ]
     unstarted = [s for s in with_room if s.match.stage == "lobby"]
     lobbies = call.in_this_thread(unstarted or with_room) or lobbies[:1]
     if len(lobbies) > 1:
-        choices = (
-            f"!join {s.match.id} ({s.match.game}, {(s.match.invited or s.match.players)[0].name})"
-            for s in lobbies
-        )
+        hosts = ((s.match, (s.match.lobby.invited or s.match.players)[0]) for s in lobbies)
+        choices = (f"!join {match.id} ({match.game}, {host.name})" for match, host in hosts)
         raise Refusal(f"Which match? {listing(choices, 'or', 6)}")
     if lobbies:
         return lobbies[0]
@@ -165,7 +163,7 @@ def _lobby_meant(call: ChatCall) -> LiveMatch:
 
 
 def _to_tournament(call: ChatCall, step: str) -> str:
-    found = tournaments.latest_in(call.engine, call.here)
+    found = call.engine.organiser.latest_in(call.here)
     return f" For the tournament: !tournament {step}" if found and found.stage == "entering" else ""
 
 
@@ -174,9 +172,7 @@ def bot(call: ChatCall) -> None:
     """Seats a computer player in your match."""
     live, _ = _own_lobby(call, "bot")
     level, team = _split_team(call.text)
-    player = seating.seat_computer(live, read_level(level), call.person, team)
-    as_team = f" for team {player.team}" if player.team else ""
-    seating.joined(call.engine, live, f"{player.name} ({player.level} computer) joins{as_team}.")
+    call.engine.seats.enter_computer(live, read_level(level), call.person, team)
 
 
 def read_level(text: str) -> Level:
@@ -195,13 +191,13 @@ def order(call: ChatCall) -> None:
     names = filter(key, call.text.split("," if "," in call.text else None))
     seat_named = partial(call.engine.presence.seat_named, live.match, must_be_exact=False)
     seating.set_order(live, seat, list(map(seat_named, names)))
-    lobby.wait_for_players(call.engine, live, f"The order of play is {line_up(live)}.")
+    call.engine.lobbies.wait_for_players(live, f"The order of play is {line_up(live)}.")
 
 
 @commands.add("start", "begin")
 def start(call: ChatCall) -> None:
     """Starts your match with those who have joined."""
-    lobby.start(call.engine, _in_lobby(call)[0])
+    call.engine.lobbies.start(_in_lobby(call)[0])
 
 
 @commands.add("rematch", "again")
@@ -216,8 +212,8 @@ def rematch(call: ChatCall) -> None:
     if live is None:
         if old is None or room not in engine.settings.linked(old.room):
             raise Refusal("Your last match was not here. !new opens one.")
-        live = lobby.open_rematch(engine, room, call.games.called(old.game), old, thread)
-    seating.enter(engine, live, call.person)
+        live = engine.lobbies.open_rematch(room, call.games.called(old.game), old, thread)
+    engine.seats.enter(live, call.person)
 
 
 @commands.add("mine")
@@ -233,7 +229,7 @@ def mine(call: ChatCall) -> None:
         is_asked = live.required_of(seat) if private else is_announced(live, seat)
         (waiting if is_asked and not live.match.paused else others).append(line)
     listed = [Bullets([line]) for line in (*waiting, *others)]
-    is_entered = tournaments.is_entered(engine, call.person)
+    is_entered = engine.organiser.is_entered(call.person)
     hint = "!tournament shows how yours stands." if is_entered else "!new opens one."
     reply_at_length(call, listed or [f"You are in no open match. {hint}"])
 
@@ -245,7 +241,7 @@ def matches(call: ChatCall) -> None:
         seatings = reversed(call.seatings())
         live_matches = [call.engine.matches.load(seating.match) for seating in seatings]
     else:
-        live_matches = lobby.still_open(call.engine, call.here)
+        live_matches = call.engine.lobbies.still_open(call.here)
     lines = [
         f"{s.title}{_terms(call, s)}: {situation(s)}"
         + ("" if s.match.stage == "lobby" else f" ({line_up(s)})")

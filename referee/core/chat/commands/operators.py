@@ -49,7 +49,7 @@ def health(call: ChatCall) -> None:
 def reload(call: ChatCall) -> None:
     """Has me read my configuration and cards again. For operators."""
     _check_operator(call)
-    call.engine.transaction.afterwards(lambda: call.engine.reloads.append(call.incoming))
+    call.engine.transaction.afterwards(lambda: call.engine.errands.reloads.append(call.incoming))
 
 
 @commands.add("ban PERSON [TIME]")
@@ -70,7 +70,7 @@ def ban(call: ChatCall) -> None:
     bans.replace([*others, new])
     seats = call.engine.store.seatings(str(new.who))
     numbers = listing(str(seating.match) for seating in seats)
-    still = f" They keep their seat in match {numbers}: see !free and !cancel." * bool(seats)
+    still = f" They keep their seat in match {numbers}: see !free and !cancel." if seats else ""
     _answer(call, f"I am ignoring {new.who}{_length(new, now)}.{still}")
 
 

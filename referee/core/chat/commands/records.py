@@ -6,7 +6,7 @@ from referee.core.chat.call import ChatCall
 from referee.core.chat.commands import tournament
 from referee.core.chat.commands.paging import reply_at_length
 from referee.core.chat.commands.registry import Commands
-from referee.core.engine.engine import Export
+from referee.core.match.errands import Export
 from referee.core.match.rating import OPPONENTS_TO_BE_RANKED
 from referee.core.storage.results import Finished, Results
 from referee.core.storage.standings import Standing, Standings
@@ -149,9 +149,9 @@ def export(call: ChatCall) -> None:
         wanted, how = Export(call.incoming, id), f" They can run: referee replay {id} --html FILE"
     if not engine.settings.pages and call.here.network not in engine.settings.file_networks:
         raise Refusal(f"I cannot send a page here, as my operator has not set [pages].{how}")
-    if len(engine.exports) >= _MOST_EXPORTS:
+    if len(engine.errands.exports) >= _MOST_EXPORTS:
         raise Refusal("I have too many pages to make just now. Ask again in a minute.")
-    engine.transaction.afterwards(lambda: engine.exports.append(wanted))
+    engine.transaction.afterwards(lambda: engine.errands.exports.append(wanted))
 
 
 def _finished(call: ChatCall) -> int:
@@ -163,7 +163,7 @@ def _finished(call: ChatCall) -> int:
         is_near = match and (call.here.private or call.is_in_room_of(match))
         id = own if is_near else max(closed, default=None)
     live = replace(call, match_id=id).watched()
-    if live.match.is_open or not live.match.snapshot:
+    if live.match.is_open or not live.match.has_started:
         why = "is not over" if live.match.is_open else "was never played"
         raise Refusal(f"{live.title} {why}, so it has no page.")
     return live.match.id

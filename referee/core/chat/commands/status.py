@@ -3,8 +3,14 @@
 from referee.core.chat.call import ChatCall, started
 from referee.core.chat.commands.paging import reply_at_length
 from referee.core.chat.commands.registry import Commands
-from referee.core.engine import mentions, private_news, votes
-from referee.core.match.disclosure import announced, log_lines
+from referee.core.engine.speech.presence import NOTIFY_NOTE
+from referee.core.match.disclosure import (
+    announced,
+    has_secrets,
+    log_lines,
+    may_treat_players_apart,
+    start_of_latest,
+)
 from referee.core.match.wording import hand_of, own_suggestion, sheet_of, situation, suggestion
 from referee.core.values.documents import Line, Side, Strong
 from referee.core.values.durations import spell_duration
@@ -45,21 +51,18 @@ def turn(call: ChatCall) -> None:
     match, seat = live.match, live.match.seat_of(call.person)
     own = seat if call.here.private else None
     now, text = call.engine.time.now(match.room), ""
-    known = (p for s, p in enumerate(match.players) if s == own or not p.is_asked_in_secret)
-    left = [player.time_left(now) for player in known if player.deadline is not None]
-    if left and match.is_open:
+    clocks = live.clocks.of
+    known = (c for s, c in clocks.items() if isinstance(s, int) and (s == own or not c.is_secret))
+    if left := [clock.time_left(now) for clock in known]:
         text += f" {spell_duration(min(left))} left."
-    if timer := match.timer:
-        of_what = f" of {timer.name}" if text or timer.name not in situation(live, own) else ""
-        text += f" {spell_duration(timer.time_left(now))} left{of_what}."
+    if name := live.clocks.timer_name:
+        of_what = f" of {name}" if text or name not in situation(live, own) else ""
+        text += f" {spell_duration(clocks['timer'].time_left(now))} left{of_what}."
     if match.vote:
-        text += f" {votes.describe(call.engine, live, match.vote)}"
+        text += f" {call.engine.votes.describe(live)}"
     whose = Strong(sentence(situation(live, own)))
-    hint = (
-        []
-        if seat is None
-        else own_suggestion(live, seat, private=own is not None and match.has_hidden_prompts)
-    )
+    is_private = own is not None and not may_treat_players_apart(match)
+    hint = [] if seat is None else own_suggestion(live, seat, private=is_private)
     hint = hint or suggestion(live, announced(live.prompts))
     call.reply_for_play(Line([f"{live.title}: ", whose, text, *hint]))
 
@@ -68,10 +71,10 @@ def turn(call: ChatCall) -> None:
 def hand(call: ChatCall) -> None:
     """Sends you your hand, in private."""
     live, seat = call.with_match_number().playing()
-    if not (live.rulebook.has_secrets or live.match.has_hidden_prompts):
+    if not has_secrets(live):
         raise Refusal(f"Nothing is hidden in {live.rulebook.info.title}: see the !sheet.")
     if held := hand_of(live, seat):
-        call.whisper(*private_news.with_context(call.engine, live, seat, held))
+        call.whisper(*call.engine.news.with_context(live, seat, held))
     else:
         call.whisper("You have no hand just now.")
 
@@ -84,8 +87,7 @@ def log(call: ChatCall) -> None:
     match = live.match
     if key(call.text) not in ("", "all"):
         raise Refusal("Type !log for the latest moves, or !log all.")
-    is_whole = call.text or match.has_hidden_prompts  # Counting back would count hidden moves.
-    start = 0 if is_whole else max(0, match.entries - _RECENT_ENTRIES)
+    start = 0 if call.text else start_of_latest(match, _RECENT_ENTRIES)
     own = match.seat_held_by(call.person) if call.here.private else None
     lines = list(log_lines(match, call.engine.store.log(match.id, start), start, own))
     story = (lines if call.text else lines[-_RECENT_ENTRIES:]) or ["Nothing has happened yet."]
@@ -96,8 +98,8 @@ def log(call: ChatCall) -> None:
 def notify(call: ChatCall) -> None:
     """Sets whether I mention you when you must act: on for every turn, auto (as at first) only if
     you have been quiet for a minute, or off. Warnings and votes mention you unless it is off."""
-    choice = key(call.text) or call.notes.get(mentions.NOTE, str) or "auto"
+    choice = key(call.text) or call.notes.get(NOTIFY_NOTE, str) or "auto"
     if choice not in _NOTIFY:
         raise Refusal(f"Type !notify auto, on or off, not {quoted(call.text)}.")
-    call.notes.put(mentions.NOTE, None if choice == "auto" else choice)
+    call.notes.put(NOTIFY_NOTE, None if choice == "auto" else choice)
     call.reply(f"{safe_name(call.name)}: notify is {choice}. {_NOTIFY[choice]}")

@@ -17,9 +17,8 @@ from referee.core.chat.commands.lobby import (
 from referee.core.chat.commands.paging import reply_at_length
 from referee.core.chat.commands.registry import Commands
 from referee.core.contract.game import Table, Turn
-from referee.core.engine import seating, tournaments
-from referee.core.match.options import Terms, read_terms, spell_terms, whole_number
 from referee.core.match.rulebook import Rulebook
+from referee.core.match.terms import Terms, read_terms_and_more, spell_terms, whole_number
 from referee.core.storage.tournaments import Tournaments
 from referee.core.tournament import wording
 from referee.core.tournament.record import MOST_ENTRANTS, Format, Tournament
@@ -32,6 +31,7 @@ commands = Commands()
 
 _SHORTEST_WAIT = 300
 _TIE_BREAKS = 2
+_OPTIONS = ("format", "rounds", "wait")
 _BARE_FORMAT = re.compile(r"(?<![^\s,;])(?<!= )(knockout|swiss|round[ -]robin)\b", re.IGNORECASE)
 _NONE = "There is no tournament here. To open one: !tournament new GAME"
 
@@ -52,8 +52,8 @@ def ready(call: ChatCall) -> None:
     """Says that you are ready for your tournament pairing, which starts when both are."""
     found = _open(call)
     for live in call.invitations(found.room):
-        if live.match.tournament:
-            seating.enter(call.engine, live, call.person)
+        if live.match.series.tournament:
+            call.engine.seats.enter(live, call.person)
             return
     seed = _own_entry(call, found)
     if any(seed in pairing.entrants for pairing in found.undecided()):
@@ -65,16 +65,16 @@ def _new(call: ChatCall) -> None:
     engine, (rulebook, options) = call.engine, game_and_options(call, "!tournament new")
     if call.here.private:
         raise Refusal("Open a tournament in a room, where others can join it.")
-    if (other := tournaments.latest_in(engine, call.here)) and other.is_open:
+    if (other := engine.organiser.latest_in(call.here)) and other.is_open:
         raise Refusal(f"A room has one tournament at a time, and tournament {other.id} is open.")
     options = _BARE_FORMAT.sub(r"format=\g<0>", options)
-    terms = read_terms(rulebook, options, engine.settings.clock, ["format", "rounds", "wait"])
+    terms, others = read_terms_and_more(rulebook, options, engine.settings.clock, _OPTIONS)
     check_seats_two(rulebook, terms.conditions, "A tournament")
     _check_can_be_set_up(rulebook, terms)
-    format, others = _format(terms.others.get("format", "knockout")), terms.others
+    format = _format(others.get("format", "knockout"))
     if "rounds" in others and format != "swiss":
         raise Refusal("Only a Swiss has its rounds chosen: add format=swiss.")
-    wait = max(_SHORTEST_WAIT, terms.clock.seconds or 0)
+    wait = max(_SHORTEST_WAIT, terms.time.seconds or 0)
     opened = Tournament(
         Tournaments(engine.store).new_id(call.here),
         rulebook.info.name,
@@ -82,21 +82,24 @@ def _new(call: ChatCall) -> None:
         call.here,
         replace(call.person, name=safe_name(call.name) or "player"),
         terms.options,
-        (terms.clock.seconds, terms.clock.increment),
-        replace(terms.conditions, tie_breaks=_TIE_BREAKS * (format == "knockout")),
+        (terms.time.seconds, terms.time.increment),
+        replace(terms.conditions, tie_breaks=_TIE_BREAKS if format == "knockout" else 0),
         read_duration("wait", others["wait"]) if "wait" in others else wait,
         engine.time.wall(),
         call.incoming.thread,
+        cards=terms.cards,
+        has_custom_cards=terms.has_custom_cards,
     )
+    engine.store.pin_cards(terms.cards, rulebook.cards.encoded)
     if "rounds" in others:
         opened.planned_rounds = whole_number("rounds", others["rounds"], 1, MOST_ENTRANTS - 1)
     Tournaments(engine.store).save(opened)
     unusual = spell_terms(rulebook, terms, engine.settings.clock)
-    news = f"{opened.organiser.name} opens {tournaments.title(engine, opened)}"
+    news = f"{opened.organiser.name} opens {engine.organiser.title(opened)}"
     news += f", with {unusual}. " if unusual else ". "
     how: list[Span] = ["To play, type ", Code("!tournament join")]
     how += [f" ({opened.organiser.name} too). ", Code("!tournament start"), " begins."]
-    tournaments.tell(engine, opened, Line([news, *how]))
+    engine.organiser.tell(opened, Line([news, *how]))
 
 
 def _check_can_be_set_up(rulebook: Rulebook, terms: Terms) -> None:
@@ -115,7 +118,7 @@ def _format(text: str) -> Format:
 
 def latest(call: ChatCall) -> Tournament:
     """The room's; in private, the one that the caller is in or runs."""
-    found = tournaments.latest_in(call.engine, call.here)
+    found = call.engine.organiser.latest_in(call.here)
     for each in Tournaments(call.engine.store).open() if call.here.private else ():
         if each.entrant_for(call.person) is not None or each.organiser.key == call.person.key:
             found = each
@@ -149,7 +152,7 @@ def _own_entry(call: ChatCall, found: Tournament) -> int:
 
 def _leave(call: ChatCall) -> None:
     found = _open(call)
-    tournaments.drop(call.engine, found, _own_entry(call, found), is_barred=False)
+    call.engine.organiser.drop(found, _own_entry(call, found), is_barred=False, counts=True)
 
 
 def _drop(call: ChatCall) -> None:
@@ -158,23 +161,30 @@ def _drop(call: ChatCall) -> None:
         raise Refusal("Name the player: !tournament drop PLAYER")
     names = call.engine.presence.names_of([each.player for each in found.entrants], found.room)
     seed = names.one(call.text, f"tournament {found.id}", must_be_exact=True)
-    tournaments.drop(call.engine, found, seed, is_barred=True)
+    call.engine.organiser.drop(
+        found, seed, is_barred=True, counts=False
+    )  # No organiser awards wins.
 
 
 def _show(call: ChatCall) -> None:
     found = latest(call)
-    title, number = tournaments.title(call.engine, found), len(found.rounds)
-    state = {
-        "entering": listing(map(found.name, found.still_in())),
-        "playing": wording.round_name(found, number),
-        "cancelled": "cancelled",
-    }.get(found.stage) or wording.verdict(found)
+    title, number = call.engine.organiser.title(found), len(found.rounds)
     if found.stage == "entering":
-        count = plural(len(found.still_in()), "player")
-        state = f"{count} so far{f' ({state})' if state else ''}. To enter: !tournament join"
-    shown = range(number, 0, -1) if found.format == "knockout" else [number] * found.is_open
-    parts: list[Block] = [wording.round_list(found, each) for each in shown if each]
-    parts += [wording.standings_block(found)] * bool(number and found.format != "knockout")
+        count, names = (
+            plural(len(found.still_in()), "player"),
+            listing(map(found.name, found.still_in())),
+        )
+        state = f"{count} so far{f' ({names})' if names else ''}. To enter: !tournament join"
+    elif found.stage == "finished":
+        state = wording.verdict(found)
+    else:
+        state = wording.round_name(found, number) if found.is_open else "cancelled"
+    parts: list[Block] = []
+    if found.format == "knockout":
+        parts = [wording.round_list(found, each) for each in range(number, 0, -1)]
+    elif number:
+        parts = [wording.round_list(found, number)] if found.is_open else []
+        parts.append(wording.standings_block(found))
     reply_at_length(call, [Line([Strong(title), f": {state}"]), *parts])
 
 
@@ -182,12 +192,12 @@ _STEPS: dict[str, Callable[[ChatCall], None]] = {
     "": _show,
     **dict.fromkeys(["standings", "status", "bracket"], _show),
     "new": _new,
-    "join": lambda call: tournaments.enter(call.engine, _open(call), call.person),
-    "bot": lambda call: tournaments.enter_computer(
-        call.engine, _organised(call), read_level(call.text)
+    "join": lambda call: call.engine.organiser.enter(_open(call), call.person),
+    "bot": lambda call: call.engine.organiser.enter_computer(
+        _organised(call), read_level(call.text)
     ),
     "leave": _leave,
-    "start": lambda call: tournaments.start(call.engine, _organised(call)),
-    "cancel": lambda call: tournaments.cancel(call.engine, _organised(call)),
+    "start": lambda call: call.engine.organiser.start(_organised(call)),
+    "cancel": lambda call: call.engine.organiser.cancel(_organised(call)),
     "drop": _drop,
 }

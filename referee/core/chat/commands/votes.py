@@ -5,7 +5,6 @@ from referee.core.chat.call import ChatCall, started
 from referee.core.chat.commands.lobby import read_level
 from referee.core.chat.commands.registry import Commands
 from referee.core.chat.dialogue import questions
-from referee.core.engine import leaving, votes
 from referee.core.match.live import LiveMatch
 from referee.core.match.record import Match
 from referee.core.values.errors import Refusal
@@ -18,29 +17,29 @@ commands = Commands()
 @commands.add("undo")
 def undo(call: ChatCall) -> None:
     """Asks to take back the latest move, if it is yours and it drew or showed nothing."""
-    call = call.with_match_number().among(lambda m, seat: m.undo and m.undo.seat == seat)
-    votes.propose(call.engine, call.playing()[0], "undo", call.person)
+    call = call.with_match_number().among(lambda m, seat: m.play.undo and m.play.undo.seat == seat)
+    call.engine.votes.propose(call.playing()[0], "undo", call.person)
 
 
 @commands.add("draw")
 def draw(call: ChatCall) -> None:
     """Offers a draw."""
     call = call.with_only_match_number().among(_is_running)
-    votes.propose(call.engine, call.playing()[0], "draw", call.person)
+    call.engine.votes.propose(call.playing()[0], "draw", call.person)
 
 
 @commands.add("pause")
 def pause(call: ChatCall) -> None:
     """Asks to stop the match and its clock."""
-    call = call.with_match_number().among(lambda m, _: m.snapshot and not m.paused)
-    votes.propose(call.engine, call.playing()[0], "pause", call.person)
+    call = call.with_match_number().among(lambda m, _: m.play.snapshot and not m.paused)
+    call.engine.votes.propose(call.playing()[0], "pause", call.person)
 
 
 @commands.add("resume", "unpause")
 def resume(call: ChatCall) -> None:
     """Carries on a paused match: at once if all agree, and otherwise after a wait."""
     call = call.with_match_number().among(lambda match, _: match.paused)
-    votes.propose(call.engine, call.playing()[0], "resume", call.person)
+    call.engine.votes.propose(call.playing()[0], "resume", call.person)
 
 
 @commands.add("kick PLAYER")
@@ -48,14 +47,14 @@ def kick(call: ChatCall) -> None:
     """Removes a player who is gone or has timed out, unless they speak up."""
     names_in = call.engine.presence.names_in
     live, own = call.among(lambda match, _: names_in(match).exactly(call.text)).seated()
-    leaving.kick(call.engine, live, own, _still_in(call, live))
+    call.engine.leaving.kick(live, own, _still_in(call, live))
 
 
 @commands.add("claim PLAYER")
 def claim(call: ChatCall) -> None:
     """Asks for the seat of a player who is gone. The match becomes unrated."""
     live, seat = _seat_meant(call.with_match_number())
-    leaving.claim(call.engine, live, call.person, seat)
+    call.engine.leaving.claim(live, call.person, seat)
 
 
 @commands.add("handover [bot [easy|normal|hard]]")
@@ -64,11 +63,11 @@ def handover(call: ChatCall) -> None:
     live, seat = call.among(_is_running).playing()
     who, _, level = call.text.partition(" ")
     if key(who) in ("bot", "computer"):
-        votes.propose(call.engine, live, "handover", call.person, level=read_level(level))
+        call.engine.votes.propose(live, "handover", call.person, level=read_level(level))
     elif who:
         raise Refusal("Type !handover, and let your successor !claim the seat; or !handover bot.")
     else:
-        leaving.vacate(call.engine, live, seat)
+        call.engine.leaving.vacate(live, seat)
 
 
 @commands.add("free [MATCH] PLAYER")
@@ -78,7 +77,7 @@ def free(call: ChatCall) -> None:
         raise Refusal("Only an operator can free a seat. Players can !kick.")
     live, seat = _seat_meant(call.with_match_number())
     name = live.match.players[seat].name
-    leaving.free(call.engine, live, seat)
+    call.engine.leaving.free(live, seat)
     if not (call.here.private or call.is_in_room_of(live.match)):
         call.reply(f"{name}'s seat is free.")
 
@@ -113,7 +112,7 @@ def _answer(call: ChatCall, *, is_yes: bool) -> None:
         answer(call, waiting[0], is_yes=is_yes).act()
     else:  # The vote says why it does not wait for them, or lets them withdraw.
         live, seat = call.among(lambda match, _: match.vote).playing()
-        (votes.agree if is_yes else votes.decline)(call.engine, live, seat)
+        (call.engine.votes.agree if is_yes else call.engine.votes.decline)(live, seat)
 
 
 def _named(call: ChatCall, waiting: list[questions.Question]) -> list[questions.Question]:

@@ -8,6 +8,7 @@ from collections.abc import Sequence
 
 from referee.core.chat.call import ChatCall, Seated
 from referee.core.grammar.parser import Gap
+from referee.core.match.disclosure import may_treat_players_apart
 from referee.core.match.live import LiveMatch
 from referee.core.storage.outbox import new_id
 from referee.core.values.documents import Span
@@ -117,11 +118,24 @@ def open_to(call: ChatCall) -> list[Question]:
             about = f"the {vote.motion} vote in match {match.id}"
             found.append(Ballot(id=match.vote_id(), match=match.id, topic=vote.motion, about=about))
     for match in (live.match for live in call.invitations(call.here)):
-        topic = "pairing" if match.tournament else "challenge" if match.is_challenge else "rematch"
-        others = [p.name for p in match.invited if p.person.key != call.person.key]
+        topic = (
+            "pairing"
+            if match.series.tournament
+            else "challenge"
+            if match.lobby.is_challenge
+            else "rematch"
+        )
+        others = [p.name for p in match.lobby.invited if p.person.key != call.person.key]
         about = f"the {topic} with {listing(others, most=2)}"
         found.append(Invitation(id=match.invitation_id(), match=match.id, topic=topic, about=about))
     return [each for each in found if call.match_id in (None, each.match)]
+
+
+def awaited_of(call: ChatCall) -> set[object]:
+    """Return the votes, invitations and positions that may wait for the person, as tokens."""
+    matches = [live.match for live, _ in call.seats()]
+    shared = [each.id for each in open_to(call) if not isinstance(each, OwnQuestion)]
+    return {*shared, *((match.id, match.play.entries) for match in matches)}
 
 
 def _is_open(question: OwnQuestion, call: ChatCall, seats: list[Seated]) -> bool:
@@ -132,7 +146,9 @@ def _is_open(question: OwnQuestion, call: ChatCall, seats: list[Seated]) -> bool
     if isinstance(question, Request) and match.votes > question.votes and not match.vote:
         return False
     # An answer in the room would be treated unlike anyone else's, and so tell of a hidden prompt.
-    is_telling = question.is_secret and any(live.match.has_hidden_prompts for live, _ in seats)
+    is_telling = question.is_secret and not all(
+        may_treat_players_apart(s.live.match) for s in seats
+    )
     # They never tried to make a hint's move, so a yes in the room may well be for someone else.
     is_hint = isinstance(question, Offer) and question.is_hint
     return call.here.private or not (
@@ -143,5 +159,5 @@ def _is_open(question: OwnQuestion, call: ChatCall, seats: list[Seated]) -> bool
 def _position(live: LiveMatch, seat: Seat) -> str:
     """While all choose their decks at once, another's choice changes nothing for this player."""
     prompt = live.prompt_for(seat)
-    heard = live.match.entries - live.match.silent_entries
+    heard = live.match.play.entries - live.match.play.silent_entries
     return prompt.text if prompt and prompt.preparing else str(heard)

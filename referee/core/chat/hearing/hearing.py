@@ -5,21 +5,22 @@ lets that pass or not, and then it acts. A line has one transaction, so a `Refus
 """
 
 from collections.abc import Collection, Sequence
+from contextlib import suppress
 
 from msgspec.structs import replace
 
 from referee.core.chat.acting.meanings import Heard, Meaning
 from referee.core.chat.call import ChatCall
+from referee.core.chat.dialogue import questions
 from referee.core.chat.dialogue.attention import Attention
 from referee.core.chat.hearing import parting
 from referee.core.chat.hearing.throttle import Throttle
 from referee.core.chat.reading.line import ChatLine
 from referee.core.chat.reading.recognisers import recognise
 from referee.core.contract.command import Command
-from referee.core.engine import reminders, votes
 from referee.core.engine.engine import Engine
-from referee.core.engine.guard import Guard
 from referee.core.storage.store import Seating
+from referee.core.values.errors import Refusal
 from referee.core.values.messages import Incoming, Person
 
 _MOST_PARTS = 8
@@ -31,11 +32,9 @@ def first_words(commands: Sequence[Command]) -> Collection[str]:
 
 
 class Hearing:
-    def __init__(
-        self, engine: Engine, guard: Guard, attention: Attention, commands: Sequence[Command]
-    ) -> None:
+    def __init__(self, engine: Engine, attention: Attention, commands: Sequence[Command]) -> None:
         self._engine = engine
-        self._guard = guard
+        self._guard = engine.guard
         self._attention = attention
         self._throttle = Throttle(engine)
         self._commands = commands
@@ -49,7 +48,7 @@ class Hearing:
         if engine.bans.cover(message):
             return Heard.IGNORED
         incoming = parting.within_length(message, engine.settings.limits.line_length)
-        silence = engine.presence.heard_from(person, incoming.origin, engine.time.wall())
+        silence = engine.presence.heard_from(person, incoming.origin)
         engine.replies.answering = incoming
         try:
             heard = self._hear(incoming, was_cut=incoming is not message)
@@ -62,7 +61,7 @@ class Hearing:
         """Tell a person where they are to move. Return whether there was anything to tell."""
         if person.reachable and self._engine.store.seatings(person.key):
             with self._guard(None):
-                return reminders.remind(self._engine, person, waited)
+                return self._engine.recaps.remind(person, waited)
         return False
 
     def _hear(self, incoming: Incoming, *, was_cut: bool) -> Heard:
@@ -76,7 +75,7 @@ class Hearing:
         challenged = [seating.match for seating in seatings if seating.challenged]
         for match in challenged:
             with self._guard(incoming.origin):
-                votes.veto(engine, engine.matches.load(match))
+                engine.votes.veto(engine.matches.load(match))
         store.mark_seen(id)
         first, *others = [incoming] if was_cut else self._parts_of(incoming, seatings)
         heard = self._take(first, is_player=bool(seatings))
@@ -102,15 +101,16 @@ class Hearing:
     def _take(self, incoming: Incoming, *, is_player: bool) -> Heard:
         heard, is_used_up = Heard.REFUSED, False
         with self._guard(incoming.origin, is_player=is_player):
-            meaning = self._read(incoming)
+            call = ChatCall.of(self._engine, self._commands, incoming)
+            meaning = self._read(call)
             is_used_up = not meaning.keeps_question and self._attention.use_up(incoming.person)
-            heard = self._act(meaning, incoming)
+            heard = self._act(meaning, call)
         if is_used_up:
             self._engine.store.flush()  # Talk commits nothing else.
         return heard
 
-    def _read(self, incoming: Incoming) -> Meaning:
-        call, throttle = ChatCall.of(self._engine, self._commands, incoming), self._throttle
+    def _read(self, call: ChatCall) -> Meaning:
+        incoming, throttle = call.incoming, self._throttle
         latest, may_be_slow = self._attention.latest(incoming), throttle.may_read_slowly(incoming)
         line = ChatLine(call, self._by_name, latest, may_be_slow=may_be_slow)
         meaning = recognise(line)
@@ -118,12 +118,23 @@ class Hearing:
             throttle.charge_slow_reading(incoming)
         return meaning
 
-    def _act(self, meaning: Meaning, incoming: Incoming) -> Heard:
+    def _act(self, meaning: Meaning, call: ChatCall) -> Heard:
+        incoming = call.incoming
         if meaning.is_free:
             return meaning.act()
-        if not (meaning.is_legal_move or incoming.operator or self._throttle.admits(incoming)):
-            return Heard.REFUSED
+        if not (incoming.operator or self._throttle.admits(incoming)):
+            return self._act_if_awaited(meaning, call)
         try:
             return meaning.act()
         finally:
             self._throttle.charge(incoming, max(1, self._engine.replies.lines_of_answer()))
+
+    def _act_if_awaited(self, meaning: Meaning, call: ChatCall) -> Heard:
+        """Take a line that is over the limits only if it gives what a deadline is waiting for."""
+        if awaited := questions.awaited_of(call):
+            with suppress(Refusal):
+                heard = meaning.act()
+                if awaited - questions.awaited_of(call):
+                    self._throttle.charge(call.incoming, 1)
+                    return heard
+        raise self._throttle.refusal(call.incoming)  # That undoes whatever the line did.

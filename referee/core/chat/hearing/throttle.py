@@ -6,6 +6,7 @@ from collections.abc import Callable
 import structlog
 
 from referee.core.engine.engine import Engine
+from referee.core.values.errors import Refusal
 from referee.core.values.messages import Incoming
 from referee.core.values.text import safe_name
 
@@ -54,24 +55,28 @@ class Throttle:
         self._slow_readings.add(incoming)
 
     def admits(self, incoming: Incoming) -> bool:
-        replies, person, origin = self._engine.replies, incoming.person, incoming.origin
-        if replies.is_full(origin, of_urgent=True) and not self._engine.matches.seatings(
-            person, None
-        ):
-            replies.tell_of_shedding(origin)
-            return False
-        if not self._lines.is_spent(incoming):
-            return True
+        return not (self._is_shed(incoming) or self._lines.is_spent(incoming))
+
+    def _is_shed(self, incoming: Incoming) -> bool:
+        is_full = self._engine.replies.is_full(incoming.origin, of_urgent=True)
+        return is_full and not self._engine.matches.seatings(incoming.person, None)
+
+    def refusal(self, incoming: Incoming) -> Refusal:
+        """Return the refusal of a line that was not admitted, which is silent after the first."""
+        if self._is_shed(incoming):
+            self._engine.replies.tell_of_shedding(incoming.origin)
+            return Refusal()
         self._engine.health.count("throttled")
-        if not self._notices.is_spent(incoming):
-            log.warning("someone is over the limit on commands", person=person.key, seldom=True)
-            self._notices.add(incoming)
-            notice = (
-                f"{safe_name(person.name)}: that is over {self._limit} commands a minute, counting "
-                "each line of my answers, so for a moment I will take only your moves."
-            )
-            replies.post(origin, [notice], asked=True)
-        return False
+        if self._notices.is_spent(incoming):
+            return Refusal()
+        log.warning(
+            "someone is over the limit on commands", person=incoming.person.key, seldom=True
+        )
+        self._notices.add(incoming)
+        return Refusal(
+            f"{safe_name(incoming.person.name)}: that is over {self._limit} commands a minute, "
+            "counting each line of my answers, so for a moment I will take only your moves."
+        )
 
     def charge(self, incoming: Incoming, lines: int) -> None:
         self._lines.add(incoming, lines)

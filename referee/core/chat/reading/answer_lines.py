@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from referee.core.chat.acting.answering import Ask, Remind, answer
 from referee.core.chat.acting.meanings import Meaning, Run, Talk
-from referee.core.chat.acting.playing import Play
+from referee.core.chat.acting.moving import Play
 from referee.core.chat.dialogue import phrases, questions
 from referee.core.chat.dialogue.questions import (
     Ballot,
@@ -101,7 +101,7 @@ def late_answer(line: ChatLine) -> Meaning | None:
     if reply is None:
         return None
     if reply == "ready":
-        is_paired = any(live.match.tournament for live in call.invitations(call.here))
+        is_paired = any(live.match.series.tournament for live in call.invitations(call.here))
         return Run(replace(call, text=""), line.commands[reply]) if is_paired else None
     waiting = [each for each in questions.open_to(call) if each.topic]
     if line.may_be_for_us and not (call.here.private and waiting):

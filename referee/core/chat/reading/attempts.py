@@ -3,7 +3,7 @@
 import re
 from functools import cached_property
 
-from referee.core.chat.acting.playing import Play
+from referee.core.chat.acting.moving import Play
 from referee.core.chat.call import ChatCall
 from referee.core.chat.move_reader import MoveReader, better_of
 from referee.core.grammar.parser import Reading
@@ -45,7 +45,7 @@ class Attempt:
     def reader(self) -> MoveReader | None:
         """The reader of the match's position, unless it has not started."""
         live, seat = self._call.seat_in(self.match)
-        return MoveReader(self._call, live, seat) if live.match.snapshot else None
+        return MoveReader(self._call, live, seat) if live.match.has_started else None
 
     @cached_property
     def declared(self) -> Reading | None:

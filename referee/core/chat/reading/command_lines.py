@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from referee.core.chat.acting.meanings import Meaning, Misfit, Run
-from referee.core.chat.acting.playing import not_a_move
+from referee.core.chat.acting.moving import not_a_move
 from referee.core.chat.reading.line import ChatLine
 from referee.core.values.text import is_slip, key, quoted
 

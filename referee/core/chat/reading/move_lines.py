@@ -4,7 +4,7 @@ from enum import IntEnum, auto
 
 from referee.core.chat.acting.answering import ask_which_match
 from referee.core.chat.acting.meanings import Meaning, Talk
-from referee.core.chat.acting.playing import Play
+from referee.core.chat.acting.moving import Play
 from referee.core.chat.call import Seated
 from referee.core.chat.dialogue.questions import OwnQuestion
 from referee.core.chat.reading.line import ChatLine

@@ -40,7 +40,7 @@ def wish(line: ChatLine) -> Meaning | None:
     found = _WISH.fullmatch(_from_player(line))
     if found is None or found.lastgroup is None or (line.is_question and found["resign"]):
         return None
-    seats = [each for each in line.call.seats() if each.live.match.snapshot]
+    seats = [each for each in line.call.seats() if each.live.match.has_started]
     if len(seats) != 1:
         return ask_which_match(line.call, seats) if seats else None
     wording = "Resign the match?" if found["resign"] else "Ask to undo your last move?"

@@ -12,7 +12,7 @@ import math
 from collections import deque
 from dataclasses import dataclass, field
 
-from referee.core.engine.room_time import RoomTime
+from referee.core.engine.time.room_time import RoomTime
 from referee.core.match.record import Match
 from referee.core.match.settings import Settings
 from referee.core.storage.store import NEVER, Store

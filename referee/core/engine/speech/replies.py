@@ -6,14 +6,17 @@ match needs is shed, together with the transaction that caused it.
 """
 
 import re
-from collections.abc import Callable, Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from copy import deepcopy
 
 import structlog
 
-from referee.core.engine.audience import places_to_tell
+from referee.core.match.disclosure import may_treat_players_apart
 from referee.core.match.record import Match
 from referee.core.match.settings import Settings, over
 from referee.core.storage.outbox import Outbox, new_id
+from referee.core.storage.store import Store
 from referee.core.values.documents import Block, Document, plain
 from referee.core.values.editing import labelled, reworded
 from referee.core.values.messages import Address, Incoming, Kind, Outgoing, Person, Subject
@@ -32,25 +35,23 @@ _TOO_SHORT_TO_SHARE = 20
 """Characters. Scripts count on a `pong` for every `!ping`."""
 
 
+_Place = tuple[Address, str | None, bool]
+"""Where a message goes: its address, its thread, and whether it was asked for there."""
+
+
 class Shed(Exception):
     """The outbox has no room for what the transaction says."""
 
 
 class Replies:
-    """`count_matches` gives how many open matches a room or a person has."""
-
     def __init__(
-        self,
-        outbox: Outbox,
-        settings: Settings,
-        command_words: Collection[str],
-        count_matches: Callable[[Address], int],
+        self, store: Store, outbox: Outbox, settings: Settings, command_words: Collection[str]
     ) -> None:
+        self._store = store
         self._outbox = outbox
         self._settings = settings
         self._command_words = command_words
-        self._count_matches = count_matches
-        self._posts: dict[tuple[Address, str | None, bool], Outgoing] = {}
+        self._posts: dict[_Place, Outgoing] = {}
         self._withdrawn: list[Outgoing] = []
         self._told_of_shedding: set[Address] = set()
         self.answering: Incoming | None = None
@@ -59,8 +60,18 @@ class Replies:
     def begin(self) -> None:
         self._posts, self._withdrawn = {}, []
 
+    @contextmanager
+    def savepoint(self) -> Iterator[None]:
+        """Enclose a part of a transaction, whose replies alone are dropped if it raises."""
+        before = deepcopy(self._posts), list(self._withdrawn)
+        try:
+            yield
+        except BaseException:
+            self._posts, self._withdrawn = before
+            raise
+
     def to_send(self) -> list[Outgoing]:
-        """Raises `Shed`."""
+        """Return the transaction's messages. Raise `Shed` if none is needed and none has room."""
         messages = [message for message in self._posts.values() if not self._is_repeat(message)]
         for message in messages:
             if message.asked and message.about:
@@ -106,7 +117,8 @@ class Replies:
         message.urgent |= urgent
         message.asked |= asked
         message.about = message.about or about
-        message.subjects += [subject] if subject else []
+        if subject and subject not in message.subjects:
+            message.subjects.append(subject)
         message.perishable &= subject is not None and subject.kind in _PERISHABLE
         message.mentions += [person.id for person in mentions if person.network == to.network]
         return message
@@ -130,7 +142,7 @@ class Replies:
         quiet = [player.name for player in humans if player.person not in mentions]
         away = [p.person for p in match.players if p.in_private and not is_only_a_move]
         away = [person for person in away if kind != "warning" or person in mentions]
-        for to, thread, asked in places_to_tell(self._settings, match, self.answering, away):
+        for to, thread, asked in self._places_to_tell(match, away):
             is_first = (to, thread, to.private and asked) not in self._posts
             message = self.post(
                 to,
@@ -145,8 +157,22 @@ class Replies:
             if asks:
                 message.ask(*asks)
 
+    def _places_to_tell(self, match: Match, away: Iterable[Person]) -> list[_Place]:
+        """Return a match's rooms, the place that asked, and the players who are away."""
+        rooms, asker = self._settings.linked(match.room), self.answering
+        places = [(to, match.thread if to == match.room else None, to.private) for to in rooms]
+        if match.room.private or self._settings.one_screen:
+            return places
+        if asker and (asker.room is None or asker.room in rooms):
+            away = (person for person in away if person.key != asker.person.key)
+            if (asker.origin, asker.thread, False) not in places:
+                places.append((asker.origin, asker.thread, True))
+        return places + [(person.address, None, False) for person in away]
+
     def has_several_matches(self, to: Address) -> bool:
-        return self._count_matches(to) > 1
+        if to.private:
+            return len(self._store.seatings(str(to))) > 1
+        return sum(len(self._store.open_matches(room)) for room in self._settings.linked(to)) > 1
 
     def saying_which(self, match: Match, to: Address, document: Document) -> Document:
         name = f"match {match.id}"
@@ -170,9 +196,8 @@ class Replies:
         player = match.players[seat]
         if player.is_human and not player.left and player.person.reachable:
             to, subject = player.person.address, Subject(match.id, kind)
-            about = (
-                (match.room, player.name) if is_expected or not match.has_hidden_prompts else None
-            )
+            may_tell_room = is_expected or may_treat_players_apart(match)
+            about = (match.room, player.name) if may_tell_room else None
             self.withdraw([to], subject)
             self.post(to, document, urgent=True, about=about, subject=subject)
 

@@ -11,10 +11,10 @@ from referee.core.chat.dialogue import questions
 from referee.core.chat.dialogue.questions import MissingPart, Offer, OwnQuestion
 from referee.core.chat.move_reader import MoveReader
 from referee.core.decks.kinds import kind_of
-from referee.core.engine.engine import Hint
-from referee.core.engine.play import advance, make_move
+from referee.core.engine.play.playing import make_move
 from referee.core.grammar.parser import Reading
-from referee.core.match.disclosure import may_refuse_in_room, public_prompt_for
+from referee.core.match.disclosure import known_prompt, may_refuse_in_room
+from referee.core.match.errands import Hint
 from referee.core.match.live import LiveMatch
 from referee.core.match.settings import over
 from referee.core.match.wording import own_suggestion, situation
@@ -65,12 +65,12 @@ class Play(Meaning):
                 self._play(reading, left[0])
             except Refusal as refusal:
                 if played:
-                    advance(engine, live)
+                    engine.play.advance(live)
                 if not live.match.is_open:
                     return Heard.ANSWERED
                 return self._stop(reading, left, played, str(refusal))
             left, played = then + left[1:], played + 1
-        advance(engine, live)
+        engine.play.advance(live)
         engine.matches.cache_on_commit(live)
         return Heard.ANSWERED
 
@@ -83,11 +83,10 @@ class Play(Meaning):
             if list_kind and reading.form is list_kind.form and reading.refusal:
                 call.shelf.note_refused(list_kind, text, live.match.id)
             raise Refusal
-        prompt = live.prompt_for(self.seat)
-        if prompt and (prompt.preparing or live.match.has_hidden_prompts):
-            questions.drop(call)  # Such a move may leave the position looking the same.
         is_one_window = live.match.room.private or call.engine.settings.one_screen
         make_move(live, self.seat, reading.move, in_private=call.here.private and not is_one_window)
+        if live.new_entries[-1].preparing or live.new_entries[-1].hidden:
+            questions.drop(call)  # Such a move may leave the position looking the same.
         if list_kind:
             call.shelf.note_played(list_kind, reading)
 
@@ -153,7 +152,7 @@ class Play(Meaning):
 
     def _why_not_open(self, *, private: bool) -> list[Span]:
         live, seat = self.live, self.seat
-        prompt = live.prompt_for(seat) if private else public_prompt_for(live, seat)
+        prompt = known_prompt(live, seat, private=private)
         now = situation(live, seat if private else None)
         if prompt is None:
             is_out = live.game.is_out(live.state, seat)

@@ -10,6 +10,7 @@ import msgspec
 
 from referee.core.contract.cards import Cards
 from referee.core.contract.game import Outcome
+from referee.core.contract.results import places
 from referee.core.match.live import LiveMatch, commitment
 from referee.core.match.record import Entry, Match
 from referee.core.match.rulebook import Rulebook
@@ -37,7 +38,7 @@ def recording_of(store: Store, games: Mapping[str, Rulebook], match: Match) -> R
     if rulebook is None:
         raise ReplayError(f"the game {match.game} is not installed; a file needs --plugins")
     return Recording(
-        match, rulebook, rulebook.pinned(match.cards, store.cards), store.log(match.id)
+        match, rulebook, rulebook.pinned(match.terms.cards, store.cards), store.log(match.id)
     )
 
 
@@ -49,28 +50,28 @@ def replay(store: Store, games: Mapping[str, Rulebook], match: Match) -> Iterato
 def steps(recording: Recording) -> Iterator[LiveMatch]:
     """The match after each entry, as one object that changes."""
     match, rulebook, cards, log = recording
-    if commitment(match.seed) != match.commitment:
+    if commitment(match.play.seed) != match.play.commitment:
         raise ReplayError("the seed does not have the hash that was published")
     players = [player.afresh() for player in match.players]
     first = players[: len(players) - sum(entry.kind == "join" for entry in log)]
-    again = Match(match.id, match.game, match.room, first, match.options, match.cards)
-    again.creator = match.creator
+    again = Match(match.id, match.game, match.room, match.terms, players=first, lobby=match.lobby)
     live = LiveMatch(again, rulebook, cards)
     for number, entry in enumerate(log):
-        again.players += [players[len(again.players)]] if entry.kind == "join" else []
+        if entry.kind == "join":
+            again.players.append(players[len(again.players)])
         try:
-            _repeat(live, entry, match.seed)
+            _repeat(live, entry, match.play.seed)
         except (Refusal, msgspec.MsgspecError) as error:
             raise ReplayError(f"entry {number} of the log is not legal: {error}") from error
         yield live
-    if not log or live.state != rulebook.decode_state(match.snapshot, match.version):
+    if not log or live.state != rulebook.decode_state(match.play.snapshot, match.play.version):
         raise ReplayError("the log does not lead to the saved state")
     _check_end(match, live)
 
 
 def _repeat(live: LiveMatch, entry: Entry, seed: bytes) -> None:
     players = live.match.players
-    if (entry.kind == "start") == bool(live.match.entries) or isinstance(live.status, Outcome):
+    if (entry.kind == "start") == bool(live.match.play.entries) or isinstance(live.status, Outcome):
         raise Refusal("it is out of place")
     if not 0 <= entry.seat < len(players):
         raise Refusal("it names no seat")
@@ -102,6 +103,8 @@ def _check_end(match: Match, live: LiveMatch) -> None:
     stored, seats = match.outcome, len(match.players)
     if isinstance(live.status, Outcome):
         is_right = stored is not None and _placing(stored) == _placing(live.status)
+        if stored and live.new_entries[-1].kind == "leave":  # Those left once shared a draw.
+            is_right = places(stored, seats) == places(live.status, seats)
     else:
         draws = [Outcome([live.contenders()]), Outcome([list(range(seats))]), Outcome()]
         is_right = stored is None or _placing(stored) in map(_placing, draws)

@@ -1,17 +1,17 @@
-"""A match's options as people type them: `field=1 clock=2m`."""
+"""The terms of a match, and how people type them: `field=1 clock=2m best-of=3`."""
 
 import re
 from collections.abc import Iterable, Mapping
-from typing import Any, NamedTuple
+from typing import Any
 
 import msgspec
 
 from referee.core.contract.game import GameInfo
 from referee.core.contract.validation import conform
-from referee.core.match.record import NO_CONDITIONS, Conditions, Match
 from referee.core.match.rulebook import Rulebook
-from referee.core.values.durations import Clock, read_clock, spell_clock
+from referee.core.values.durations import TimeControl, read_clock, spell_clock
 from referee.core.values.errors import Refusal
+from referee.core.values.records import Record
 from referee.core.values.text import did_you_mean, key, listing, quoted
 
 _QUOTES = "\"'\u201c\u201d\u2018\u2019"
@@ -27,21 +27,42 @@ CONDITIONS = {
     "first": ("creator", "or random"),
     "players": ("...", "a seat limit"),
 }
-"""Each one's default and meaning. A game's own option of the same name goes first."""
+"""The default and the meaning of each condition. A game's own option of that name goes first."""
 
 
-class Terms(NamedTuple):
+class Conditions(Record, frozen=True, omit_defaults=True):  # type: ignore[misc]
+    """What `!new` can ask for in any game, besides a clock."""
+
+    best_of: int = 1
+    is_first_random: bool = False
+    players: int = 0
+    """The most that may sit down; 0 leaves that to the game."""
+    teams: tuple[int, ...] = ()
+    """The sizes of the teams, if they are fixed."""
+    tie_breaks: int = 0
+    """How many more games a level series gets."""
+
+
+class Terms(Record, frozen=True, omit_defaults=True):  # type: ignore[misc]
+    """All that is agreed as a match opens, and that every game of a series then has."""
+
     options: dict[str, Any]
-    """All of the game's, with their defaults filled in."""
-    clock: Clock
-    conditions: Conditions = NO_CONDITIONS
-    others: Mapping[str, str] = {}
-    """Those that the caller has asked to read itself."""
+    """All the game's options, with their defaults filled in."""
+    time: TimeControl
+    conditions: Conditions = Conditions()
+    cards: str = ""
+    """The digest of the card set."""
+    has_custom_cards: bool = False
 
 
-def read_terms(
-    rulebook: Rulebook, text: str, usual_clock: Clock | None = None, others: Iterable[str] = ()
-) -> Terms:
+def read_terms(rulebook: Rulebook, text: str, usual_clock: TimeControl | None = None) -> Terms:
+    return read_terms_and_more(rulebook, text, usual_clock, ())[0]
+
+
+def read_terms_and_more(
+    rulebook: Rulebook, text: str, usual_clock: TimeControl | None, others: Iterable[str]
+) -> tuple[Terms, Mapping[str, str]]:
+    """Return the terms that a text asks for, and what it gives for the `others`, as typed."""
     text = _BEST_OF.sub(r"best-of=\1", text)
     line_ups = [found for found in _LINE_UP.finditer(text) if "=" not in text[: found.start()][-2:]]
     if line_ups:
@@ -50,12 +71,23 @@ def read_terms(
     given = _pairs(rulebook, text, {key(n): n for n in [*CONDITIONS, *others, *own, "clock"]})
     clock = given.pop("clock", None)
     ours = {name: given.pop(name) for name in list(given) if name not in own}
+    options = _checked(rulebook, given)
+    time = (usual_clock if clock is None else read_clock(clock)) or TimeControl()
+    conditions = _conditions(rulebook.info, ours, line_ups[0][0] if line_ups else "")
+    return Terms(options, time, conditions, rulebook.cards.digest, rulebook.custom), ours
+
+
+def with_todays_cards(rulebook: Rulebook, terms: Terms) -> Terms:
+    """Return earlier terms for a new match. Raise `Refusal` if they name a card that has gone."""
+    options = _checked(rulebook, terms.options)
+    return Terms(options, terms.time, terms.conditions, rulebook.cards.digest, rulebook.custom)
+
+
+def _checked(rulebook: Rulebook, given: dict[str, Any]) -> dict[str, Any]:
     options, faults = conform(given, rulebook.info.options, rulebook.cards.keys)
     if faults:
         raise Refusal(" ".join(f"Option {fault.place()}: {fault.message}" for fault in faults))
-    chosen_clock = usual_clock if clock is None else read_clock(clock)
-    conditions = _conditions(rulebook.info, ours, line_ups[0][0] if line_ups else "")
-    return Terms(msgspec.to_builtins(options), chosen_clock or Clock(), conditions, ours)
+    return dict(msgspec.to_builtins(options))
 
 
 def _pairs(rulebook: Rulebook, text: str, known: Mapping[str, str]) -> dict[str, str]:
@@ -117,26 +149,23 @@ def _range(least: int, most: int) -> str:
     return f"{least} to {most}" if least < most else str(least)
 
 
-def spell_terms(rulebook: Rulebook, terms: Terms, usual_clock: Clock) -> str:
-    """Whatever is not as usual, so that nobody joins a five-second clock unawares."""
+def spell_terms(rulebook: Rulebook, terms: Terms, usual_clock: TimeControl) -> str:
+    """Return whatever is not as usual, so that nobody joins a five-second clock unawares."""
     usual, conditions = msgspec.to_builtins(rulebook.info.options()), terms.conditions
     unusual = {name: value for name, value in terms.options.items() if value != usual[name]}
     for name, value, is_unusual in [
-        ("clock", spell_clock(terms.clock), terms.clock != usual_clock),
+        ("clock", spell_clock(terms.time), terms.time != usual_clock),
         ("best-of", conditions.best_of, conditions.best_of > 1),
         ("first", "random", conditions.is_first_random),
         ("players", conditions.players, conditions.players and not conditions.teams),
     ]:
-        unusual |= {name: value} if is_unusual else {}
+        if is_unusual:
+            unusual[name] = value
     return f"{'v'.join(map(str, conditions.teams))} {spell_options(unusual)}".strip()
 
 
-def terms_of(match: Match) -> Terms:
-    return Terms(match.options, match.time_allowed, match.conditions)
-
-
 def spell_options(options: Mapping[str, object]) -> str:
-    """As `read_terms` would read them back."""
+    """Return options as `read_terms` would read them back."""
     return " ".join(f"{name}={_spell(value)}" for name, value in options.items())
 
 

@@ -1,0 +1,1 @@
+"""What happens with nobody asking: timeouts, deliveries, recaps, and what follows a match."""

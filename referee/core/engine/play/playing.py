@@ -1,0 +1,197 @@
+"""Takes a match on from each change, to its next prompts or to its end."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+
+import structlog
+
+from referee.core.contract.game import Move, Outcome, Prompt
+from referee.core.engine.health import Event, Health
+from referee.core.engine.matches import Matches
+from referee.core.engine.play.settling import Settler
+from referee.core.engine.speech.announcements import Announcer, Story
+from referee.core.engine.speech.private_news import PrivateNews
+from referee.core.engine.time.timekeeper import Timekeeper
+from referee.core.engine.transaction import Transaction
+from referee.core.match import pacing, series
+from referee.core.match.lessons import next_lesson
+from referee.core.match.live import LiveMatch
+from referee.core.match.record import Match, Player
+from referee.core.values.errors import Refusal
+from referee.core.values.records import Seat
+from referee.core.values.text import sentence
+
+log = structlog.get_logger()
+
+_MOST_OF_A_RUN = 5
+_LONGEST_UNWATCHED = 2000
+
+
+def make_move(live: LiveMatch, seat: Seat, move: Move, *, in_private: bool = False) -> None:
+    """Play what a person chose. Several moves may come before one `advance`."""
+    if (lesson := next_lesson(live)) and (lesson.step.seat, lesson.move) != (seat, move):
+        instead = f"Try: {lesson.step.move}" if lesson.step.seat == seat else "Wait a moment."
+        raise Refusal(f"The tutorial has another move in mind; !tutorial stop frees you. {instead}")
+    live.play(seat, move)
+    if not live.new_entries[-1].hidden:
+        player = live.match.players[seat]
+        player.vacant, player.in_private = False, in_private
+
+
+@dataclass
+class Playing:
+    matches: Matches
+    transaction: Transaction
+    timekeeper: Timekeeper
+    announcer: Announcer
+    news: PrivateNews
+    settler: Settler
+    health: Health
+    after_match: Callable[[LiveMatch], None]
+    """What starts the next game or round, once a match has closed."""
+
+    def make_computer_move(self, live: LiveMatch, prompt: Prompt, move: Move | None) -> None:
+        """Play a computer player's move or, with none, let its optional prompt go by."""
+        pacing.note_chance(live.match, prompt)
+        if move is not None:
+            live.play(prompt.seat, move)
+        if move is not None or live.match.is_between_computers:
+            self.advance(live)
+        else:
+            self.matches.save(live)
+
+    def advance(self, live: LiveMatch, *news: str, afresh: bool = False) -> None:
+        """Go on from whatever has changed: to the end, or to the next prompts, timed and announced.
+
+        `news` is said first. With `afresh` every prompt counts as new, and gets a new clock.
+        """
+        match, untold = live.match, live.match.pace.untold
+        said = [*untold, *news, *(" ".join(turn.said) for turn in live.turns if turn.said)]
+        said += _end_vote_if_overtaken(live)
+        story = Story(said, is_a_turn=bool(untold), has_news=bool(news))
+        pacing.keep_untold(match, [])
+        leaves_tutorial = match.is_guided and next_lesson(live) is None
+        for entry in live.new_entries:
+            self._log(match, entry.kind, seat=None if entry.hidden else entry.seat)
+            if entry.is_move:
+                self.count("moves" if entry.kind == "move" else "timeouts")
+        if isinstance(live.status, Outcome):
+            self.finish(live, live.status, story)
+        elif match.is_between_computers:
+            self._go_on_unwatched(live)
+        elif not match.humans():
+            self.cancel(live, *said, "Only computer players are left.")
+        else:
+            match.is_guided = match.is_guided and not leaves_tutorial
+            self._go_on(live, story, afresh=afresh)
+        if leaves_tutorial:
+            self.announcer.end_of_tutorial(live)
+        live.mark_told()
+
+    def _go_on(self, live: LiveMatch, story: Story, *, afresh: bool) -> None:
+        pacing.note_new_entries(live)
+        if why := pacing.reason_to_pause(live.match):
+            live.match.paused = True
+            story = Story([*story.said[-_MOST_OF_A_RUN:], why], has_news=True)
+        self.timekeeper.time_prompts(live, afresh=afresh)
+        asked = self.announcer.progress(live, story, afresh=afresh)
+        if asked is None:
+            pacing.keep_untold(live.match, story.said)
+        self.news.send(live, asked or [], afresh=afresh)
+        self.timekeeper.set_timer(live)
+        self.matches.save(live)
+
+    def _go_on_unwatched(self, live: LiveMatch) -> None:
+        """Go on with a match between computers, which is drawn where another would be paused."""
+        pacing.note_new_entries(live)
+        can_go_on = pacing.next_for_computer(live) or live.timer
+        if live.match.play.entries > _LONGEST_UNWATCHED or not can_go_on:
+            self.finish(live, Outcome(reason="The computer players could not end it"))
+        else:
+            self.timekeeper.set_timer(live)
+            self.matches.save(live)
+
+    def set_paused(self, live: LiveMatch, is_paused: bool, news: str) -> None:
+        live.match.paused = is_paused
+        self.advance(live, news, afresh=not is_paused)
+
+    def end_tutorial(self, live: LiveMatch) -> None:
+        live.match.is_guided = False
+        self.advance(live, "The rest of the match is yours to play.", afresh=True)
+
+    def add_player(self, live: LiveMatch, news: str) -> None:
+        """Bring the player who has just taken the last seat into a running match."""
+        live.match.vote = None  # Its voters have changed.
+        live.join(news)
+        self.advance(live)
+
+    def remove_player(
+        self, live: LiveMatch, seat: Seat, news: str, *, for_good: bool = True, counts: bool = True
+    ) -> None:
+        """Take a player out of this game and, `for_good`, out of the rest of the series.
+
+        Unless it `counts`, the match changes nobody's record.
+        """
+        match = live.match
+        match.vote, match.recorded = None, match.recorded and counts
+        if for_good:
+            series.give_up(match, seat)
+        live.leave(seat, news)
+        self.advance(live)
+
+    def replace_player(self, live: LiveMatch, seat: Seat, successor: Player) -> None:
+        """Give a seat to someone else, with its time and its score. The match is then unrated."""
+        match, former = live.match, live.match.players[seat]
+        match.recorded = False
+        if former.is_human:
+            match.former_holders.append(former.person.key)
+        live.reseat(seat, successor)
+        self.timekeeper.clear(live, seat)
+        self.advance(
+            live, f"{successor.name} takes {former.name}'s seat, and the match is unrated."
+        )
+        if match.is_open:
+            self.news.send_hand(live, seat)
+
+    def finish(self, live: LiveMatch, outcome: Outcome, story: Story | None = None) -> None:
+        match = live.match
+        match.close(outcome)
+        series.note_result(match)
+        notes = [series.summary(match), self.settler.settle(live, outcome)]
+        story = story or Story(match.pace.untold, is_a_turn=bool(match.pace.untold))
+        self._close(live, story._replace(said=[*story.said, sentence(outcome.reason)]), *notes)
+
+    def cancel(self, live: LiveMatch, *said: str) -> None:
+        live.match.close(None)
+        self._close(live, Story(list(said)))
+
+    def _close(self, live: LiveMatch, story: Story, *notes: str) -> None:
+        self.timekeeper.clear(live)
+        self._log(live.match, f"match {live.match.stage}")
+        self.announcer.ending(live, story, notes)
+        self.matches.save(live)
+        self.after_match(live)
+
+    def _log(self, match: Match, event: str, **details: object) -> None:
+        line = partial(log.info, event, match=match.id, room=str(match.room), **details)
+        self.transaction.afterwards(line)
+
+    def count(self, event: Event) -> None:
+        self.transaction.afterwards(partial(self.health.count, event))
+
+
+def _end_vote_if_overtaken(live: LiveMatch) -> list[str]:
+    """End a vote to undo after any step, and a draw's after a move by a player who was asked.
+
+    Return what the room is to be told of that.
+    """
+    match, vote = live.match, live.match.vote
+    if vote and vote.motion == "undo" and live.new_entries:
+        match.vote = None
+    if vote and vote.motion == "draw" and not isinstance(live.status, Outcome):
+        for entry in live.new_entries:
+            if entry.kind == "move" and not entry.hidden and entry.seat in vote.waiting:
+                match.vote = None
+                return [f"{match.players[entry.seat].name} plays on, so there is no draw."]
+    return []

@@ -1,0 +1,1 @@
+"""Each room's time, and the clocks that run on it."""

@@ -1,0 +1,268 @@
+"""Sets, holds and stops every clock.
+
+A clock does not start when its player is asked, but when they have been told. Until then it is
+held, and it is released once the room has had the prompt and nothing more is on its way to the
+player. A hand that waits for the player alone does not count as on its way, so nobody can stall by
+refusing theirs. A hidden prompt's clock waits for no room. A vote's clock and a game's timer are
+held in the same way.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from referee.core.contract.game import Prompt
+from referee.core.engine.speech.presence import Presence
+from referee.core.engine.speech.replies import Replies
+from referee.core.engine.time.room_time import SLACK, RoomTime
+from referee.core.match import prompts
+from referee.core.match.clocks import Clock, Clocks, Owner
+from referee.core.match.live import LiveMatch
+from referee.core.match.settings import Settings
+from referee.core.storage.outbox import Outbox
+from referee.core.values.documents import Line, Strong
+from referee.core.values.durations import spell_duration
+from referee.core.values.messages import Address, Kind, Outgoing, Subject
+from referee.core.values.records import Seat
+from referee.core.values.text import listing
+
+_WARNING_SHARE = 1 / 4
+"""How much of a clock is left at its warning."""
+_IDLE_MATCH = 30 * 86400
+_IDLE_LOBBY = 3600
+_CHECK_LOBBY_EVERY = 300
+_SHORTEST_TIMER = 1
+_TIME_TO_RETYPE = 15
+
+
+@dataclass
+class Timekeeper:
+    settings: Settings
+    time: RoomTime
+    outbox: Outbox
+    replies: Replies
+    presence: Presence
+
+    # Setting
+
+    def time_prompts(self, live: LiveMatch, *, afresh: bool) -> None:
+        """Give a person a new clock for each new prompt, and for each answer to their prompt."""
+        match, clocks, now = live.match, live.clocks, self.time.now(live.match.room)
+        is_timed = bool(match.terms.time.seconds) and not match.paused
+        could_idle = not is_timed or all(prompt.optional for prompt in live.prompts)
+        clocks.moved_at, clocks.closes_at = now, now + _IDLE_MATCH if could_idle else None
+        for entry in live.new_entries:
+            if entry.kind == "move" and not entry.hidden:
+                clocks.strikes.pop(entry.seat, None)
+        for seat, player in enumerate(match.players):
+            prompt = live.required_of(seat) if is_timed and player.is_human else None
+            if clock := clocks.of.get(seat):
+                moves = live.answers_by(seat, hidden=clock.is_secret)
+                is_same = prompts.is_same(prompt, prompts.required(live.prompts_before, seat))
+                if prompt and is_same and not (moves or afresh):
+                    continue
+                self._stop(live, seat, now, moves)
+            if prompt:
+                self._start(live, prompt, now)
+        players = (clock for owner, clock in clocks.of.items() if isinstance(owner, int))
+        if not any(clock.warns_at is None and not clock.is_secret for clock in players):
+            self.replies.withdraw(self.settings.linked(match.room), Subject(match.id, "warning"))
+
+    def _stop(self, live: LiveMatch, seat: Seat, now: float, moves: int) -> None:
+        match, clock = live.match, live.clocks.of.pop(seat)
+        increment = match.terms.time.increment
+        is_undone = any(entry.kind == "undo" for entry in live.new_entries)
+        if clock.is_secret:  # It costs nothing of a total, which the room can see.
+            self.replies.withdraw(
+                [match.players[seat].person.address], Subject(match.id, "warning")
+            )
+        elif increment is not None and not is_undone:
+            live.clocks.totals[seat] = max(clock.time_left(now), 0) + moves * increment
+
+    def _start(self, live: LiveMatch, prompt: Prompt, now: float) -> None:
+        seat, totals, (seconds, increment) = prompt.seat, live.clocks.totals, live.match.terms.time
+        assert seconds
+        warns_at = seconds * _WARNING_SHARE
+        if increment is not None:
+            if any((entry.kind, entry.seat) == ("undo", seat) for entry in live.new_entries):
+                totals[seat] = max(totals.get(seat, seconds + increment) - increment, 1)
+            seconds = totals.setdefault(seat, seconds)
+        # Someone who starts so short of time needs no warning: each turn tells them what is left.
+        clock = Clock(warns_at=warns_at if seconds > warns_at else None, is_secret=prompt.hidden)
+        live.clocks.of[seat] = clock.hold(seconds, now, is_announced=prompt.hidden)
+
+    def set_timer(self, live: LiveMatch) -> None:
+        """Follow the game's own timer. Call this last, as a new one waits for all that is said."""
+        match, clocks, wanted = live.match, live.clocks, live.timer
+        if wanted is None:
+            clocks.of.pop("timer", None)
+            clocks.timer_name = ""
+            return
+        now, has_run_out = self.time.now(match.room), live.has_new("timer")
+        if "timer" not in clocks.of or has_run_out or clocks.timer_name != wanted.name:
+            clocks.of["timer"] = Clock(now + max(wanted.seconds, _SHORTEST_TIMER))
+            clocks.timer_name = wanted.name
+        elif not match.paused:
+            return
+        if match.paused or self.replies.has_news_of(match):
+            timer = clocks.of["timer"]
+            timer.hold(max(timer.time_left(now), 0), now, is_announced=True)
+
+    def time_vote(self, live: LiveMatch, seconds: float) -> None:
+        now = self.time.now(live.match.room)
+        live.clocks.of["vote"] = Clock().hold(seconds, now, is_announced=False)
+
+    def time_pairing(self, live: LiveMatch, seconds: float) -> None:
+        """Give a pairing's players so long to be ready."""
+        now = self.time.now(live.match.room)
+        live.clocks.of["timer"] = Clock().hold(seconds, now, is_announced=True)
+        live.clocks.timer_name = "the wait"
+
+    def time_lobby(self, live: LiveMatch, *, has_changed: bool) -> None:
+        """Set when a lobby is next checked on. A change to it also puts off its closing."""
+        now = self.time.now(live.match.room)
+        live.clocks.check_at = now + _CHECK_LOBBY_EVERY
+        if has_changed:
+            live.clocks.closes_at = now + _IDLE_LOBBY
+
+    def clear(self, live: LiveMatch, seat: Seat | None = None) -> None:
+        """Drop the clock and the strikes of one seat or, with none, all the match's times."""
+        if seat is None:
+            live.clocks = Clocks()
+        else:
+            live.clocks.of.pop(seat, None)
+            live.clocks.strikes.pop(seat, None)
+
+    def freeze(self, clocks: Clocks, room: Address) -> None:
+        """Stop all the clocks of a match that has hit a fault. Its timer keeps its time."""
+        now, timer = self.time.now(room), clocks.of.get("timer")
+        clocks.of, clocks.closes_at = {}, None
+        if timer:
+            clocks.of["timer"] = timer.hold(max(timer.time_left(now), 0), now, is_announced=False)
+
+    def strike(self, live: LiveMatch, prompt: Prompt) -> int:
+        """Count a timeout against a player, once a turn. Return how many turns running that is."""
+        count, turn = live.clocks.strikes.get(prompt.seat, (0, None))
+        if prompt.turn is None or prompt.turn != turn:
+            count += 1
+        live.clocks.strikes[prompt.seat] = count, prompt.turn
+        return count
+
+    def note_reminder(self, live: LiveMatch, seat: Seat) -> None:
+        live.clocks.reminded[seat] = live.match.play.entries
+
+    def warn(self, live: LiveMatch, now: float) -> None:
+        """Tell the players whose clocks have just come to their warning."""
+        match, late = live.match, {}
+        for seat, clock in live.clocks.of.items():
+            if (
+                isinstance(seat, int)
+                and clock.warns_at
+                and clock.held is None
+                and clock.alarm() <= now
+            ):
+                clock.warns_at, left = None, clock.time_left(now)
+                if not clock.is_secret:
+                    late[seat] = left
+                elif left > 0:
+                    self.replies.tell(match, seat, [_warning(live, [seat], left)], "warning")
+        if late and min(late.values()) > 0:
+            text, mentions = (
+                _warning(live, sorted(late), min(late.values())),
+                self.presence.to_mention_in(match, late),
+            )
+            self.replies.announce(match, text, kind="warning", mentions=mentions)
+
+    # Holding
+
+    def note_delivery(self, live: LiveMatch, message: Outgoing, *, arrived: bool) -> None:
+        """Release the clocks that were waiting only for this message."""
+        kinds = {subject.kind for subject in message.subjects if subject.match == live.match.id}
+        for owner, clock in live.held_clocks():
+            if message.to in self._rooms_of(live, owner) and kinds.intersection(_told_by(owner)):
+                clock.is_announced = arrived
+        self._release(live)
+
+    def note_reach(self, live: LiveMatch, to: Address, *, is_in_reach: bool) -> None:
+        """Run a person's clock while only they can let their hand through; then hold it again."""
+        now = self.time.now(live.match.room)
+        for seat, player in enumerate(live.match.players):
+            clock = live.clocks.of.get(seat)
+            if is_in_reach and player.person.address == to and clock and clock.held is None:
+                clock.hold(max(clock.time_left(now), 1), now, is_announced=True)
+        self._release(live)
+
+    def hold_for_recap(self, live: LiveMatch, room: Address) -> list[Seat]:
+        """Hold the clocks until a room has had its recap, and leave time to type a move again.
+
+        Return the seats that must be asked again in private, since the recap will not name them.
+        """
+        now, to_ask = self.time.now(room), []
+        for owner, clock in live.active_clocks():
+            seconds = max(clock.time_left(now), _least_time(live, owner))
+            if room in self._rooms_of(live, owner):
+                clock.hold(seconds, now, is_announced=False)
+            elif (
+                isinstance(owner, int) and live.match.players[owner].person.network == room.network
+            ):
+                clock.hold(seconds, now, is_announced=True)
+                to_ask.append(owner)
+        return to_ask
+
+    def check_holds(self, live: LiveMatch, now: float) -> bool:
+        """Release what can be, and return whether a message that a clock waits for is lost."""
+        self._release(live)
+        is_lost = False
+        for owner, clock in live.held_clocks():
+            if clock.due <= now + SLACK:
+                is_lost = is_lost or not self._is_on_its_way(live, owner)
+                clock.hold(clock.time_left(now), now, is_announced=clock.is_announced)
+        return is_lost
+
+    def _release(self, live: LiveMatch) -> None:
+        for owner, clock in live.held_clocks():
+            if clock.is_announced and not self._is_on_its_way(live, owner):
+                clock.release(self.time.now(live.match.room))
+
+    def _rooms_of(self, live: LiveMatch, owner: Owner) -> Sequence[Address]:
+        """Return the rooms in which a clock must be announced."""
+        rooms = self.settings.linked(live.match.room)
+        if not isinstance(owner, int):
+            return rooms
+        if live.clocks.of[owner].is_secret:
+            return ()
+        network = live.match.players[owner].person.network
+        return [room for room in rooms if room.network == network] or rooms
+
+    def _is_on_its_way(self, live: LiveMatch, owner: Owner) -> bool:
+        """Return whether the outbox still has something that a clock must wait for."""
+        match, kinds, players = live.match, _told_by(owner), []
+        if isinstance(owner, int):
+            kinds, players = (
+                (*kinds, "secret"),
+                [match.players[owner]],
+            )  # As "how to get your hand".
+        elif owner == "timer" and live.clocks.of[owner].due > self.time.now(match.room) + SLACK:
+            players = match.players  # But not for long, or a stream of secrets could stall it.
+        if any(self.outbox.has(room, match.id, kinds) for room in self._rooms_of(live, owner)):
+            return True
+        people = {player.person.address for player in players} - self.presence.out_of_reach
+        return any(self.outbox.has(to, match.id, ("hand", "secret")) for to in people)
+
+
+def _told_by(owner: Owner) -> tuple[Kind, ...]:
+    """Return the kinds of message that announce a clock."""
+    return "vote" if owner == "vote" else "prompt", "recap"
+
+
+def _least_time(live: LiveMatch, owner: Owner) -> float:
+    seconds, increment = live.match.terms.time
+    if owner == "vote":
+        return 0
+    if owner == "timer" or increment is not None:
+        return _TIME_TO_RETYPE
+    return (seconds or 0) * _WARNING_SHARE
+
+
+def _warning(live: LiveMatch, seats: list[Seat], left: float) -> Line:
+    names = listing(live.match.players[seat].name for seat in seats)
+    return Line([Strong(f"{names}: {spell_duration(left)} left to move.")])
