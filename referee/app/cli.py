@@ -32,7 +32,8 @@ app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_mar
 
 
 def main() -> None:
-    """Whatever a user can put right is one line on standard error, never a traceback."""
+    """Run the command line. Whatever a user can put right is reported in one line, with no
+    traceback."""
     try:
         app(prog_name="referee", help_option_names=["-h", "--help"])
     except (Refusal, FileFaults, StoreError, NetworkError) as error:

@@ -70,8 +70,11 @@ class Computers:
     async def _thought(
         self, work: Callable[..., T], position: Recording, *more: Any, is_slow: bool
     ) -> Callable[[], T] | None:
-        """What to call for its result, so that a game's exception is handled like any other.
-        `None` if its worker was lost."""
+        """Run some work in a worker, and return what to call for its result, or `None` if it was
+        lost.
+
+        The call raises what the work did, so a game's exception is handled like any other.
+        """
         run = self._workers.run(
             work,
             position,

@@ -18,7 +18,7 @@ def material(referee: Referee, export: Export) -> Material:
 
 
 def answer(referee: Referee, export: Export, made: Callable[[], Attachment]) -> None:
-    """`made` gives the page, or raises whatever went wrong."""
+    """Answer an export with the page that `made` returns, or with why that raised."""
     settings, asker = referee.settings, export.asker
     try:
         page = made()

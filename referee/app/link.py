@@ -23,7 +23,7 @@ def folder_for(network: str, data: Path) -> Path:
 
 
 def _reporting_damage(method: F) -> F:
-    """A transport takes any exception for a passing trouble, and would go on, deaf."""
+    """Wrap a method so that damage to the store stops the referee; a transport would only retry."""
 
     @wraps(method)
     def call(link: "NetworkLink", *arguments: Any, **named: Any) -> Any:
@@ -38,7 +38,7 @@ def _reporting_damage(method: F) -> F:
 
 
 class NetworkLink:
-    """`on_damage` must stop the referee."""
+    """The referee as one transport sees it. `on_damage` must stop the referee."""
 
     def __init__(
         self, service: Service, name: str, data: Path, on_damage: Callable[[Exception], None]

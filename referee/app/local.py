@@ -27,7 +27,7 @@ class Everyone(Rooms):
 
 
 def said(name: str, text: str, *, private: bool = False) -> Incoming:
-    """A line as a transport would hand it over. `referee: ...` is addressed to us."""
+    """Return a line as a transport would hand it over. `referee: ...` is addressed to us."""
     addressed = text[:8].lower() in ("referee:", "referee,")
     text = text[8:].strip() if addressed else text
     return Incoming(person(name), None if private else ROOM, text, addressed)
@@ -59,7 +59,8 @@ def _page(referee: Referee, export: Export) -> Attachment:
 
 
 def replies(referee: Referee) -> Iterator[Outgoing]:
-    """What is waiting, the room's first. Each is forgotten only once the caller has had it."""
+    """Yield the waiting replies, the room's first, marking each as sent once the caller has had
+    it."""
     queues = referee.outbox.queues(NETWORK)
     for address in sorted(queues, key=lambda address: address.private):
         for message in queues[address]:

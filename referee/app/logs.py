@@ -36,7 +36,7 @@ class _Seldom:
 
 
 def _unless_damage(logger: object, level: str, entry: EventDict) -> EventDict:
-    """Damage stops the referee with a line of its own, which needs no traceback before it."""
+    """Drop an error that is about damage to the store, which gets a line of its own."""
     if level in ("error", "exception") and (error := sys.exception()) and is_damage(error):
         raise structlog.DropEvent
     return entry
@@ -69,7 +69,7 @@ def configure(level: str, *, json: bool = False) -> None:
 
 
 def leave_to_logging() -> None:
-    """In someone's tests: print nothing, but let pytest show errors beside a failure."""
+    """Route the log to `logging`, so that an author's tests print it only beside a failure."""
     if not structlog.is_configured():
         structlog.configure(logger_factory=structlog.stdlib.LoggerFactory())
         logging.getLogger("referee").addHandler(logging.NullHandler())

@@ -18,7 +18,7 @@ log = structlog.get_logger()
 
 
 class Reloader:
-    """`config` is what is in force, and is kept so."""
+    """Reloads the configuration, and keeps `config` equal to what is in force."""
 
     def __init__(
         self,
@@ -41,7 +41,7 @@ class Reloader:
             self._service.notify()
 
     def reload(self) -> str:
-        """Logs what came of it, and gives that in a line."""
+        """Reload the configuration, log what came of it, and return that in a line."""
         try:
             new = self._read()
         except FileFaults as error:

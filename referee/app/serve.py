@@ -44,9 +44,9 @@ class _Rooms(Rooms):
 
 
 async def serve_networks(plugins: Plugins, config: Config, data: Path) -> bool:
-    """Runs until SIGTERM or SIGINT, and then gives True; or until no network is left.
+    """Serve until SIGTERM or SIGINT and return True, or until no network is left and return False.
 
-    Raises `NetworkError` if no network can even be set up, and `StoreError` for damage.
+    Raise `NetworkError` if no network can even be set up, and `StoreError` for damage.
     """
     transports: dict[str, Transport] = {}
     loop, store = asyncio.get_running_loop(), CountedStore(data)
@@ -106,7 +106,7 @@ def _set_up(config: Config, links: Iterable[NetworkLink]) -> dict[str, Transport
 async def _run_until(
     stop: asyncio.Future[Exception | None], jobs: Iterable[Coroutine[None, None, None]]
 ) -> None:
-    """Or until any job ends."""
+    """Run the jobs until `stop` is done or any of them ends."""
     tasks = [asyncio.ensure_future(job) for job in jobs]
     everything: list[asyncio.Future[Any]] = [stop, *tasks]
     done, _ = await asyncio.wait(everything, return_when=asyncio.FIRST_COMPLETED)
@@ -124,7 +124,7 @@ async def _keep_all_up(transports: Mapping[str, Transport]) -> None:
 
 
 async def _keep_up(name: str, transport: Transport) -> None:
-    """One network's failure never stops another."""
+    """Run a transport, and again after a crash, so that its failure never stops another."""
     structlog.contextvars.bind_contextvars(network=name)
     while True:
         try:

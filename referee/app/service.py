@@ -33,11 +33,11 @@ _SETTLING = 0.5
 
 @contextmanager
 def open_referee(plugins: Plugins, config: Config, store: Store, **more: Any) -> Iterator[Referee]:
-    """It closes the store. Damage that is met on the way becomes a `StoreError`."""
+    """Yield a referee on a store, and close both after. Damage is raised as `StoreError`."""
     offset, limit = time.time() - time.monotonic(), TimeLimit()
 
     def clock() -> float:
-        """It never jumps, and it stands still while the machine sleeps."""
+        """Return a time that never jumps, and that stands still while the machine sleeps."""
         return offset + time.monotonic()
 
     def on_finished(result: Result) -> None:
@@ -52,7 +52,7 @@ def open_referee(plugins: Plugins, config: Config, store: Store, **more: Any) ->
 
 
 class Service:
-    """Whoever changes anything in the referee calls `notify`, and what waits on that wakes."""
+    """A referee's background jobs. Whoever changes the referee calls `notify`, which wakes them."""
 
     def __init__(self, referee: Referee, plugins: Plugins) -> None:
         self.referee = referee
@@ -62,7 +62,7 @@ class Service:
         self._waiting: list[asyncio.Future[None]] = []
 
     def jobs(self) -> list[Coroutine[None, None, None]]:
-        """What must run beside any transport."""
+        """Return the jobs that must run beside any transport."""
         return [self.keep_time(), self.play_computers(), self.make_pages()]
 
     def notify(self) -> None:
@@ -85,7 +85,7 @@ class Service:
             alarm.cancel()
 
     async def keep_time(self) -> None:
-        """Sleeps until something is due. With no clock running, that is for ever."""
+        """Tick the referee whenever something is due, and sleep in between."""
         while True:
             due, now = self.referee.next_tick(), self._wall()
             if due is not None and due <= now:
@@ -98,7 +98,7 @@ class Service:
                 await self._changed_or(wake_at)
 
     async def check_network(self, name: str, transport: Transport) -> None:
-        """Makes the round trips that `Listening` asks for."""
+        """Make the round trips over a network that `Listening` asks for."""
         self._listening.watch(name)
         while True:
             at = self._listening.next_check(name)

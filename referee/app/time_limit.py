@@ -12,9 +12,10 @@ _CAN_INTERRUPT = hasattr(signal, "setitimer")  # Windows cannot.
 
 
 class TimeLimit:
-    """For the main thread. It counts ticks, so that a process that was frozen is not blamed.
+    """A context that raises `Overrun` in the main thread if what it encloses takes too long.
 
-    Setting the timer is slow, so it is left to run until a tick finds nothing being timed.
+    It counts ticks, so that a process that was frozen is not blamed. Setting the timer is slow, so
+    that is left to run until a tick finds nothing being timed.
     """
 
     def __init__(self) -> None:

@@ -23,7 +23,7 @@ def jobs(service: Service) -> list[Coroutine[None, None, None]]:
 
 
 async def _check(store: Database) -> None:
-    """All of a store that was too large to check as it opened."""
+    """Check, in a thread, every page of a store that was too large to check as it opened."""
     if store.file and not store.is_checked:
         uri = f"{store.file.as_uri()}?mode=ro"
         with closing(sqlite3.connect(uri, uri=True, check_same_thread=False)) as db:
@@ -50,7 +50,7 @@ async def _prune(service: Service) -> None:
 
 
 async def _report_to_systemd() -> None:
-    """From the event loop, so that the watchdog notices if that stops."""
+    """Tell systemd that the referee is ready, and feed its watchdog while the event loop runs."""
     _notify("READY=1")
     while period := int(os.environ.get("WATCHDOG_USEC", 0)) / 1e6:
         await asyncio.sleep(period / 3)

@@ -31,7 +31,7 @@ _MOST_SLOW = 4
 
 
 class WorkerLost(Exception):
-    """It crashed, or ran past its time."""
+    """A worker crashed, or ran past its time."""
 
 
 class Workers:

@@ -49,7 +49,8 @@ def rulebook_of(game: type[AnyGame], cards: Iterable[Path | str] = ()) -> Rulebo
 
 
 def load_cards(game: type[AnyGame], *paths: Path | str) -> Cards:
-    """The game's cards with these files laid over them. The error, if any, lists every fault."""
+    """Return the game's cards with these files laid over them, or raise an error with every
+    fault."""
     return rulebook_of(game, paths).cards
 
 
@@ -110,7 +111,7 @@ class ChatTable:
         return self._hear(local.said(player, text, private=True))
 
     def play(self, player: str, text: str) -> Reply:
-        """As `say`, but fails unless every move on the line is played."""
+        """Type a line in the room, and fail unless every move on it is played."""
         before = self._live().match.play.entries
         reply = self.say(player, text)
         if self._live().match.play.entries == before or self._heard is Heard.REFUSED:
@@ -118,7 +119,7 @@ class ChatTable:
         return reply
 
     def refuse(self, player: str, text: str) -> Reply:
-        """As `say`, but fails unless the line is answered and changes nothing."""
+        """Type a line in the room, and fail unless it is answered and changes nothing."""
         before = self._live().match
         reply = self.say(player, text)
         if self._live().match != before or not reply.everything():
@@ -161,7 +162,8 @@ class ChatTable:
 
     @contextmanager
     def editing(self) -> Iterator[Any]:
-        """Change the stored state directly, to set a scene. The match will not replay."""
+        """Yield the stored state to be changed directly, to set a scene. The match will not
+        replay."""
         with self._referee.editing(self._live().match.id) as live:
             yield live.state
 

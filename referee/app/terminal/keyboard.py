@@ -119,7 +119,7 @@ class Keyboard:
         self._service.notify()
 
     async def _watch(self, session: PromptSession[str]) -> None:
-        """Shows what clocks and computer players do while the prompt waits."""
+        """Show what clocks and computer players do while the prompt waits."""
         while True:
             self._catch_up()
             session.app.invalidate()
@@ -148,8 +148,11 @@ class Keyboard:
             self._show(["", *sheet_of(live), ""])
 
     def _deliver(self, message: Outgoing) -> str:
-        """With others at the keyboard, a secret waits until its owner asks for their hand. Gives
-        the notice of that, if it does."""
+        """Show a message or, if it is a secret and others are at the keyboard, hold it for its
+        owner.
+
+        Return the notice that tells them how to see it, or nothing if it was shown.
+        """
         owner = message.to.target
         live = (
             self._referee.match_of(local.person(owner), local.ROOM) if message.to.private else None

@@ -17,7 +17,7 @@ _PRIVATE = "(private)"
 
 
 def read_line(line: str) -> Incoming | None:
-    """`alice: text`, or `alice (private): text`."""
+    """Read `alice: text` or `alice (private): text`, or return `None` for any other line."""
     speaker, colon, text = line.rstrip("\r\n").partition(":")
     name = clean(speaker).strip()
     private = name.lower().endswith(_PRIVATE)

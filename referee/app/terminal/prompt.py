@@ -17,7 +17,7 @@ from referee.core.values.text import listing
 
 
 class Suggestions(Completer):
-    """`seated` gives the typist's open match and their seat in it, if they have one."""
+    """Tab completion. `seated` gives the typist's open match and their seat, if they have one."""
 
     def __init__(
         self, referee: Referee, seated: Callable[[], tuple[LiveMatch, Seat] | None]
@@ -66,7 +66,7 @@ class History(FileHistory):
 
 
 async def one_key(choices: list[str], *, enter: str = "") -> str:
-    """Waits for one of these keys, or for Enter if it stands for one."""
+    """Wait for one of these keys, or for Enter if it stands for one, and return it."""
     bindings = KeyBindings()
 
     @bindings.add("<any>")

@@ -78,7 +78,7 @@ def _table(columns: Columns) -> Table:
 
 
 def _sheet(sides: Sequence[Side]) -> Iterator[RenderableType]:
-    """One table for all sides, so that their columns line up."""
+    """Return one table for all sides, so that their columns line up."""
     stats = [stat for side in sides for piece in side.pieces for stat in piece.stats]
     labels = list(dict.fromkeys(stat.label for stat in sorted(stats, key=lambda s: not s.bar)))
     widths = {

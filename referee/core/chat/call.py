@@ -47,7 +47,7 @@ class _Ambiguous(Refusal):
 
 @dataclass
 class ChatCall(Call):
-    """It is never changed: a method that reads part of `text` gives a new call with the rest."""
+    """A line with its writer and place. A method that reads part of `text` returns a new call."""
 
     engine: Engine
     commands: Sequence[Command]
@@ -83,7 +83,7 @@ class ChatCall(Call):
         self.engine.replies.post(self.here, document, asked=True)
 
     def reply_for_play(self, *document: Block) -> Outgoing:
-        """An answer that a player needs in order to move, and so gets ahead of listings."""
+        """Send an answer that a player needs in order to move, and that goes ahead of listings."""
         urgent = bool(self.seatings())
         return self.engine.replies.post(self.here, document, urgent=urgent, asked=True)
 
@@ -153,7 +153,7 @@ class ChatCall(Call):
         return next((live for live in found if live.match.has_started), None)
 
     def last_match(self) -> int | None:
-        """The one that the caller finished last, if it is still kept."""
+        """Return the number of the match that the caller finished last, if it is still kept."""
         id = Standings(self.engine.store).last_match(self.person.key)
         return id if id and self.engine.store.match(id) else None
 
@@ -171,7 +171,7 @@ class ChatCall(Call):
         return replace(self, match_id=int(found["number"]), text=found["rest"] or "")
 
     def _is_a_name(self) -> bool:
-        """A player's, or a game's such as Smite 2."""
+        """Return whether the arguments are a player's name, or a game's such as Smite 2."""
         if self.games.named_first()[1] == "":
             return True
         live_matches = self.engine.matches.open_in(self.here)
@@ -181,18 +181,20 @@ class ChatCall(Call):
         return any(names_in(live.match).nearly(self.text) for live in live_matches)
 
     def with_only_match_number(self) -> "ChatCall":
-        """For a command that ends a match: stray words mean that something else was meant."""
+        """Take a match's number from the arguments, and refuse any other, as a command that ends a
+        match must."""
         call = self.with_match_number()
         if key(call.text):
             raise Refusal(f"I did nothing: that command takes no {quoted(call.text)} after it.")
         return call
 
     def seatings(self) -> Sequence[Seating]:
-        """Where the caller sits: in this room or one linked to it, or in private anywhere."""
+        """Return where the caller sits: in this room and those linked to it, or in private
+        anywhere."""
         return self.engine.matches.seatings(self.person, self.incoming.room)
 
     def seats(self) -> list[Seated]:
-        """The open matches that the caller sits in and may mean, with their seat in each."""
+        """Return the open matches that the caller sits in and may mean, with their seat in each."""
         ids = (s.match for s in self.seatings() if self.match_id in (None, s.match))
         seats, thread = list(map(self.seat_in, ids)), self.incoming.thread
         return [each for each in seats if thread and each.live.match.thread == thread] or seats
@@ -205,7 +207,7 @@ class ChatCall(Call):
         return Seated(live, seat)
 
     def invitations(self, room: Address) -> list[LiveMatch]:
-        """The lobbies there that wait for the caller."""
+        """Return the lobbies in a room that wait for the caller."""
         lobbies = self.engine.matches.open_in(room)
         return [live for live in lobbies if live.match.awaits(self.person)]
 
@@ -228,8 +230,11 @@ class ChatCall(Call):
         )
 
     def own(self) -> Seated | None:
-        """The open match that the caller sits in, and their seat; of several, the only one that
-        is waiting for them. It takes the seat, so it is for acting and never for reading."""
+        """Take the caller's seat in their open match, or in the only one of several that waits for
+        them.
+
+        Raise `Refusal` if that is unclear. This may save a new name, so reading must not call it.
+        """
         seats = self.seats()
         if len(seats) > 1:
             likeliest = _likeliest(seats, private=self.here.private)
@@ -248,7 +253,7 @@ class ChatCall(Call):
             self.engine.matches.save(live)
 
     def only_match(self) -> LiveMatch | None:
-        """The caller's match, for a question that can be answered without one."""
+        """Return the caller's match, or `None` if they have none or it is not clear which."""
         try:
             own = self.own()
         except _Ambiguous:
@@ -265,7 +270,8 @@ class ChatCall(Call):
         return Seated(started(live), seat)
 
     def watched(self) -> LiveMatch:
-        """The match that the caller means: theirs, or the one that the room has or last had."""
+        """Return the match that the caller means: theirs, or the one that the room has or last
+        had."""
         engine = self.engine
         if self.match_id is not None:
             live = engine.matches.load(self.match_id)
@@ -294,7 +300,7 @@ class ChatCall(Call):
         return [s for s in matches if s in with_player or (game and s.match.game == game.info.name)]
 
     def in_this_thread(self, matches: list[LiveMatch]) -> list[LiveMatch]:
-        """Those that live where the caller has typed; if none does, all."""
+        """Return the matches that live in the caller's thread or, if none does, all of them."""
         return [live for live in matches if live.match.thread == self.incoming.thread] or matches
 
     def is_in_room_of(self, match: Match) -> bool:
@@ -308,7 +314,7 @@ class ChatCall(Call):
 
 
 def _likeliest(seats: list[Seated], *, private: bool) -> list[Seated]:
-    """In a room, a hidden prompt must not decide it."""
+    """Return the seats that most need their player. In a room, a hidden prompt does not count."""
 
     def urgency(each: Seated) -> tuple[bool, ...]:
         live, seat = each

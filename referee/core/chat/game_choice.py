@@ -19,7 +19,7 @@ class GameChoice(NamedTuple):
     """The command's arguments."""
 
     def here(self) -> list[Rulebook]:
-        """The games that can be played here."""
+        """Return the games that can be played here."""
         offers, here = self.engine.settings.offers, self.incoming.origin
         return [rulebook for name, rulebook in self.engine.games.items() if offers(here, name)]
 
@@ -40,12 +40,14 @@ class GameChoice(NamedTuple):
         return sorted(self.here(), key=lambda rulebook: rulebook.info.name not in own)
 
     def meant(self) -> tuple[list[Rulebook], str]:
-        """The game that the arguments begin with, or else every game; and the other arguments."""
+        """Return the game that the arguments begin with, or else every game; and the other
+        arguments."""
         rulebook, rest = self.named_first()
         return [rulebook] if rulebook else self.own_first(), rest
 
     def named_first(self) -> tuple[Rulebook | None, str]:
-        """The game whose whole name or title the arguments begin with, and what follows it."""
+        """Return the game whose whole name or title the arguments begin with, and what follows
+        it."""
         words = self.text.split()
         for length in range(min(len(words), _LONGEST_TITLE), 0, -1):
             typed = key(" ".join(words[:length]))
@@ -55,7 +57,7 @@ class GameChoice(NamedTuple):
         return None, self.text
 
     def having(self, things: str, has: Callable[[Rulebook], object]) -> tuple[list[Rulebook], str]:
-        """As `meant`, but only those that have `things`, such as decks."""
+        """Return what `meant` does, but only the games that have `things`, or raise `Refusal`."""
         rulebooks, rest = self.meant()
         if having := list(filter(has, rulebooks)):
             return having, rest

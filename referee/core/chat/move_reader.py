@@ -93,7 +93,7 @@ class MoveReader:
         return kind.judge(CardList(tuple(roster)), (self.live, self.seat)).reading()
 
     def _offered_if_name_is_near(self, reading: Reading, text: str, scope: Scope) -> Reading:
-        """A move is played against a person only if the line has their exact name."""
+        """Turn a move into an offer if it names a player whose exact name is not in the line."""
         if reading.move is None or not (near := self.people.nearly_named_in(text)):
             return reading
         written, cards = self.live.grammar.write(reading.move, scope), self.live.cards.keys
@@ -103,7 +103,8 @@ class MoveReader:
         return reading.as_offer(written)
 
     def _is_said_to_its_object(self, reading: Reading, text: str, scope: Scope) -> bool:
-        """`carol, please vote` is no vote for carol."""
+        """Return whether a line is addressed to the player that it would name, as `carol, vote`
+        is."""
         first = key(text.split()[0])
         addressed = {key(self.people.names[seat]) for seat in self.people.spelt_by([first])}
         if not addressed or text.lower().count(first) > 1:

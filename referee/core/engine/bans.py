@@ -32,12 +32,13 @@ class Bans:
         return [ban for ban in self._known if ban.until is None or ban.until > self._wall()]
 
     def replace(self, bans: list[Ban]) -> None:
-        """They are read again when next needed, by when this has been committed or undone."""
+        """Store these bans in place of all others. They are read again once that is committed."""
         self._store.remember(*_NOTE, bans or None)
         self._known = None
 
     def cover(self, incoming: Incoming) -> bool:
-        """An operator is always heard, so that none can be locked out."""
+        """Return whether a message's writer is banned. An operator never is, so none is locked
+        out."""
         person = incoming.person
         bans = () if incoming.operator else self.in_force()
         return any(ban.covers(person.network, person.id, *incoming.also_known_as) for ban in bans)

@@ -24,7 +24,7 @@ TimeLimit = Callable[[], AbstractContextManager[object]]
 
 @dataclass
 class Guard:
-    """Calling it opens a transaction that lets nothing through but damage to the store."""
+    """A maker of transactions that let no exception through, except for damage to the store."""
 
     transaction: Transaction
     timekeeper: Timekeeper

@@ -16,7 +16,7 @@ _LATE_REPLY = 30
 
 @dataclass
 class Health:
-    """Whoever runs the networks sets the two functions."""
+    """The referee's counts and delays. Whoever runs the networks sets the two functions."""
 
     started_at: float
     counts: Counter[Event] = field(default_factory=Counter)

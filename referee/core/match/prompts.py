@@ -14,7 +14,7 @@ def of_seat(prompts: Sequence[Prompt], seat: Seat) -> list[Prompt]:
 
 
 def merged(prompts: Sequence[Prompt], seat: Seat) -> Prompt | None:
-    """The one that matters most, with the moves of all."""
+    """Return the seat's prompt that matters most, with the moves of all its prompts."""
     own = of_seat(prompts, seat)
     if len(own) < 2:
         return own[0] if own else None
@@ -23,18 +23,18 @@ def merged(prompts: Sequence[Prompt], seat: Seat) -> Prompt | None:
 
 
 def required(prompts: Sequence[Prompt], seat: Seat) -> Prompt | None:
-    """The one that the seat's clock is for."""
+    """Return the prompt that the seat must answer, which its clock is for."""
     return next((prompt for prompt in of_seat(prompts, seat) if not prompt.optional), None)
 
 
 def opening(prompts: Sequence[Prompt], seat: Seat, move: Move) -> Prompt | None:
-    """The one that the move answers."""
+    """Return the seat's prompt that a move answers."""
     own = of_seat(prompts, seat)
     return next((p for p in own if type(move) in p.moves or move == p.default), None)
 
 
 def is_same(prompt: Prompt | None, other: Prompt | None) -> bool:
-    """Whether a player would take them for one request."""
+    """Return whether a player would take two prompts for one request."""
     if prompt is None or other is None:
         return prompt is other
     is_alike = (prompt.turn, prompt.text, prompt.hidden) == (other.turn, other.text, other.hidden)

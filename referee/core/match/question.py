@@ -15,7 +15,7 @@ from referee.core.match.record import Level
 
 @dataclass(frozen=True)
 class Question:
-    """Plain data, which can be pickled. It holds the seat's view, never the state."""
+    """A request for a computer's move, which can be pickled. It has a view, never the state."""
 
     game: type[AnyGame]
     table: Table[Any]

@@ -9,12 +9,13 @@ from referee.core.match.record import Entry, Match
 from referee.core.match.settings import Settings
 
 RATED_IN_A_DAY = 3
-"""Matches of one game between the same two people."""
+"""How many matches of one game between the same two people are rated in a day."""
 OPPONENTS_TO_BE_RANKED = 3
 
 
 def is_rated(live: LiveMatch, settings: Settings) -> bool:
-    """All that the match itself decides. The answer is stored at every save, so a no is final."""
+    """Return whether a match can still be rated. The answer is saved each time, so a no is
+    final."""
     match = live.match
     chosen_seed = settings.chosen_seed(match.id)
     has_chosen_seed = chosen_seed is not None and match.play.seed in (b"", chosen_seed)
@@ -28,19 +29,19 @@ def is_rated(live: LiveMatch, settings: Settings) -> bool:
 
 
 def _idle_sides(match: Match, log: Sequence[Entry]) -> set[str]:
-    """Those that have made no move of play."""
+    """Return the sides that have made no move of play."""
     moved = {entry.seat for entry in log if entry.kind == "move" and not entry.preparing}
     return {p.side for p in match.players} - {match.players[seat].side for seat in moved}
 
 
 def absent_sides(match: Match, log: Sequence[Entry]) -> set[str]:
-    """Those that left or ran out of time, and never played. Nobody gains by beating them."""
+    """Return the sides that left or timed out, and never played. Nobody gains by beating them."""
     gone = (e.seat for e in log if e.kind == "leave" or (e.kind == "timeout" and not e.hidden))
     return _idle_sides(match, log) & {match.players[seat].side for seat in gone}
 
 
 def was_played(live: LiveMatch, log: Sequence[Entry]) -> bool:
-    """Whether each side that was in at the end had made a move, if the rules did not end it."""
+    """Return whether the rules ended a match, or else each side still in had made a move."""
     match, last = live.match, log[-1]
     sides, absent = {player.side for player in match.players}, absent_sides(match, log)
     if absent and len(sides - absent) < 2:
@@ -53,7 +54,8 @@ def was_played(live: LiveMatch, log: Sequence[Entry]) -> bool:
 
 
 def placings_of(match: Match, outcome: Outcome) -> tuple[Placing, ...]:
-    """Sides that left share the worst of their places, so that resigning later gains nothing."""
+    """Return each seat's result. Sides that left share their worst place, so waiting gains
+    nothing."""
     players, sides = match.players, [player.side for player in match.players]
     won, ranks = winners(outcome, sides), places(outcome, len(sides))
     stayed = {player.side for player in players if not player.left}

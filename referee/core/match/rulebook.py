@@ -27,7 +27,8 @@ from referee.core.values.text import Words, key, listing, plural, sentence
 
 
 class Rulebook:
-    """`cards` are those that new matches get; `custom` says that they are not the game's own."""
+    """An installed game. New matches get its `cards`, and `custom` says that those are not its
+    own."""
 
     def __init__(
         self, game: type[AnyGame], cards: Cards | None = None, custom: bool = False
@@ -58,7 +59,7 @@ class Rulebook:
         return sentence(f"{about}: {info.summary}" if info.summary else about)
 
     def pinned(self, digest: str, stored: Callable[[str], bytes]) -> Cards:
-        """The cards that a match began with, which may no longer be today's."""
+        """Return the cards that have a digest: today's, or an earlier set that `stored` gives."""
         if self.info.cards is None or digest == self.cards.digest:
             return self.cards
         if digest not in self._earlier_cards:
@@ -86,7 +87,7 @@ class Rulebook:
         return self.deck_form is not None and words[:1] == [key(self.deck_form.verb)]
 
     def empty_table(self) -> Table[Any]:
-        """A table with default options, for reading a deck away from any match."""
+        """Return a table with default options, for reading a deck away from any match."""
         return Table(("you",), ("you",), self.info.options(), self.cards)
 
     def _check_examples(self) -> None:
@@ -118,7 +119,7 @@ def _is_saved(form: Form) -> bool:
 
 
 def check_declaration(game: Any) -> None:
-    """Raises `DeclarationError` for the first mistake in a game's class."""
+    """Raise `DeclarationError` for the first mistake in a game's class."""
     if not (isinstance(game, type) and issubclass(game, Game)):
         raise DeclarationError(f"referee_games() must return subclasses of Game, not {game!r}")
     for mistake in _mistakes(game):

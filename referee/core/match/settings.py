@@ -17,7 +17,7 @@ _USUAL_CLOCK = TimeControl(600)
 
 
 class Limits(Record):
-    """In each, 0 is no limit."""
+    """The limits that an operator can set. In each, 0 is no limit."""
 
     commands_per_minute: Limit = 60
     line_length: Limit = 2000
@@ -45,28 +45,29 @@ class Pages(Record):
 
 @dataclass
 class Settings:
-    """Every part of a referee shares one, so a reload changes it in place."""
+    """The operator's choices. Every part of a referee shares one, so a reload changes it in
+    place."""
 
     prefix: str = "!"
     limits: Limits = field(default_factory=Limits)
     rooms: Mapping[Address, RoomSettings] = field(default_factory=dict)
     links: Sequence[Sequence[Address]] = ()
     clock: TimeControl = _USUAL_CLOCK
-    """Unless a match says otherwise."""
+    """The time control of a match that asks for none."""
     page_lines: int = 5
     """How much of a long answer a room gets at once; 0 is all of it."""
     roomy_networks: Collection[str] = ()
-    """Those on which a long message costs no more than a short one."""
+    """The networks on which a long message costs no more than a short one."""
     rate_guests: bool = True
     keep_matches: float | None = None
     """Seconds for which a match is kept once it has ended."""
     pages: Pages | None = None
     file_networks: Collection[str] = ()
-    """Those to which a page can be uploaded."""
+    """The networks to which a page can be uploaded."""
     one_screen: bool = False
-    """Everyone sees the room, wherever they type."""
+    """Whether everyone sees the room, wherever they type."""
     seed: int | None = None
-    """Makes every match's chance repeatable, and so unrated."""
+    """A number that makes every match's chance repeatable, and so unrated."""
 
     def become(self, other: "Settings") -> None:
         """Take all of another's values, so that every part that shares this one has them."""
@@ -87,5 +88,5 @@ class Settings:
         return hashlib.sha256(f"{self.seed}/{match}".encode()).digest()
 
     def linked(self, room: Address) -> Sequence[Address]:
-        """All the rooms that share their matches with this one, itself included."""
+        """Return all the rooms that share their matches with this one, itself included."""
         return next((rooms for rooms in self.links if room in rooms), (room,))

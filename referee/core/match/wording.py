@@ -17,7 +17,10 @@ from referee.core.values.text import listing, sentence
 
 
 def situation(live: LiveMatch, own: Seat | None = None) -> str:
-    """`alice has 2 moves left`, or how the match ended. With `own` it is for that seat alone."""
+    """Return whose move it is, as `alice has 2 moves left`, or how the match ended.
+
+    With `own`, it is for that seat's eyes alone, and includes its hidden prompts.
+    """
     match = live.match
     if match.outcome:
         return verdict(live, match.outcome)
@@ -46,7 +49,7 @@ def asking(live: LiveMatch, prompts: Sequence[Prompt]) -> str:
 
 
 def totals_left(live: LiveMatch) -> str:
-    """` (4m 12s left)`, where there is a total time."""
+    """Return ` (4m 12s left)` for those who are asked, if the match has a total time."""
     left = [live.clocks.totals.get(prompt.seat) for prompt in announced(live.prompts)]
     times = [spell_duration(time) for time in left if time is not None]
     return f" ({listing(times, most=6)} left)" if times else ""
@@ -72,7 +75,7 @@ def verdict(live: LiveMatch, outcome: Outcome) -> str:
 
 
 def example(live: LiveMatch, prompt: Prompt, *, private: bool) -> str:
-    """A move that is legal right now. In public it never depends on what is hidden."""
+    """Return a move that is legal now. Unless `private`, it never depends on what is hidden."""
     if (lesson := next_lesson(live)) and lesson.step.seat == prompt.seat:
         return lesson.step.move
     # To attack or to end the turn is poor advice for someone who may have cards to play first.
@@ -82,7 +85,7 @@ def example(live: LiveMatch, prompt: Prompt, *, private: bool) -> str:
 
 
 def suggestion(live: LiveMatch, prompts: Sequence[Prompt], *, private: bool = False) -> list[Span]:
-    """` Try: ...` for the first of these prompts that is a person's."""
+    """Return ` Try: ...` for the first of these prompts that is a person's."""
     for prompt in prompts:
         if live.match.players[prompt.seat].is_human and not live.match.paused:
             text = example(live, prompt, private=private)
@@ -96,7 +99,7 @@ def own_suggestion(live: LiveMatch, seat: Seat, *, private: bool) -> list[Span]:
 
 
 def move_list(title: str, examples: Iterable[tuple[Form, str]]) -> Block:
-    """Where there is room, each says what it does."""
+    """Return a list of example moves, each with what it does where there is room."""
     moves = [(Code(text), form.help) for form, text in examples]
     full = Bullets([Line([move, f": {help}" if help else ""]) for move, help in moves], title)
     return Either([full], [Bullets([Line([move]) for move, _ in moves], title)])
@@ -114,7 +117,7 @@ def hand_of(live: LiveMatch, seat: Seat) -> Document:
 
 
 def hidden_prompt(live: LiveMatch, seat: Seat) -> Line | None:
-    """The one that the seat must answer, if it has one."""
+    """Return, in words, the hidden prompt that the seat must answer, if it has one."""
     prompt = live.required_of(seat)
     if prompt is None or not prompt.hidden:
         return None
@@ -124,7 +127,7 @@ def hidden_prompt(live: LiveMatch, seat: Seat) -> Line | None:
 
 
 def with_hint(live: LiveMatch, seat: Seat, hand: Document) -> Document:
-    """With a move to try, if the seat is asked for one; and the prompt, if that is hidden."""
+    """Return a hand followed by a move to try, and by its prompt if that is hidden."""
     hint = own_suggestion(live, seat, private=True) if hand else []
     if hand and (secret := hidden_prompt(live, seat)):
         hint = [" ", *secret.spans]
@@ -132,7 +135,7 @@ def with_hint(live: LiveMatch, seat: Seat, hand: Document) -> Document:
 
 
 def own_standing(live: LiveMatch, seat: Seat, now: float, *, private: bool) -> str:
-    """`SCCG match 3, with bob: alice has 2 moves left (2d left)`."""
+    """Return a line such as `SCCG match 3, with bob: alice has 2 moves left (2d left)`."""
     match, player = live.match, live.match.players[seat]
     others = listing((other.name for other in match.players if other is not player), most=3)
     clock, left = live.clocks.of.get(seat), ""

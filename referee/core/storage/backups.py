@@ -14,7 +14,7 @@ from referee.core.values.errors import StoreError
 
 
 def back_up(store: Database, file: Path) -> None:
-    """As of one instant, even while another process writes to it."""
+    """Copy a store to a file as of one instant, even while another process writes to it."""
     try:
         if store.file == file.resolve():
             raise StoreError("that is the store itself")
@@ -30,7 +30,7 @@ def back_up(store: Database, file: Path) -> None:
 
 
 def restore(backup: Path, folder: Path) -> Path | None:
-    """Gives where the store that it replaces has been put."""
+    """Make a backup the folder's store, and return where the store that it replaces was put."""
     file = folder / FILE_NAME
     try:
         if not backup.is_file() or backup.resolve() == file.resolve():

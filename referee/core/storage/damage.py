@@ -25,12 +25,13 @@ _RECORDS: dict[tuple[str, str], type] = {
 
 
 def is_damage(error: BaseException) -> bool:
-    """Every other trouble that SQLite reports is of a subclass."""
+    """Return whether an error means a damaged store. SQLite's other troubles are of subclasses."""
     return type(error) is sqlite3.DatabaseError
 
 
 def decoded(record: bytes, kind: type[T]) -> T:
-    """For a record without which the referee cannot go on."""
+    """Decode a record without which the referee cannot go on, so that a failure counts as
+    damage."""
     try:
         return msgspec.msgpack.decode(record, type=kind)
     except (msgspec.DecodeError, ValueError, TypeError) as error:
@@ -45,14 +46,15 @@ def named(file: Path | None, cause: BaseException) -> StoreError:
 
 
 def check_pages(db: sqlite3.Connection, how: str = "quick") -> None:
-    """Raises `sqlite3.DatabaseError`."""
+    """Have SQLite check its pages, and raise `sqlite3.DatabaseError` if any is damaged."""
     (verdict,) = db.execute(f"PRAGMA {how}_check(1)").fetchone()
     if verdict != "ok":
         raise sqlite3.DatabaseError(verdict.splitlines()[-1])
 
 
 def check_everything(db: sqlite3.Connection) -> None:
-    """SQLite checks its own structure, but not what it holds. Raises `sqlite3.DatabaseError`."""
+    """Check a store's pages and its records, and raise `sqlite3.DatabaseError` if any is
+    damaged."""
     check_pages(db, "integrity")
     tables = {name for (name,) in db.execute("SELECT name FROM sqlite_master")}
     for (table, column), kind in _RECORDS.items():

@@ -17,15 +17,15 @@ log = structlog.get_logger()
 FILE_NAME, LOCK_NAME = "referee.db", "referee.lock"
 
 _SMALL = 4_000_000
-"""Bytes. A store up to this size is checked whole as it opens; a larger one, while it serves."""
+"""The most bytes that a store can have and be checked as it opens, rather than while it serves."""
 _SLOW_SAVE = 1
 
 DiskTrouble = sqlite3.OperationalError
-"""It may pass, and says nothing about what is stored."""
+"""An error that may pass, and that says nothing about what is stored."""
 
 
 def locked(folder: Path) -> sqlite3.Connection:
-    """Makes the folder if need be. It is ours alone until what this gives is closed."""
+    """Lock a data folder, making it if need be, until the returned connection is closed."""
     folder.mkdir(mode=0o700, parents=True, exist_ok=True)
     if not any(folder.iterdir()) or (folder / FILE_NAME).exists():  # Never someone else's.
         folder.chmod(0o700)
@@ -40,12 +40,12 @@ def locked(folder: Path) -> sqlite3.Connection:
 
 
 def with_its_logs(file: Path) -> list[Path]:
-    """SQLite would apply a log that is left behind to whichever file next has that name."""
+    """Return a database's file and its logs, which SQLite would apply to any file of that name."""
     return [Path(f"{file}{end}") for end in ("", "-wal", "-shm", "-journal")]
 
 
 class Database:
-    """`folder=None` keeps everything in memory. Only one process at a time may write."""
+    """An SQLite file that one process at a time may write to. With no `folder` it is in memory."""
 
     def __init__(self, folder: Path | None, *, read_only: bool = False) -> None:
         self.file = folder.resolve() / FILE_NAME if folder else None
@@ -99,12 +99,12 @@ class Database:
             damage.check_pages(self.db)
 
     def stop_writing(self) -> None:
-        """Writing to a damaged file can spread the damage."""
+        """Refuse all further writes, which could spread damage."""
         self.db.execute("PRAGMA query_only = ON")
 
     @contextmanager
     def naming_damage(self) -> Iterator[None]:
-        """Around all use of it: whatever shows it to be damaged becomes a `StoreError`."""
+        """Enclose all use of the store, so that any sign of damage is raised as a `StoreError`."""
         try:
             yield
         except (sqlite3.DatabaseError, ExceptionGroup) as error:
@@ -123,7 +123,7 @@ class Database:
 
     @contextmanager
     def transaction(self) -> Iterator[None]:
-        """All or nothing. One that writes nothing never touches the disk."""
+        """Enclose writes that are all committed or none. With none, the disk is never touched."""
         try:
             yield
             if self.db.in_transaction:
@@ -137,7 +137,7 @@ class Database:
 
     @contextmanager
     def unsynced(self) -> Iterator[None]:
-        """Commits in here survive a kill, but do not wait for the disk."""
+        """Enclose commits that survive a kill, but do not wait for the disk."""
         self.db.execute("PRAGMA synchronous = NORMAL")
         try:
             yield
@@ -178,11 +178,11 @@ class Database:
         self.db.execute("RELEASE part")
 
     def write_later(self, statement: str, *values: Any) -> None:
-        """A write that rides with the next commit, and that a full disk only delays."""
+        """Queue a write that rides with the next commit, and that a full disk only delays."""
         self._later.append((statement, values))
 
     def pending(self, statement: str) -> Iterator[Sequence[Any]]:
-        """The values of each such write that is still left for later."""
+        """Yield the values of each write of this statement that is still queued."""
         return (values for other, values in self._later if other == statement)
 
     def flush(self) -> None:
@@ -193,7 +193,7 @@ class Database:
 
 
 def _create(file: Path) -> None:
-    """Whole or not at all, so that an empty file is always damage."""
+    """Make a new store whole or not at all, so that an empty file is always damage."""
     draft = file.with_suffix(".new")
     for leftover in (*with_its_logs(draft), *with_its_logs(file)):
         leftover.unlink(missing_ok=True)

@@ -19,7 +19,8 @@ NOBODY = "someone"
 
 
 def everyone(store: Store) -> dict[str, set[str]]:
-    """The key of each person of whom anything is stored, with the names that they have had."""
+    """Return the key of each person of whom anything is stored, with the names that they have
+    had."""
     people: dict[str, set[str]] = {}
     for (scope,) in store.db.execute(
         "SELECT DISTINCT scope FROM notes WHERE scope LIKE 'person %'"
@@ -42,7 +43,7 @@ def everyone(store: Store) -> dict[str, set[str]]:
 
 
 def matches_of(store: Store, person: Person) -> list[Match]:
-    """Those whose records, states or logs can hold their name, their words or their deck."""
+    """Return the matches whose records, states or logs can hold a person's name, words or deck."""
 
     def has_them(match: Match) -> bool:
         keys = [
@@ -55,7 +56,7 @@ def matches_of(store: Store, person: Person) -> list[Match]:
 
 
 def erase(store: Store, person: Person, names: set[str]) -> int:
-    """Gives how many matches have gone with them. The others' results stay."""
+    """Erase a person, and return how many matches went with them. The others' results stay."""
     db, theirs = store.db, (person.key, person.key + FREED)
     stand_in = Person(NOBODY, secrets.token_hex(8), NOBODY)
     ids = [match.id for match in matches_of(store, person)]
@@ -77,7 +78,7 @@ def erase(store: Store, person: Person, names: set[str]) -> int:
 
 
 def compact(store: Store) -> None:
-    """Until this, what was deleted is still in the file's free pages."""
+    """Rewrite the file, so that what was deleted is no longer in its free pages."""
     store.flush()
     store.db.execute("VACUUM")
     store.db.execute("PRAGMA wal_checkpoint(TRUNCATE)")
@@ -107,7 +108,7 @@ def _replace_in(store: Store, event: Tournament, person: Person, stand_in: Perso
 
 
 def _clear_outbox(store: Store, person: Person, naming: re.Pattern[str]) -> None:
-    """A clock that waits for a message that is lost has it said again."""
+    """Delete the waiting messages that name a person. Any that a clock needs is said again."""
     for message in store.outgoing():
         asked = [key for key, _ in message.asks]
         words = " ".join([*plain(message.document), *message.mentions, *message.quiet, *asked])

@@ -35,7 +35,7 @@ class Outbox:
         return sum(map(len, self.queues(network).values()))
 
     def queues(self, network: str) -> Mapping[Address, Sequence[Outgoing]]:
-        """What waits for each room and person, oldest first. No queue is empty."""
+        """Return what waits for each room and person, oldest first. No queue is empty."""
         return self._queues.get(network, {})
 
     def waiting(self, address: Address) -> Sequence[Outgoing]:
@@ -53,7 +53,8 @@ class Outbox:
         return any(subject.match == match and subject.kind in kinds for subject in subjects)
 
     def remove(self, message: Outgoing) -> None:
-        """The store follows with its next commit: at worst, a reply is repeated."""
+        """Take a message out. The store follows with its next commit, so at worst it is
+        repeated."""
         queues = self._queues[message.to.network]
         queues[message.to] = [m for m in self.waiting(message.to) if m.id != message.id]
         if not queues[message.to]:

@@ -18,7 +18,7 @@ RATED_OPPONENTS = (
     f"SELECT count(DISTINCT b.person) FROM {_MEETINGS} WHERE a.rated AND b.counts"
     " AND a.person = standings.person AND a.game = standings.game"
 )
-"""For a query of `standings`."""
+"""A subquery of `standings`, which counts a person's rated opponents in a game."""
 
 
 class Finished(NamedTuple):
@@ -39,7 +39,7 @@ class Results:
     def add(
         self, match: Match, placings: Sequence[Placing], absent: Collection[str], at: float | None
     ) -> None:
-        """It does not count for the `absent` sides."""
+        """Store a match's placings. It does not count for the `absent` sides."""
         for seat, p in enumerate(placings):
             counts = match.recorded and p.side not in absent
             row = (p.person, p.name, match.game, p.side, p.result, counts, counts and match.rated)
@@ -56,7 +56,8 @@ class Results:
                     self.add(match, placings_of(match, match.outcome), (), None)
 
     def most_meetings(self, game: str, people: Collection[str], since: float) -> int:
-        """The most rated matches that any two of them have had against each other."""
+        """Return the most rated matches that any two of these people have had against each
+        other."""
         marks = ", ".join("?" * len(people))
         rows = self._db.execute(
             f"SELECT count(*) FROM {_MEETINGS}"
@@ -67,7 +68,8 @@ class Results:
         return max((count for (count,) in rows), default=0)
 
     def head_to_head(self, person: str, other: str) -> dict[str, Counter[str]]:
-        """By game. Of two who both lost, or both won, neither has beaten the other."""
+        """Return one person's results against another, by game. Two who both won or lost are left
+        out."""
         rows = self._db.execute(
             f"SELECT a.game, a.result, b.result FROM {_MEETINGS}"
             " WHERE a.person = ? AND b.person = ? AND a.counts AND b.counts ORDER BY a.game",
@@ -81,7 +83,7 @@ class Results:
         return games
 
     def history(self, person: str, most: int, only: str = "") -> list[Finished]:
-        """The latest first; of every game, or `only` one."""
+        """Return a person's finished matches, the latest first, of every game or `only` one."""
         rows = self._db.execute(
             "SELECT match, game, result, counts, at, side FROM results WHERE person = ?"
             " AND ? IN ('', game) ORDER BY match DESC LIMIT ?",

@@ -29,7 +29,7 @@ class Restore(Record):
     as_of: float | None
     """When the store was last in use."""
     untold: list[str]
-    """Rooms that have yet to hear of it."""
+    """The rooms that have yet to hear of it."""
 
 
 class CountedStore(Store):
@@ -78,7 +78,7 @@ class CountedStore(Store):
 
 
 def mark_as_backup(db: sqlite3.Connection) -> None:
-    """Then it is behind any count."""
+    """Give a copy a count that is behind any other, so that opening it is seen as a restore."""
     values = (*_COUNT, msgspec.msgpack.encode(-1))
     db.execute("INSERT OR REPLACE INTO notes VALUES (?, ?, ?)", values)
 

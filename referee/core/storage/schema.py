@@ -114,7 +114,8 @@ def is_current(db: sqlite3.Connection) -> bool:
 
 
 def version_of(db: sqlite3.Connection) -> int:
-    """Raises `sqlite3.DatabaseError` or `StoreError` if it is none that can be read."""
+    """Return a store's version. Raise `sqlite3.DatabaseError` or `StoreError` if it cannot be
+    read."""
     found: int = db.execute("PRAGMA user_version").fetchone()[0]
     if found < 1:
         raise sqlite3.DatabaseError("it holds no referee's data")

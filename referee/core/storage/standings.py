@@ -28,7 +28,7 @@ class Standing(Record):
 
     @property
     def rating(self) -> int:
-        """Skill that we are sure of, scaled so that a newcomer has 1000."""
+        """The skill that we are sure of, scaled so that a newcomer has 1000."""
         return round(1000 + 40 * (self.mu - 3 * self.sigma))
 
 
@@ -39,7 +39,7 @@ class Standings:
         self._db = store.db
 
     def add(self, result: Result, *, counts: bool, absent: Collection[str]) -> None:
-        """It does not count for the `absent` sides."""
+        """Put a result on its players' records and ratings, except those of the `absent` sides."""
         people = [p for p in result.placings if p.person and not p.person.endswith(FREED)]
         standings = [self._before(placing, result.game) for placing in people]
         present = [(p, s) for p, s in zip(people, standings, strict=True) if p.side not in absent]
@@ -62,7 +62,7 @@ class Standings:
             )
 
     def unrate(self, person: str) -> None:
-        """Their ratings start again. Their wins and losses stay, and so do others' ratings."""
+        """Start a person's ratings again. Their wins and losses stay, and so do others' ratings."""
         for old in self.of(person):
             new = Standing(old.game, old.name, old.won, old.drew, old.lost)
             self._db.execute(
@@ -118,7 +118,8 @@ class Standings:
 
 
 def _rate(people: Sequence[tuple[Placing, Standing]]) -> None:
-    """Whoever comes last never gains, though the model would grow surer of them."""
+    """Update ratings in place. Whoever is last never gains, though the model grows surer of
+    them."""
     from openskill.models import PlackettLuce  # Slow to import, and most runs never need it.
 
     model = PlackettLuce()

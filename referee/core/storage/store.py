@@ -42,7 +42,8 @@ class Store(Database):
         self.seatings = lru_cache(_REMEMBERED_SEATS)(self._seatings)
         self.open_matches = lru_cache(_REMEMBERED_SEATS)(self._open_matches)
         self._aside: set[int] = set()
-        """Matches that are set aside. The `aside` column lags, as it waits for the next commit."""
+        """The matches that are set aside. The `aside` column lags, as it waits for the next
+        commit."""
         super().__init__(folder, read_only=read_only)
 
     def forget_cached(self) -> None:
@@ -101,7 +102,7 @@ class Store(Database):
             )
 
     def delete_matches(self, ids: Sequence[int]) -> None:
-        """The last one leaves a stub, so that no number is ever given twice."""
+        """Delete matches. The newest leaves a stub, so that no number is ever given twice."""
         last = self._column("SELECT max(id) FROM matches")[0]
         for table, column in [
             ("matches", "id"),
@@ -132,7 +133,7 @@ class Store(Database):
         return [msgspec.msgpack.decode(entry, type=Entry) for (entry,) in rows]
 
     def _seatings(self, person: str) -> Sequence[Seating]:
-        """The open matches that a person sits in, the newest first."""
+        """Return the open matches that a person sits in, the newest first."""
         rows = self.db.execute(
             "SELECT match, room, game, challenged FROM seats WHERE person = ? ORDER BY match DESC",
             (person,),
@@ -143,7 +144,7 @@ class Store(Database):
         return [id for id in self.match_ids(room, open=True) if id not in self._aside]
 
     def match_ids(self, room: Address, *, open: bool, most: int = -1) -> list[int]:
-        """A room's matches, the newest first."""
+        """Return the numbers of a room's open or closed matches, the newest first."""
         return self._column(
             "SELECT id FROM matches WHERE room = ? AND open = ? AND NOT aside"
             " ORDER BY id DESC LIMIT ?",
@@ -154,7 +155,7 @@ class Store(Database):
         return self._column("SELECT id FROM matches WHERE computer IS NOT NULL AND NOT aside")
 
     def next_due(self) -> tuple[int, float] | None:
-        """The match that must be looked at soonest, and when."""
+        """Return the match that must be looked at soonest, and when."""
         row: tuple[int, float] | None = self.db.execute(
             "SELECT match, due FROM clocks WHERE due < ?"
             " AND match NOT IN (SELECT id FROM matches WHERE aside) ORDER BY due LIMIT 1",
@@ -201,7 +202,8 @@ class Store(Database):
         return lately or bool(self._column("SELECT 1 FROM seen WHERE id = ?", [id]))
 
     def mark_seen(self, id: str | None) -> None:
-        """Recorded with the next commit, so conversation costs no write of its own."""
+        """Note a message's id with the next commit, so that conversation costs no write of its
+        own."""
         if not id:
             return
         self.write_later(_SEE, id)

@@ -27,7 +27,7 @@ class Tournaments:
         return self._select("id = ?", id)[0]
 
     def latest_in(self, rooms: Sequence[Address]) -> Tournament | None:
-        """An open one goes first, as rooms may have been linked since it began."""
+        """Return these rooms' open tournament or, if none is, their latest."""
         condition = f"room IN ({', '.join('?' * len(rooms))}) ORDER BY open DESC, id DESC LIMIT 1"
         return next(iter(self._select(condition, *map(room_key, rooms))), None)
 

@@ -32,7 +32,7 @@ class Person(Record):
     reachable: bool = True
     """Whether private messages can get to them."""
     is_guest: bool = False
-    """No account stands behind their id, so they can have as many ids as they like."""
+    """Whether no account stands behind their id, so that they can have as many as they like."""
 
     @property
     def address(self) -> Address:
@@ -48,10 +48,10 @@ class Incoming(msgspec.Struct, frozen=True):
 
     person: Person
     room: Address | None
-    """`None` if it was said in private."""
+    """The room that it was said in, or `None` in private."""
     text: str
     addressed: bool = False
-    """It began with the referee's name, which `text` no longer holds."""
+    """Whether it began with the referee's name, which `text` no longer holds."""
     id: str | None = None
     """Where a network can deliver a message again: the core acts on each id once."""
     at: float | None = None
@@ -61,14 +61,14 @@ class Incoming(msgspec.Struct, frozen=True):
     """Why it must not be acted on ("Edits are never played."). That is the reply, if the text is
     a move or a command."""
     named: bool = False
-    """It may or may not be meant for us ("referee new sccg", "referee is slow"): it is answered
-    only if it is a command or a move. `text` no longer holds our name."""
+    """Whether it began with our name in a way that may be talk ("referee is slow"). It is then
+    answered only if it is a command or a move. `text` no longer holds the name."""
     thread: str | None = None
     """The transport's own name for the thread that it was said in."""
     reacts_to: tuple[str, ...] = ()
-    """It is no message, but a yes or a no to the `questions` of one of ours."""
+    """The `questions` of one of our messages, if this is a yes or a no put on it as a reaction."""
     also_known_as: tuple[str, ...] = ()
-    """Other ids by which its writer can be banned, such as the mask that they have now."""
+    """The other ids by which its writer can be banned, such as the mask that they have now."""
 
     @property
     def is_for_us(self) -> bool:
@@ -77,7 +77,7 @@ class Incoming(msgspec.Struct, frozen=True):
 
     @property
     def origin(self) -> Address:
-        """Where an answer goes."""
+        """The place where an answer goes."""
         return self.room or self.person.address
 
 
@@ -85,7 +85,7 @@ Kind = Literal["prompt", "vote", "recap", "warning", "hand", "secret", "welcome"
 
 
 TO_MOVE = "move"
-"""Stands for the id of a question, where a message asks a player for their move."""
+"""What stands for a question's id, where a message asks a player for their move."""
 
 
 class Subject(Record, frozen=True):  # type: ignore[misc]
@@ -106,29 +106,30 @@ class Outgoing(Record, omit_defaults=True):
     """One reply, kept until its transport has sent it."""
 
     id: str
-    """Unique for ever, and never reused for other content: fit for a transaction id."""
+    """An id that is never used again, and so is fit for a transaction id."""
     to: Address
     document: list[Block]
     urgent: bool = False
     """A match needs it, so it goes ahead of listings and is never shed."""
     asked: bool = False
-    """It answers what its recipient has just said, rather than arriving unbidden."""
+    """Whether it answers what its recipient has just said, rather than arriving unbidden."""
     about: tuple[Address, str] | None = None
-    """For a private message: the room to tell if it fails, and the recipient's name there."""
+    """The room to tell if a private message fails, and the recipient's name there."""
     subjects: list[Subject] = []
     perishable: bool = False
-    """All of it is a hand, a warning or a recap, which later news can make needless."""
+    """Whether all of it is a hand, a warning or a recap, which later news can make needless."""
     mentions: list[str] = []
     """The ids of people who must act, and should be notified."""
     quiet: list[str] = []
-    """Names in its prose whose owners need not act, and so should not be notified."""
+    """The names in its prose whose owners need not act, and so should not be notified."""
     thread: str | None = None
     questions: list[str] = []
-    """Ids of the votes and offers in it, to be handed back with a reaction to it."""
+    """The ids of the questions in it, to be handed back with a reaction to it."""
     asks: list[tuple[str, str]] = []
     """The key of each person whom it asks something, with that question's id or `TO_MOVE`."""
     attachment: Attachment | None = None
-    """Only where the network `takes_files`. The document is then what to say if it is refused."""
+    """A page to upload, where the network `takes_files`. The document is then said if that
+    fails."""
 
     def ask(self, question: str, people: Iterable[Person]) -> None:
         """Mark the message as putting a question to those of these people who will read it."""

@@ -18,7 +18,7 @@ class Give(Meaning):
     then: Sequence[str] = ()
     """The moves that are to follow it."""
     is_begun: bool = False
-    """It came between `deck begin` and `deck done`."""
+    """Whether the list came between `deck begin` and `deck done`."""
 
     def act(self) -> Heard:
         call, given, notes = self.call, self.given, self.given.listed.notes

@@ -15,7 +15,7 @@ class Heard(Enum):
     IGNORED = auto()
     ANSWERED = auto()
     REFUSED = auto()
-    """In a chain of moves, those before the refusal were played."""
+    """A line that was not done. In a chain, the moves before the refusal were played."""
 
 
 class Meaning(ABC):

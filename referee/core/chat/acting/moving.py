@@ -35,7 +35,8 @@ class Play(Meaning):
     seat: Seat
     chain: Sequence[str]
     first: Reading | None
-    """Only the first move can be read yet, since each changes what the next means."""
+    """The reading of the first move. The others must wait, since each changes what the next
+    means."""
     mistake: str = ""
     """Why none of it can be played."""
     answers: OwnQuestion | None = None

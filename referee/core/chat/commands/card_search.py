@@ -34,13 +34,13 @@ class Bound(NamedTuple):
 
 
 def figures_of(card: Card) -> dict[str, int]:
-    """Its whole numbers, by the names that they have in a card file."""
+    """Return a card's whole numbers, by the names that they have in a card file."""
     fields = zip(card.__struct_encode_fields__, msgspec.structs.astuple(card), strict=True)
     return {name: value for name, value in fields if type(value) is int}
 
 
 class CardSearch:
-    """`heal`, `equipment`, `cost 2`, `gods atk > 5`. A card must pass every part."""
+    """A filter such as `heal`, `equipment` or `gods atk > 5`. A card must pass every part of it."""
 
     def __init__(self, text: str, cards: Cards, search_words: Mapping[str, Sequence[str]]) -> None:
         self._cards = cards
@@ -60,7 +60,7 @@ class CardSearch:
         ):
             rest = re.sub(pattern, self._take_bound, rest)
         self.is_unclear = bool(re.search("[<>=]", rest))
-        """It compares something that these cards have no figure for."""
+        """Whether the filter compares something that these cards have no figure for."""
         words = set(split(rest)) - _SMALL_WORDS
         self._wanted_kinds = {kind for word in words if (kind := self._kind_named(word))}
         self._beginnings = [
@@ -92,7 +92,7 @@ class CardSearch:
 
 
 def _beginnings(word: str, others: Mapping[str, Sequence[str]], fields: Set[str]) -> list[str]:
-    """As they would stand in `_words_of`. A number must be whole."""
+    """Return what to look for in `_words_of`: a word's stem and its kin, or a whole number."""
     stem = re.sub(r"(?<=\w{4})(ing|er|ers)$|(?<=\w{3})s$", "", word)
     wider = (other for other in others.get(stem, ()) if other not in fields)
     return [f" {word} "] if word.isdecimal() else [f" {each}" for each in (stem, *wider)]
@@ -100,7 +100,7 @@ def _beginnings(word: str, others: Mapping[str, Sequence[str]], fields: Set[str]
 
 @lru_cache(maxsize=16)
 def _words_of(cards: Cards) -> dict[str, str]:
-    """By card, between spaces. An effect's name in the data finds it, however it is worded."""
+    """Return each card's words between spaces, from its text and from its data, by its name."""
 
     def words(card: Card) -> str:
         data = msgspec.to_builtins(card) | {"credit": ""}

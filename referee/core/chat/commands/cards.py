@@ -25,7 +25,8 @@ _ORIGINS = {"published": "Published", "house-made": "House-made", "custom": "Cus
 
 
 def _pools(call: ChatCall) -> tuple[list[tuple[Rulebook, Cards]], str]:
-    """The games to look in, with the cards of the caller's own match; and what to look for."""
+    """Return the games to search, with the cards of the caller's own match, and the words to
+    find."""
     own = call.only_match()
     games, typed = call.games.having("cards", lambda game: game.info.cards)
     return [(g, own.cards if own and own.rulebook is g else g.cards) for g in games], typed
@@ -40,7 +41,8 @@ def _origin(card: Card) -> str:
 
 
 def _shown(card: Card, cards: Cards) -> Block:
-    """A card of many parts gets a row for each, where there is room."""
+    """Return a card's description, with a row for each of its parts if it has many and there is
+    room."""
     parts = sentence(card.describe(cards)).removesuffix(".").split(". ")
     if len(parts) < 3:
         return card_line(card, cards)
@@ -123,7 +125,7 @@ def _described(card: Card, pool: Cards) -> Line:
 
 
 def _compared(heading: str, found: Sequence[Card], pool: Cards) -> Block:
-    """Cards of one kind. Those with named parts are too long to describe, so they get the names."""
+    """Return cards of one kind with their figures. Parts that have names are only named."""
     figures = [figures_of(card) for card in found]
     labels = [name for name in figures[0] if all(each.get(name) is not None for each in figures)]
     labels = [name for name in labels if any(each[name] for each in figures)]

@@ -65,7 +65,7 @@ def _answer(call: ChatCall, live: LiveMatch, *document: Block, is_secret: bool) 
 
 
 def _choices(live: LiveMatch, seat: Seat, form: Form) -> Block:
-    """What each named field of a move can be, over all its legal moves."""
+    """Return a move's usage with all that each of its fields can be just now."""
     scope = live.scope(seat)
     choices: dict[str, dict[str, None]] = {field.name: {} for field in form.fields}
     for move in form.moves(scope, None):

@@ -22,7 +22,8 @@ _NO_LIST = "You have given me no list. Send one first: !decks says how."
 
 
 def _kinds_and_rest(call: ChatCall) -> tuple[list[ListKind], str]:
-    """The game that is named; or else the caller's own, then those with decks, then the others."""
+    """Return the kinds of list that a command may mean, likeliest first, and its other
+    arguments."""
     rulebooks, rest = call.games.having("decks", lambda rulebook: rulebook.list_form)
     own = [seating.game for seating in call.seatings()]
     return sorted(kinds_of(rulebooks), key=lambda k: (k.game not in own, not k.is_deck)), rest
@@ -129,7 +130,7 @@ def remove_cards(call: ChatCall) -> None:
 
 
 def _change_in(call: ChatCall) -> tuple[ListKind, CardList] | None:
-    """The cards that are named, which also say which game is meant; else it answers why not."""
+    """Return the cards that a command names, with their game; or say why not and return `None`."""
     kinds, typed = _kinds_and_rest(call)
     first, *later = call.rows
     # `typed` has lost its tabs, and may have the later lines too.
@@ -147,7 +148,7 @@ def _change_in(call: ChatCall) -> tuple[ListKind, CardList] | None:
 def _change(
     call: ChatCall, kind: ListKind, before: CardList, cards: list[str], notes: Sequence[str]
 ) -> None:
-    """A list that a match has refused is played as soon as it is mended."""
+    """Make these cards the caller's list. One that a match refused is played once it is legal."""
     shelf = call.shelf
     draft, match = shelf.drafts.current() if kind.is_deck else None, shelf.standing(kind).wanted_by
     notes = [*before.faults, *notes, _spelt(kind, cards)]

@@ -78,7 +78,7 @@ PURPOSES = {
 
 
 def directory(commands: Sequence[Command], *, for_operator: bool) -> list[Block]:
-    """A plugin's commands come last, with their own help."""
+    """Return the commands by purpose, with those of plugins last and in their own words."""
     own = {c.name for c in commands if getattr(c.run, "__module__", "").startswith(_OURS)}
     groups = {
         purpose: {name: gist for name, gist in gists.items() if name in own}

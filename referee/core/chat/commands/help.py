@@ -46,7 +46,7 @@ def _welcome(call: ChatCall) -> list[Block]:
 
 
 def _with_code(text: str) -> Line:
-    """For our own text, where what to type is between backticks."""
+    """Return our own text as a line in which whatever is between backticks is code."""
     spans: list[Span] = [Code(part) if n % 2 else part for n, part in enumerate(text.split("`"))]
     return Line(spans)
 

@@ -97,7 +97,7 @@ def check_seats_two(rulebook: Rulebook, conditions: Conditions, what: str) -> No
 
 
 def _name_and_game(call: ChatCall) -> tuple[str, str]:
-    """A name can have spaces in it, so it runs up to the game's."""
+    """Split a challenge's arguments into the player's name, which may have spaces, and the rest."""
     words = call.text.split()
     if not words:
         raise Refusal("Name a player and a game: !challenge PLAYER GAME")
@@ -252,7 +252,7 @@ def matches(call: ChatCall) -> None:
 
 
 def _own_lobby(call: ChatCall, step: str) -> tuple[LiveMatch, Seat]:
-    """Or failing that, their running match."""
+    """Return the caller's lobby or, if they have none, their running match."""
     if not call.seatings() and (hint := _to_tournament(call, step)):
         raise Refusal(f"You are not in a match here.{hint}")
     live, seat = call.among(lambda m, _: m.stage == "lobby" and not m.is_reserved).seated()
@@ -269,7 +269,7 @@ def _in_lobby(call: ChatCall) -> tuple[LiveMatch, Seat]:
 
 
 def _split_team(text: str) -> tuple[str, str]:
-    """What comes before `team NAME`, and the name."""
+    """Return what comes before `team NAME`, and the name."""
     found = _TEAM.search(text)
     if found and not found[1].strip():
         raise Refusal("Name the team, such as: team red")

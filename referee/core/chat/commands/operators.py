@@ -118,7 +118,7 @@ def unrate(call: ChatCall) -> None:
 
 
 def _answer(call: ChatCall, answer: Block) -> None:
-    """As urgent, since what is shed from a full outbox is also undone."""
+    """Answer an operator urgently, since what is shed from a full outbox is also undone."""
     call.engine.replies.post(call.here, [answer], urgent=True, asked=True)
 
 

@@ -19,12 +19,12 @@ def reply_at_length(call: ChatCall, document: Document) -> None:
 
 
 def unread(call: ChatCall) -> list[Block]:
-    """The rest of the caller's last long answer here."""
+    """Return the rest of the caller's last long answer here."""
     return call.notes.get(f"unread {call.here}", list[Block]) or []
 
 
 def _turn_page(document: list[Block], lines: int) -> tuple[list[Block], list[Block]]:
-    """Splits after about so many IRC lines, unless a single block is all that would be left."""
+    """Split a document after about so many IRC lines, unless only one block would be left."""
     used = 0
     for at, block in enumerate(document):
         used += sum(1 + len(line) // _IRC_LINE for line in plain([block]))

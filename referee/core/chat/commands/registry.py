@@ -8,7 +8,7 @@ from referee.core.contract.command import Call, Command
 
 
 class Commands(list[Command]):
-    """Each one's docstring is its help."""
+    """A module's commands. The docstring of each is its help."""
 
     def add(self, usage: str, *aliases: str) -> Callable[[Callable[[ChatCall], None]], Command]:
         def register(run: Callable[[ChatCall], None]) -> Command:

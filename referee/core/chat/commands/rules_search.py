@@ -19,7 +19,7 @@ def _words_of(ruling: str) -> str:
 
 @cache
 def topics(markdown: str) -> Mapping[str, Sequence[str]]:
-    """Each `##` heading's paragraphs and list items. Those before the first are under ""."""
+    """Return the paragraphs and list items under each `##` heading, and under "" those before."""
     found: dict[str, list[str]] = {"": []}
     rulings, continues = found[""], False
     for raw in markdown.splitlines():
@@ -41,13 +41,13 @@ def is_topic(markdown: str, wanted: str) -> bool:
 
 
 def with_abbreviation(markdown: str, wanted: str) -> list[str]:
-    """The rulings that use one such as SP, which is not the start of "speed"."""
+    """Return the rulings that use an abbreviation such as SP, which is not the start of "speed"."""
     rulings = (ruling for of_topic in topics(markdown).values() for ruling in of_topic)
     return [ruling for ruling in rulings if wanted.upper() in _ABBREVIATION.findall(ruling)]
 
 
 def search(markdown: str, wanted: str) -> list[str]:
-    """The topic that the words name, or else the rulings that hold them all."""
+    """Return the rulings of the topic that the words name, or else those that hold them all."""
     by_topic = topics(markdown)
     rulings = [ruling for of_topic in by_topic.values() for ruling in of_topic]
     if wanted.isdecimal():

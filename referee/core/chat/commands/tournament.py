@@ -103,7 +103,7 @@ def _new(call: ChatCall) -> None:
 
 
 def _check_can_be_set_up(rulebook: Rulebook, terms: Terms) -> None:
-    """A game that refuses its options must do so now, and not to each pair."""
+    """Let a game refuse a tournament's options now, rather than to each pair."""
     options, names = msgspec.convert(terms.options, rulebook.info.options), ("one", "two")
     rulebook.game(Table(names, names, options, rulebook.cards)).setup(Turn(0))
 
@@ -117,9 +117,10 @@ def _format(text: str) -> Format:
 
 
 def latest(call: ChatCall) -> Tournament:
-    """The room's; in private, the one that the caller is in or runs."""
+    """Return the room's latest tournament or, in private, the one that the caller is in or runs."""
     found = call.engine.organiser.latest_in(call.here)
-    for each in Tournaments(call.engine.store).open() if call.here.private else ():
+    others = call.engine.organiser.tournaments.open() if call.here.private else []
+    for each in others:
         if each.entrant_for(call.person) is not None or each.organiser.key == call.person.key:
             found = each
     if found is None:
@@ -134,7 +135,10 @@ def _open(call: ChatCall) -> Tournament:
 
 
 def _organised(call: ChatCall) -> Tournament:
-    """While its organiser is out of the room, anyone may start or cancel one that has not begun."""
+    """Return the open tournament, if the caller may run it.
+
+    Anyone may, before it has begun, while its organiser is out of the room.
+    """
     found = _open(call)
     is_away = found.stage == "entering" and not call.engine.presence.is_at(
         found.room, found.organiser

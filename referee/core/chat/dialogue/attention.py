@@ -26,7 +26,7 @@ class Latest(NamedTuple):
 
     question: str | None = None
     is_to_move: bool = False
-    """They have been asked to move since then, so that `no` may well mean "no block"."""
+    """Whether they have been asked to move since, so that `no` may well mean "no block"."""
 
 
 class Attention:

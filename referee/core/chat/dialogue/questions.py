@@ -40,7 +40,7 @@ class OwnQuestion(Question, kw_only=True):
     wording: list[Span] = []
     is_secret: bool = False
     is_private: bool = False
-    """It was asked in private, so a bare word in a room is for someone else."""
+    """Whether it was asked in private, so that a bare word in a room is for someone else."""
     positions: dict[int, str] = {}
     """How each match that it is about stood when it was asked."""
 
@@ -157,7 +157,7 @@ def _is_open(question: OwnQuestion, call: ChatCall, seats: list[Seated]) -> bool
 
 
 def _position(live: LiveMatch, seat: Seat) -> str:
-    """While all choose their decks at once, another's choice changes nothing for this player."""
+    """Return a token that changes with the position, but not with another's choice of deck."""
     prompt = live.prompt_for(seat)
     heard = live.match.play.entries - live.match.play.silent_entries
     return prompt.text if prompt and prompt.preparing else str(heard)

@@ -80,9 +80,9 @@ class Hearing:
         first, *others = [incoming] if was_cut else self._parts_of(incoming, seatings)
         heard = self._take(first, is_player=bool(seatings))
         # After conversation, a command is only being quoted: "to give up, type\n!resign".
-        for part in others if heard is not Heard.IGNORED else ():
-            if self._take(part, is_player=bool(seatings)) is Heard.REFUSED:
-                heard = Heard.REFUSED
+        if heard is not Heard.IGNORED:
+            later = [self._take(part, is_player=bool(seatings)) for part in others]
+            heard = Heard.REFUSED if Heard.REFUSED in later else heard
         return Heard.ANSWERED if challenged and heard is Heard.IGNORED else heard
 
     def _parts_of(self, incoming: Incoming, seatings: Sequence[Seating]) -> list[Incoming]:

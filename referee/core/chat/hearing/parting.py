@@ -20,7 +20,7 @@ _TAKES_LINES = ("deck", "decks")
 
 
 def within_length(incoming: Incoming, limit: int) -> Incoming:
-    """A longer message is cut, so that it can still be told from talk, and is never acted on.
+    """Return the message, cut and marked as unplayable if it is over the limit.
 
     It is measured as it will be read: one character can stand for eighteen.
     """
@@ -33,12 +33,12 @@ def within_length(incoming: Incoming, limit: int) -> Incoming:
 
 
 def is_simple(text: str, prefix: str) -> bool:
-    """Whether there is nothing to undo or to part, as is usual."""
+    """Return whether a message has nothing to undo or to part, as is usual."""
     return text.isascii() and "\\" not in text and "\n" not in text and text.find(prefix, 1) < 0
 
 
 def is_free_text(text: str, prefix: str, commands: Collection[str], grammar: Grammar) -> bool:
-    """Whether it is one line with a move's free text in it, which must stay as it was typed."""
+    """Return whether a message is one line with a move's free text, which must stay as typed."""
     line = found[2] if (found := FOR_MATCH.fullmatch(text.strip())) else text.strip()
     plain = line.translate(_PLAIN)
     if "\n" in line or (plain.startswith(prefix) and _command_in(plain, prefix, commands)):
@@ -52,14 +52,17 @@ def _command_in(line: str, prefix: str, commands: Collection[str]) -> str:
 
 
 def with_plain_punctuation(incoming: Incoming, prefix: str) -> Incoming:
-    """Full-width forms and Markdown's escapes go, unless the prefix is one."""
+    """Return the message without full-width forms or Markdown's escapes, except in its prefix."""
     text = incoming.text
     kept = prefix if text.startswith(prefix) else ""
     return replace(incoming, text=kept + _ESCAPED.sub(r"\1", text[len(kept) :].translate(_PLAIN)))
 
 
 def parts_of(incoming: Incoming, prefix: str, commands: Collection[str]) -> list[Incoming]:
-    """A message for each command, and for each run of other lines. `commands` are first words."""
+    """Return a message for each command, and for each run of other lines.
+
+    `commands` are the first words of all commands.
+    """
     text = incoming.text.strip()
     command_in = partial(_command_in, prefix=prefix, commands=commands)
     joint = r";|,? (?:and then|and|then|&&?)(?= )|," if text.startswith(prefix) else ";"

@@ -35,7 +35,7 @@ class _Tally:
         self._times.setdefault(incoming.person.key, deque(maxlen=self._limit)).extend([now] * count)
 
     def _time_of(self, incoming: Incoming) -> float:
-        """The message's own, so that catching up after an outage is no flood."""
+        """Return when a message was sent, so that catching up after an outage is no flood."""
         return self._wall() if incoming.at is None else incoming.at
 
 
@@ -48,7 +48,7 @@ class Throttle:
         self._notices = _Tally(1, engine.time.wall)
 
     def may_read_slowly(self, incoming: Incoming) -> bool:
-        """Long lines have their own allowance, so that asking for help never costs a long move."""
+        """Return whether the writer has any of the separate allowance for long lines left."""
         return not self._slow_readings.is_spent(incoming)
 
     def charge_slow_reading(self, incoming: Incoming) -> None:

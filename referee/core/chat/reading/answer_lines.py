@@ -22,7 +22,7 @@ _MOST_WORDS = 4
 
 
 def reaction(line: ChatLine) -> Meaning | None:
-    """A reaction answers only the message that it was put on, for as long as that is open."""
+    """Recognise a reaction, which answers the message that it is on for as long as that is open."""
     call, asked = line.call, line.call.incoming.reacts_to
     if not asked:
         return None
@@ -96,7 +96,8 @@ def _missing_part(line: ChatLine, question: MissingPart) -> Play | None:
 
 
 def late_answer(line: ChatLine) -> Meaning | None:
-    """A bare answer that misses the rule does nothing, unless it is put to the referee by name."""
+    """Recognise a bare answer that misses the rule, which counts only if it is put to us by
+    name."""
     call, reply = line.call, line.reply
     if reply is None:
         return None
@@ -114,7 +115,7 @@ def late_answer(line: ChatLine) -> Meaning | None:
 
 
 def failed_answer(line: ChatLine) -> Ask | None:
-    """Whatever else is put to the referee gets the question again."""
+    """Recognise anything else that is put to the referee after its question, and ask again."""
     question = line.question if line.call.incoming.is_for_us and not line.call.prefixed else None
     if not isinstance(question, OwnQuestion) or line.call.incoming.unplayable:
         return None

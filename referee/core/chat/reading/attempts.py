@@ -82,14 +82,15 @@ class Attempt:
         return self.playing(first, mistake if is_asking else "")
 
     def _is_asking(self, first: Reading) -> bool:
-        """A question mark in free text is only part of the text."""
+        """Return whether the line is a question. A question mark in free text does not make it
+        one."""
         *earlier, last = self.chain
         if (earlier or first.form.texts) and self.rulebook.grammar.is_free_text(last):
             return any(map(is_question, earlier))
         return self._is_question
 
     def _is_report(self, reading: Reading) -> bool:
-        """`Sonic used Rewind` is no typo."""
+        """Return whether a seeming typo is a past tense, as in `Sonic used Rewind`."""
         mended = set(self._words) - set(split(reading.offer)) if reading.offer else ()
         assert self.reader
         return any(map(is_past, mended)) and not self.reader.live.is_secret(reading.form)

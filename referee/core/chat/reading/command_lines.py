@@ -13,13 +13,13 @@ def with_prefix(line: ChatLine) -> Run | None:
 
 
 def without_prefix(line: ChatLine) -> Run | None:
-    """`yes` and `no` are left to the rule for answers."""
+    """Recognise a command that is put to us by name or in private, other than `yes` and `no`."""
     is_put_to_us = line.call.incoming.is_for_us or line.call.incoming.named
     return command_in(line) if is_put_to_us and line.reply not in ("yes", "no") else None
 
 
 def command_in(line: ChatLine) -> Run | None:
-    """Without its prefix a command must fit its usage: "start over" starts nothing."""
+    """Return the command that the line begins with. With no prefix, it must fit its usage."""
     call, words = line.call, line.text.split()
     for length in (2, 1):
         name, rest = " ".join(words[:length]).lower().rstrip(".,:!"), " ".join(words[length:])
@@ -30,7 +30,7 @@ def command_in(line: ChatLine) -> Run | None:
 
 
 def _opens_a_move(line: ChatLine) -> bool:
-    """`!no block` has two of a move's words, and only one of a command's."""
+    """Return whether the line begins with two of a move's words, as `!no block` does."""
     words = line.text.split()[:2]
     if len(words) < 2 or not key(words[1]) or " ".join(words).lower() in line.commands:
         return False
@@ -43,7 +43,7 @@ def _openings(line: ChatLine) -> set[tuple[str, str]]:
 
 
 def game_name(line: ChatLine) -> Run | None:
-    """`!sccg` and `!play sccg` open a match. They come late, so that any other use of them wins."""
+    """Recognise `!sccg` and `!play sccg`, which open a match unless the words have another use."""
     if not line.is_for_us:
         return None
     verb, _, rest = line.text.partition(" ")
@@ -55,7 +55,7 @@ def game_name(line: ChatLine) -> Run | None:
 
 
 def misfit(line: ChatLine) -> Meaning | None:
-    """What is neither command nor move is answered, unless it could be for another bot."""
+    """Answer a line that is neither command nor move, unless it could be for another bot."""
     if not line.is_for_us:
         return None
     call, word = line.call, line.text.split()[0].lower()

@@ -18,7 +18,7 @@ _SLOW_TO_READ = 120  # Characters.
 
 
 class ChatLine:
-    """`call.text` is the message as one line, without its prefix or `match 3:`."""
+    """A line to classify. Its `text` is the message as one line, without a prefix or `match 3:`."""
 
     def __init__(
         self, call: ChatCall, commands: Mapping[str, Command], latest: Latest, *, may_be_slow: bool
@@ -36,7 +36,7 @@ class ChatLine:
         self.is_for_us = call.prefixed or incoming.is_for_us
         self.may_be_for_us = self.is_for_us or incoming.named
         self.is_own_words = not (incoming.unplayable or QUOTED_OR_FOREIGN.match(call.text))
-        """It is neither an edit, nor a quotation, nor for another bot."""
+        """Whether the line is neither an edit, nor a quotation, nor for another bot."""
         is_plain = self.is_own_words and not self.is_question
         self.reply = phrases.reply_in(self.words) if is_plain else None
 

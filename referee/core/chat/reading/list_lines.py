@@ -18,13 +18,13 @@ from referee.core.decks.layouts.parts import is_surely_listed
 from referee.core.values.text import did_you_mean, has_words, key
 
 _FEWEST_UNANNOUNCED = 10
-"""Cards. Fewer, with no verb before them, may be the answer to some question."""
+"""The fewest cards that make a list with no verb. Fewer may be the answer to a question."""
 _FIRST_WORD = re.compile(r"\W*\w+[\s,:]*")
 _PLEASE = re.compile(r"[\s,]?\b(?:please|pls)\W{0,9}$", re.IGNORECASE)
 
 
 def mark_or_no_words(line: ChatLine) -> Meaning | None:
-    """A line with no word in it is talk, unless it underlines a title or ends a comment."""
+    """Take a line with no word in it as talk, unless a list is being typed."""
     return None if line.words else any_line_of_draft(line) or Talk()
 
 
@@ -38,7 +38,7 @@ def step(line: ChatLine) -> Meaning | None:
 
 
 def whole_or_part(line: ChatLine) -> Meaning | None:
-    """This comes before moves and commands, so it takes only what is surely a list."""
+    """Recognise what is surely a list, or part of one, even if it could be a move or a command."""
     announced = _deck_kinds(line, line.words[0]) if line.text[0].isalpha() else []
     if not (announced or line.call.incoming.is_for_us) or not _deck_kinds(line):
         return None
@@ -57,10 +57,7 @@ def whole_or_part(line: ChatLine) -> Meaning | None:
 
 
 def any_line_of_draft(line: ChatLine) -> TakeStep | None:
-    """Inside a list, only a legal move, an answer or a command with its prefix is not part of it.
-
-    A draft that is only left from a refusal takes nothing but cards.
-    """
+    """Take a private line into the open draft. One that is left from a refusal takes only cards."""
     draft = _open_draft(line)
     if draft is None:
         return None
@@ -74,7 +71,7 @@ def any_line_of_draft(line: ChatLine) -> TakeStep | None:
 
 
 def away_from_match(line: ChatLine) -> Meaning | None:
-    """`deck NAME` or `pick ...`, from someone who is in no match that could take it."""
+    """Recognise `deck NAME` or `pick ...` from someone who is in no match that could take it."""
     call, (verb, _, rest) = line.call, line.text.partition(" ")
     kinds = kinds_of(call.games.here()) if line.is_for_us else []
     is_playing = any(each.reader for each in line.attempts) if kinds else False
@@ -101,7 +98,8 @@ def _deck_kinds(line: ChatLine, verb: str = "") -> list[DeckKind]:
 
 
 def _open_draft(line: ChatLine) -> Draft | None:
-    """A draft that is left from a refusal takes no lines from someone who has gone on to play."""
+    """Return the draft that the line could go into. One left from a refusal ends when play
+    begins."""
     call = line.call
     draft = call.shelf.drafts.current() if call.here.private and not call.prefixed else None
     kinds = _deck_kinds(line, draft.verb) if draft else []
@@ -116,7 +114,8 @@ def _is_listed(line: ChatLine, row: str) -> bool:
 
 
 def _is_heading(line: ChatLine, kind: DeckKind, draft: Draft | None) -> bool:
-    """Inside a list, an export says `Deck` or `Deck: Aggro`, while `Deck Swarm` is the move."""
+    """Return whether the line is a heading inside a list, as `Deck: Aggro` is and `Deck Swarm` is
+    not."""
     row = line.call.rows[0].strip()
     if draft is None or not draft.is_begun or not row[0].isupper() or kind.read([row]).counted:
         return False
@@ -125,7 +124,7 @@ def _is_heading(line: ChatLine, kind: DeckKind, draft: Draft | None) -> bool:
 
 
 def _in_place_of(draft: Draft, line: ChatLine, kind: DeckKind, rows: Sequence[str]) -> Give | None:
-    """After a refusal, a whole deck that is sent again replaces the draft."""
+    """Recognise a whole deck that is sent again after a refusal, and so replaces the draft."""
     kept, new = kind.read(draft.lines).cards, kind.read(rows)
     if kind.needs_a_match or (len(set(new.cards)) < 2 and len(rows) < 2):
         return None

@@ -25,7 +25,8 @@ def over_allowance(line: ChatLine) -> Talk | None:
 
 
 def legal_as_declared(line: ChatLine) -> Meaning | None:
-    """A game's own form goes before all else that its words could be."""
+    """Recognise a legal move in its game's own form, which goes before all else that it could
+    be."""
     is_legal = any(each.declared and each.declared.move for each in line.attempts)
     return _best(line) if is_legal else None
 
@@ -35,7 +36,7 @@ def faulty_as_declared(line: ChatLine) -> Meaning | None:
 
 
 def sentence(line: ChatLine) -> Meaning | None:
-    """A name that was meant as an answer is not refused as some move that is over."""
+    """Recognise a move in any wording, unless it is closed and was more likely a failed answer."""
     best = _best(line)
     is_closed = isinstance(best, Play) and best.first is not None and best.first.doubts.closed
     return None if is_closed and line.is_for_us and isinstance(line.question, OwnQuestion) else best

@@ -14,7 +14,7 @@ _CUES = requests.CUES | STEP_WORDS
 
 
 def plain_talk(line: ChatLine) -> Talk | None:
-    """Nearly all that a room says gives no later recogniser anything to go on. This saves time."""
+    """Recognise, to save time, a line that gives no later recogniser anything to go on."""
     if line.may_be_for_us or line.reply:
         return None
     is_of_use = line.seatings and (

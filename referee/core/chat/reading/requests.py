@@ -32,11 +32,11 @@ _ABOUT_A_TERM = [
     ]
 ]
 CUES = frozenset(split("undo resign concede forfeit surrender ff up turn move go what whats how"))
-"""Each line that these patterns take has one of these words."""
+"""The words of which each line that these patterns take has at least one."""
 
 
 def wish(line: ChatLine) -> Meaning | None:
-    """`undo` and `I resign` are never done unasked."""
+    """Recognise a wish to undo or to resign, which is never done without a yes."""
     found = _WISH.fullmatch(_from_player(line))
     if found is None or found.lastgroup is None or (line.is_question and found["resign"]):
         return None
@@ -61,7 +61,7 @@ def question_about_play(line: ChatLine) -> Meaning | None:
 
 
 def _explanation(line: ChatLine, term: str) -> Meaning | None:
-    """In a room, a word that the rules merely use may well be asked of someone else."""
+    """Explain a card or a term. In a room, one that the rules merely use is left to others."""
     is_for_us = line.call.incoming.is_for_us
     for rulebook in (each.rulebook for each in line.attempts):
         rules, is_card = rulebook.info.rules, key(term) in rulebook.cards.keys

@@ -43,7 +43,7 @@ class Presence:
         self._speakers: dict[str, tuple[Person, Address, float]] = {}
         """Where and when each person last spoke, the earliest first."""
         self.out_of_reach: set[Address] = set()
-        """People whose private messages wait for something that only they can do."""
+        """The people whose private messages wait for something that only they can do."""
 
     def heard_from(self, person: Person, where: Address) -> float:
         """Note that a person has spoken, and return how long they had been silent."""

@@ -30,9 +30,9 @@ _COMMAND = re.compile(r"(?<![\w!])!(?=([a-z][a-z0-9-]*))")
 _PERISHABLE = ("hand", "warning", "recap", "welcome")
 _BACKLOG = 30
 _LINE = 400
-"""Characters: about what IRC takes at once."""
+"""The characters that IRC takes in about one line."""
 _TOO_SHORT_TO_SHARE = 20
-"""Characters. Scripts count on a `pong` for every `!ping`."""
+"""The length up to which an answer is always repeated: scripts count on each `pong`."""
 
 
 _Place = tuple[Address, str | None, bool]
@@ -104,8 +104,11 @@ class Replies:
         mentions: Iterable[Person] = (),
         thread: str | None = None,
     ) -> Outgoing:
-        """An answer goes to the thread that asked. In private it is kept apart from what was not
-        asked for, which a shared screen must not show."""
+        """Add a document to this transaction's message for a place, and return that message.
+
+        An answer goes to the thread that asked. In private it is kept apart from what was not asked
+        for, which a shared screen must not show.
+        """
         prefix, asker = self._settings.prefix_in(to), self.answering
         if prefix != "!":
             document = [self._with_prefix(block, prefix) for block in document]
@@ -202,7 +205,8 @@ class Replies:
             self.post(to, document, urgent=True, about=about, subject=subject)
 
     def has_news_of(self, match: Match) -> bool:
-        """Whether this transaction says anything that a clock of the match could wait for."""
+        """Return whether this transaction says anything that a clock of the match could wait
+        for."""
         subjects = (subject for message in self._posts.values() for subject in message.subjects)
         return any(subject.match == match.id for subject in subjects)
 
@@ -212,7 +216,7 @@ class Replies:
         self._withdrawn += [m for m in waiting if m.perishable and subject in m.subjects]
 
     def lines_of_answer(self) -> int:
-        """How many lines this transaction has cost its speaker so far."""
+        """Return how many lines this transaction has cost its speaker so far."""
         answers = (m for m in self._posts.values() if m.asked and not m.subjects)
         lines = (line for m in answers if not self._is_repeat(m) for line in plain(m.document))
         return sum(1 + len(line) // _LINE for line in lines)
@@ -222,7 +226,7 @@ class Replies:
         return over(count + 1, self._settings.limits.outbox_per_room)
 
     def tell_of_shedding(self, to: Address) -> None:
-        """Once, until the outbox there has emptied."""
+        """Tell a place that requests are being shed, once until its outbox has emptied."""
         if to not in self._told_of_shedding:
             self._told_of_shedding.add(to)
             log.warning("an outbox is full, so requests are shed", network=to.network, seldom=True)
@@ -230,8 +234,11 @@ class Replies:
             self.post_unsaved(to, notice)
 
     def _is_repeat(self, message: Outgoing) -> bool:
-        """A private answer replaces its twin instead: asking again is what makes a transport try
-        again to reach someone."""
+        """Return whether the same answer is already waiting there.
+
+        A private answer replaces its twin instead: asking again is what makes a transport try again
+        to reach someone.
+        """
         is_special = message.subjects or message.about or message.questions or message.attachment
         if not message.asked or is_special:
             return False
@@ -248,7 +255,7 @@ class Replies:
         self._outbox.add([Outgoing(new_id(), to, [text], urgent=True, asked=True, thread=thread)])
 
     def _with_prefix(self, block: Block, prefix: str) -> Block:
-        """Commands are written with `!` everywhere, and here get the prefix of the room."""
+        """Return a block in which each command has a room's prefix in place of `!`."""
 
         def changed(text: str) -> str:
             return _COMMAND.sub(lambda it: prefix if it[1] in self._command_words else "!", text)

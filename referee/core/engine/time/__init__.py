@@ -1,1 +1,1 @@
-"""Each room's time, and the clocks that run on it."""
+"""The time of each room, and the clocks that run on it."""

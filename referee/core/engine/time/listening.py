@@ -20,7 +20,7 @@ from referee.core.values.messages import Address
 
 _SHORTEST_PAUSE = 3
 _SLOW = 1
-"""Seconds, beyond twice what the network's round trips usually take."""
+"""The seconds, beyond twice the network's usual, that make a round trip slow."""
 _GRACE = 5
 """Seconds more to give back, as players' clients need a moment to recover too."""
 
@@ -30,10 +30,10 @@ class _Network:
     worked_at: float
     proved_at: float = -math.inf
     check: tuple[float, float] | None = None
-    """For a round trip under way: when it began, and since when time is lost if it is slow."""
+    """When the round trip under way began, and since when time is lost if it is slow."""
     round_trips: deque[float] = field(default_factory=lambda: deque([0.0], maxlen=5))
     waiting: set[Address] = field(default_factory=set)
-    """Rooms with a deadline that waits for proof."""
+    """The rooms with a deadline that waits for proof."""
 
 
 class Listening:
@@ -49,12 +49,12 @@ class Listening:
         self._networks[name] = _Network(self._time.wall())
 
     def worked(self, name: str) -> None:
-        """Something has just come from the network."""
+        """Note that something has just come from a network."""
         if name in self._networks:
             self._networks[name].worked_at = self._time.wall()
 
     def proved_until(self, room: Address) -> float:
-        """In the room's own time."""
+        """Return the room's time up to which all its networks are known to have been listening."""
         wall = min((network.proved_at for network in self._of(room)), default=math.inf)
         return self._time.from_wall(room, wall)
 
@@ -64,7 +64,7 @@ class Listening:
             network.waiting.add(match.room)
 
     def pause(self) -> float | None:
-        """How long things may go unchecked; `None` while nothing is due."""
+        """Return how long networks may go unchecked, or `None` while nothing is due."""
         due = self._store.next_due()
         return due and max(_SHORTEST_PAUSE, (due[1] - self._time.wall()) / 20)
 
@@ -87,7 +87,8 @@ class Listening:
         self._store.flush()
 
     def check_answered(self, name: str, seconds: float) -> bool:
-        """Whether it was prompt. `seconds` is how long the server took."""
+        """Note that a round trip took the server so many seconds, and return whether that was
+        prompt."""
         network = self._networks[name]
         assert network.check
         is_prompt = seconds <= _SLOW + 2 * min(network.round_trips)

@@ -16,11 +16,11 @@ log = structlog.get_logger()
 
 HEARTBEAT = 60.0
 SLACK = 0.001
-"""Converting between the wall's time and a room's can round."""
+"""The seconds by which converting between the wall's time and a room's can be out."""
 FULL_DISK, FROZEN = "a full disk", "a frozen process"
-"""Causes that stop every room. A network's name stops the rooms that depend on it."""
+"""The causes that stop every room. A network's name stops the rooms that depend on it."""
 _LATE = 1
-"""Seconds. To wake later than this shows that the process was not running."""
+"""The seconds by which waking late shows that the process was not running."""
 
 
 class RoomTime:
@@ -43,7 +43,7 @@ class RoomTime:
         return (self.wall() if stopped_at is None else stopped_at) - lost
 
     def to_wall(self, room: Address, time: float | None) -> float | None:
-        """The earliest that the room's clock can show this time."""
+        """Return the earliest time, by the wall, at which the room's clock can show this time."""
         return None if time is None else time + self._room(room)[0]
 
     def from_wall(self, room: Address, time: float) -> float:
@@ -68,7 +68,7 @@ class RoomTime:
         self._update(self.present)
 
     def stop(self, cause: str, since: float | None = None) -> None:
-        """With `since`, the time that has passed since then is given back."""
+        """Stop the rooms that a cause affects, and give back the time that has passed `since`."""
         self.allow_for_freeze()
         self._stopped.add(cause)
         self._update(self.present, since)
@@ -82,8 +82,11 @@ class RoomTime:
         self._sleep = None if at is None else (self.wall(), at)
 
     def allow_for_freeze(self) -> bool:
-        """If the process has overslept, players get that time back. It must come before any clock
-        is read, since lines that arrived meanwhile are handled before the overdue timer."""
+        """Give players back the time that the process has overslept, and return whether it had.
+
+        This must come before any clock is read, since lines that arrived meanwhile are handled
+        before the overdue timer.
+        """
         if self._sleep is None or self.wall() <= self._sleep[1] + _LATE:
             return False
         (since, wake_at), self._sleep = self._sleep, None
@@ -110,8 +113,11 @@ class RoomTime:
         self._store.set_room_clock(room, lost, stopped_at)
 
     def next_heartbeat(self, due: float) -> float:
-        """When next to record that we are running. After a crash, all time since the last record is
-        given back, so players gain at most a minute, or 1% of the time that they had left."""
+        """Return when next to record that the referee is running.
+
+        After a crash, all time since the last record is given back, so players gain at most a
+        minute, or 1% of the time that they had left.
+        """
         return self.alive + max(HEARTBEAT, (due - self.alive) / 100)
 
     def note_alive(self, *, unless_within: float = 0) -> None:
