@@ -8,13 +8,12 @@ from typing import NamedTuple
 
 from referee import Seat, Table, Turn, plural
 from smite2.card_types import MAX_LEVEL
-from smite2.effects import Trigger, Triggered
+from smite2.effects import Trigger, Triggered, Voice, naming_nobody, naming_players, rules_text
 from smite2.naming import counted, tagged
 from smite2.options import Options
 from smite2.pool import pool_of
 from smite2.state import Building, InPlay, State, Unit, other
 from smite2.stats import Stats, stats_of
-from smite2.voice import for_anyone, for_owner
 
 by_age = attrgetter("id")
 
@@ -114,7 +113,7 @@ class Action:
             self.piles[old.owner].locations.append(old.card)
             self.turn.rng.shuffle(self.piles[old.owner].locations)
         self.turn.tally(seat, "location", card)
-        text = for_anyone(self.pool.texts[card])
+        text = self.pool.locations[card].text(naming_nobody())
         self.say(f"{self.names[seat]} turns over {card}, for both players. {text}".strip())
 
     def damage_structure(self, structure: Building, amount: int) -> None:
@@ -132,13 +131,14 @@ class Action:
             return
         self.say(f"{structure.card} falls: {self.level_up(destroyer)}, {self.draw_extra(owner)}.")
         following = self.board.players[owner].active_structure
-        powers = self.aloud(self.pool.structure_powers[following.card], owner)
+        powers = rules_text(self.pool.cards[following.card].effects, self.voice(owner))
         weakness = ", and one hit on it wins" if following.max_hp == 1 else ""
         self.say(f"{following.card} is next{weakness}. {powers}".strip())
         self.trigger("dies", structure, owner)
 
-    def aloud(self, text: str, owner: Seat) -> str:
-        return for_owner(text, self.names[owner], self.names[other(owner)])
+    def voice(self, owner: Seat) -> Voice:
+        """Return the voice in which this player's cards are read out to the room."""
+        return naming_players(self.names[owner], self.names[other(owner)])
 
     def structure_name(self, structure: Building) -> str:
         return f"{self.names[structure.owner]}'s {structure.card}"

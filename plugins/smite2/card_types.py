@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 from msgspec import Meta, field
 
 from referee import Card, Cards, plural
-from smite2.effects import Count, Effect, Summon, rules_text
+from smite2.effects import TO_HOLDER, Count, Effect, Summon, Voice, rules_text
 
 MAX_LEVEL = 20
 STRUCTURES = 4
@@ -23,8 +23,8 @@ class GameCard(Card, kw_only=True):
     def heading(self) -> str:
         raise NotImplementedError
 
-    def text(self) -> str:
-        return rules_text(self.effects)
+    def text(self, voice: Voice = TO_HOLDER) -> str:
+        return rules_text(self.effects, voice)
 
     def describe(self, cards: Cards) -> str:
         summoned = dict.fromkeys(e.token for e in self.effects if isinstance(e, Summon))
@@ -77,11 +77,11 @@ class Item(GameCard, kw_only=True):
     def heading(self) -> str:
         return f"{', '.join(self.labels())}, cost {self.cost}"
 
-    def text(self) -> str:
+    def text(self, voice: Voice = TO_HOLDER) -> str:
         if not self.stays:
-            return rules_text(self.effects, at_once=True)
+            return rules_text(self.effects, voice, at_once=True)
         span = "in play" if self.stays == "forever" else f"for {plural(self.stays, 'more turn')}"
-        return f"Stays {span}. {rules_text(self.effects)}".strip()
+        return f"Stays {span}. {rules_text(self.effects, voice)}".strip()
 
 
 class Location(GameCard, kw_only=True):
@@ -91,8 +91,8 @@ class Location(GameCard, kw_only=True):
     def heading(self) -> str:
         return "Location, for both players"
 
-    def text(self) -> str:
-        return rules_text(self.effects, shared=True)
+    def text(self, voice: Voice = TO_HOLDER) -> str:
+        return rules_text(self.effects, voice, shared=True)
 
 
 class Structure(GameCard, kw_only=True):
@@ -104,8 +104,9 @@ class Structure(GameCard, kw_only=True):
         strength = f"HP {self.hp}" if self.hp else "the first hit on it wins"
         return f"Structure {self.place} of {STRUCTURES}, {strength}"
 
-    def text(self) -> str:
-        return f"Works while it is active. {rules_text(self.effects)}" if self.effects else ""
+    def text(self, voice: Voice = TO_HOLDER) -> str:
+        powers = rules_text(self.effects, voice)
+        return f"Works while it is active. {powers}" if powers else ""
 
 
 Playable = God | Minion | Item

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from itertools import groupby
-from typing import Annotated, Literal, get_args
+from typing import Annotated, Literal, NamedTuple, get_args
 
 from msgspec import Meta
 
@@ -30,30 +30,81 @@ Count = Annotated[int, Meta(ge=1, le=20)]
 AtkChange = Annotated[int, Meta(ge=-99, le=99)]
 HpChange = Annotated[int, Meta(ge=0, le=99)]
 
+
+class Voice(NamedTuple):
+    """The words of a card's text that depend on who hears it. The defaults speak to its holder."""
+
+    your: str = "your"
+    yours: str = "yours"
+    your_turn: str = "your turn"
+    you_play: str = "you play"
+    draw: str = "draw"
+    gain: str = "gain"
+    enemy: str = "enemy"
+    the_enemys: str = "the enemy's"
+    the_strongest_enemy: str = "the strongest enemy"
+    the_weakest_enemy: str = "the weakest enemy"
+    uncapitalised: tuple[str, ...] = ()
+    """The words that keep their case at the start of a sentence, as a player's name must."""
+
+
+TO_HOLDER = Voice()
+
+
+def naming_players(owner: str, enemy: str) -> Voice:
+    """Return the voice that tells the room whose a card is: `Robo's Spells cost 1 less`."""
+    return Voice(
+        your=f"{owner}'s",
+        yours=f"{owner}'s",
+        your_turn=f"{owner}'s turn",
+        you_play=f"{owner} plays",
+        draw=f"{owner} draws",
+        gain=f"{owner} gains",
+        enemy=f"{enemy}'s",
+        the_enemys=f"{enemy}'s",
+        the_strongest_enemy=f"{enemy}'s strongest",
+        the_weakest_enemy=f"{enemy}'s weakest",
+        uncapitalised=(f"{owner}'s", f"{enemy}'s"),
+    )
+
+
+def naming_nobody(whoever: str = "a player") -> Voice:
+    """Return the voice for a card that serves both players, or that both have."""
+    return Voice(
+        your="their",
+        yours=f"{whoever}'s",
+        your_turn=f"{whoever}'s turn",
+        you_play=f"{whoever} plays",
+        draw="they draw",
+        gain="they gain",
+        uncapitalised=("their",),
+    )
+
+
 _TRIGGER_TEXT: dict[Trigger, str] = {
     "played": "When played",
     "attacks": "After it attacks",
     "attacked": "After it is attacked",
     "dies": "When destroyed",
-    "friend-dies": "When a unit of yours dies",
-    "item-played": "When you play an item",
-    "turn-start": "At the start of your turn",
-    "turn-end": "At the end of your turn",
+    "friend-dies": "When a unit of {voice.yours} dies",
+    "item-played": "When {voice.you_play} an item",
+    "turn-start": "At the start of {voice.your_turn}",
+    "turn-end": "At the end of {voice.your_turn}",
     "expires": "When it runs out",
 }
 _TARGET_TEXT: dict[Target, str] = {
-    "friends": "your {units}",
-    "other-friends": "your other {units}",
-    "enemies": "all enemy {units}",
+    "friends": "{voice.your} {units}",
+    "other-friends": "{voice.your} other {units}",
+    "enemies": "all {voice.enemy} {units}",
     "all-units": "all {units}",
     "self": "itself",
     "chosen-enemy": "a chosen enemy {unit}",
     "chosen-friend": "a chosen friendly {unit}",
-    "strongest-enemy": "the strongest enemy {unit}",
-    "weakest-enemy": "the weakest enemy {unit}",
+    "strongest-enemy": "{voice.the_strongest_enemy} {unit}",
+    "weakest-enemy": "{voice.the_weakest_enemy} {unit}",
     "attackers": "each attacking {unit}",
-    "enemy-structure": "the enemy's active structure",
-    "own-structure": "your active structure",
+    "enemy-structure": "{voice.the_enemys} active structure",
+    "own-structure": "{voice.your} active structure",
 }
 
 
@@ -63,12 +114,12 @@ class Triggered(Record, kw_only=True, rename="kebab", tag_field="do"):
     when: Trigger = "played"
     from_level: Count | None = None
 
-    def text(self) -> str:
+    def text(self, voice: Voice) -> str:
         raise NotImplementedError
 
-    def moment(self) -> str:
+    def moment(self, voice: Voice) -> str:
         level = f", from level {self.from_level}" if self.from_level else ""
-        return _TRIGGER_TEXT[self.when] + level
+        return _TRIGGER_TEXT[self.when].format(voice=voice) + level
 
 
 class Aimed(Triggered, kw_only=True):
@@ -81,24 +132,31 @@ class Aimed(Triggered, kw_only=True):
     def is_chosen(self) -> bool:
         return self.to in ("chosen-enemy", "chosen-friend")
 
-    def whom(self) -> str:
-        return _whom(self.to, self.only)
+    def whom(self, voice: Voice = TO_HOLDER) -> str:
+        return _whom(self.to, self.only, voice)
+
+    def text(self, voice: Voice) -> str:
+        return self.done_to(self.whom(voice))
+
+    def done_to(self, whom: str) -> str:
+        """Return the effect's text, with these words for its target."""
+        raise NotImplementedError
 
 
 class Damage(Aimed, kw_only=True, tag="damage"):
     to: Literal[Units, "enemy-structure"]
     amount: Amount
 
-    def text(self) -> str:
-        return f"deal {self.amount} to {self.whom()}"
+    def done_to(self, whom: str) -> str:
+        return f"deal {self.amount} to {whom}"
 
 
 class Heal(Aimed, kw_only=True, tag="heal"):
     to: Literal[Units, "own-structure"]
     amount: Amount
 
-    def text(self) -> str:
-        return f"heal {self.whom()} by {self.amount}"
+    def done_to(self, whom: str) -> str:
+        return f"heal {whom} by {self.amount}"
 
 
 class Buff(Aimed, kw_only=True, tag="buff"):
@@ -106,48 +164,48 @@ class Buff(Aimed, kw_only=True, tag="buff"):
     atk: AtkChange = 0
     hp: HpChange = 0
 
-    def text(self) -> str:
-        return f"give {self.whom()} {stat_changes(self.atk, self.hp)}"
+    def done_to(self, whom: str) -> str:
+        return f"give {whom} {stat_changes(self.atk, self.hp)}"
 
 
 class Stun(Aimed, kw_only=True, tag="stun"):
     to: Units
 
-    def text(self) -> str:
-        return f"stun {self.whom()}"
+    def done_to(self, whom: str) -> str:
+        return f"stun {whom}"
 
 
 class Destroy(Aimed, kw_only=True, tag="destroy"):
     to: Units
 
-    def text(self) -> str:
-        return f"destroy {self.whom()}"
+    def done_to(self, whom: str) -> str:
+        return f"destroy {whom}"
 
 
 class Summon(Triggered, kw_only=True, tag="summon"):
     token: CardName
     amount: Count = 1
 
-    def text(self) -> str:
+    def text(self, voice: Voice) -> str:
         return f"summon {self.token}" + (f" x{self.amount}" if self.amount > 1 else "")
 
 
 class Draw(Triggered, kw_only=True, tag="draw"):
     amount: Count = 1
 
-    def text(self) -> str:
-        return f"draw {plural(self.amount, 'card')}"
+    def text(self, voice: Voice) -> str:
+        return f"{voice.draw} {plural(self.amount, 'card')}"
 
 
 class LevelUp(Triggered, kw_only=True, tag="level-up"):
     amount: Count = 1
 
-    def text(self) -> str:
-        return f"gain {plural(self.amount, 'level')}"
+    def text(self, voice: Voice) -> str:
+        return f"{voice.gain} {plural(self.amount, 'level')}"
 
 
 class NewLocation(Triggered, kw_only=True, tag="new-location"):
-    def text(self) -> str:
+    def text(self, voice: Voice) -> str:
         return "turn over a new location"
 
 
@@ -156,8 +214,11 @@ class Continuous(Record, kw_only=True, rename="kebab", tag_field="do"):
 
     only: str = ""
 
-    def text(self, shared: bool) -> str:
+    def text(self, voice: Voice, shared: bool) -> str:
         raise NotImplementedError
+
+    def moment(self, voice: Voice) -> str:
+        return ""
 
 
 class Aura(Continuous, kw_only=True, tag="aura"):
@@ -165,23 +226,25 @@ class Aura(Continuous, kw_only=True, tag="aura"):
     atk: AtkChange = 0
     hp: HpChange = 0
 
-    def text(self, shared: bool) -> str:
-        whom = _whom("all-units" if shared else self.to, self.only)
+    def text(self, voice: Voice, shared: bool) -> str:
+        whom = _whom("all-units" if shared else self.to, self.only, voice)
         return f"{whom} have {stat_changes(self.atk, self.hp)}"
 
 
 class Discount(Continuous, kw_only=True, tag="discount"):
     amount: Count
 
-    def text(self, shared: bool) -> str:
-        return f"{'' if shared else 'your '}{_many(self.only or 'card')} cost {self.amount} less"
+    def text(self, voice: Voice, shared: bool) -> str:
+        text = f"{_many(self.only or 'card')} cost {self.amount} less"
+        return text if shared else f"{voice.your} {text}"
 
 
 class Surcharge(Continuous, kw_only=True, tag="surcharge"):
     amount: Count
 
-    def text(self, shared: bool) -> str:
-        return f"{'' if shared else 'enemy '}{_many(self.only or 'card')} cost {self.amount} more"
+    def text(self, voice: Voice, shared: bool) -> str:
+        text = f"{_many(self.only or 'card')} cost {self.amount} more"
+        return text if shared else f"{voice.enemy} {text}"
 
 
 Effect = (
@@ -200,28 +263,34 @@ Effect = (
 )
 
 
-def rules_text(effects: Iterable[Effect], *, shared: bool = False, at_once: bool = False) -> str:
-    """A sentence for each run of effects with one trigger. `at_once` omits "When played"."""
+def rules_text(
+    effects: Iterable[Effect], voice: Voice, *, shared: bool = False, at_once: bool = False
+) -> str:
+    """Return a sentence for each run of effects with one trigger. `at_once` omits "When played"."""
     sentences = []
-    for moment, run in groupby(effects, lambda e: e.moment() if isinstance(e, Triggered) else ""):
-        text = listing(_clauses(run, shared))
+    for moment, run in groupby(effects, lambda effect: effect.moment(voice)):
+        text = listing(_clauses(run, voice, shared))
         if moment and not (at_once and moment == _TRIGGER_TEXT["played"]):
             text = f"{moment}: {text}"
-        sentences.append(f"{text[0].upper()}{text[1:]}.")
+        elif not text.startswith(voice.uncapitalised):
+            text = text[0].upper() + text[1:]
+        sentences.append(f"{text}.")
     return " ".join(sentences)
 
 
-def _clauses(effects: Iterable[Effect], shared: bool) -> Iterator[str]:
-    """Each effect in words. A target is "it" or "them" when the effect before had it too."""
+def _clauses(effects: Iterable[Effect], voice: Voice, shared: bool) -> Iterator[str]:
+    """Yield each effect in words. A target is "it" or "them" if the effect before had it too."""
     named = ""
     for effect in effects:
-        text = effect.text() if isinstance(effect, Triggered) else effect.text(shared)
-        if isinstance(effect, Aimed) and effect.whom() == named:
-            text = text.replace(named, "it" if effect.is_chosen else "them")
+        if isinstance(effect, Continuous):
+            yield effect.text(voice, shared)
+        elif isinstance(effect, Aimed) and effect.whom() == named:
+            yield effect.done_to("it" if effect.is_chosen else "them")
+        else:
+            yield effect.text(voice)
         named = ""
         if isinstance(effect, Aimed) and (effect.is_chosen or effect.to in get_args(Group)):
             named = effect.whom()
-        yield text
 
 
 def stat_changes(atk: int, hp: int) -> str:
@@ -231,9 +300,9 @@ def stat_changes(atk: int, hp: int) -> str:
     return f"{atk:+} ATK" if atk else f"{hp:+} HP"
 
 
-def _whom(target: Target, only: str) -> str:
+def _whom(target: Target, only: str, voice: Voice) -> str:
     unit = only or "unit"
-    return _TARGET_TEXT[target].format(unit=unit, units=_many(unit))
+    return _TARGET_TEXT[target].format(voice=voice, unit=unit, units=_many(unit))
 
 
 def _many(noun: str) -> str:

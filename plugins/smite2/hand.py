@@ -49,7 +49,7 @@ def _held(table: Table[Options], view: View, seat: Seat, may_play: bool) -> list
         card, count = pool.playable[name], f" x{copies[name]}" * (copies[name] > 1)
         body = "" if isinstance(card, Item) else f", {card.atk}/{card.hp}"
         figures = f" (cost {prices[name]}{body}){count}"
-        held.append(_Held(name, figures, pool.texts[name], name in playable))
+        held.append(_Held(name, figures, card.text(), name in playable))
     return held
 
 

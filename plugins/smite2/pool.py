@@ -6,7 +6,7 @@ from typing import TypeVar
 
 from referee import Cards, Deck
 from smite2.card_types import GameCard, Location, Playable, Structure, UnitCard
-from smite2.effects import Aimed, Aura, Discount, Surcharge, Trigger, Triggered, rules_text
+from smite2.effects import Aimed, Aura, Discount, Surcharge, Trigger, Triggered
 from smite2.state import Unit
 
 AnyEffect = TypeVar("AnyEffect")
@@ -20,8 +20,6 @@ class Pool:
         self.decks = cards.of(Deck)
         self.playable = {card.name: card for card in cards if isinstance(card, Playable)}
         self.structures = sorted(cards.of(Structure).values(), key=lambda card: card.place)
-        self.texts = {name: card.text() for name, card in self.cards.items()}
-        self.structure_powers = {card.name: rules_text(card.effects) for card in self.structures}
 
         self.auras = self._having(Aura)
         self.discounts = self._having(Discount)

@@ -4,13 +4,13 @@ from collections import Counter
 from collections.abc import Hashable
 
 from referee import Bullets, Document, Either, Piece, Seat, Side, Stat, Table
+from smite2.effects import naming_nobody, rules_text
 from smite2.naming import counted, needs_tag, tagged, times
 from smite2.options import Options
 from smite2.pool import pool_of
 from smite2.state import SEATS, Board, Building, LastingItem, Unit, round_of
 from smite2.stats import Stats, stats_of
 from smite2.view import View
-from smite2.voice import for_anyone
 
 
 def sheet(table: Table[Options], view: View) -> Document:
@@ -23,10 +23,10 @@ def sheet(table: Table[Options], view: View) -> Document:
 
 def _active_structures(table: Table[Options], board: Board) -> list[str]:
     """What each does, once if both sides are at the same one."""
-    pool = pool_of(table.cards)
+    cards, voice = pool_of(table.cards).cards, naming_nobody("its owner")
     standing = (p.active_structure.card for p in board.players if p.titan.hp)
-    powers = {name: pool.structure_powers[name] for name in standing}
-    return [f"{name}: {for_anyone(text, 'its owner')}" for name, text in powers.items() if text]
+    powers = {name: rules_text(cards[name].effects, voice) for name in standing}
+    return [f"{name}: {text}" for name, text in powers.items() if text]
 
 
 def _side(table: Table[Options], view: View, seat: Seat, stats: dict[int, Stats]) -> Side:
@@ -72,7 +72,7 @@ def _item(item: LastingItem) -> str:
 def _remarks(table: Table[Options], view: View, stats: dict[int, Stats]) -> list[str]:
     board, remarks = view.board, []
     if location := board.location:
-        text = for_anyone(pool_of(table.cards).texts[location.card])
+        text = pool_of(table.cards).locations[location.card].text(naming_nobody())
         remarks.append(
             f"Location: {location.card} ({table.names[location.owner]}'s). {text}".strip()
         )

@@ -5,7 +5,7 @@ from functools import lru_cache
 from referee import Seat
 from smite2.action import Action, by_age
 from smite2.card_types import Item
-from smite2.effects import Trigger, Triggered, rules_text
+from smite2.effects import Trigger, Triggered, Voice, rules_text
 from smite2.pool import Pool
 from smite2.state import InPlay, LastingItem, other, round_of
 from smite2.stats import costs
@@ -36,10 +36,10 @@ def play_card(action: Action, seat: Seat, name: str, target: int | None) -> None
     action.piles[seat].hand.remove(name)
     board.players[seat].spent += cost
     action.turn.tally(seat, "card", name)
-    played, powers = _introduction(action.pool, name, cost)
+    played, powers = _introduction(action.pool, name, cost, action.voice(seat))
     action.say(f"{action.names[seat]} plays {played}")
     if powers:
-        action.say(action.aloud(powers, seat))
+        action.say(powers)
     if isinstance(card, Item):
         item = LastingItem(name, seat, board.new_id())
         action.trigger("played", item, seat, chosen)
@@ -61,14 +61,14 @@ def _keep_or_discard(action: Action, item: LastingItem, card: Item) -> None:
 
 
 @lru_cache(maxsize=1024)
-def _introduction(pool: Pool, name: str, cost: int) -> tuple[str, str]:
+def _introduction(pool: Pool, name: str, cost: int, voice: Voice) -> tuple[str, str]:
     """The card with its price, and the powers that will not show themselves at once."""
     card = pool.playable[name]
     price = f"{cost}" if cost == card.cost else f"{cost} ({card.cost} {_change(cost - card.cost)})"
     if isinstance(card, Item):
-        return f"{card.name} for {price}.", pool.texts[name] if card.stays else ""
+        return f"{card.name} for {price}.", card.text(voice) if card.stays else ""
     later = [e for e in card.effects if not (isinstance(e, Triggered) and e.when == "played")]
-    return f"{card.name} ({card.atk}/{card.hp}) for {price}.", rules_text(later)
+    return f"{card.name} ({card.atk}/{card.hp}) for {price}.", rules_text(later, voice)
 
 
 def _change(difference: int) -> str:

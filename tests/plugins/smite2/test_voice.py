@@ -6,8 +6,16 @@ import pytest
 
 from referee.testing import ChatTable, load_cards
 from smite2 import Smite2
-from smite2.pool import pool_of
-from smite2.voice import for_anyone, for_owner
+from smite2.card_types import GameCard
+from smite2.effects import (
+    Damage,
+    Draw,
+    Summon,
+    Surcharge,
+    naming_nobody,
+    naming_players,
+    rules_text,
+)
 from tests.harness import positions
 
 
@@ -16,22 +24,26 @@ def test_a_played_card_names_its_owner():
     assert "alice's Spells cost 1 less" in reply
 
 
-def test_no_card_speaks_to_the_room_as_you():
-    for text in pool_of(load_cards(Smite2)).texts.values():
-        for aloud in (for_owner(text, "alice", "bob"), for_anyone(text)):
-            assert not re.search(r"\byou", aloud, re.IGNORECASE), aloud
+@pytest.mark.parametrize("voice", [naming_players("alice", "bob"), naming_nobody()])
+def test_no_card_speaks_to_the_room_as_you(voice):
+    cards = load_cards(Smite2).of(GameCard).values()
+    personal = [card for card in cards if re.search(r"\b[Yy]ou", card.text())]
+    assert personal
+    for card in personal:
+        assert not re.search(r"\b[Yy]ou", card.text(voice)), card.name
 
 
 @pytest.mark.parametrize(
-    ("text", "aloud"),
+    ("effect", "aloud"),
     [
-        ("Enemy Items cost 1 more.", "your's Items cost 1 more."),
-        ("When a unit of yours dies: draw 1 card.", r"When a unit of \1's dies: \1 draws 1 card."),
-        ("Deal 1 to the weakest enemy unit.", "Deal 1 to your's weakest unit."),
+        (Surcharge(amount=1, only="Item"), "your's Items cost 1 more."),
+        (Draw(when="friend-dies"), "When a unit of {0}'s dies: {0} draws 1 card."),
+        (Damage(amount=1, to="weakest-enemy"), "When played: deal 1 to your's weakest unit."),
+        (Summon(token="Enemy Spy"), "When played: summon Enemy Spy."),
     ],
 )
-def test_a_name_is_only_text(text, aloud):
-    assert for_owner(text, r"\1", "your") == aloud
+def test_a_name_is_only_text(effect, aloud):
+    assert rules_text([effect], naming_players("{0}", "your")) == aloud
 
 
 def test_the_goal_is_said_at_the_start_and_each_structure_as_it_comes_up():
