@@ -64,7 +64,7 @@ def _strike(
 
 
 def _count_hit(target: Fighter, action: Action) -> list[str]:
-    """Each shield that covers the attack counts one hit. Gives those that this used up."""
+    """Count one hit on each shield that covers the attack. Return the names of those used up."""
     worn_out = []
     for source, shield in list(target.shields.items()):
         if shield.hits and covers(shield, action):
@@ -76,7 +76,7 @@ def _count_hit(target: Fighter, action: Action) -> list[str]:
 
 
 def _harm(board: Board, effect: effects.Effect, target: Fighter, hit: Hit) -> str:
-    """Applies an effect other than damage, and gives the words for what the target does."""
+    """Apply an effect other than damage. Return the words that follow the target's name."""
     match effect:
         case effects.Paralyse():
             if hit.traits.is_steadfast:
@@ -98,7 +98,7 @@ def _harm(board: Board, effect: effects.Effect, target: Fighter, hit: Hit) -> st
 def _support(
     board: Board, user: Fighter, action: Action, allies: Sequence[Fighter], turn: Turn
 ) -> None:
-    """Allies who fare alike share a sentence, to keep the reply to one line."""
+    """Apply an action to allies. Those who fare alike share a sentence, to keep the reply short."""
     alike: dict[str, list[str]] = defaultdict(list)
     for effect in action.effects:
         for ally in allies:
@@ -111,12 +111,11 @@ def _support(
 
 
 def _help(board: Board, action: Action, effect: effects.Effect, target: Fighter) -> str:
-    """Applies an effect to an ally, and gives the words for what the ally does."""
+    """Apply an effect to an ally. Return the words that follow the ally's name."""
     match effect:
         case effects.Heal():
-            return (
-                f"recovers {health.restore(board, target, _hp(board, effect, target), effect.mp)}"
-            )
+            hp = _hp(board, effect, target)
+            return f"recovers {health.restore(board, target, hp, effect.mp)}"
         case effects.Revive():
             health.begin_life(board, target, max(1, _hp(board, effect, target)))
             if effect.full_sp:

@@ -31,12 +31,12 @@ def _powers(board: Board, fighter: Fighter) -> Block:
     if form := board.super_of(fighter):
         may_go_super = not (is_opening or refusals.of_going_super(board, fighter))
         choices[f"{form.name} (2 moves){form.condition()}"] = may_go_super
-    items: list[str | Line] = [text + " (not now)" * (not may) for text, may in choices.items()]
-    return Bullets(items, Line([Strong(fighter.name), f" (MP {fighter.mp}, SP {fighter.sp})"]))
+    title = Line([Strong(fighter.name), f" (MP {fighter.mp}, SP {fighter.sp})"])
+    return Bullets([text if may else f"{text} (not now)" for text, may in choices.items()], title)
 
 
 def _actions(board: Board, living: Iterable[Fighter]) -> dict[str, tuple[str, str]]:
-    """The price and the text of each card that at least one of them can use."""
+    """Return the price and the text of each item and spell that one of the fighters can use."""
     usable: list[Action] = []
     for one in living:
         points = board.state.players[one.seat].item_points

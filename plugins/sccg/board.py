@@ -4,7 +4,6 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from referee import Seat, Table
 from sccg.card_types import Action, Character, Form, Super
-from sccg.categories import Restriction
 from sccg.pool import pool_of
 from sccg.state import Fighter, FighterId, Options, State
 from sccg.traits import Traits, traits_of
@@ -23,14 +22,14 @@ class Board:
         raise KeyError(character)
 
     def find(self, wanted: FighterId) -> Fighter | None:
-        """The fighter, unless it has been replaced or its owner has resigned."""
+        """Return the fighter, or None if it has been replaced or its owner has resigned."""
         return next((f for f in self.state.players[wanted[0]].field if f.id == wanted), None)
 
     def everyone(self) -> list[Fighter]:
         return [fighter for player in self.state.players for fighter in player.field]
 
     def allies(self, seat: Seat) -> list[Fighter]:
-        """The fighters on the seat's side, living or dead, its own among them."""
+        """Return the fighters on the seat's side, living or dead, its own among them."""
         sides = self.table.sides
         side, found = sides[seat], []
         for other, player in enumerate(self.state.players):
@@ -63,21 +62,18 @@ class Board:
         return self.pool.supers[card.super] if isinstance(card, Character) and card.super else None
 
     def action(self, user: Fighter, name: str) -> Action:
-        """One of the user's powers, a chaotic spell or a standard item."""
+        """Return the user's power, the chaotic spell or the standard item of this name."""
         pool = self.pool
         return pool.powers[user.name].get(name) or pool.spells.get(name) or pool.items[name]
 
     def spent_spells(self, caster: Fighter) -> list[str]:
-        """The list that a chaotic spell joins when it is cast, and may not be in already."""
+        """Return the list that records the caster's chaotic spells, so that none is cast twice."""
         if self.table.options.chaotic == "player":
             return self.state.players[caster.seat].used
         return caster.spells_cast
 
-    def fits(self, fighter: Fighter, restriction: Restriction | None) -> bool:
-        return self.pool.forms[fighter.name].fits(restriction, fighter.character)
-
     def with_traits(self, side: Sequence[Fighter]) -> Iterator[tuple[Fighter, Traits]]:
-        """Pairs all the fighters of one side with what their passives come to."""
+        """Pair each fighter with its traits. `side` must be all the fighters of one side."""
         line_up = tuple([(f.name, f.character, f.hp > 0, tuple(f.equipment)) for f in side])
         return zip(side, traits_of(self.table.cards, line_up), strict=True)
 
@@ -100,14 +96,14 @@ class Board:
         return f"HP {fighter.hp}/{self.max_hp(fighter)}"
 
     def title(self, fighter: Fighter, among: Iterable[Fighter] | None = None) -> str:
-        """The fighter's name, with its owner if it has a namesake: by default, anywhere."""
+        """Return the fighter's name, with its owner if it has a namesake among these, or at all."""
         for other in self.everyone() if among is None else among:
             if other.name == fighter.name and other is not fighter:
                 return f"{self.table.names[fighter.seat]}'s {fighter.name}"
         return fighter.name
 
     def target_title(self, user: Fighter, target: Fighter) -> str:
-        """As `title`, but an attack can only mean an enemy, and help only an ally."""
+        """Return the target's name, with its owner if the user or one of its side is a namesake."""
         if target is user:
             return user.name
         side = self.allies(user.seat) if self.are_allies(user, target) else self.enemies(user.seat)

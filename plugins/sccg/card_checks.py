@@ -1,10 +1,11 @@
-"""What can be wrong with a card whose keys and values are all well formed."""
+"""The checks on a card whose keys and values are all well formed, and the point budget."""
 
 import re
 from collections.abc import Iterator, Sequence
+from math import ceil
 
 from referee import Card, CardFault, Cards
-from sccg import budget, effects, passives
+from sccg import effects, passives
 from sccg.card_types import Action, Character, Equipment, Form, Item, Power, Spell, Super
 from sccg.categories import EXCLUSIVE_CLASSES, Restriction
 
@@ -13,6 +14,8 @@ Faults = Iterator[tuple[str, str]]
 
 _POWER_NAME = re.compile(r"[^\W_][\w .'\u2019&!-]{0,39}")
 _NO_SPEED = "Speed never comes back, except by going Super or by a revival. Remove sp."
+_TYPICAL_HP = 40
+_HITS_IN_A_TURN = 2
 
 
 def check(cards: Cards) -> Iterator[CardFault]:
@@ -42,11 +45,11 @@ def _form_faults(form: Form, cards: Cards) -> Faults:
         yield "class", f"Only {alliance} has the {form.class_} class. Change one or the other."
     if len(form.powers) > 2:
         yield "powers", f"A character has at most 2 powers, not {len(form.powers)}."
-    stats = budget.stat_points(form)
-    powers = sum(budget.power_points(power, form) for power in form.powers)
-    if (excess := stats + powers - budget.limit(form)) > 0:
+    stats, limit = stat_points(form), 120 if isinstance(form, Super) else 100
+    powers = sum(power_points(power, form) for power in form.powers)
+    if (excess := stats + powers - limit) > 0:
         total = f"Stats ({stats}) and powers ({powers}) total {stats + powers} points"
-        yield "points", f"{total}, and the limit is {budget.limit(form)}. Take off {excess}."
+        yield "points", f"{total}, and the limit is {limit}. Take off {excess}."
     taken = {_letters(name) for name in cards.of(Action)}
     for power in form.powers:
         if not _POWER_NAME.fullmatch(power.name):
@@ -122,7 +125,7 @@ def _effect_faults(action: Action) -> Iterator[str]:
 
 
 def _keys_wanted(effect: effects.Effect | passives.Passive) -> str:
-    """For an effect that does nothing as it is, the keys that would make it do something."""
+    """Return the keys that would make an idle effect do something, or "" if it does already."""
     match effect:
         case effects.Damage(amount=0, ap_percent=0, hp_percent=0):
             return "amount, ap-percent or hp-percent"
@@ -167,3 +170,40 @@ def _misnamed(field: str, name: str | None, kind: type[Form | Equipment], cards:
     if name is not None and name not in cards.of(kind):
         wanted = "a character" if kind is Form else "a piece of equipment"
         yield field, f"Name {wanted} here: {name} is not one."
+
+
+def stat_points(form: Form) -> int:
+    return form.hp + form.mp + form.ap + form.sp + form.eq
+
+
+def power_points(power: Power, owner: Form) -> int:
+    """Return half of what the power is worth beyond its price, unless its card gives `points`."""
+    if power.points is not None:
+        return power.points
+    worth = sum(_worth(effect, owner) for effect in power.effects)
+    if power.is_area:
+        worth *= 2
+    return max(1, ceil((worth - power.mp - power.sp - power.recoil) / 2))
+
+
+def _worth(effect: effects.Effect, owner: Form) -> int:
+    match effect:
+        case effects.Damage():
+            shares = owner.ap * effect.ap_percent + _TYPICAL_HP * effect.hp_percent
+            return (effect.amount + shares // 100) * (100 + effect.leech_percent) // 100
+        case effects.Heal():
+            return effect.hp + _TYPICAL_HP * effect.hp_percent // 100 + effect.mp
+        case effects.Revive():
+            hp = effect.hp + _TYPICAL_HP * effect.hp_percent // 100
+            return hp + (20 if effect.full_sp else 10)
+        case effects.Shield():
+            hits = min(filter(None, [effect.hits, effect.turns * _HITS_IN_A_TURN]), default=0)
+            return hits * (3 if effect.element else 10) * effect.percent // 100
+        case effects.Paralyse():
+            return 8 * effect.turns
+        case effects.Drain():
+            return effect.mp + effect.sp + 3 * effect.ap
+        case effects.Strengthen():
+            return 3 * effect.ap
+        case effects.Cure() | effects.Unequip():
+            return 5

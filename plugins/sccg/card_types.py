@@ -32,7 +32,7 @@ _TARGETS: dict[Target, str] = {
 
 
 class Action(Card, kw_only=True):
-    """What powers, standard items and chaotic spells have in common."""
+    """The base of powers, standard items and chaotic spells."""
 
     target: Target
     effects: tuple[Effect, ...]
@@ -66,7 +66,7 @@ class Action(Card, kw_only=True):
         return listing(filter(None, [points, amounts(MP=self.mp), amounts(SP=self.sp)]))
 
     def rules_text(self) -> str:
-        """`(fire, 6 MP) on one enemy: 18 damage, boostable`."""
+        """Return a text such as `(fire, 6 MP) on one enemy: 18 damage, boostable`."""
         element = "Defensive" if self.element == "defensive" else self.element
         heading = ", ".join(filter(None, [element, self.price() or "free"]))
         clauses = (
@@ -82,7 +82,7 @@ class Action(Card, kw_only=True):
 
 
 class Power(Action, kw_only=True):
-    """Part of a character's card. `points` overrides the formula of the point budget."""
+    """An action on a character's own card. `points` overrides the point budget's formula."""
 
     points: Amount | None = None
 
@@ -136,7 +136,10 @@ class Form(Card, kw_only=True):
     passives: tuple[Passive, ...] = ()
 
     def fits(self, restriction: Restriction | None, character: str) -> bool:
-        """`character` is who this was picked as: a Super counts as the one it came from."""
+        """Return whether this card, picked as `character`, meets the restriction.
+
+        A Super answers to the name of the character that it came from, as well as to its own.
+        """
         return restriction is None or (
             restriction.name in (None, self.name, character)
             and restriction.alliance in (None, self.alliance)
@@ -156,7 +159,7 @@ class Form(Card, kw_only=True):
 
 
 class Requirement(Record, rename="kebab"):
-    """What must hold, all of it, before a character can become this Super."""
+    """The conditions that must all hold before a character can become a Super."""
 
     equipment: CardName | None = None
     ally: CardName | None = None

@@ -27,7 +27,7 @@ PositivePercent = Annotated[int, msgspec.Meta(ge=1, le=100)]
 
 
 class Restriction(Record):
-    """Which characters something is for. A character must fit every part that is given."""
+    """A limit on which characters something is for. They must fit every part that is given."""
 
     name: CardName | None = None
     alliance: Alliance | None = None
@@ -35,7 +35,7 @@ class Restriction(Record):
     element: Element | None = None
 
     def describe(self) -> str:
-        """A noun: `Sonic`, or `Dark Collective Metal-class characters with fire powers`."""
+        """Return a noun: `Sonic`, or `Dark Collective Metal-class characters with fire powers`."""
         words = (
             self.alliance,
             self.class_ and f"{self.class_}-class",
@@ -46,5 +46,5 @@ class Restriction(Record):
 
 
 def amounts(sign: str = "", **by_stat: int) -> str:
-    """`5 HP and 3 MP`, leaving out what is zero. A `sign` of "+" gives `+5 HP and -3 AP`."""
+    """Return `5 HP and 3 MP`, leaving out zeros. A `sign` of "+" gives `+5 HP and -3 AP`."""
     return listing([f"{amount:{sign}} {stat}" for stat, amount in by_stat.items() if amount])

@@ -14,15 +14,15 @@ class Hit(msgspec.Struct):
     working: str
     """The damage and how it came about: `4 (13 AP - 9 defence)`, or just `19 fire damage`."""
     is_blocked: bool
-    """A shield or a resistance stopped all of it, and so its other effects too."""
+    """Whether a shield or a resistance stopped all of the hit, and so its other effects too."""
     traits: Traits
-    """The target's, as they were before anyone fell to the same attack."""
+    """The target's traits, as they were before anyone fell to the same attack."""
 
 
 def work_out_hit(
     board: Board, attacker: Fighter, action: Action, boost: int, target: Fighter
 ) -> Hit:
-    """Adds, then subtracts, then takes percentages, and rounds once at the end."""
+    """Work out one hit: add, then subtract, then take percentages, and round once at the end."""
     traits = board.traits(target)
     percentages = _percentages(action, target, traits)
     is_blocked = any(change == -100 for change, _ in percentages)
@@ -50,7 +50,8 @@ def work_out_hit(
 
 
 def divide(numerator: int, denominator: int, round_up: bool = False) -> int:
-    return -(-numerator // denominator) if round_up else numerator // denominator
+    quotient, remainder = divmod(numerator, denominator)
+    return quotient + 1 if round_up and remainder else quotient
 
 
 def covers(shield: Shield, action: Action) -> bool:
@@ -60,7 +61,7 @@ def covers(shield: Shield, action: Action) -> bool:
 def _base(
     board: Board, attacker: Fighter, action: Action, damage: Damage, target: Fighter
 ) -> tuple[int, str]:
-    """The damage in hundredths of a point before any modifier, and where it comes from."""
+    """Return the damage before any modifier, in hundredths of a point, and its working."""
     hundredths, terms = 100 * damage.amount, []
     if damage.amount:
         terms.append(_printed(action, damage))

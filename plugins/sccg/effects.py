@@ -9,7 +9,7 @@ class _Effect(Record, tag_field="do", tag=str.lower, rename="kebab"):
 
 
 class Damage(_Effect):
-    """The sum of `amount`, a share of the user's AP and a share of the target's current HP."""
+    """A hit for the sum of `amount`, a share of the user's AP and a share of the target's HP."""
 
     amount: Amount = 0
     ap_percent: Amount = 0
@@ -33,7 +33,7 @@ class Damage(_Effect):
 
 
 class Heal(_Effect):
-    """`sp` is here so that a card which restores speed is told why it cannot."""
+    """A gain of HP or MP. `sp` is here only so that a card which has it is told why it cannot."""
 
     hp: Amount = 0
     hp_percent: Percent = 0
@@ -62,7 +62,7 @@ class Revive(_Effect):
 
 
 class Shield(_Effect):
-    """Lasts for `hits` or for `turns`, whichever of those given runs out first."""
+    """A guard against damage. It lasts for `hits` or `turns`, whichever given runs out first."""
 
     element: Element | None = None
     percent: PositivePercent = 100

@@ -3,16 +3,15 @@
 That depends only on the character and its owner's item points, so it is worked out once.
 """
 
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from functools import lru_cache
 from typing import Generic, NamedTuple, TypeVar
 
-from referee import Card, Option
-from sccg import refusals
-from sccg.card_types import Action, Equipment
+from referee import Option, plural
+from sccg.card_types import Action, Equipment, Form
 from sccg.pool import Pool
 
-AnyCard = TypeVar("AnyCard", bound=Card)
+AnyCard = TypeVar("AnyCard", bound=Action | Equipment)
 
 
 class Eligible(NamedTuple, Generic[AnyCard]):
@@ -23,16 +22,16 @@ class Eligible(NamedTuple, Generic[AnyCard]):
 @lru_cache(maxsize=1024)
 def powers_and_spells(pool: Pool, name: str, character: str, item_points: int) -> Eligible[Action]:
     form = pool.forms[name]
-    actions = [*form.powers, *pool.spells.values()]
-    eligible = _sort_out(
-        actions, lambda card: refusals.of_eligibility(card, form, character, item_points)
-    )
-    return Eligible(eligible.usable, eligible.refused + _powers_of_others(pool, name))
+    usable, refused = _sort_out([*form.powers, *pool.spells.values()], form, character, item_points)
+    return Eligible(usable, refused + _powers_of_others(pool, name))
 
 
 @lru_cache(maxsize=1024)
 def _powers_of_others(pool: Pool, name: str) -> list[Option]:
-    """Powers are not cards, so the referee would take someone else's for conversation."""
+    """Return a refusal for each power of another character.
+
+    Powers are not cards, so without these the referee would take one for conversation.
+    """
     return [
         Option(power, power, f"{power} is a power of {owner}, not of {name}")
         for owner, powers in pool.powers.items()
@@ -43,26 +42,31 @@ def _powers_of_others(pool: Pool, name: str) -> list[Option]:
 
 @lru_cache(maxsize=1024)
 def items(pool: Pool, name: str, character: str, item_points: int) -> Eligible[Action]:
-    form = pool.forms[name]
-    return _sort_out(
-        pool.items.values(),
-        lambda card: refusals.of_eligibility(card, form, character, item_points),
-    )
+    return _sort_out(pool.items.values(), pool.forms[name], character, item_points)
 
 
 @lru_cache(maxsize=1024)
 def equipment(pool: Pool, name: str, character: str) -> Eligible[Equipment]:
-    form = pool.forms[name]
-    return _sort_out(
-        pool.equipment.values(), lambda card: refusals.of_restriction(card, form, character)
-    )
+    return _sort_out(pool.equipment.values(), pool.forms[name], character, item_points=0)
 
 
-def _sort_out(cards: Iterable[AnyCard], refusal: Callable[[AnyCard], str]) -> Eligible[AnyCard]:
+def _sort_out(
+    cards: Iterable[AnyCard], form: Form, character: str, item_points: int
+) -> Eligible[AnyCard]:
     eligible: Eligible[AnyCard] = Eligible([], [])
     for card in cards:
-        if reason := refusal(card):
+        if reason := _refusal(card, form, character, item_points):
             eligible.refused.append(Option(card.name, card.name, reason, aliases=card.aliases))
         else:
             eligible.usable.append(card)
     return eligible
+
+
+def _refusal(card: Action | Equipment, form: Form, character: str, item_points: int) -> str:
+    """Return why the character cannot have the card whatever its HP and MP, or "" if it can."""
+    if card.user_must_be and not form.fits(card.user_must_be, character):
+        return f"{card.name} is only for {card.user_must_be.describe()}"
+    if isinstance(card, Action) and card.item_points > item_points:
+        price = plural(card.item_points, "item point")
+        return f"{card.name} costs {price}, and you have {item_points}"
+    return ""

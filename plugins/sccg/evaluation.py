@@ -12,17 +12,17 @@ from sccg.traits import Traits
 from sccg.turns import MOVES_IN_A_TURN
 
 MOVE = 19.0
-"""About one good attack. It makes going Super cost twice, and ending a turn early a loss."""
+"""The worth of a move: about one good attack. So going Super costs two, and `end` is a loss."""
 LIFE = 14.0
 ITEM_POINT = 2.2
 MP = 1.0
 SP = 1.3
-"""A little over what it buys as a boost, so that the healthy keep it for a kill."""
+"""The worth of 1 SP: a little over what it buys as a boost, so the healthy keep it for a kill."""
 AP = 2.7
 BEST_AP = 2.7
-"""On top of `AP`, for the one who will make most of a side's attacks."""
+"""The further worth of 1 AP on the character who will make most of a side's attacks."""
 PROTECTION = 3.0
-"""For a point of armour or thorns, a resistance or an immunity."""
+"""The worth of a point of armour or thorns, of a resistance or of an immunity."""
 KEY_TO_A_SUPER = 10.0
 PARALYSED_TURN = 3.5
 TURNS_TO_LIVE = 1.7
@@ -59,7 +59,7 @@ def evaluate(board: Board, seat: Seat) -> float:
 
 
 def distance_to_win(board: Board, seat: Seat) -> float | None:
-    """The enemies' HP, less what the moves that are left could do as basic attacks."""
+    """Return the enemies' HP, less what the moves that are left could do as basic attacks."""
     state, sides = board.state, board.table.sides
     enemies = [p for side, p in zip(sides, state.players, strict=True) if side != sides[seat]]
     if state.seat != seat or state.round < 2 or any(enemy.reserves for enemy in enemies):
@@ -81,7 +81,9 @@ def _held_back(board: Board, player: Player) -> float:
 
 
 def _fighter_worth(board: Board, fighter: Fighter, traits: Traits) -> float:
-    immunities = traits.is_steadfast + len(traits.resistances) - len(traits.weaknesses)
+    immunities = len(traits.resistances) - len(traits.weaknesses)
+    if traits.is_steadfast:
+        immunities += 1
     assets = (
         MP * fighter.mp
         + SP * fighter.sp
@@ -89,8 +91,9 @@ def _fighter_worth(board: Board, fighter: Fighter, traits: Traits) -> float:
         + PROTECTION * (traits.armour + traits.thorns + immunities)
         + TURNS_TO_LIVE * (traits.hp_each_turn + MP * traits.mp_each_turn)
     )
-    if fighter.equipment and (form := board.super_of(fighter)):
-        assets += KEY_TO_A_SUPER * (form.requires.equipment in fighter.equipment)
+    form = board.super_of(fighter) if fighter.equipment else None
+    if form and form.requires.equipment in fighter.equipment:
+        assets += KEY_TO_A_SUPER
     # The wounded may not live to use what they have, so they spend it, and are finished off.
     prospects = min(1.0, 0.5 + 0.5 * fighter.hp / HEALTHY_HP)
     worth = LIFE + fighter.hp + prospects * assets - PARALYSED_TURN * fighter.paralysis
@@ -117,7 +120,7 @@ def _charge_damage(board: Board, caster: Fighter, charge: Charge) -> int:
 
 
 def _threat(player: Player, attackers: list[tuple[Fighter, int]]) -> int:
-    """The most that one turn of basic attacks could do to one of the player's characters."""
+    """Return the most that a turn of basic attacks could do to one of the player's characters."""
     worst = 0
     for fighter in player.field:
         if fighter.hp:

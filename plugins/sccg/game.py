@@ -17,7 +17,7 @@ from referee import (
     listing,
     plural,
 )
-from sccg import advice, choices, moves, rules, sheet, turns
+from sccg import advice, moves, rules, sheet, turns
 from sccg.board import Board
 from sccg.card_checks import check
 from sccg.card_types import Character, Equipment, Item, Spell, Super
@@ -57,7 +57,7 @@ class Sccg(OpenGame[State]):
     )
 
     def setup(self, turn: Turn) -> State:
-        wanted, known = choices.roster_size(self.table), len(self.table.cards.of(Character))
+        wanted, known = moves.roster_size(self.table), len(self.table.cards.of(Character))
         if wanted > known:
             raise Refusal(f"A roster of {wanted} needs more characters than the {known} there are.")
         names = listing(self.table.cards.of(Character), most=6)
@@ -73,7 +73,7 @@ class Sccg(OpenGame[State]):
 
     def _pick_prompt(self, seat: Seat) -> Prompt:
         options = self.table.options
-        text = f"{{player}} to pick {plural(choices.roster_size(self.table), 'character')}"
+        text = f"{{player}} to pick {plural(moves.roster_size(self.table), 'character')}"
         if options.reserves:
             text += f" ({options.field} for the field, then {options.reserves} in reserve)"
         closed = "Everyone picks their characters first."
@@ -117,14 +117,7 @@ def _turn_prompt(state: State, sides: Sequence[str]) -> Prompt:
         text += " and must replace first"
         return Prompt(seat, (moves.Replace,), text, first_reserve, closed, state.round)
     kinds: tuple[type[Move], ...] = moves.PLAYS
-    if not _has_enemy_on_the_field(state, sides):
+    if not any(one.has_living for at, one in enumerate(state.players) if sides[at] != sides[seat]):
         text += ", and with no enemy on the field can recover 5 HP or MP with each"
         kinds = (moves.Recover, *(kind for kind in kinds if kind is not moves.Recover))
     return Prompt(seat, kinds, text, moves.End(), "The picks are over.", state.round)
-
-
-def _has_enemy_on_the_field(state: State, sides: Sequence[str]) -> bool:
-    for seat, player in enumerate(state.players):
-        if sides[seat] != sides[state.seat] and player.has_living:
-            return True
-    return False

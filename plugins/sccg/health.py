@@ -6,7 +6,7 @@ from sccg.state import Fighter
 
 
 def wound(board: Board, fighter: Fighter, damage: int) -> str:
-    """Takes HP away, and gives the words for what is left."""
+    """Take HP away, and return the words for what is left."""
     fighter.hp = max(0, fighter.hp - damage)
     if fighter.hp < fighter.lowest_hp:
         fighter.lowest_hp = fighter.hp
@@ -19,7 +19,7 @@ def wound(board: Board, fighter: Fighter, damage: int) -> str:
 
 
 def restore(board: Board, fighter: Fighter, hp: int = 0, mp: int = 0) -> str:
-    """Gives HP and MP up to their maximums, and the words for it: `5 HP (HP 30/30)`."""
+    """Give HP and MP, up to their maximums. Return the words for the gain: `5 HP (HP 30/30)`."""
     gains = []
     if hp:
         hp = min(hp, board.max_hp(fighter) - fighter.hp)
@@ -33,12 +33,12 @@ def restore(board: Board, fighter: Fighter, hp: int = 0, mp: int = 0) -> str:
 
 
 def begin_life(board: Board, fighter: Fighter, hp: int) -> None:
-    """A new, revived or transformed character starts with this HP, whatever went before."""
+    """Set the HP of a revived or transformed character, and forget its lowest HP so far."""
     fighter.hp = fighter.lowest_hp = min(hp, board.max_hp(fighter))
 
 
 def update_hp_bonuses(board: Board, seat: Seat, turn: Turn) -> None:
-    """On the seat's side, a new bonus to maximum HP raises HP, and a lost one only caps it."""
+    """Bring the side's bonuses to maximum HP up to date. A gain raises HP; a loss only caps it."""
     for fighter, traits in board.with_traits(board.allies(seat)):
         change = traits.bonus_hp - fighter.bonus_hp
         fighter.bonus_hp += change

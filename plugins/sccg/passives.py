@@ -26,7 +26,7 @@ class _Passive(Record, tag_field="do", tag=str.lower, rename="kebab", kw_only=Tr
 
 
 class Bonus(_Passive):
-    """`sp` is here so that a card which raises speed is told why it cannot."""
+    """Extra maximum HP or AP. `sp` is here only so that a card which has it is told why not."""
 
     hp: Amount = 0
     ap: Annotated[int, Meta(ge=-999, le=999)] = 0
@@ -60,7 +60,7 @@ class Weakness(_Passive):
 
 
 class Regenerate(_Passive):
-    """`sp` is here so that a card which restores speed is told why it cannot."""
+    """HP or MP back each turn. `sp` is here only so that a card which has it is told why not."""
 
     hp: Amount = 0
     mp: Amount = 0

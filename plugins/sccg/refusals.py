@@ -2,7 +2,7 @@
 
 from referee import listing, plural
 from sccg.board import Board
-from sccg.card_types import Action, Equipment, Form, Power
+from sccg.card_types import Action, Equipment, Power
 from sccg.state import Fighter
 
 SUPER_MOVES = 2
@@ -22,24 +22,8 @@ def of_defending(board: Board, fighter: Fighter) -> str:
     return of_acting(board, fighter) or ("" if fighter.sp else f"{fighter.name} has no SP left")
 
 
-def of_eligibility(action: Action, form: Form, character: str, item_points: int) -> str:
-    """Why a character cannot have a power, spell or item at all, whatever its HP and MP."""
-    if reason := of_restriction(action, form, character):
-        return reason
-    if action.item_points > item_points:
-        price = plural(action.item_points, "item point")
-        return f"{action.name} costs {price}, and you have {item_points}"
-    return ""
-
-
-def of_restriction(card: Action | Equipment, form: Form, character: str) -> str:
-    if card.user_must_be and not form.fits(card.user_must_be, character):
-        return f"{card.name} is only for {card.user_must_be.describe()}"
-    return ""
-
-
 def of_action(board: Board, user: Fighter, action: Action) -> str:
-    """Why the user cannot use just now, on whatever target, an action that it is eligible for."""
+    """Return why the user cannot now use, on any target, an action that it is eligible for."""
     if board.state.round == 1 and not (isinstance(action, Power) and action.element == "defensive"):
         return f"Round 1 is for defensive moves, and {action.name} is not a Defensive power"
     if user.paralysis and action.is_attack:
@@ -65,7 +49,7 @@ def _of_area(board: Board, user: Fighter, action: Action) -> str:
 
 
 def _aimed_at(board: Board, user: Fighter, action: Action) -> list[Fighter]:
-    """The side of the field that the action is meant for."""
+    """Return the fighters on the side that the action is meant for."""
     return board.enemies(user.seat) if action.is_attack else board.allies(user.seat)
 
 
@@ -94,8 +78,9 @@ def of_target(board: Board, user: Fighter, action: Action, target: Fighter) -> s
             return f"{target.name} is not dead"
     elif not target.hp:
         return f"{target.name} is dead"
-    if action.target_must_be and not board.fits(target, action.target_must_be):
-        return f"{action.name} only works on {action.target_must_be.describe()}"
+    wanted = action.target_must_be
+    if wanted and not board.card(target).fits(wanted, target.character):
+        return f"{action.name} only works on {wanted.describe()}"
     if action.is_attack and not reaches(user, target):
         return (
             f"{target.name} is out of reach: {user.name} has {user.sp} SP"
@@ -105,7 +90,7 @@ def of_target(board: Board, user: Fighter, action: Action, target: Fighter) -> s
 
 
 def of_equipping(board: Board, wearer: Fighter, equipment: Equipment, free_slots: int) -> str:
-    """Why the wearer cannot put on just now what its restriction allows."""
+    """Return why the wearer cannot now put on equipment that it is eligible for."""
     if equipment.name in board.state.players[wearer.seat].used:
         return f"You have already used {equipment.name}, and it works once per player"
     if equipment.slots > free_slots:

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from referee import Move, Turn, listing
-from sccg import actions, choices, health, moves, refusals, turns
+from sccg import actions, health, moves, refusals, turns
 from sccg.board import Board
 from sccg.card_types import BASIC_ATTACK, Action, Item, Spell
 from sccg.state import Charge, Fighter, FighterId
@@ -44,7 +44,7 @@ def play(board: Board, move: Move, turn: Turn) -> None:
         case moves.Pick():
             _pick(board, move.roster, turn)
         case moves.PickRandom():
-            size = choices.roster_size(board.table)
+            size = moves.roster_size(board.table)
             _pick(board, turn.rng.sample(list(board.pool.characters), size), turn)
     if spender and spender.hp and spender.sp < speed:
         _warn_of_speed(spender, turn)

@@ -2,7 +2,6 @@
 
 from referee import Document, Piece, Seat, Side, Stat, plural
 from sccg.board import Board
-from sccg.effects import Shield
 from sccg.state import Charge, Fighter
 
 
@@ -51,16 +50,12 @@ def _piece(board: Board, fighter: Fighter) -> Piece:
         fighter.defence and f"defence {fighter.defence}",
         fighter.paralysis and f"paralysed {plural(fighter.paralysis, 'turn')}",
         fighter.ap_change and f"{fighter.ap_change:+} AP",
-        *(_shield(source, shield) for source, shield in fighter.shields.items()),
+        *(f"{source} ({shield.duration()})" for source, shield in fighter.shields.items()),
         *(_charge(board, fighter, charge) for charge in fighter.charges),
         fighter.equipment and f"wears {' + '.join(fighter.equipment)}",
         fighter.spells_cast and f"has cast {' + '.join(fighter.spells_cast)}",
     )
     return Piece(fighter.name, stats, [note for note in notes if note], spent=not fighter.hp)
-
-
-def _shield(source: str, shield: Shield) -> str:
-    return f"{source} ({shield.duration()})"
 
 
 def _charge(board: Board, caster: Fighter, charge: Charge) -> str:

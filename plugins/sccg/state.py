@@ -51,10 +51,10 @@ class Fighter(Record, omit_defaults=True):
     spells_cast: list[str] = []
     defence: int = 0
     paralysis: int = 0
-    """Its owner's turns that it has still to sit out, counting one that has begun."""
+    """The number of its owner's turns that it has still to sit out, counting one that has begun."""
     ap_change: int = 0
     shields: dict[str, Shield] = {}
-    """What is left of each shield, by the name of the card that gave it."""
+    """The remainder of each shield, by the name of the card that gave it."""
     charges: list[Charge] = []
 
     @property
@@ -72,7 +72,7 @@ class Player(Record, omit_defaults=True):
     field: list[Fighter] = []
     reserves: list[str] = []
     used: list[str] = []
-    """The cards that are used once per player, and have been."""
+    """The cards that work once per player, and that this player has used."""
     resigned: bool = False
 
     @property
@@ -91,7 +91,7 @@ class Player(Record, omit_defaults=True):
 class State(Record):
     players: list[Player]
     round: int = 0
-    """0 while the players pick."""
+    """The number of the round, which is 0 while the players pick."""
     seat: Seat = 0
     moves_left: int = 0
     eventful_round: int = 0

@@ -13,7 +13,7 @@ from sccg import passives
 from sccg.card_types import Equipment, Form
 
 Member = tuple[str, str, bool, tuple[str, ...]]
-"""The card on top, the character as picked, whether it lives, and its equipment."""
+"""One fighter of a line-up: its top card, its character, whether it lives, and its equipment."""
 
 
 class Traits(msgspec.Struct):
@@ -47,7 +47,7 @@ def traits_of(cards: Cards, line_up: tuple[Member, ...]) -> list[Traits]:
 def _granted(
     cards: Cards, line_up: tuple[Member, ...]
 ) -> Iterator[tuple[int, tuple[str, int], passives.Passive]]:
-    """Each passive in force, after the place of who has it, and its card and line on that card."""
+    """Yield each passive in force as: its holder's place, its card and line there, and itself."""
     for place, (name, _, is_alive, equipment) in enumerate(line_up):
         worn: list[Form | Equipment] = [cards.of(Equipment)[piece] for piece in equipment]
         for card in (cards.of(Form)[name], *worn):

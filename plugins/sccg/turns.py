@@ -1,7 +1,5 @@
 """The passing of turns and rounds, what happens as they start and end, and the end of the match."""
 
-from itertools import compress
-
 from referee import Outcome, Seat, Turn
 from sccg import actions, health, refusals
 from sccg.board import Board
@@ -12,7 +10,7 @@ MOVES_IN_A_TURN = 3
 
 
 def advance(board: Board, turn: Turn) -> None:
-    """After a move or a resignation, goes on to the next decision or to the end."""
+    """Go on, after a move or a resignation, to the next decision or to the end of the match."""
     state = board.state
     while _is_contested(board):
         if not state.round and any(player.is_picking for player in state.players):
@@ -40,20 +38,17 @@ def outcome(board: Board) -> Outcome:
 
 
 def _standing(board: Board) -> list[Seat]:
-    return [
-        seat
-        for seat in range(len(board.state.players))
-        if not any(seat in group for group in board.state.fallen)
-    ]
+    fallen = {seat for group in board.state.fallen for seat in group}
+    return [seat for seat in range(len(board.state.players)) if seat not in fallen]
 
 
 def _is_contested(board: Board) -> bool:
-    """Notes the sides that have just gone out, and ends the match unless two or more are left."""
+    """Record the sides that have just gone out. Return False if that ends the match."""
     state, sides = board.state, board.table.sides
-    are_in = [player.is_in for player in state.players]
-    if all(are_in):
+    seats_in = [seat for seat, player in enumerate(state.players) if player.is_in]
+    if len(seats_in) == len(sides):
         return True
-    sides_in = set(compress(sides, are_in))
+    sides_in = {sides[seat] for seat in seats_in}
     out = [seat for seat, side in enumerate(sides) if side not in sides_in]
     if len(out) > sum(map(len, state.fallen)):
         state.fallen.append([seat for seat in _standing(board) if seat in out])

@@ -10,9 +10,8 @@ from referee import Seat, Table, Turn, plural
 from smite2.card_types import MAX_LEVEL
 from smite2.effects import Trigger, Triggered, Voice, naming_nobody, naming_players, rules_text
 from smite2.naming import counted, tagged
-from smite2.options import Options
 from smite2.pool import pool_of
-from smite2.state import Building, InPlay, State, Unit, other
+from smite2.state import Building, InPlay, Options, State, Unit, other
 from smite2.stats import Stats, stats_of
 
 by_age = attrgetter("id")
@@ -25,7 +24,7 @@ class Queued(NamedTuple):
     source: InPlay
     seat: Seat
     involved: Sequence[Unit]
-    """The target that was chosen, or the attackers."""
+    """The unit that was chosen as the target, or the attackers."""
 
 
 class Action:
@@ -48,7 +47,7 @@ class Action:
         return stats_of(self.pool, self.board, units)
 
     def name(self, unit: Unit, *, dead: bool = False) -> str:
-        """The unit's name, with its owner and its tag where they are needed."""
+        """Return the unit's name, with its owner and its tag where they are needed."""
         name = unit.card if dead else tagged(self.board, unit)
         for enemy in self.board.players[other(unit.owner)].units:
             if enemy.card == unit.card:
@@ -56,12 +55,13 @@ class Action:
         return name
 
     def health(self, units: Sequence[Unit]) -> str:
-        """`Thor (HP 2/6) and Clay Soldier (HP 0/2) x3`."""
+        """Return the units with their HP: `Thor (HP 2/6) and Clay Soldier (HP 0/2) x3`."""
         stats = self.stats(units)
-        return counted(
-            f"{self.name(unit, dead=not own.hp)} (HP {own.hp}/{own.max_hp})"
-            for unit, own in ((unit, stats[unit.id]) for unit in units)
-        )
+        texts = []
+        for unit in units:
+            own = stats[unit.id]
+            texts.append(f"{self.name(unit, dead=not own.hp)} (HP {own.hp}/{own.max_hp})")
+        return counted(texts)
 
     def trigger(
         self, when: Trigger, source: InPlay, seat: Seat, involved: Sequence[Unit] = ()
@@ -86,14 +86,14 @@ class Action:
         return drawn
 
     def draw_extra(self, seat: Seat, wanted: int = 1) -> str:
-        """Draw outside the start of a turn. Returns the clause that tells the room."""
+        """Draw outside the start of a turn. Return the clause that tells the room."""
         if drawn := self.draw(seat, wanted):
             self.turn.tell(seat, f"You draw {counted(drawn)}.")
             return f"{self.names[seat]} draws {plural(len(drawn), 'card')}"
         return f"{self.names[seat]} has no card to draw"
 
     def level_up(self, seat: Seat, levels: int = 1) -> str:
-        """Returns the clause that tells the room."""
+        """Raise the player's level, up to the limit. Return the clause that tells the room."""
         player = self.board.players[seat]
         verb = "stays at" if player.level == MAX_LEVEL else "reaches"
         player.level = min(MAX_LEVEL, player.level + levels)
@@ -123,7 +123,7 @@ class Action:
             self.board.last_lively_turn = self.board.turn
 
     def destroy_structure(self, structure: Building) -> None:
-        """A structure has lost its last HP."""
+        """Settle the fall of a structure that has lost its last HP. The Titan's ends the match."""
         owner, destroyer = structure.owner, other(structure.owner)
         self.turn.tally(destroyer, "structure destroyed", structure.card)
         if structure is self.board.players[owner].titan:
@@ -145,5 +145,5 @@ class Action:
 
 
 def hp_left(structure: Building) -> str:
-    """`: HP 7/10`, or nothing for a structure that one hit destroys."""
+    """Return `: HP 7/10`, or nothing for a structure that one hit destroys."""
     return f": HP {structure.hp}/{structure.max_hp}" if structure.max_hp > 1 else ""

@@ -46,10 +46,8 @@ def _effect_faults(pool: Pool, card: GameCard, effect: Effect) -> Iterator[Fault
         reach = pool.units if isinstance(effect, Aimed | Aura) else pool.playable
         if not any(pool.fits(name, effect.only) for name in reach):
             labels = sorted({label for each in reach.values() for label in each.labels() if label})
-            yield (
-                "only",
-                f'No card that this reaches is "{effect.only}". Use {listing(labels, "or")}.',
-            )
+            allowed = listing(labels, "or")
+            yield "only", f'No card that this reaches is "{effect.only}". Use {allowed}.'
 
 
 def _triggers(card: GameCard) -> tuple[Trigger, ...]:

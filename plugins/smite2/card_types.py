@@ -17,7 +17,7 @@ class GameCard(Card, kw_only=True):
     effects: Annotated[tuple[Effect, ...], Meta(max_length=8)] = ()
 
     def labels(self) -> tuple[str, ...]:
-        """What an effect's `only` can call this card."""
+        """Return the words by which an effect's `only` can name this card."""
         return ()
 
     def heading(self) -> str:
@@ -69,7 +69,7 @@ class Item(GameCard, kw_only=True):
     cost: Cost
     type: Literal["Spell", "Relic", "Active"] | None = None
     stays: Count | Literal["forever"] | None = None
-    """For how many of its owner's turns, after the one that it is played in."""
+    """The number of its owner's turns that the item stays, after the one that it is played in."""
 
     def labels(self) -> tuple[str, ...]:
         return ("Item", self.type) if self.type else ("Item",)
@@ -86,7 +86,7 @@ class Item(GameCard, kw_only=True):
 
 class Location(GameCard, kw_only=True):
     default: bool = False
-    """Whether it is among the five that a list with no locations gets."""
+    """Whether this is among the five locations that a list with none gets."""
 
     def heading(self) -> str:
         return "Location, for both players"
@@ -98,7 +98,7 @@ class Location(GameCard, kw_only=True):
 class Structure(GameCard, kw_only=True):
     place: Annotated[int, Meta(ge=1, le=STRUCTURES)]
     hp: Annotated[int, Meta(ge=1, le=999)] | None = None
-    """The last structure has none of its own: the `titan` option gives it."""
+    """The structure's HP. The last has none of its own: the `titan` option gives it."""
 
     def heading(self) -> str:
         strength = f"HP {self.hp}" if self.hp else "the first hit on it wins"

@@ -80,7 +80,7 @@ def answer_attack(action: Action, blocker_ids: Sequence[int]) -> None:
 
 
 def _absorb(action: Action, blockers: list[Unit], damage: int, stats: dict[int, Stats]) -> int:
-    """Each blocker in turn loses what it can of the damage. Returns how much they stopped."""
+    """Have each blocker in turn take what it can of the damage. Return how much they stopped."""
     left, hit = damage, []
     for blocker in blockers:
         if absorbed := min(left, stats[blocker.id].hp):
@@ -88,9 +88,8 @@ def _absorb(action: Action, blockers: list[Unit], damage: int, stats: dict[int, 
             left -= absorbed
             hit.append(blocker)
     if hit:
-        action.say(
-            f"{action.health(hit)} {'blocks' if len(hit) == 1 else 'block'} {damage - left}."
-        )
+        verb = "blocks" if len(hit) == 1 else "block"
+        action.say(f"{action.health(hit)} {verb} {damage - left}.")
     return damage - left
 
 
@@ -107,7 +106,7 @@ def _tell_strike(
 
 
 def _units_who(action: Action, units: list[Unit], verb: str) -> str:
-    """`Thor hits`, `Thor and Clay Soldier x2 hit`."""
+    """Return the units with a verb that agrees: `Thor hits`, `Thor and Clay Soldier x2 hit`."""
     if len(units) == 1:
         return f"{tagged(action.board, units[0])} {verb}s"
     return f"{counted(unit.card for unit in units)} {verb}"

@@ -13,7 +13,7 @@ LOCATIONS = 5
 
 
 def list_faults(pool: Pool, cards: Sequence[str], most_copies: int = DECK_SIZE) -> Iterator[str]:
-    """All that is wrong with a list."""
+    """Yield a sentence for each thing that is wrong with a deck list."""
     counts = Counter(cards)
     main = {name: count for name, count in counts.items() if name in pool.playable}
     locations = {name: count for name, count in counts.items() if name in pool.locations}
@@ -33,7 +33,7 @@ def list_faults(pool: Pool, cards: Sequence[str], most_copies: int = DECK_SIZE) 
 
 
 def starter_decks(pool: Pool, most_copies: int) -> list[Deck]:
-    """The ready-made decks that keep to the limit on copies."""
+    """Return the ready-made decks that keep to the limit on copies."""
     return [deck for deck in pool.decks.values() if max(deck.cards.values()) <= most_copies]
 
 

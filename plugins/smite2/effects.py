@@ -7,6 +7,7 @@ from typing import Annotated, Literal, NamedTuple, get_args
 from msgspec import Meta
 
 from referee import CardName, Record, listing, plural
+from smite2.naming import times
 
 Trigger = Literal[
     "played",
@@ -24,6 +25,7 @@ Units = Literal[
     Group, "self", "chosen-enemy", "chosen-friend", "strongest-enemy", "weakest-enemy", "attackers"
 ]
 Target = Literal[Units, "enemy-structure", "own-structure"]
+GROUPS = get_args(Group)
 
 Amount = Annotated[int, Meta(ge=1, le=99)]
 Count = Annotated[int, Meta(ge=1, le=20)]
@@ -187,7 +189,7 @@ class Summon(Triggered, kw_only=True, tag="summon"):
     amount: Count = 1
 
     def text(self, voice: Voice) -> str:
-        return f"summon {self.token}" + (f" x{self.amount}" if self.amount > 1 else "")
+        return f"summon {times(self.token, self.amount)}"
 
 
 class Draw(Triggered, kw_only=True, tag="draw"):
@@ -289,12 +291,12 @@ def _clauses(effects: Iterable[Effect], voice: Voice, shared: bool) -> Iterator[
         else:
             yield effect.text(voice)
         named = ""
-        if isinstance(effect, Aimed) and (effect.is_chosen or effect.to in get_args(Group)):
+        if isinstance(effect, Aimed) and (effect.is_chosen or effect.to in GROUPS):
             named = effect.whom()
 
 
 def stat_changes(atk: int, hp: int) -> str:
-    """`+1 ATK`, `+2 HP` or `+1/+2`."""
+    """Return `+1 ATK`, `+2 HP` or `+1/+2`."""
     if atk and hp:
         return f"{atk:+}/{hp:+}"
     return f"{atk:+} ATK" if atk else f"{hp:+} HP"

@@ -14,10 +14,9 @@ from smite2 import effects
 from smite2.action import Action
 from smite2.card_types import Item
 from smite2.combat import answer_attack
-from smite2.options import Options
-from smite2.pool import Pool
-from smite2.state import Board, Piles, Player, State, other
-from smite2.stats import Stats
+from smite2.pool import Pool, pool_of
+from smite2.state import Board, Options, Piles, Player, State, other
+from smite2.stats import Stats, costs, stats_of
 from smite2.turns import end_turn
 from smite2.view import View
 
@@ -25,17 +24,17 @@ WIN = 10_000.0
 BODY = 0.3
 HP = 1.35
 ATK_TIMES_HP = 0.11
-"""A unit that lasts longer attacks more often."""
+"""The worth of a unit's ATK times its HP, since one that lasts longer attacks more often."""
 EFFECTS = 1.25
 CARD = 2.3
 LEVEL = 1.1
 USEFUL_LEVELS = 14
 STRUCTURE_HP = (0.2, 0.22, 0.3, 3.0)
 STANDING = 11.0
-"""For a structure, beyond its HP. It outweighs the card and the tokens that its fall gives."""
+"""The worth of a structure beyond its HP. It outweighs the card and tokens that its fall gives."""
 EXPOSED = 10.0
 ITEM_KEPT = 0.17
-"""What an item in hand is worth for each point of its cost, so that it waits for a good use."""
+"""The worth of an item in hand for each point of its cost, so that it waits for a good use."""
 
 _FIRINGS: dict[effects.Trigger, float] = {
     "played": 0.0,
@@ -48,6 +47,8 @@ _FIRINGS: dict[effects.Trigger, float] = {
     "turn-start": 1.5,
     "turn-end": 1.5,
 }
+_REPEATS = 3
+"""The number of times that an effect may fire in a turn, if it waits for an item or a death."""
 _BOARDS = msgspec.msgpack.Decoder(Board)
 
 
@@ -64,7 +65,7 @@ def evaluate(table: Table[Options], view: View, seat: Seat) -> float:
 
 
 def _finish_turn(action: Action) -> float:
-    """End the turn as it stands. Returns the worth of the attacks that are left unmade."""
+    """End the turn as it stands. Return the worth of the attacks that are left unmade."""
     if action.board.attackers:
         answer_attack(action, _likely_blockers(action))
     if action.is_over:
@@ -75,14 +76,14 @@ def _finish_turn(action: Action) -> float:
 
 
 def _silent_action(table: Table[Options], view: View, board: Board) -> Action:
-    """The rules at work on a board, with blank cards in the piles and nobody listening."""
+    """Return an action on the board that nobody hears, with blank cards in the piles."""
     location = [board.location.card] if board.location else []
     piles = [Piles([""] * n.hand, [""] * n.deck, location * n.locations) for n in view.sizes]
     return Action(table, State(board, piles), Turn(board.on_turn))
 
 
 def _likely_blockers(action: Action) -> list[int]:
-    """Everyone, to save the Titan. Otherwise a block trades HP for HP and changes little."""
+    """Return every defender if the Titan is attacked, or none: other blocks change little."""
     defender = action.board.defender
     if defender.active_structure is not defender.titan:
         return []
@@ -109,8 +110,10 @@ def _attacks_left(action: Action) -> float:
             if stats[unit.id].hp <= strongest
         ]
         siege = (_structure_rate(board.defender) - rate) * sum(strengths)
-        siege += STANDING * (sum(strengths) >= board.defender.active_structure.hp)
-        worth += max([*kills, siege, (HP - rate) * strongest * bool(board.defender.units)])
+        if sum(strengths) >= board.defender.active_structure.hp:
+            siege += STANDING
+        wound = (HP - rate) * strongest if board.defender.units else 0.0
+        worth += max([*kills, siege, wound])
     return worth
 
 
@@ -124,8 +127,10 @@ def _structure_rate(player: Player) -> float:
 
 def _standing(action: Action, view: View, seat: Seat) -> float:
     board = action.board
+    if board.winner is not None:
+        return WIN if board.winner == seat else -WIN
     if action.is_over:
-        return 0.0 if board.winner is None else WIN if board.winner == seat else -WIN
+        return 0.0
     stats = action.stats(board.units())
     cards = action.pool.playable
     kept = sum(cards[name].cost for name in view.own.hand if isinstance(cards[name], Item))
@@ -137,7 +142,8 @@ def _side(action: Action, seat: Seat, stats: dict[int, Stats]) -> float:
     player = board.players[seat]
     worth = CARD * len(action.piles[seat].hand) + LEVEL * min(player.level, USEFUL_LEVELS)
     for structure, rate in zip(player.structures, STRUCTURE_HP, strict=True):
-        worth += rate * structure.hp + STANDING * bool(structure.hp)
+        if structure.hp:
+            worth += rate * structure.hp + STANDING
     for item in player.items:
         worth += worths[item.card]
     for unit in player.units:
@@ -153,7 +159,7 @@ def _side(action: Action, seat: Seat, stats: dict[int, Stats]) -> float:
 
 @lru_cache(maxsize=32)
 def _card_worths(pool: Pool) -> dict[str, float]:
-    """What each card's effects promise while it is in play. Auras already show in the stats."""
+    """Return the worth of each card's effects while it is in play. Auras show in the stats."""
     return {
         name: EFFECTS * sum(_effect_worth(pool, effect) for effect in card.effects)
         for name, card in pool.cards.items()
@@ -187,3 +193,56 @@ def _one_firing(pool: Pool, effect: effects.Triggered) -> float:
             return 0.0
         case _:
             return 2.0 * reach
+
+
+def distance_to_win(table: Table[Options], view: View, seat: Seat) -> float | None:
+    """Return how far the seat is from a win this turn, erring towards hope: a search settles it."""
+    board, pool = view.board, pool_of(table.cards)
+    if board.on_turn != seat or board.phase not in ("play", "combat"):
+        return None
+    stats = stats_of(pool, board, board.units())
+    walls = sum(structure.hp for structure in board.defender.structures)
+    blockers = [stats[unit.id].hp for unit in board.defender.units]
+    ready = sum(stats[unit.id].atk for unit in board.attacker.ready_units())
+    budget = board.attacker.budget if board.phase == "play" else -1
+    prices = costs(pool, board, seat, view.own.hand)
+    hand = [name for name in view.own.hand if prices[name] <= budget]
+
+    in_play = (e for source in board.effect_sources(seat) for e in pool.cards[source.card].effects)
+    burn = sum(_burn(e) for e in in_play if isinstance(e, effects.Damage) and e.when != "played")
+    help_from_hand = []
+    for name in hand:
+        burn += sum(map(_burn, pool.cards[name].effects))
+        gain = sum(_gain(effect, board, blockers) for effect in pool.cards[name].effects)
+        help_from_hand.append((gain, max(prices[name], 1)))
+    best_rate = max((gain / price for gain, price in help_from_hand), default=0)
+    reach = min(sum(gain for gain, _ in help_from_hand), best_rate * (budget + 1))
+    if walls > burn and walls + sum(blockers) > ready + burn + reach:
+        return None
+    # Of attacks that wait for a block, the largest leaves the defender the fewest answers.
+    tie_break = len(board.attackers) / 100
+    return 2 * walls + sum(blockers) - ready - (burn + reach) / 2 - tie_break
+
+
+def _burn(effect: effects.Effect) -> int:
+    """Return the damage that the effect could do to a structure, where it cannot be blocked."""
+    if not (isinstance(effect, effects.Damage) and effect.to == "enemy-structure"):
+        return 0
+    return effect.amount * (_REPEATS if effect.when in ("item-played", "friend-dies") else 1)
+
+
+def _gain(effect: effects.Effect, board: Board, blockers: list[int]) -> int:
+    """Return the most that the effect could take from the blockers, or add to the attack."""
+    is_on_many = isinstance(effect, effects.Aimed | effects.Aura) and effect.to in effects.GROUPS
+    attackers = len(board.attacker.ready_units())
+    match effect:
+        case effects.Damage() if not effect.to.endswith("structure"):
+            hits = [min(effect.amount, hp) for hp in blockers]
+            return sum(hits) if is_on_many else max(hits, default=0)
+        case effects.Destroy():
+            return sum(blockers) if is_on_many else max(blockers, default=0)
+        case effects.Buff() | effects.Aura():
+            return max(effect.atk, 0) * (attackers if is_on_many else min(attackers, 1))
+        case effects.NewLocation():
+            return attackers
+    return 0

@@ -6,9 +6,9 @@ from typing import NamedTuple
 from referee import Bullets, Coloured, Document, Either, Line, Seat, Strong, Table
 from smite2.card_types import Item
 from smite2.moves import cards_in_hand
-from smite2.naming import counted, tagged
-from smite2.options import Options
+from smite2.naming import counted, tagged, times
 from smite2.pool import pool_of
+from smite2.state import Options
 from smite2.stats import costs, stats_of
 from smite2.view import View
 
@@ -36,19 +36,20 @@ def hand(table: Table[Options], view: View, seat: Seat) -> Document:
 
     full = Bullets([_in_full(card, may_play) for card in cards], title(_PLAYABLE))
     brief = Bullets(list(map(_in_brief, cards)), title("* "))
-    return [Either([full], [brief, *filter(None, [_reminder(cards)])])]
+    reminder = _reminder(cards)
+    return [Either([full], [brief, reminder] if reminder else [brief])]
 
 
 def _held(table: Table[Options], view: View, seat: Seat, may_play: bool) -> list[_Held]:
-    """The cheapest first."""
+    """Return each different card in the hand as it is to be shown, the cheapest first."""
     pool, copies = pool_of(table.cards), Counter(view.own.hand)
     prices = costs(pool, view.board, seat, view.own.hand)
     playable = {o.name for o in cards_in_hand(view, seat, table) if may_play and not o.refusal}
     held = []
     for name in sorted(prices, key=lambda name: (prices[name], name)):
-        card, count = pool.playable[name], f" x{copies[name]}" * (copies[name] > 1)
+        card = pool.playable[name]
         body = "" if isinstance(card, Item) else f", {card.atk}/{card.hp}"
-        figures = f" (cost {prices[name]}{body}){count}"
+        figures = times(f" (cost {prices[name]}{body})", copies[name])
         held.append(_Held(name, figures, card.text(), name in playable))
     return held
 
@@ -57,15 +58,17 @@ def _in_full(card: _Held, may_play: bool) -> Line:
     rest = f"{card.figures} \N{EN DASH} {card.text}" if card.text else card.figures
     if may_play and not card.is_playable:
         return Line([Coloured(card.name + rest, "grey")])
-    return Line([_PLAYABLE * card.is_playable, Strong(card.name), rest])
+    return Line([_PLAYABLE if card.is_playable else "", Strong(card.name), rest])
 
 
 def _in_brief(card: _Held) -> str | Line:
-    return Line(["*", Strong(card.name), card.figures]) if card.is_playable else "".join(card[:2])
+    if card.is_playable:
+        return Line(["*", Strong(card.name), card.figures])
+    return card.name + card.figures
 
 
 def _reminder(cards: list[_Held]) -> str:
-    """The texts of as many playable cards as fit on one line of chat, keeping the dearest."""
+    """Return the texts of as many playable cards as fit on a line of chat, keeping the dearest."""
     texts = [f"{card.name} - {card.text}" for card in cards if card.is_playable and card.text]
     while len(" | ".join(texts)) > _REMINDER_LENGTH:
         del texts[0]
@@ -76,9 +79,11 @@ def explain_choices(table: Table[Options], view: View, seat: Seat) -> Document:
     board = view.board
     if not board.turn or board.attackers:
         return []
-    ready = board.attacker.ready_units() if board.on_turn == seat else []
+    ready = board.attacker.ready_units()
+    if board.on_turn != seat or not ready:
+        return hand(table, view, seat)
     stats = stats_of(pool_of(table.cards), board, ready)
     units = counted(f"{tagged(board, unit)} ({stats[unit.id].atk} ATK)" for unit in ready)
     targets = f"{board.defender.active_structure.card}, which can be blocked, or any enemy unit"
     attack = f"{units} can attack {targets}. After an attack you play no more cards."
-    return [*hand(table, view, seat), *([attack] if ready else [])]
+    return [*hand(table, view, seat), attack]

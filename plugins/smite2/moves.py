@@ -6,9 +6,8 @@ from typing import Annotated
 from referee import DeckList, Move, OneOf, Option, Seat, SomeOf, Table, plural
 from smite2.card_types import Item
 from smite2.decks import list_faults
-from smite2.options import Options
 from smite2.pool import Pool, pool_of
-from smite2.state import Board, Unit, other
+from smite2.state import Board, Options, Unit, other
 from smite2.stats import costs
 from smite2.view import View
 
@@ -40,9 +39,7 @@ def cards_in_hand(view: View, seat: Seat, table: Table[Options]) -> Iterator[Opt
 
 def card_targets(view: View, seat: Seat, table: Table[Options], card: str) -> list[Option]:
     pool = pool_of(table.cards)
-    if card not in pool.choices:
-        return []
-    allowed = _choosable(pool, view.board, seat, card)
+    allowed = _choosable(pool, view.board, seat, card) if card in pool.choices else []
     if not allowed:
         return []
     refusal = f"{card} needs {pool.choices[card].whom()}"
@@ -92,6 +89,8 @@ def _option(pool: Pool, unit: Unit, refusal: str = "") -> Option:
 
 _NO_UNITS = "You have no units in play"
 _NOT_YOURS = "You have no {name} in play"
+_NOT_THEIRS = "The enemy has no {name} in play"
+_NOT_IN_PLAY = "{name} is not a unit in play"
 
 
 class ChooseDeck(Move):
@@ -132,9 +131,7 @@ class Play(Move):
     example = "play Nu Wa"
     secret = True
     card: Annotated[str, OneOf(cards_in_hand, missing="{name} is not in your hand")]
-    target: Annotated[int | None, OneOf(card_targets, missing="{name} is not a unit in play")] = (
-        None
-    )
+    target: Annotated[int | None, OneOf(card_targets, missing=_NOT_IN_PLAY)] = None
 
 
 class AttackUnit(Move):
@@ -143,7 +140,7 @@ class AttackUnit(Move):
     syntax = ("{attacker} attack|attacks|hit|hits {unit}", "attack {unit} with {attacker}")
     example = "Nu Wa attack The Minotaur"
     attacker: Annotated[int, OneOf(ready_units, missing=_NOT_YOURS)]
-    unit: Annotated[int, OneOf(enemy_units, missing="The enemy has no {name} in play")]
+    unit: Annotated[int, OneOf(enemy_units, missing=_NOT_THEIRS)]
 
 
 class AttackStructure(Move):
@@ -157,7 +154,7 @@ class AttackStructure(Move):
     attackers: Annotated[
         tuple[int, ...], SomeOf(ready_units, everything="all", empty=_NO_UNITS, missing=_NOT_YOURS)
     ]
-    structure: Annotated[str, OneOf(enemy_structures, missing="The enemy has no {name} in play")]
+    structure: Annotated[str, OneOf(enemy_structures, missing=_NOT_THEIRS)]
 
 
 class Block(Move):

@@ -7,7 +7,7 @@ from smite2.state import Board, Unit
 
 
 def needs_tag(board: Board, unit: Unit) -> bool:
-    """Whether a namesake on its side differs from it."""
+    """Return whether a namesake on the unit's side differs from it."""
     for friend in board.players[unit.owner].units:
         if friend.card == unit.card and friend is not unit and friend.likeness() != unit.likeness():
             return True
@@ -19,7 +19,7 @@ def tagged(board: Board, unit: Unit) -> str:
 
 
 def counted(things: Iterable[str]) -> str:
-    """`Thor and Clay Soldier x3`."""
+    """List the things, counting those that repeat: `Thor and Clay Soldier x3`."""
     things = list(things)
     return listing([times(thing, things.count(thing)) for thing in dict.fromkeys(things)])
 

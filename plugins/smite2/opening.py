@@ -6,9 +6,8 @@ from collections.abc import Sequence
 from referee import Refusal, Seat, Table, listing
 from smite2.action import Action
 from smite2.decks import DECK_SIZE, piles_from, random_list, starter_decks
-from smite2.options import Options
 from smite2.pool import pool_of
-from smite2.state import SEATS, Board, Building, Piles, Player, State
+from smite2.state import SEATS, Board, Building, Options, Piles, Player, State
 from smite2.turns import begin_turn
 
 OPENING_HAND = 5
@@ -73,7 +72,7 @@ def _deal(action: Action) -> None:
 
 
 def _put_on_top(locations: list[str], location: str) -> None:
-    """A location that the deck does not hold takes the place of its top card."""
+    """Move the location to the top. If the pile lacks it, it takes the top card's place."""
     locations.remove(location if location in locations else locations[-1])
     locations.append(location)
 

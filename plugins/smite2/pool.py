@@ -40,7 +40,7 @@ class Pool:
         }
 
     def fits(self, card: str, only: str) -> bool:
-        """Whether an effect that is `only` for some kind, class or tribe reaches this card."""
+        """Return whether an effect that is `only` for a kind, class or tribe reaches this card."""
         return not only or only.casefold() in self._labels[card]
 
     def fitting(self, units: list[Unit], only: str) -> list[Unit]:
@@ -55,6 +55,4 @@ class Pool:
         return found
 
 
-@lru_cache(maxsize=32)
-def pool_of(cards: Cards) -> Pool:
-    return Pool(cards)
+pool_of = lru_cache(maxsize=32)(Pool)

@@ -6,9 +6,8 @@ from collections.abc import Hashable
 from referee import Bullets, Document, Either, Piece, Seat, Side, Stat, Table
 from smite2.effects import naming_nobody, rules_text
 from smite2.naming import counted, needs_tag, tagged, times
-from smite2.options import Options
 from smite2.pool import pool_of
-from smite2.state import SEATS, Board, Building, LastingItem, Unit, round_of
+from smite2.state import SEATS, Board, Building, LastingItem, Options, Unit, round_of
 from smite2.stats import Stats, stats_of
 from smite2.view import View
 
@@ -22,7 +21,7 @@ def sheet(table: Table[Options], view: View) -> Document:
 
 
 def _active_structures(table: Table[Options], board: Board) -> list[str]:
-    """What each does, once if both sides are at the same one."""
+    """Return the powers of each side's active structure, once if both are at the same one."""
     cards, voice = pool_of(table.cards).cards, naming_nobody("its owner")
     standing = (p.active_structure.card for p in board.players if p.titan.hp)
     powers = {name: rules_text(cards[name].effects, voice) for name in standing}
@@ -47,13 +46,16 @@ def _side(table: Table[Options], view: View, seat: Seat, stats: dict[int, Stats]
 
 
 def _structure(structure: Building) -> Piece:
-    health = [Stat("HP", structure.hp, structure.max_hp, bar=True)] * (structure.max_hp > 1)
-    notes = [] if health or structure.hp else ["fallen"]
+    health, notes = [], []
+    if structure.max_hp > 1:
+        health.append(Stat("HP", structure.hp, structure.max_hp, bar=True))
+    elif not structure.hp:
+        notes.append("fallen")
     return Piece(structure.card, health, notes, spent=not structure.hp, group="Structures")
 
 
 def _units(board: Board, units: list[Unit], stats: Stats) -> Piece:
-    """One row for a unit and those that are interchangeable with it."""
+    """Return one row for units that are interchangeable."""
     first = units[0]
     tags = "/".join(f"#{unit.tag}" for unit in units) if needs_tag(board, first) else ""
     notes = [f"x{len(units)}"] if len(units) > 1 else []

@@ -1,9 +1,11 @@
-"""A match at one moment: a board that everyone sees, and each player's face-down piles."""
+"""A match's options and state: a board that everyone sees, and each player's face-down piles."""
 
 from collections.abc import Iterable
-from typing import Literal
+from typing import Annotated, Literal
 
-from referee import Record, Seat
+from msgspec import Meta
+
+from referee import CardName, Record, Seat
 
 SEATS = (0, 1)
 
@@ -16,24 +18,37 @@ def round_of(turn: int) -> int:
     return (turn + 1) // 2
 
 
+class Options(Record, rename="kebab"):
+    first: Annotated[Literal["random", "creator"], Meta(description="who goes first")] = "random"
+    location: Annotated[CardName | None, Meta(description="the opening location")] = None
+    mulligan: Annotated[bool, Meta(description="one redraw of the opening hand")] = False
+    copies: Annotated[int, Meta(description="most copies of a card in a deck", ge=1, le=40)] = 40
+    strike_back: Annotated[bool, Meta(description="an attacked unit hits its attacker")] = False
+    board: Annotated[int, Meta(description="most units on a side", ge=1, le=50)] = 20
+    titan: Annotated[int, Meta(description="the Titan's HP", ge=1, le=999)] = 1
+    stalemate: Annotated[
+        int, Meta(description="quiet rounds that draw once the decks are empty", ge=1, le=100)
+    ] = 10
+
+
 class InPlay(Record):
     card: str
     owner: Seat
     id: int
-    """Counts up through the match, so the oldest card has the lowest."""
+    """A number that counts up through the match, so the oldest card has the lowest."""
 
 
 class Unit(InPlay):
     tag: int
-    """Tells it from its owner's other units of that name."""
+    """The number that tells this unit from its owner's others of the same name."""
     damage: int = 0
     extra_atk: int = 0
     extra_hp: int = 0
     resting: Literal["new", "attacked", "stunned"] | None = None
-    """Why it cannot attack."""
+    """The reason why the unit cannot attack, or None if it can."""
 
     def likeness(self) -> tuple[int, int, int, str | None]:
-        """All that can make it differ from a namesake on its side."""
+        """Return all that can make this unit differ from a namesake on its side."""
         return (self.damage, self.extra_atk, self.extra_hp, self.resting)
 
 
@@ -81,12 +96,12 @@ class Player(Record):
 
 
 class Board(Record):
-    """All that is public."""
+    """The public part of a match's state."""
 
     players: list[Player]
     phase: Literal["decks", "mulligan", "play", "combat", "over"] = "decks"
     choosing: list[Seat] = []
-    """Who has yet to choose a deck, or whether to mulligan."""
+    """The seats that have yet to choose a deck, or whether to mulligan."""
     turn: int = 0
     on_turn: Seat = 0
     location: InPlay | None = None
@@ -113,7 +128,7 @@ class Board(Record):
         return self.players[0].units + self.players[1].units
 
     def effect_sources(self, seat: Seat) -> list[InPlay]:
-        """The cards whose effects serve this seat. The location serves both."""
+        """Return the cards whose effects serve this seat. The location serves both."""
         player = self.players[seat]
         cards: list[InPlay] = [player.active_structure, *player.units, *player.items]
         if self.location:

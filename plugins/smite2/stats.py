@@ -17,7 +17,7 @@ class Stats(Struct, gc=False):
 
 
 def stats_of(pool: Pool, board: Board, units: Iterable[Unit]) -> dict[int, Stats]:
-    """The stats of these units, by their ids."""
+    """Return the stats of these units, by their ids."""
     auras = [
         (aura, source, seat)
         for seat in SEATS
@@ -47,7 +47,7 @@ def dead_units(pool: Pool, board: Board) -> list[Unit]:
 
 
 def is_among(unit: Unit, group: Group, source: InPlay, seat: Seat) -> bool:
-    """Whether a unit is in a group, as seen from a card that works for `seat`."""
+    """Return whether a unit is in a group, as seen from a card that works for `seat`."""
     match group:
         case "friends":
             return unit.owner == seat
@@ -60,7 +60,7 @@ def is_among(unit: Unit, group: Group, source: InPlay, seat: Seat) -> bool:
 
 
 def costs(pool: Pool, board: Board, seat: Seat, cards: Iterable[str]) -> dict[str, int]:
-    """What each of these cards would cost the seat now."""
+    """Return what each of these cards would cost the seat now."""
     changes = [
         (sign * effect.amount, effect.only)
         for sign, effects, side in ((-1, pool.discounts, seat), (1, pool.surcharges, other(seat)))

@@ -72,10 +72,12 @@ def _targets(action: Action, queued: Queued, effect: effects.Aimed) -> list[Unit
             return [unit for unit in units if is_among(unit, group, queued.source, queued.seat)]
         case "strongest-enemy" | "weakest-enemy":
             enemies = [unit for unit in units if unit.owner != queued.seat]
+            if not enemies:
+                return []
             stats = action.stats(enemies)
             if effect.to == "strongest-enemy":
-                return sorted(enemies, key=lambda unit: -stats[unit.id].atk)[:1]
-            return sorted(enemies, key=lambda unit: stats[unit.id].hp)[:1]
+                return [max(enemies, key=lambda unit: stats[unit.id].atk)]
+            return [min(enemies, key=lambda unit: stats[unit.id].hp)]
         case _:
             return [unit for unit in units if unit in queued.involved]
 

@@ -62,17 +62,15 @@ def _keep_or_discard(action: Action, item: LastingItem, card: Item) -> None:
 
 @lru_cache(maxsize=1024)
 def _introduction(pool: Pool, name: str, cost: int, voice: Voice) -> tuple[str, str]:
-    """The card with its price, and the powers that will not show themselves at once."""
+    """Return the words for the card and its price, and for the powers that do not act at once."""
     card = pool.playable[name]
-    price = f"{cost}" if cost == card.cost else f"{cost} ({card.cost} {_change(cost - card.cost)})"
+    price = str(cost)
+    if change := cost - card.cost:
+        price += f" ({card.cost} {'-' if change < 0 else '+'} {abs(change)})"
     if isinstance(card, Item):
         return f"{card.name} for {price}.", card.text(voice) if card.stays else ""
     later = [e for e in card.effects if not (isinstance(e, Triggered) and e.when == "played")]
     return f"{card.name} ({card.atk}/{card.hp}) for {price}.", rules_text(later, voice)
-
-
-def _change(difference: int) -> str:
-    return f"{'-' if difference < 0 else '+'} {abs(difference)}"
 
 
 def end_turn(action: Action) -> None:
@@ -111,7 +109,7 @@ def _oldest_first(action: Action, when: Trigger, *also: InPlay) -> list[InPlay]:
 
 
 def _take_effect(action: Action, when: Trigger, source: InPlay) -> None:
-    """One card's turn effects and their whole chain, unless an earlier chain removed the card."""
+    """Resolve one card's turn effects and their chain, unless an earlier chain removed the card."""
     seat = action.board.on_turn
     if source in action.board.effect_sources(seat) and not action.is_over:
         action.trigger(when, source, seat)

@@ -6,7 +6,8 @@ import pytest
 
 from referee.loading.toml import FileFaults
 from referee.testing import check_game, load_cards
-from sccg import Sccg, budget
+from sccg import Sccg
+from sccg.card_checks import power_points, stat_points
 from tests.harness.command import ROOT
 from tests.plugins.sccg.tables import FIXTURES
 
@@ -109,5 +110,5 @@ def test_the_examples_of_the_card_reference_load_and_play(tmp_path):
     for number, example in enumerate(examples):
         (tmp_path / f"{number}.toml").write_text(example)
     ray = load_cards(Sccg, tmp_path)["Ray"]
-    assert budget.stat_points(ray) + budget.power_points(ray.powers[0], ray) == 86
+    assert stat_points(ray) + power_points(ray.powers[0], ray) == 86
     check_game(Sccg, matches=3, cards=[tmp_path, FIXTURES])
