@@ -144,7 +144,7 @@ def test_someone_in_two_matches_gets_help_without_saying_which(hall, line):
     hall.start("sccg")
     hall.start("smite2", room=OTHER)
     assert "You are in matches 1 and 2" in hall.say("alice", "!hand", private=True)
-    assert hall.say("alice", line, private=True) == expected
+    assert hall.say("alice", line, private=True) == expected != ""
 
 
 def test_play_nice_is_conversation():
@@ -183,7 +183,9 @@ def test_a_name_goes_before_another_cards_alias(tmp_path):
         f'[[equipment]]\nname = "Sash"\n{passives}\n'
         f'[[equipment]]\nname = "Red Sash"\naliases = ["Sash"]\n{passives}\n'
     )
-    assert "Red" not in sccg_at_round_two(cards=[cards]).play("alice", "Sonic equip Sash")
+    table = sccg_at_round_two(cards=[cards])
+    table.play("alice", "Sonic equip Sash")
+    assert table.state.players[0].field[0].equipment == ["Sash"]
 
 
 def test_a_players_name_alone_gets_their_choices(table):
@@ -337,11 +339,12 @@ LINES = st.one_of(
 )
 
 
-def test_arbitrary_text_never_crashes_and_changes_the_state_only_by_a_logged_move(scene):
+@pytest.mark.parametrize("examples", [50, pytest.param(1000, marks=pytest.mark.slow)])
+def test_arbitrary_text_never_crashes_and_changes_the_state_only_by_a_logged_move(scene, examples):
     table = scene().table
     store = table._referee.engine.store
 
-    @settings(max_examples=1000)
+    @settings(max_examples=examples)
     @given(st.sampled_from(["alice", "bob"]), LINES, st.booleans())
     def feed(player, line, in_private):
         before = store.match(1)

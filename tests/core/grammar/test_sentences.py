@@ -88,23 +88,50 @@ MORE = [
 ]
 
 
-@pytest.mark.parametrize(("position", "line", "meaning"), [*SAMPLES, *MORE])
-def test_a_line_does_what_its_declared_form_does(position, line, meaning):
+def lines_that_are(*kinds):
+    """Run a test on each position, line and meaning of these kinds. A move's kind is "played"."""
+    cases = []
+    for position, line, meaning in [*SAMPLES, *MORE]:
+        kind, _, meant = meaning.rpartition(": ")
+        if not kind:
+            kind = meaning if meaning in ("silence", "unplayed") else "played"
+        if kind in kinds:
+            cases.append((position, line, meant))
+    assert cases
+    return pytest.mark.parametrize(("position", "line", "meant"), cases)
+
+
+@lines_that_are("played")
+def test_a_line_does_what_its_declared_form_does(position, line, meant):
     table, twin = getattr(positions, position)(), getattr(positions, position)()
-    before, reply = table.state, table.say("alice", line)
-    kind, _, meant = meaning.rpartition(": ")
-    if meaning in ("silence", "unplayed"):
-        assert table.state == before
-        assert meaning == "unplayed" or reply.everything() == ""
-        return
-    if kind == "ask":
-        assert reply.startswith("alice: Who is to")
-        return
-    if kind == "offer" and table.state == before:
-        assert "Say yes" in reply.everything()
-        reply = table.say("alice", "yes")
-    assert reply == twin.say("alice", meant) != ""
+    assert table.say("alice", line) == twin.say("alice", meant) != ""
     assert table.state == twin.state
+
+
+@lines_that_are("offer")
+def test_a_doubtful_line_is_offered_and_played_only_after_a_yes(position, line, meant):
+    table, twin = getattr(positions, position)(), getattr(positions, position)()
+    table.refuse("alice", line)
+    assert table.say("alice", "yes") == twin.say("alice", meant) != ""
+    assert (table.state, table.outcome) == (twin.state, twin.outcome)
+
+
+@lines_that_are("ask")
+def test_a_line_with_no_actor_is_played_by_whoever_is_then_named(position, line, meant):
+    table, twin = getattr(positions, position)(), getattr(positions, position)()
+    table.refuse("alice", line)
+    table.play("alice", "Amy")
+    twin.play("alice", f"Amy {line}")
+    assert table.state == twin.state
+
+
+@lines_that_are("silence", "unplayed")
+def test_other_lines_are_not_played_and_talk_is_not_answered(position, line, meant):
+    table = getattr(positions, position)()
+    before, reply = table.state, table.say("alice", line)
+    assert (table.state, table.outcome) == (before, None)
+    if meant == "silence":
+        assert reply.everything() == ""
 
 
 def test_no_wording_turns_an_enemys_attack_round():
@@ -112,7 +139,8 @@ def test_no_wording_turns_an_enemys_attack_round():
     before = table.state
     for enemy, verb, own in product(["Knuckles", "bob's Eggman"], verbs, ["Sonic", "my Amy"]):
         for line in (f"{enemy} {verb} {own}", f"{verb} {own} with {enemy}"):
-            assert "Say yes" not in table.say("alice", line), line
+            table.say("alice", line)
+            table.say("alice", "yes")
             assert table.state == before, line
 
 
@@ -227,16 +255,18 @@ def example(name, game):
     return runpy.run_path(str(HERE.parents[2] / "examples" / name / f"{name}.py"))[game]
 
 
-@pytest.mark.parametrize("line", ["I'll take 5", "ok I mark square 5", "put it on 5", "5"])
-def test_tic_tac_toe_gains_it_with_no_change(line):
-    table, twin = (ChatTable(example("tictactoe", "TicTacToe")) for _ in range(2))
-    for each in (table, twin):
-        each.start("alice", "bob")
+@pytest.mark.parametrize(
+    ("line", "is_offered"),
+    [("I'll take 5", False), ("ok I mark square 5", True), ("put it on 5", True), ("5", True)],
+)
+def test_tic_tac_toe_gains_it_with_no_change(line, is_offered):
+    table = ChatTable(example("tictactoe", "TicTacToe"))
+    table.start("alice", "bob")
     assert table.say("alice", "I should have taken 5") == ""
-    if "Say yes" in table.say("alice", line):
-        table.play("alice", "yes")
-    twin.play("alice", "mark 5")
-    assert table.say("bob", "!sheet") == twin.say("bob", "!sheet")
+    if is_offered:
+        table.refuse("alice", line)
+    table.play("alice", "yes" if is_offered else line)
+    assert table.state.marked == "5"
 
 
 def test_goofspiel_gains_it_too_and_keeps_its_secrets():
@@ -275,11 +305,12 @@ LINES = st.lists(st.sampled_from([*PARTS.replace("\n", " ").split(", "), ","]), 
 
 
 @pytest.mark.parametrize("position", ["pick", "fight", "deck", "board", "block"])
-def test_any_jumble_of_known_words_is_survived(position):
+@pytest.mark.parametrize("examples", [20, pytest.param(400, marks=pytest.mark.slow)])
+def test_any_jumble_of_known_words_is_survived(position, examples):
     table = getattr(positions, position)()
     start = table._live().match.play.snapshot
 
-    @settings(max_examples=400)
+    @settings(max_examples=examples)
     @given(LINES, LINES)
     def feed(first, second):
         with table._referee.engine.transaction.begin():

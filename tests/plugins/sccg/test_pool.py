@@ -101,7 +101,8 @@ def shows(effect, before, after):
         case effects.Damage():
             return after.hp <= before.hp - max(1, effect.amount)
         case effects.Heal():
-            return after.hp > before.hp or after.mp > before.mp
+            gains = after.hp > before.hp, after.mp > before.mp
+            return gains == (bool(effect.hp or effect.hp_percent), bool(effect.mp))
         case effects.Revive():
             return before.hp == 0 < after.hp
         case effects.Shield():
@@ -109,7 +110,11 @@ def shows(effect, before, after):
         case effects.Paralyse():
             return after.paralysis == effect.turns
         case effects.Drain():
-            return (after.mp, after.ap_change, after.sp) < (before.mp, before.ap_change, before.sp)
+            return (after.mp, after.ap_change, after.sp) == (
+                max(0, before.mp - effect.mp),
+                before.ap_change - effect.ap,
+                max(0, before.sp - effect.sp),
+            )
         case effects.Strengthen():
             return after.ap_change == before.ap_change + effect.ap
         case effects.Cure():
@@ -130,6 +135,8 @@ def test_every_power_item_and_spell_does_what_it_says(action):
     rig(table, owner, target, equipment=["Charm"], ap_change=-1)
     if not action.is_attack:
         rig(table, owner, target, hp=0 if action.target == "dead-ally" else 1)
+        if target != user:
+            rig(table, owner, target, mp=0)
     before = fighter(table, owner, target)
     table.play("alice", f"{user} use {action.name}" + ("" if action.is_area else f" on {target}"))
     assert player(table, "alice").item_points == 10 - action.item_points
@@ -187,3 +194,5 @@ def test_every_passive_and_piece_of_equipment_does_what_it_says(card, passive):
             reply = table.play("bob", f"Runner use {passive.element} orb on {who}")
             change = passive.percent if isinstance(passive, passives.Weakness) else -passive.percent
             assert f"{change:+}% " in reply
+        case _:
+            pytest.fail(f"Nothing here checks {passive}")

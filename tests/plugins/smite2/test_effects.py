@@ -194,7 +194,8 @@ def test_item_played_hears_later_items_of_its_owner(trial):
         keys='cost = 0\nstays = "forever"',
         hand=["Probe", "Grunt", "Lesson"],
     )
-    assert "deals" not in table.play("alice", "play Probe; play Grunt").replace("deal 1", "")
+    table.play("alice", "play Probe; play Grunt")
+    assert table.state.board.players[BOB].structures[0].hp == 10
     assert "level 13. Probe deals 1 to bob's Tier 1" in table.play("alice", "play Lesson; end")
     with table.editing() as state:
         state.piles[BOB].hand = ["Lesson"]

@@ -98,9 +98,19 @@ def move_on(twins, rng):
         twins.say(PLAYERS[board.on_turn], rng.choice(["all attack tower", "end", "end"]))
 
 
+@pytest.mark.slow
 @settings(max_examples=8)
 @given(st.tuples(secrets, secrets).filter(lambda two: two[0] != two[1]), st.integers(0, 999))
 def test_nothing_that_others_see_depends_on_a_hidden_card(hidden, seed):
+    play_twins(hidden, seed, rounds=20)
+
+
+def test_nor_in_one_short_match():
+    hidden = SECRET_CARDS[:20] + SECRET_PLACES[:4], SECRET_CARDS[-20:] + SECRET_PLACES[-4:]
+    play_twins(hidden, seed=1, rounds=6)
+
+
+def play_twins(hidden, seed, rounds):
     twins, rng = Twins(seed), Random(seed)
     lists = [", ".join([*SHOWN * 4, *cards, "Plain"]) for cards in hidden]
     twins.each(lambda table, number: table.whisper("alice", f"deck {lists[number]}, Grunt"))
@@ -111,7 +121,7 @@ def test_nothing_that_others_see_depends_on_a_hidden_card(hidden, seed):
     assert twins.tables[0].state.piles[BOB] == twins.tables[1].state.piles[BOB]
     assert twins.tables[0].state.piles[ALICE] != twins.tables[1].state.piles[ALICE]
 
-    for _ in range(20):
+    for _ in range(rounds):
         hands = [card for table in twins.tables for card in table.state.piles[ALICE].hand]
         pry(twins, rng.choice([card for card in hands if card not in SHOWN] or SECRET_CARDS), rng)
         move_on(twins, rng)

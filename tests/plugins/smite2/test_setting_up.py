@@ -165,7 +165,7 @@ def test_the_first_player_turns_over_a_location_and_the_second_draws():
     table.whisper("alice", f"deck 40 Grunt, {PLACES}")
     reply = table.whisper("bob", "deck 40 Grunt")
     location = table.state.board.location
-    assert location.card in PLACES
+    assert location.card in PLACES.split(", ")
     assert f"alice turns over {location.card}" in reply
     assert "hand 5, deck 35" in side(table, "alice")
     table.play("alice", "end")
