@@ -19,10 +19,10 @@ from referee.core.contract.game import (
 from referee.core.contract.hooks import hookimpl
 from referee.core.contract.results import Result
 from referee.core.decks.deck_list import DeckList
+from referee.core.grammar.domains.any_text import Text
 from referee.core.grammar.domains.between import Between
 from referee.core.grammar.domains.one_of import OneOf
 from referee.core.grammar.domains.some_of import SomeOf
-from referee.core.grammar.domains.text import Text
 from referee.core.grammar.names import Option
 from referee.core.values.documents import (
     Block,

@@ -15,9 +15,9 @@ from msgspec.structs import replace
 from referee.computer import search
 from referee.computer.selfplay import Endless, SelfPlay, table_for
 from referee.core.contract.game import AnyGame, Move, Outcome, Prompt, Timer, Turn, supplies
-from referee.core.grammar.domains.base import Field
+from referee.core.grammar.domains.any_text import Text
 from referee.core.grammar.domains.by_name import ByName
-from referee.core.grammar.domains.text import Text
+from referee.core.grammar.domains.domain import Field
 from referee.core.grammar.parser import scope_of
 from referee.core.match import prompts
 from referee.core.match.question import Question

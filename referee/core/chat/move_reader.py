@@ -4,7 +4,7 @@ from referee.core.chat.call import ChatCall
 from referee.core.contract.game import Move
 from referee.core.decks.kinds import kind_of
 from referee.core.decks.layouts.card_list import CardList
-from referee.core.grammar.domains.base import Scope
+from referee.core.grammar.domains.domain import Scope
 from referee.core.grammar.keywords import Scan
 from referee.core.grammar.parser import Doubts, Reading
 from referee.core.grammar.sentences.reader import Setting

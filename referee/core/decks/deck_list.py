@@ -8,7 +8,7 @@ from typing import Any
 from referee.core.contract.cards import Card, Cards, Deck
 from referee.core.decks.layouts.card_list import read_list, spell_list
 from referee.core.decks.layouts.card_names import CardNames
-from referee.core.grammar.domains.base import Domain, Field, Fit, Scope
+from referee.core.grammar.domains.domain import Domain, Field, Fit, Scope
 from referee.core.grammar.names import NameMatcher, Option
 from referee.core.values.errors import Refusal
 from referee.core.values.text import Words, listing, sentence

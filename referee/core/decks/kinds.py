@@ -12,7 +12,7 @@ from referee.core.decks.layouts.card_list import CardList, read_list, spell_list
 from referee.core.decks.layouts.card_names import CardNames
 from referee.core.decks.layouts.columns import around_names
 from referee.core.decks.layouts.entries import LONGEST_ENTRY
-from referee.core.grammar.domains.base import Scope
+from referee.core.grammar.domains.domain import Scope
 from referee.core.grammar.domains.some_of import SomeOf
 from referee.core.grammar.names import NameMatcher, Option
 from referee.core.grammar.parser import Reading

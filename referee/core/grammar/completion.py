@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from referee.core.grammar.domains.base import Field, Scope
+from referee.core.grammar.domains.domain import Field, Scope
 from referee.core.grammar.names import NameMatcher
 from referee.core.grammar.syntax import Form, Keyword, Part
 from referee.core.values.text import split

@@ -16,8 +16,8 @@ from random import Random
 import msgspec
 
 from referee.core.contract.game import AnyGame, Move
-from referee.core.grammar.domains.base import Fit, Scope
-from referee.core.grammar.domains.text import Text
+from referee.core.grammar.domains.any_text import Text
+from referee.core.grammar.domains.domain import Fit, Scope
 from referee.core.grammar.keywords import MOST_SHAPES, Scan, Scanner
 from referee.core.grammar.names import NameMatcher
 from referee.core.grammar.syntax import Form, Pattern, Shape

@@ -10,8 +10,8 @@ from typing import Annotated, NamedTuple, get_args, get_origin, get_type_hints
 import msgspec
 
 from referee.core.contract.game import Move
-from referee.core.grammar.domains.base import GIVEN, Domain, Field, Scope
-from referee.core.grammar.domains.text import Text
+from referee.core.grammar.domains.any_text import Text
+from referee.core.grammar.domains.domain import GIVEN, Domain, Field, Scope
 from referee.core.values.errors import DeclarationError, Refusal
 from referee.core.values.text import Words, did_you_mean, key, listing
 

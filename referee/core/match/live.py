@@ -10,7 +10,7 @@ import msgspec
 
 from referee.core.contract.cards import Cards
 from referee.core.contract.game import Move, Outcome, Prompt, Table, Timer, Turn, supplies
-from referee.core.grammar.domains.base import Scope
+from referee.core.grammar.domains.domain import Scope
 from referee.core.grammar.parser import scope_of
 from referee.core.grammar.syntax import Form
 from referee.core.match import prompts

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from random import Random
 from typing import Any
 
-from referee.core.grammar.domains.base import Domain, Field, Fit, Scope
+from referee.core.grammar.domains.domain import Domain, Field, Fit, Scope
 from referee.core.grammar.names import NameMatcher
 from referee.core.values.errors import Refusal
 from referee.core.values.text import Words

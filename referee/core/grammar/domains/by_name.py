@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 
-from referee.core.grammar.domains.base import Domain, Fit, Scope
+from referee.core.grammar.domains.domain import Domain, Fit, Scope
 from referee.core.grammar.names import NameMatcher, Option, distinct, label
 from referee.core.values.errors import Refusal
 from referee.core.values.text import Words, listing, sentence

@@ -4,7 +4,7 @@ from random import Random
 from typing import Any
 
 from referee.core.grammar.domains import by_name
-from referee.core.grammar.domains.base import Field, Fit, Scope
+from referee.core.grammar.domains.domain import Field, Fit, Scope
 from referee.core.grammar.names import NameMatcher, Option, distinct, label
 from referee.core.values.text import Words, listing, sentence
 

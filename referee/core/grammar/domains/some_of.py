@@ -6,7 +6,7 @@ from random import Random
 from typing import Any
 
 from referee.core.grammar.domains import by_name
-from referee.core.grammar.domains.base import Field, Fit, Scope
+from referee.core.grammar.domains.domain import Field, Fit, Scope
 from referee.core.grammar.names import NameMatcher, Option, label
 from referee.core.values.errors import Refusal
 from referee.core.values.text import Words, key, sentence, squash

@@ -7,9 +7,9 @@ from typing import Any, NamedTuple
 from msgspec.structs import replace
 
 from referee.core.contract.game import Move
-from referee.core.grammar.domains.base import Field, Scope
 from referee.core.grammar.domains.between import Between
 from referee.core.grammar.domains.by_name import with_choices
+from referee.core.grammar.domains.domain import Field, Scope
 from referee.core.grammar.domains.some_of import SomeOf
 from referee.core.grammar.names import NameMatcher, Option, distinct, label
 from referee.core.grammar.sentences.english import Role

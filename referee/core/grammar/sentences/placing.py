@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from referee.core.grammar.domains.base import Field
+from referee.core.grammar.domains.domain import Field
 from referee.core.grammar.domains.some_of import SomeOf
 from referee.core.grammar.sentences.english import EXCEPTIONS, Role
 from referee.core.grammar.sentences.stretch import DOUBTFUL, Slots, Stretch, Verb

@@ -7,8 +7,8 @@ from typing import Any
 
 from referee.core.contract.cards import Cards
 from referee.core.contract.game import Prompt, Table
-from referee.core.grammar.domains.base import Field, Scope
 from referee.core.grammar.domains.by_name import ByName
+from referee.core.grammar.domains.domain import Field, Scope
 from referee.core.grammar.names import Option, people_in
 from referee.core.grammar.sentences.effort import Effort
 from referee.core.grammar.sentences.lexicon import Lexicon, Names

@@ -9,7 +9,7 @@ from msgspec.structs import replace
 
 from referee.core.contract.cards import Cards
 from referee.core.contract.game import Move, Prompt, Synonyms
-from referee.core.grammar.domains.base import Scope
+from referee.core.grammar.domains.domain import Scope
 from referee.core.grammar.parser import Reading
 from referee.core.grammar.sentences.clauses import Clause, Splitter
 from referee.core.grammar.sentences.effort import TooTangled

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
-from referee.core.grammar.domains.base import Field
+from referee.core.grammar.domains.domain import Field
 from referee.core.grammar.domains.some_of import SomeOf
 from referee.core.grammar.sentences.english import PLEASE, SMALL_TALK, Role
 from referee.core.grammar.sentences.lexicon import FormWords

@@ -6,7 +6,7 @@ from itertools import islice
 from random import Random
 from typing import Any
 
-from referee.core.grammar.domains.base import GIVEN, Domain, Field, Fit, Scope
+from referee.core.grammar.domains.domain import GIVEN, Domain, Field, Fit, Scope
 from referee.core.grammar.names import NameMatcher
 from referee.core.values.errors import DeclarationError, Refusal
 from referee.core.values.text import Words, sentence
