@@ -63,7 +63,7 @@ def openspiel(play: SelfPlay, prompt: Prompt) -> Move:
 
 def hurried(play: SelfPlay, prompt: Prompt) -> Move | None:
     search.THINKING_TIME = CONNECT_FOUR_SECONDS
-    return play.computer_move(prompt, "hard")
+    return search.choose(play.question(prompt, "hard"))
 
 
 def perfect(play: SelfPlay, prompt: Prompt) -> Move:

@@ -8,19 +8,23 @@ from referee.core.contract.game import Move, supplies
 from referee.core.match.question import Question
 
 THINKING_TIME = 1.5
-"""Seconds. Counts bound the search, so this only bites on a slow machine or a huge table."""
+"""The seconds that a timed search may take. Its count of steps usually ends it sooner."""
 
 _STEPS_OF_LOOKAHEAD = 4000
 _STEPS_OF_PLAYOUTS = {"easy": 150, "normal": 2500, "hard": 30_000}
 _GLANCED_AT = 3
 
 
-def choose(question: Question) -> Move | None:
-    """`None` lets an optional prompt go by."""
+def choose(question: Question, *, timed: bool = True) -> Move | None:
+    """Return a computer player's move, or `None` to let an optional prompt go by.
+
+    Every search stops after a fixed count of steps. A `timed` one also stops after `THINKING_TIME`,
+    so only an untimed one is sure to give the same move on every machine.
+    """
     prompt, game = question.prompt, question.game
     if prompt.preparing and prompt.default is not None:
         return prompt.default
-    thinker = Thinker(question, THINKING_TIME)
+    thinker = Thinker(question, THINKING_TIME if timed else None)
     moves = thinker.own_moves() if supplies(game, "imagine") else []
     if prompt.optional and moves and supplies(game, "evaluate"):
         return _improvement(thinker, moves)
@@ -38,7 +42,7 @@ def choose(question: Question) -> Move | None:
 
 
 def at_random(question: Question) -> Move | None:
-    return None if question.prompt.optional else _any_move(Thinker(question, THINKING_TIME))
+    return None if question.prompt.optional else _any_move(Thinker(question))
 
 
 def _any_move(thinker: Thinker) -> Move | None:

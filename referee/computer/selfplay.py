@@ -104,6 +104,10 @@ class SelfPlay:
             self.game.apply(self.state, move, turn)
         return turn
 
-    def computer_move(self, prompt: Prompt, level: Level) -> Move | None:
+    def question(self, prompt: Prompt, level: Level) -> Question:
         game, view = self.game, self.game.observe(self.state, prompt.seat)
-        return search.choose(Question(type(game), game.table, view, prompt, level, self.choices))
+        return Question(type(game), game.table, view, prompt, level, self.choices)
+
+    def computer_move(self, prompt: Prompt, level: Level) -> Move | None:
+        """Return a computer player's move, which depends on the seed and never on the clock."""
+        return search.choose(self.question(prompt, level), timed=False)

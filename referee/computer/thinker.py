@@ -3,6 +3,7 @@
 import time
 from collections.abc import Sequence
 from functools import cache
+from itertools import islice
 from random import Random
 from typing import Any, NamedTuple
 
@@ -17,6 +18,7 @@ from referee.core.values.records import Seat
 WIN = 1e9
 
 _MOST_CANDIDATES = 120
+_MOST_ENUMERATED = 10_000
 _WORLDS = 3
 _rulebook_of = cache(Rulebook)
 
@@ -41,19 +43,23 @@ class Situation(NamedTuple):
 
 
 class Thinker:
-    """It never sees the true state. `steps` is how many more moves it may try."""
+    """The tools and the budget for answering one question. It never sees the true state.
 
-    def __init__(self, question: Question, seconds: float) -> None:
+    `steps` is how many more moves it may try. With `seconds`, it has a time limit as well.
+    """
+
+    def __init__(self, question: Question, seconds: float | None = None) -> None:
         self.question, self.rng, self.seat = question, question.rng, question.prompt.seat
         self.rulebook = _rulebook_of(question.game)
         self.game = question.game(question.table)
         self.scope = {"view": question.view, "seat": self.seat, "table": question.table}
         self.steps = _MOST_CANDIDATES
-        self._stop = time.monotonic() + seconds
+        self._stop = None if seconds is None else time.monotonic() + seconds
 
     def spend(self, steps: int = 1) -> None:
+        """Charge the budget, or raise `OutOfThought`. Every open-ended loop must call this."""
         self.steps -= steps
-        if self.steps < 0 or time.monotonic() > self._stop:
+        if self.steps < 0 or (self._stop is not None and time.monotonic() > self._stop):
             raise OutOfThought
 
     def world(self) -> World:
@@ -70,14 +76,22 @@ class Thinker:
 
     def _candidates(self, prompt: Prompt, scope: dict[str, Any]) -> list[Move]:
         """Legal moves in random order, so that ties fall fairly; a sample if they are many."""
-        forms = self.rulebook.grammar.forms
-        by_kind = [list(forms[kind].moves(scope, self.rng)) for kind in prompt.moves]
+        by_kind = [self._moves_of_kind(kind, scope) for kind in prompt.moves]
         moves: list[Move] = []
         for left, of_kind in enumerate(sorted(by_kind, key=len), -len(by_kind)):
             share = (_MOST_CANDIDATES - len(moves)) // -left
             moves += of_kind if len(of_kind) <= share else self.rng.sample(of_kind, share)
         self.rng.shuffle(moves)
         return moves
+
+    def _moves_of_kind(self, kind: type[Move], scope: dict[str, Any]) -> list[Move]:
+        """Return the legal moves of one kind, or a random few if there are too many to list."""
+        form = self.rulebook.grammar.forms[kind]
+        moves = list(islice(form.moves(scope, self.rng), _MOST_ENUMERATED))
+        if len(moves) < _MOST_ENUMERATED:
+            return moves
+        drawn = (form.draw(dict(scope), self.rng) for _ in range(_MOST_CANDIDATES))
+        return [move for move in drawn if move is not None]
 
     def after(self, world: World, seat: Seat, move: Move) -> World | None:
         """`None` if the game refuses the move after all."""

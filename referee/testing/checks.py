@@ -144,7 +144,8 @@ class _Checker:
                 raise GameFault(f"evaluate() gives {worth!r}, and computer players need a number")
         if self._levels and not prompt.preparing:
             level, before = self._levels.pop(), self._rulebook.copy(play.state)
-            move = search.choose(Question(type(game), game.table, view, prompt, level, Random(0)))
+            question = Question(type(game), game.table, view, prompt, level, Random(0))
+            move = search.choose(question, timed=False)
             if play.state != before:
                 raise GameFault("imagine() or evaluate() changes the view that it is given")
             if move:

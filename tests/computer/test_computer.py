@@ -107,7 +107,7 @@ def test_normal_takes_the_best_evaluation_and_hard_sees_past_it():
     assert chosen(Greedy, Count(total=5), "hard") == {1}
 
 
-def test_a_search_stops_when_its_time_is_up(monkeypatch):
+def test_a_live_search_stops_when_its_time_is_up(monkeypatch):
     judged = []
 
     class Slow(Race):
@@ -119,7 +119,7 @@ def test_a_search_stops_when_its_time_is_up(monkeypatch):
     monkeypatch.setattr(thinker, "time", SimpleNamespace(monotonic=lambda: len(judged)))
     rulebook = Rulebook(Slow)
     play = SelfPlay(rulebook, table_for(rulebook, 2, 0, ""), 0)
-    play.computer_move(next(play.prompts()), "normal")
+    search.choose(play.question(next(play.prompts()), "normal"))
     assert len(judged) == 2  # Of three moves, at a second each.
 
 
