@@ -30,3 +30,8 @@ RESERVED = frozenset(map(str.strip, _RESERVED.split(",")))
 def referee_commands() -> list[Command]:
     modules = (lobby, tournament, endings, status, choices, cards, decks, votes, records, help)
     return [command for module in (*modules, learning, operators) for command in module.commands]
+
+
+def built_in(name: str) -> Command:
+    """Return the built-in command declared with this name, even if a plugin has taken it."""
+    return next(command for command in referee_commands() if name in command.names)

@@ -5,6 +5,7 @@ from dataclasses import replace
 from referee.core.chat.acting.answering import Ask, Remind, answer
 from referee.core.chat.acting.meanings import Meaning, Run, Talk
 from referee.core.chat.acting.playing import Play
+from referee.core.chat.commands import built_in
 from referee.core.chat.dialogue import phrases, questions
 from referee.core.chat.dialogue.questions import (
     Ballot,
@@ -102,10 +103,10 @@ def late_answer(line: ChatLine) -> Meaning | None:
         return None
     if reply == "ready":
         is_paired = any(live.match.tournament for live in call.invitations(call.here))
-        return Run(replace(call, text=""), line.commands[reply]) if is_paired else None
+        return Run(replace(call, text=""), built_in(reply)) if is_paired else None
     waiting = [each for each in questions.open_to(call) if each.topic]
     if line.may_be_for_us and not (call.here.private and waiting):
-        command = Run(replace(call, text="", typed_name=reply), line.commands[reply])
+        command = Run(replace(call, text="", typed_name=reply), built_in(reply))
         return command if waiting or line.question is None else None
     if not call.here.private:  # There, nobody is reminded of what only they have forgotten.
         kinds = {"yes": (Ballot, Invitation), "no": ()}.get(reply, (Invitation,))

@@ -4,6 +4,7 @@ from dataclasses import replace
 
 from referee.core.chat.acting.meanings import Meaning, Misfit, Run
 from referee.core.chat.acting.playing import not_a_move
+from referee.core.chat.commands import built_in
 from referee.core.chat.reading.line import ChatLine
 from referee.core.values.text import is_slip, key, quoted
 
@@ -51,7 +52,7 @@ def game_name(line: ChatLine) -> Run | None:
     rulebook, options = call.games.named_first()
     if rulebook is None or (options and "=" not in options):
         return None
-    return Run(call, line.commands["new"])
+    return Run(call, built_in("new"))
 
 
 def misfit(line: ChatLine) -> Meaning | None:

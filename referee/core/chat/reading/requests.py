@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from referee.core.chat.acting.answering import Ask, ask_which_match
 from referee.core.chat.acting.meanings import Meaning, Misfit, Run
-from referee.core.chat.commands import rules_search
+from referee.core.chat.commands import built_in, rules_search
 from referee.core.chat.dialogue.questions import Request
 from referee.core.chat.reading.line import ChatLine
 from referee.core.values.text import key, split
@@ -85,4 +85,4 @@ def _from_player(line: ChatLine) -> str:
 
 
 def _command(line: ChatLine, name: str, text: str) -> Run:
-    return Run(replace(line.call, text=text, typed_name=name), line.commands[name])
+    return Run(replace(line.call, text=text, typed_name=name), built_in(name))
