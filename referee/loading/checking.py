@@ -71,7 +71,8 @@ def _unset_variables(found: config.Config) -> Iterator[str]:
 def notes_on(plugins: Plugins) -> list[str]:
     """What is no fault, but an author would want to know."""
     commands = plugins.commands()
-    return [note for game in plugins.games().values() for note in shadowed_verbs(game, commands)]
+    verbs = [note for game in plugins.games().values() for note in shadowed_verbs(game, commands)]
+    return [*plugins.takeovers, *verbs]
 
 
 def _is_code(path: Path) -> bool:

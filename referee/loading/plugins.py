@@ -10,7 +10,6 @@ import pluggy
 import structlog
 
 from referee.core.chat import commands as built_in
-from referee.core.chat.commands import RESERVED
 from referee.core.contract import hooks
 from referee.core.contract.command import Command
 from referee.core.contract.game import AnyGame
@@ -33,6 +32,9 @@ class Plugins:
     def __init__(self, *plugins: object) -> None:
         self.failures: dict[str, str] = {}
         self.clashes: list[str] = []
+        """A fault for each command name that a plugin lost to an earlier one, set by `commands`."""
+        self.takeovers: list[str] = []
+        """A note for each command name that a plugin took from a built-in, set by `commands`."""
         self.paths: dict[str, Path] = {}
         """Of the plugins that are files, by their names."""
         self._manager = pluggy.PluginManager("referee")
@@ -80,23 +82,36 @@ class Plugins:
             self._fail(str(file), error)
 
     def commands(self) -> list[Command]:
-        """Of two with one name, the earlier is meant. A built-in gives up a name that is not
-        `RESERVED` to any plugin that wants it."""
+        """Return every command that still has a name, in the order in which they were offered.
+
+        A name goes to the first plugin that wants it, and to a built-in only if none does. Where
+        two of the commands returned list one name, it is the earlier one's.
+        """
         offered = self._contributions("referee_commands")
-        wanted = {n for p, command in offered if p != _BUILT_IN for n in command.names} - RESERVED
-        commands: list[Command] = []
-        self.clashes = []
-        for plugin, command in offered:
-            taken = wanted if plugin == _BUILT_IN else {n for c in commands for n in c.names}
-            names = [name for name in command.names if name not in taken]
-            if plugin != _BUILT_IN:
-                for name in sorted(taken.intersection(command.names)):
+        claims = sorted(offered, key=lambda each: each[0] == _BUILT_IN)
+        owners: dict[str, tuple[str, Command]] = {}
+        self.clashes, self.takeovers = [], []
+        for plugin, command in claims:
+            for name in command.names:
+                owner, holder = owners.setdefault(name, (plugin, command))
+                if holder is command:
+                    continue
+                if plugin == _BUILT_IN:
+                    self.takeovers.append(
+                        f"The plugin {owner} takes !{name} from a built-in command, though the "
+                        "referee's replies may still tell players to type it for the built-in."
+                    )
+                else:
                     self.clashes.append(f"The plugin {plugin} cannot have !{name}, which is taken.")
                     log.warning("command name taken", plugin=plugin, name=name)
-            elif names:
+        commands = []
+        for plugin, command in offered:
+            names = [name for name in command.names if owners[name][1] is command]
+            if names and plugin == _BUILT_IN:
                 usage = command.usage.replace(command.name, names[0], 1)
-                command = replace(command, usage=usage, aliases=names[1:])
-            commands += [command] if names else []
+                commands.append(replace(command, usage=usage, aliases=names[1:]))
+            elif names:
+                commands.append(command)
         return commands
 
     def transports(self) -> list[type[NetworkSettings]]:

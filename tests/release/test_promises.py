@@ -7,7 +7,6 @@ from pathlib import Path
 
 import pytest
 
-from referee.core.chat.commands import RESERVED
 from tests.harness.command import run
 from tests.release.surface import facts
 
@@ -18,11 +17,6 @@ FROZEN = HERE / "frozen"
 @pytest.mark.parametrize("release", sorted(HERE.glob("surface-*.txt")), ids=lambda file: file.stem)
 def test_names_signatures_commands_and_keys_are_all_still_there(release):
     assert set(release.read_text().splitlines()) - set(facts()) == set()
-
-
-def test_only_the_first_releases_commands_go_before_a_plugins():
-    lines = (HERE / "surface-04d4f77.txt").read_text().splitlines()
-    assert {line.removeprefix("chat: !") for line in lines if line.startswith("chat: ")} == RESERVED
 
 
 @pytest.mark.parametrize("plugin", ["tictactoe", "goofspiel", "stones"])

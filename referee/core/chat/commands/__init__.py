@@ -17,14 +17,6 @@ from referee.core.chat.commands import (
 from referee.core.contract.command import Command
 from referee.core.contract.hooks import hookimpl
 
-_RESERVED = """new, create, join, bot, computer, order, start, begin, rematch, again, matches, list,
-leave, resign, concede, forfeit, surrender, cancel, abort, sheet, stats, board, status, turn, whose,
-moves, hand, log, card, cards, decks, deck save, decks save, deck forget, deck delete, decks forget,
-undo, draw, pause, resume, unpause, kick, claim, handover, free, yes, y, agree, accept, no, n,
-decline, record, top, ratings, leaderboard, help, commands, games, rules, rule, more, ping"""
-RESERVED = frozenset(map(str.strip, _RESERVED.split(",")))
-"""The first release's names. Add none: a later command must not take a name from a plugin."""
-
 
 @hookimpl
 def referee_commands() -> list[Command]:
