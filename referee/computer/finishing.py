@@ -1,4 +1,4 @@
-"""Looking for a win within this turn, that no answer and no luck can stop."""
+"""The search for a win within this turn that no answer and no luck can stop."""
 
 import math
 from contextlib import suppress
@@ -7,12 +7,13 @@ from referee.computer.thinker import OutOfThought, Situation, Thinker, World
 from referee.core.contract.game import Move, Outcome, Prompt, supplies
 
 _WIDTHS = (1, 3, 12, 120)
-"""How many moves are followed at each step: a win is nearly always among the first few."""
+"""How many moves each pass follows at each step. A win is nearly always among the first few."""
 _LONGEST_TURN = 20
 _STEPS, _STEPS_UNGUIDED = 2500, 300
 
 
 def winning_move(thinker: Thinker, moves: list[Move]) -> Move | None:
+    """Return the first move of a sure win in this turn, or `None` if none is found in time."""
     search = _Search(thinker)
     if search.is_guided and search.distance(thinker.question.view) is None:
         return None
@@ -38,15 +39,15 @@ class _Search:
         return game.distance_to_win(view, seat) if self.is_guided else -game.evaluate(view, seat)
 
     def nearest_first(self, situation: Situation, moves: list[Move]) -> list[tuple[Move, World]]:
-        """Without those after which there is no hope."""
+        """Return each move that leaves hope of a win, with its world, the nearest first."""
         thinker, found = self._thinker, []
-        for move in moves:
-            after = thinker.after(situation.worlds[0], thinker.seat, move)
-            if after and (distance := self._distance_in(after)) is not None:
+        for move, after in thinker.legal(situation.worlds[0], thinker.seat, moves):
+            if (distance := self._distance_in(after)) is not None:
                 found.append((distance, move, after))
         return [(move, after) for _, move, after in sorted(found, key=lambda each: each[0])]
 
     def _distance_in(self, world: World) -> float | None:
+        """Return how far off a win is: minus infinity if won, and `None` if hopeless."""
         thinker = self._thinker
         status = thinker.status(world.state)
         if isinstance(status, Outcome):
@@ -60,39 +61,33 @@ class _Search:
     def way_through(
         self, situation: Situation, options: list[tuple[Move, World]], width: int, depth: int
     ) -> Move | None:
-        wins = (
-            move
-            for move, after in options[:width]
-            if self._wins(situation, move, after, width, depth)
-        )
-        return next(wins, None)
+        """Return the first of the best `width` options that wins within `depth` moves."""
+        for move, after in options[:width]:
+            if self._wins(situation, move, after, width, depth):
+                return move
+        return None
 
     def _wins(self, before: Situation, move: Move, after: World, width: int, depth: int) -> bool:
         situations = self._thinker.outcomes(before, move, after)
         return all(self._is_won(each, width, depth - 1) for each in situations)
 
     def _is_won(self, situation: Situation, width: int, depth: int) -> bool:
-        thinker, (world, *_), prompt = self._thinker, situation.worlds, situation.status
+        thinker, world, prompt = self._thinker, situation.worlds[0], situation.status
         distance = self._distance_in(world)
         if not isinstance(prompt, Prompt) or distance is None or not depth:
             return distance == -math.inf
-        if (key := thinker.key(situation), width) in self._failed:
+        key = thinker.key(situation)
+        if (key, width) in self._failed:
             return False
         self._failed.add((key, width))  # Until shown otherwise, so that it cannot go in circles.
         if prompt.seat == thinker.seat:
             if key not in self._options:
-                self._options[key] = self.nearest_first(
-                    situation, thinker.moves(prompt, world.state)
-                )
+                moves = thinker.moves(prompt, world.state)
+                self._options[key] = self.nearest_first(situation, moves)
             is_won = self.way_through(situation, self._options[key], width, depth) is not None
         else:
-            answers = (
-                (m, thinker.after(world, prompt.seat, m))
-                for m in thinker.moves(prompt, world.state)
-            )
-            is_won = all(
-                self._wins(situation, m, after, width, depth) for m, after in answers if after
-            )
+            answers = thinker.legal(world, prompt.seat, thinker.moves(prompt, world.state))
+            is_won = all(self._wins(situation, m, after, width, depth) for m, after in answers)
         if is_won:
             self._failed.remove((key, width))
         return is_won

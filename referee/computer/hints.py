@@ -36,12 +36,17 @@ def hint_for(live: LiveMatch, seat: Seat) -> Hint:
         opening = "I do not weigh this choice. For a start, this will do: "
     else:
         effect = _sure_effect(live, question, move)
-    rest = [f" | If you do: {effect}"] if effect else []
-    return Hint(Line([opening, Code(text), *rest]), move)
+    line = Line([opening, Code(text)])
+    if effect:
+        line.spans.append(f" | If you do: {effect}")
+    return Hint(line, move)
 
 
 def _sure_effect(live: LiveMatch, question: Question, move: Move) -> str:
-    """As far as it is told alike in several imagined worlds, so that no guess is given as fact."""
+    """Return what the game says of the move, as far as several imagined worlds agree on it.
+
+    The rest is left out so that no guess is given as fact.
+    """
     game, tellings = question.game(question.table), []
     for number in range(_REHEARSALS):
         rng = Random(number)

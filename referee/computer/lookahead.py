@@ -9,7 +9,6 @@ again; if the root is, the search begins again and looks one turn further.
 
 import math
 from collections import Counter
-from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import dataclass, field
 
@@ -19,32 +18,40 @@ from referee.core.values.records import Seat
 
 _LONGEST_TURN = 16
 _FIRST_TRIED = 5
-"""Moves at the root, before any is looked into further."""
+"""How many moves are tried at the root before any is looked into further."""
 _WIDENING = {"ours": 0.6, "theirs": 0.4}
-"""A node tries its visits to this power of moves."""
+"""The number of moves that a node tries is its visits raised to this power."""
 _SURE = WIN / 2
 _MOST_TURNS = 6
 
+_Choice = tuple[Move, World]
 
-def ranked(
-    thinker: Thinker, world: World, seat: Seat, moves: Iterable[Move]
-) -> list[tuple[Move, World]]:
-    """With what they lead to, the best for `seat` first."""
-    afters = ((move, thinker.after(world, seat, move)) for move in moves)
-    legal = [(move, after) for move, after in afters if after]
-    return sorted(legal, key=lambda each: -thinker.worth(each[1].state, seat))
+
+def _ranked(thinker: Thinker, world: World, seat: Seat, moves: list[Move]) -> list[_Choice]:
+    """Return the legal moves with their worlds, in the order in which `seat` should try them.
+
+    The best come first, but a move is put back a little for each better one of its kind, as those
+    are much alike.
+    """
+    legal = list(thinker.legal(world, seat, moves))
+    legal.sort(key=lambda each: -thinker.worth(each[1].state, seat))
+    seen: Counter[type[Move]] = Counter()
+    places = []
+    for place, (move, _) in enumerate(legal):
+        places.append(place + 3 * max(seen[type(move)] - 1, 0))
+        seen[type(move)] += 1
+    return [each for _, each in sorted(zip(places, legal, strict=True), key=lambda pair: pair[0])]
 
 
 def best_move(thinker: Thinker, moves: list[Move], steps: int) -> Move | None:
     thinker.steps, now, best = steps, thinker.now(), None
     with suppress(OutOfThought):
-        order = _varied(ranked(thinker, now.worlds[0], thinker.seat, moves))
-        best = order[0][0] if order else None
-        for turns in range(1, _MOST_TURNS + 1 if order else 0):
-            tree = _Tree(thinker, turns)
-            root = _Node(
-                now, _Progress(0, 0, thinker.question.prompt.turn, False), untried=order[::-1]
-            )
+        order = _ranked(thinker, now.worlds[0], thinker.seat, moves)
+        if not order:
+            return None
+        best, start = order[0][0], _Progress(0, 0, thinker.question.prompt.turn, False)
+        for turns in range(1, _MOST_TURNS + 1):
+            tree, root = _Tree(thinker, turns), _Node(now, start, untried=order[::-1])
             while not root.is_proven:
                 tree.visit(root)
                 if turns == 1 or len(root.edges) >= min(len(order), _FIRST_TRIED):
@@ -58,7 +65,7 @@ def best_move(thinker: Thinker, moves: list[Move], steps: int) -> Move | None:
 class _Progress:
     depth: int
     turns: int
-    """Of ours that have begun since the root."""
+    """How many of our turns have begun since the root."""
     turn: int | None
     have_others_moved: bool
 
@@ -71,10 +78,8 @@ class _Edge:
 
     @property
     def value(self) -> float:
-        weights = [len(node.situation.worlds) for node in self.nodes]
-        return sum(w * node.value for w, node in zip(weights, self.nodes, strict=True)) / sum(
-            weights
-        )
+        total = sum(len(node.situation.worlds) * node.value for node in self.nodes)
+        return total / sum(len(node.situation.worlds) for node in self.nodes)
 
     @property
     def is_proven(self) -> bool:
@@ -85,8 +90,8 @@ class _Edge:
 class _Node:
     situation: Situation
     progress: _Progress
-    untried: list[tuple[Move, World]] | None = None
-    """The best last."""
+    untried: list[_Choice] | None = None
+    """The moves that have no edge yet, with the best last."""
     edges: list[_Edge] = field(default_factory=list)
     value: float = 0
     visits: int = 0
@@ -98,7 +103,7 @@ class _Tree:
         self._thinker = thinker
         self._turns = turns
         self._known: dict[object, _Node] = {}
-        """Moves in another order often lead to the same node."""
+        """The nodes made so far, since moves in another order often lead to the same one."""
 
     def visit(self, node: _Node) -> None:
         thinker, (worlds, prompt), progress = self._thinker, node.situation, node.progress
@@ -108,11 +113,11 @@ class _Tree:
         )
         if isinstance(prompt, Prompt) and node.untried is None and not is_far_enough:
             moves = thinker.moves(prompt, worlds[0].state)
-            node.untried = _varied(ranked(thinker, worlds[0], prompt.seat, moves))[::-1]
+            node.untried = _ranked(thinker, worlds[0], prompt.seat, moves)[::-1]
         if not isinstance(prompt, Prompt) or not (node.untried or node.edges):
-            worth = thinker.worth(worlds[0].state, thinker.seat)
-            sooner = 1 - progress.depth / 1000 * isinstance(prompt, Outcome)
-            node.value, node.is_proven = worth * sooner, True
+            node.value, node.is_proven = thinker.worth(worlds[0].state, thinker.seat), True
+            if isinstance(prompt, Outcome):
+                node.value *= 1 - progress.depth / 1000  # Prefer an early win, and a late loss.
             return
         sign = 1 if thinker.is_ally(prompt.seat) else -1
         self._go_on(node, sign)
@@ -125,42 +130,32 @@ class _Tree:
     def _go_on(self, node: _Node, sign: int) -> None:
         open_edges = [edge for edge in node.edges if not edge.is_proven]
         width = (node.visits + 1) ** _WIDENING["ours" if sign > 0 else "theirs"]
-        width += 0 if node.progress.depth else _FIRST_TRIED - 1
+        if node.progress.depth == 0:
+            width += _FIRST_TRIED - 1
         if node.untried and (len(node.edges) + 1 <= math.ceil(width) or not open_edges):
             move, first = node.untried[-1]
             situations = self._thinker.outcomes(node.situation, move, first)
             edge = _Edge(move, [self._node(each, node.progress) for each in situations])
-            for child in (child for child in edge.nodes if not (child.visits or child.is_proven)):
-                self.visit(child)
+            for child in edge.nodes:
+                if not (child.visits or child.is_proven):
+                    self.visit(child)
             node.untried.pop()
             node.edges.append(edge)
         elif open_edges:
             open_edges.sort(key=lambda edge: -sign * edge.value)
             edge = min(enumerate(open_edges, 1), key=lambda each: each[0] * each[1].visits)[1]
             edge.visits += 1
-            for child in (child for child in edge.nodes if not child.is_proven):
-                self.visit(child)
+            for child in edge.nodes:
+                if not child.is_proven:
+                    self.visit(child)
 
     def _node(self, situation: Situation, before: _Progress) -> _Node:
         prompt, depth = situation.status, before.depth + 1
         if not isinstance(prompt, Prompt) or prompt.seat != self._thinker.seat:
             progress = _Progress(depth, before.turns, before.turn, True)
-        elif before.have_others_moved and self._is_new_turn(prompt, before):
+        elif before.have_others_moved and (before.turn is None or prompt.turn != before.turn):
             progress = _Progress(depth, before.turns + 1, prompt.turn, False)
         else:
             progress = _Progress(depth, before.turns, before.turn, before.have_others_moved)
         key = self._thinker.key(situation), progress
         return self._known.setdefault(key, _Node(situation, progress))
-
-    def _is_new_turn(self, prompt: Prompt, before: _Progress) -> bool:
-        return before.turn is None or prompt.turn != before.turn
-
-
-def _varied(order: list[tuple[Move, World]]) -> list[tuple[Move, World]]:
-    """With a move put back a little for each better one of its kind, as those are much alike."""
-    seen: Counter[type[Move]] = Counter()
-    places = []
-    for place, (move, _) in enumerate(order):
-        places.append(place + 3 * max(seen[type(move)] - 1, 0))
-        seen[type(move)] += 1
-    return [each for _, each in sorted(zip(places, order, strict=True), key=lambda pair: pair[0])]

@@ -22,29 +22,28 @@ _LONGEST_PLAYOUT = 300
 _WORLDS_FOR_PROOF = 12
 
 _Results = tuple[int, ...]
-"""For each seat: 1 for a win, 0 for a draw, -1 for a loss."""
+"""A result for each seat: 1 for a win, 0 for a draw, -1 for a loss."""
 
 
 @dataclass
 class _Node:
     move: Move
     seat: Seat
-    """Whose move it is."""
+    """The seat that makes the move."""
     children: dict[tuple[Seat, bytes], "_Node"] = field(default_factory=dict)
     options: list["_Node"] | None = None
-    """Its legal children, if they are the same in every world."""
+    """The node's legal children, if they are the same in every world."""
     visits: int = 0
     chances: int = 0
-    """Rounds in which it could have been chosen."""
+    """The number of rounds in which the node could have been chosen."""
     total: float = 0
     proof: _Results | None = None
 
     def promise(self) -> float:
         if self.proof:
             return self.proof[self.seat] * 2
-        return self.total / self.visits + _EXPLORATION * math.sqrt(
-            math.log(self.chances) / self.visits
-        )
+        doubt = math.sqrt(math.log(self.chances) / self.visits)
+        return self.total / self.visits + _EXPLORATION * doubt
 
 
 def best_move(thinker: Thinker, moves: list[Move], steps: int) -> Move:
@@ -82,9 +81,9 @@ class _Search:
                 break
             path.append(node)
             if not node.proof and not self._apply(state, node.seat, node.move):
-                results = tuple(-(seat == node.seat) for seat in self._seats)
+                results = tuple(-1 if seat == node.seat else 0 for seat in self._seats)
                 break
-            is_certain &= not self._was_chance
+            is_certain = is_certain and not self._was_chance
             status = None if node.proof or not node.visits else thinker.status(state)
             if isinstance(status, Prompt):
                 prompt = status
@@ -107,7 +106,7 @@ class _Search:
         return options
 
     def try_each(self, node: _Node, state: Any, *, is_certain: bool) -> None:
-        """Finds the moves that end the match. Without certainty, that is only strong evidence."""
+        """Mark as proven the options that end the match. If not certain, ask other worlds."""
         for child in node.options or ():
             after = self._thinker.rulebook.copy(state)
             is_legal = self._apply(after, child.seat, child.move)
@@ -118,7 +117,7 @@ class _Search:
         self._prove(node)
 
     def _always(self, root: _Node, child: _Node, results: _Results) -> bool:
-        """Whether a move that can be made now has that result in other worlds too."""
+        """Return whether a move from the unvisited root has these results in other worlds too."""
         if root.visits:
             return False
         for _ in range(_WORLDS_FOR_PROOF):
@@ -161,7 +160,7 @@ class _Search:
         return self._by_outcome[key]
 
     def _played_out(self, state: Any) -> _Results:
-        """A draw, if it is too long or the game refuses a move."""
+        """Play on at random and return the results: a draw if it drags on or a move is refused."""
         game, rng, draw = self._game, self._rng, self._thinker.rulebook.grammar.draw
         turns = [Turn(seat, lambda: rng) for seat in self._seats]  # Nobody reads them.
         results, length = (0,) * len(turns), 0
@@ -171,22 +170,21 @@ class _Search:
                     results = self._results(status)
                     break
                 length += 1
-                prompt = (
-                    status[0] if status and not status[0].optional else self._next(state, status)
-                )
+                prompt = self._next(state, status)
                 if prompt is None:
                     game.time_up(state, turns[0])
-                elif (
-                    move := draw(prompt.moves, scope_of(game, state, prompt.seat), rng)
-                    or prompt.default
-                ):
+                    continue
+                scope = scope_of(game, state, prompt.seat)
+                if move := draw(prompt.moves, scope, rng) or prompt.default:
                     game.apply(state, move, turns[prompt.seat])
         self._thinker.spend(1 + length)
         return results
 
     def _next(self, state: Any, prompts: Sequence[Prompt]) -> Prompt | None:
-        """`None` is for the timer to end."""
-        timer = [None] if self._game.timer(state) else []
-        if not (prompts or timer):
+        """Return the prompt that a playout answers next, or `None` if the timer is to end."""
+        if prompts and not prompts[0].optional:  # The usual case, kept quick.
+            return prompts[0]
+        choices = [*prompts, None] if self._game.timer(state) else [*prompts]
+        if not choices:
             raise Refusal("Nothing can happen.")
-        return first_required(prompts) or self._rng.choice([*prompts, *timer])
+        return first_required(prompts) or self._rng.choice(choices)

@@ -54,12 +54,11 @@ def _any_move(thinker: Thinker) -> Move | None:
 
 
 def _worths(thinker: Thinker, moves: list[Move]) -> list[tuple[float, Move]]:
-    """Of as many as there is time for."""
+    """Return each legal move with what it is worth, for as many as the budget allows."""
     world, seat, found = thinker.world(), thinker.seat, []
     with suppress(OutOfThought):
-        for move in moves:
-            if after := thinker.after(world, seat, move):
-                found.append((thinker.worth(after.state, seat), move))
+        for move, after in thinker.legal(world, seat, moves):
+            found.append((thinker.worth(after.state, seat), move))
     return found
 
 
@@ -68,14 +67,14 @@ def _greediest(thinker: Thinker, moves: list[Move]) -> Move:
 
 
 def _improvement(thinker: Thinker, moves: list[Move]) -> Move | None:
-    """The best move, if it is better than none."""
+    """Return the best move, or `None` if it is no better than making none."""
     as_it_is = thinker.game.evaluate(thinker.question.view, thinker.seat), None
     options: list[tuple[float, Move | None]] = [as_it_is, *_worths(thinker, moves)]
     return max(options, key=lambda each: each[0])[1]
 
 
 def _noticed_by_a_beginner(thinker: Thinker, moves: list[Move]) -> list[Move]:
-    """One of the most obvious kind, and a few others. The moves are in random order."""
+    """Return a move of the most obvious kind, and the first few of the shuffled `moves`."""
     kinds = thinker.question.prompt.moves
     obvious = min(moves, key=lambda move: kinds.index(type(move)))
     return [obvious, *moves[: _GLANCED_AT - 1]]

@@ -22,11 +22,11 @@ _NAMES = ("alice", "bob", "carol", "dave", "erin", "frank")
 
 
 class Endless(Exception):
-    """A match that has gone on for `LONGEST_MATCH` moves."""
+    """Raised when a match has gone on for `LONGEST_MATCH` moves, or can neither move nor end."""
 
 
 def table_for(rulebook: Rulebook, players: int | None, teams: int, options: str) -> Table[Any]:
-    """Raises `Refusal`. With `teams`, that many of them alternate."""
+    """Return a table of made-up players, dealt in turn into `teams`, or raise `Refusal`."""
     info, (least, most) = rulebook.info, rulebook.info.seats
     players = min(max(least, 2), most) if players is None else players
     if not least <= players <= most:
@@ -40,7 +40,7 @@ def table_for(rulebook: Rulebook, players: int | None, teams: int, options: str)
 
 
 class SelfPlay:
-    """One match, played in place."""
+    """One seeded match, whose caller makes each move on `state` in place."""
 
     def __init__(self, rulebook: Rulebook, table: Table[Any], seed: object) -> None:
         self.rulebook = rulebook
@@ -64,7 +64,7 @@ class SelfPlay:
         return Turn(seat, lambda: self.rng)
 
     def steps(self, *, hurried: bool = False) -> Iterator[Prompt | Timer]:
-        """The prompt to answer or the timer to end, again and again until there is an `outcome`.
+        """Yield the next prompt to answer or timer to end, until the match has an `outcome`.
 
         A timer ends once every prompt has had its chance; or, if `hurried`, at any time.
         """
@@ -75,7 +75,8 @@ class SelfPlay:
             self.moves += 1
             timer = self.game.timer(self.state)
             steps: list[Prompt | Timer] = [p for p in status if p not in offered]
-            steps += [timer] if timer and (hurried or not steps) else []
+            if timer and (hurried or not steps):
+                steps.append(timer)
             if not (steps or status):
                 raise Endless("status() gave neither a prompt nor an outcome, and no timer runs")
             step = steps[0] if len(steps) == 1 else self.choices.choice(steps or status)
@@ -87,7 +88,7 @@ class SelfPlay:
         self.outcome = status
 
     def prompts(self) -> Iterator[Prompt]:
-        """As `steps`, with the timers ended on the way."""
+        """Yield the prompts of `steps`, and end its timers on the way."""
         for step in self.steps():
             if isinstance(step, Prompt):
                 yield step

@@ -1,7 +1,7 @@
 """What every kind of search needs: imagined worlds, their moves, and a budget."""
 
 import time
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import cache
 from itertools import islice
 from random import Random
@@ -24,7 +24,7 @@ _rulebook_of = cache(Rulebook)
 
 
 class OutOfThought(Exception):
-    """The budget is spent, or the time is up."""
+    """Raised to end a search whose steps are spent or whose time is up."""
 
 
 class World(NamedTuple):
@@ -39,7 +39,7 @@ class Situation(NamedTuple):
 
     worlds: list[World]
     status: Prompt | Outcome | None
-    """`None` if nobody has to move."""
+    """The prompt that must be answered, the outcome, or `None` if nobody has to move."""
 
 
 class Thinker:
@@ -75,11 +75,11 @@ class Thinker:
         return self._candidates(prompt, scope_of(self.game, state, prompt.seat))
 
     def _candidates(self, prompt: Prompt, scope: dict[str, Any]) -> list[Move]:
-        """Legal moves in random order, so that ties fall fairly; a sample if they are many."""
+        """Return the legal moves, or a sample if they are many, shuffled so ties fall fairly."""
         by_kind = [self._moves_of_kind(kind, scope) for kind in prompt.moves]
         moves: list[Move] = []
-        for left, of_kind in enumerate(sorted(by_kind, key=len), -len(by_kind)):
-            share = (_MOST_CANDIDATES - len(moves)) // -left
+        for done, of_kind in enumerate(sorted(by_kind, key=len)):
+            share = (_MOST_CANDIDATES - len(moves)) // (len(by_kind) - done)
             moves += of_kind if len(of_kind) <= share else self.rng.sample(of_kind, share)
         self.rng.shuffle(moves)
         return moves
@@ -94,13 +94,14 @@ class Thinker:
         return [move for move in drawn if move is not None]
 
     def after(self, world: World, seat: Seat, move: Move) -> World | None:
-        """`None` if the game refuses the move after all."""
+        """Return the world after a move, or `None` if the game refuses it. This costs a step."""
         self.spend()
         state, luck = self.rulebook.copy(world.state), world.luck
 
         def new_rng() -> Random:
             nonlocal luck
-            luck = (rng := Random(luck)).random()
+            rng = Random(luck)
+            luck = rng.random()
             return rng
 
         try:
@@ -109,8 +110,14 @@ class Thinker:
             return None
         return World(state, luck)
 
+    def legal(self, world: World, seat: Seat, moves: list[Move]) -> Iterator[tuple[Move, World]]:
+        """Yield each move that the game accepts, with the world that it leads to."""
+        for move in moves:
+            if after := self.after(world, seat, move):
+                yield move, after
+
     def outcomes(self, situation: Situation, move: Move, first: World) -> list[Situation]:
-        """What a move leads to in each world. `first` is what it does in the first."""
+        """Return the situations that a move leads to. `first` is its result in the first world."""
         assert isinstance(situation.status, Prompt)
         head, *others = situation.worlds
         if first.luck == head.luck and not self.rulebook.has_secrets:  # No chance came into it.
@@ -120,7 +127,8 @@ class Thinker:
         found: list[tuple[Any, Situation]] = []
         for world in (first, *filter(None, afters)):
             status = self.status(world.state)
-            view = self.game.observe(world.state, getattr(status, "seat", self.seat))
+            viewer = status.seat if isinstance(status, Prompt) else self.seat
+            view = self.game.observe(world.state, viewer)
             alike = [each for seen, each in found if seen == view and each.status == status]
             if alike:
                 alike[0].worlds.append(world)
@@ -143,8 +151,11 @@ class Thinker:
         return self.game.evaluate(self.game.observe(state, seat), seat)
 
     def result(self, outcome: Outcome, seat: Seat) -> int:
+        """Return 1 if the seat has won, 0 for a draw, and -1 if it has lost."""
         sides = self.game.table.sides
-        return 0 if is_draw(outcome, sides) else 1 if seat in winners(outcome, sides) else -1
+        if is_draw(outcome, sides):
+            return 0
+        return 1 if seat in winners(outcome, sides) else -1
 
     def is_ally(self, seat: Seat) -> bool:
         return self.game.table.sides[seat] == self.game.table.sides[self.seat]
