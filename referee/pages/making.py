@@ -1,4 +1,4 @@
-"""From the store to a page. Only `material_for` reads the store: the rest can run elsewhere."""
+"""Makes and publishes pages. Only `material_for` reads the store: the rest can run elsewhere."""
 
 from base64 import b64encode
 from collections.abc import Mapping
@@ -8,18 +8,20 @@ from importlib.resources import files
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from referee.core.engine.replay import Recording, recording_of
+from referee.core.engine.replay import Recording, recording_of, steps
+from referee.core.match.live import LiveMatch
 from referee.core.match.rulebook import Rulebook
 from referee.core.match.settings import Pages
+from referee.core.match.wording import line_up, situation
 from referee.core.storage.store import Store
 from referee.core.storage.tournaments import Tournaments
 from referee.core.tournament import wording
 from referee.core.tournament.record import Tournament
-from referee.core.values.documents import spans_of
+from referee.core.values.documents import Layout, laid_out, spans_of
 from referee.core.values.messages import Attachment
 from referee.core.values.text import clean
 from referee.pages import swing
-from referee.pages.story import story_of
+from referee.pages.swing import Chart, Moment, chart_of
 
 if TYPE_CHECKING:
     from jinja2 import Template
@@ -29,13 +31,50 @@ class Material(NamedTuple):
     recording: Recording | None
     tournament: Tournament | None
     game: str
-    """Its title."""
+    """The game's title."""
+
+
+class Step(NamedTuple):
+    said: str
+    stage: str
+    sheet: list[Layout]
+
+
+class Story(NamedTuple):
+    """A match as the room saw it, step by step."""
+
+    title: str
+    players: str
+    result: str
+    steps: list[Step]
+    chart: Chart | None
+    seed: str
+    commitment: str
+
+
+def story_of(recording: Recording) -> Story:
+    """Replay a match and return its story, or raise `ReplayError`."""
+    told, moments = [], []
+    for live in steps(recording):
+        entry, game = live.new_entries[-1], live.game
+        if entry.said or not entry.hidden:
+            view = game.observe(live.rulebook.copy(live.state), None)
+            sheet = list(laid_out(game.render(view), full=True))
+            told.append(Step(entry.said, game.stage(view), sheet))
+            moments.append(Moment(game, view, sheet))
+    match = recording.match
+    end = LiveMatch(match, recording.rulebook, recording.cards)
+    result = situation(end)
+    if match.outcome and match.outcome.reason:
+        result += f" ({match.outcome.reason.rstrip('.')})"
+    chart = chart_of(recording.rulebook, moments)
+    return Story(end.title, line_up(end), result, told, chart, match.seed.hex(), match.commitment)
 
 
 def material_for(
     store: Store, games: Mapping[str, Rulebook], match_id: int | None, tournament_id: int | None
 ) -> Material:
-    """A match's page has its tournament too, once that has finished. Raises `ReplayError`."""
+    """Read what a page shows, or raise `ReplayError`. A match brings its finished tournament."""
     match = store.match(match_id) if match_id else None
     tournament_id = match.tournament if match else tournament_id
     tournament = Tournaments(store).get(tournament_id) if tournament_id else None
@@ -46,7 +85,7 @@ def material_for(
 
 
 def page_of(recording: Recording | None, tournament: Tournament | None, game: str) -> Attachment:
-    """Its name cannot be guessed, as a match may have been private. Raises `ReplayError`."""
+    """Return the page, or raise `ReplayError`. Its name cannot be guessed: it may be private."""
     story = story_of(recording) if recording else None
     html = _template().render(story=story, event=tournament and _event(tournament, game)).encode()
     name = f"{recording.match.game}-{recording.match.id}" if recording else "tournament"
@@ -54,8 +93,8 @@ def page_of(recording: Recording | None, tournament: Tournament | None, game: st
 
 
 def publish(page: Attachment, pages: Pages) -> str:
-    """Gives its address. The web server is another user, so it must be let in."""
-    folder = Path(pages.folder)
+    """Write the page to the web server's folder, and return its URL."""
+    folder = Path(pages.folder)  # The web server is another user, so the modes must let it in.
     if not folder.exists():
         folder.mkdir(parents=True)
         folder.chmod(0o755)

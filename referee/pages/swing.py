@@ -29,7 +29,7 @@ class Moment(NamedTuple):
 class Chart(NamedTuple):
     measure: str
     lines: dict[str, str]
-    """Each side's, as the points of an SVG polyline."""
+    """The points of an SVG polyline for each side."""
     lowest: float
     highest: float
 
@@ -38,6 +38,7 @@ Standing = dict[str, float]
 
 
 def chart_of(rulebook: Rulebook, moments: Sequence[Moment]) -> Chart | None:
+    """Return a chart of the first measure that changes during the match, if any does."""
     measures: dict[str, Callable[[Moment], Standing]] = {"Health": _health, "Score": _first_figure}
     if supplies(rulebook.game, "evaluate") and not rulebook.has_secrets:
         measures["The computer's judgement"] = _judgement
@@ -73,8 +74,7 @@ def _totals(moment: Moment, figures: Callable[[Side], list[int]]) -> Standing:
 
 def _health(moment: Moment) -> Standing:
     def health(side: Side) -> list[int]:
-        bars = [max(s.value, 0) for piece in side.pieces for s in piece.stats if s.bar]
-        return bars and [sum(bars)]
+        return [max(s.value, 0) for piece in side.pieces for s in piece.stats if s.bar]
 
     return _totals(moment, health)
 

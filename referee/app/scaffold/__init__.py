@@ -15,7 +15,7 @@ _TEMPLATES = Path(__file__).parent / "template"
 
 
 def write_game(folder: Path, taken: Collection[str]) -> str:
-    """Writes the package, and says what to do next."""
+    """Write the package and return what its author should do next, or raise `Refusal`."""
     words = re.split(r"[-_ ]+", folder.name.lower())
     name, module = "-".join(words), "_".join(words)
     if not re.fullmatch(r"[a-z][a-z0-9]*(-[a-z0-9]+)*", name):

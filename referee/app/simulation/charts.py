@@ -26,10 +26,8 @@ def show(report: Report) -> None:
         f"Draws: {draws.rate:.1%} ({_interval(draws)}). Ranges are 95% confidence intervals."
     )
     seats = {f"seat {seat}": rate for seat, rate in enumerate(report.seats, 1)}
-    for kind, rates in {
-        "seat": {"moving first": report.first_player, **seats},
-        **report.tallies,
-    }.items():
+    charts = {"seat": {"moving first": report.first_player, **seats}, **report.tallies}
+    for kind, rates in charts.items():
         console.print(f"\nWin rate by {kind}", style="bold")
         console.print(_chart(rates))
     if report.unused:

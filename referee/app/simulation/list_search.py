@@ -36,8 +36,9 @@ class Found(Struct):
 def search(
     rulebook: Rulebook, plan: Plan, generations: int, matches: int, jobs: int | None
 ) -> list[Found]:
-    """The best first, each with its result in so many `matches`."""
-    lists, results = _Lists(rulebook, plan), dict[CardList, list[bool]]()
+    """Return the best lists found, the strongest first, each with its wins in `matches` matches."""
+    lists = _Lists(rulebook, plan)
+    results: dict[CardList, list[bool]] = {}
     total = generations * (_KEPT + _VARIED) * _MATCHES_IN_A_HEAT + _REPORTED * matches
     best = [lists.any() for _ in range(_KEPT)]
     with on_all_cores(jobs, total) as each_of:
@@ -54,7 +55,7 @@ def search(
 
 
 def _promise(results: Sequence[bool]) -> float:
-    """Its share of wins, drawn towards a half while it has played little."""
+    """Return a list's share of wins, drawn towards a half while it has played little."""
     return (sum(results) + 4) / (len(results) + 8)
 
 
@@ -73,7 +74,7 @@ def _play(plan: Plan, game: tuple[int, CardList]) -> Played:
 
 
 class _Lists:
-    """Legal lists, which are found by asking the game."""
+    """A source of legal lists, which it finds by asking the game."""
 
     def __init__(self, rulebook: Rulebook, plan: Plan) -> None:
         if rulebook.list_form is None:
@@ -92,7 +93,10 @@ class _Lists:
         return tuple(self.rng.choice(lists))
 
     def varied(self, cards: CardList) -> CardList:
-        """One card takes the place of some others: often of a few, and sometimes of many."""
+        """Return a legal list in which one card replaces some others: often few, sometimes many.
+
+        If no such list is found, return `cards` unchanged.
+        """
         for _ in range(_TRIES):
             new = self.rng.choice(cards) if self.rng.random() < 1 / 3 else next(self._each_in_turn)
             kinds = sorted(set(cards))

@@ -1,4 +1,4 @@
-"""From many matches' results to win rates with confidence intervals."""
+"""A balance report: win rates with confidence intervals, worked out from many matches."""
 
 import math
 import statistics
@@ -48,7 +48,7 @@ class Report(msgspec.Struct):
     first_player: Rate
     seats: list[Rate]
     tallies: dict[str, dict[str, Rate]]
-    """By kind and name: how often a seat that used this went on to win."""
+    """How often a seat that used a thing went on to win, by the thing's kind and name."""
     unused: list[str]
     """Cards that no seat was tallied as using."""
 
@@ -77,6 +77,5 @@ def tally_rates(played: Sequence[Played]) -> dict[str, dict[str, Rate]]:
 
 def length(played: Sequence[Played]) -> Length:
     moves = [match.moves for match in played]
-    return Length(
-        round(statistics.mean(moves), 1), min(moves), statistics.median(moves), max(moves)
-    )
+    mean = round(statistics.mean(moves), 1)
+    return Length(mean, min(moves), statistics.median(moves), max(moves))

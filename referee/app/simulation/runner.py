@@ -34,7 +34,7 @@ class Plan:
     teams: int = 0
     seed: int = 0
     levels: list[Level] = field(default_factory=lambda: ["normal"])
-    """Dealt to the seats in turn, starting one further along in each match."""
+    """The levels, which are dealt to the seats in turn, one further along in each match."""
     plugins: list[Path] = field(default_factory=list)
 
     def level(self, number: int, seat: int) -> Level:
@@ -43,7 +43,8 @@ class Plan:
 
 def simulate(rulebook: Rulebook, plan: Plan, matches: int, jobs: int | None) -> Report:
     seats = len(table_for(rulebook, plan.players, plan.teams, plan.options).names)
-    played = list(play_all(plan, matches, jobs))
+    with on_all_cores(jobs, matches) as each_of:
+        played = list(each_of(partial(play_one, plan), range(matches)))
     used = {name for match in played for _, _, name in match.tallies}
     return Report(
         game=plan.game,
@@ -60,14 +61,9 @@ def simulate(rulebook: Rulebook, plan: Plan, matches: int, jobs: int | None) -> 
     )
 
 
-def play_all(plan: Plan, matches: int, jobs: int | None) -> Iterator[Played]:
-    with on_all_cores(jobs, matches) as each_of:
-        yield from each_of(partial(play_one, plan), range(matches))
-
-
 @contextmanager
 def on_all_cores(jobs: int | None, total: int) -> Iterator[Mapper]:
-    """Gives a `map`, whose calls share one progress bar of so many results."""
+    """Provide a parallel `map`, whose calls share one progress bar of `total` results."""
     console = Console(stderr=True)
     pool = ProcessPoolExecutor(jobs or os.cpu_count(), initializer=partial(logs.configure, "error"))
     with pool, Progress(console=console, disable=not console.is_terminal) as progress:
@@ -90,7 +86,8 @@ def _rulebook(game: str, cards: tuple[Path, ...], plugins: tuple[Path, ...]) -> 
 
 
 def play_one(plan: Plan, number: int, own_list: tuple[str, ...] = ()) -> Played:
-    """The seats take turns to have `own_list` as their deck or roster."""
+    """Play match `number` of the plan. Any `own_list` is the deck or roster of each seat in
+    turn."""
     rulebook = _rulebook(plan.game, tuple(plan.cards), tuple(plan.plugins))
     table = table_for(rulebook, plan.players, plan.teams, plan.options)
     play = SelfPlay(rulebook, table, f"{plan.seed}/{number}")
