@@ -36,7 +36,7 @@ class _Written(NamedTuple):
 
 
 def toml_files(paths: Iterable[Path]) -> Iterator[Path]:
-    """The files themselves, and for a folder every TOML file under it."""
+    """Yield each path that is no folder, and every TOML file under each that is."""
     for path in paths:
         if path.is_dir():
             found = (file for file in path.rglob("*") if file.suffix.lower() == ".toml")
@@ -46,7 +46,7 @@ def toml_files(paths: Iterable[Path]) -> Iterator[Path]:
 
 
 def unread_files(folder: Path) -> list[Path]:
-    """Those in a folder of cards that look as if they were meant to hold some."""
+    """Return the files in a folder that seem meant to hold cards, but are not TOML."""
     files = (file for file in sorted(folder.rglob("*")) if not file.name.startswith("."))
     return [file for file in files if _SEEMS_TO_BE_CARDS.search(file.name) and file.is_file()]
 
@@ -54,7 +54,7 @@ def unread_files(folder: Path) -> list[Path]:
 def sort_by_game(
     paths: Iterable[Path], games: Sequence[GameInfo], faults: list[str]
 ) -> dict[str, list[CardFile]]:
-    """Reads card files, and finds whose each one is. What goes wrong is added to `faults`."""
+    """Read card files, and return them by their games' names. Faults are added to `faults`."""
     by_game: dict[str, list[CardFile]] = {}
     for path in dict.fromkeys(toml_files(paths)):
         try:
@@ -85,7 +85,7 @@ def _game_of(file: CardFile, games: Sequence[GameInfo]) -> str:
 
 
 def load(form: CardFormat, extra: Sequence[CardFile] = ()) -> Cards:
-    """The game's own cards, with `extra` laid over them by name. Raises `FileFaults`."""
+    """Return the game's own cards with `extra` laid over them by name, or raise `FileFaults`."""
     faults: list[str] = []
     own = [CardFile(path, read_toml(path)) for path in toml_files([form.folder])]
     written = _by_key(own, form, faults)

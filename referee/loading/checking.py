@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Iterator, Sequence
+from itertools import filterfalse
 from pathlib import Path
 from typing import NamedTuple
 
@@ -21,14 +22,15 @@ class Findings(NamedTuple):
 
 
 def findings_in(paths: Sequence[Path], plugins: Plugins) -> Findings:
-    """One line for each in the files, and in the plugins that are named by them or are files
-    themselves. With no paths, those of all plugins."""
+    """Return a line for each fault and warning in these files.
+
+    A plugin's faults count if it is one of the files, is named by one, or was given by its path.
+    With no paths, every plugin's do.
+    """
     faults, warnings, cards = [], [], []
-    plugins.add_files(path for path in paths if _is_code(path))
-    for path in paths:
+    plugins.add_files(filter(_is_code, paths))
+    for path in filterfalse(_is_code, paths):
         try:
-            if _is_code(path):
-                continue
             if _holds_cards(path, plugins):
                 cards.append(path)
             else:
@@ -41,14 +43,17 @@ def findings_in(paths: Sequence[Path], plugins: Plugins) -> Findings:
         plugins.games(cards)  # Together, since one file's cards may name another's.
     except FileFaults as error:
         faults += error.faults
-    plugins.commands(), plugins.transports()
+    plugins.commands()  # Calling each hook brings its failures and clashes to light.
+    plugins.transports()
     failures = plugins.failures.items()
     faults += [f"plugin {n}: {why}" for n, why in failures if not paths or n in plugins.paths]
-    return Findings(list(dict.fromkeys(faults + ([] if paths else plugins.clashes))), warnings)
+    if not paths:
+        faults += plugins.clashes
+    return Findings(list(dict.fromkeys(faults)), warnings)
 
 
 def _faults_in_data(folder: Path) -> Iterator[str]:
-    """None if it is another user's, as a service's is."""
+    """Yield the faults of a data folder: none if it is another user's, as a service's is."""
     try:
         if folder.is_file():
             yield f"The data folder {folder} is a file."
@@ -61,7 +66,7 @@ def _faults_in_data(folder: Path) -> Iterator[str]:
 
 
 def _unset_variables(found: config.Config) -> Iterator[str]:
-    """No fault, since a service has an environment of its own."""
+    """Yield a warning for each unset secret. It is no fault: a service has its own variables."""
     for name, network in found.networks.items():
         for variable in network.secret_variables():
             if not os.environ.get(variable):
@@ -69,7 +74,7 @@ def _unset_variables(found: config.Config) -> Iterator[str]:
 
 
 def notes_on(plugins: Plugins) -> list[str]:
-    """What is no fault, but an author would want to know."""
+    """Return what is no fault in the plugins, but what an author would want to know."""
     commands = plugins.commands()
     verbs = [note for game in plugins.games().values() for note in shadowed_verbs(game, commands)]
     return [*plugins.takeovers, *verbs]
@@ -83,7 +88,10 @@ def _is_code(path: Path) -> bool:
 
 
 def _holds_cards(path: Path, plugins: Plugins) -> bool:
-    """As against a configuration. Raises `FileFaults` if it holds nothing."""
+    """Return whether a path holds cards rather than a configuration.
+
+    Raises `FileFaults` if it holds nothing.
+    """
     if path.is_dir():
         if not any(toml_files([path])):
             raise FileFaults([f"{path}: holds no file whose name ends in .toml."])

@@ -49,26 +49,26 @@ class Config:
     networks: dict[str, NetworkSettings] = field(default_factory=dict)
     data: Path | None = None
     folder: Path = field(default_factory=Path.cwd)
-    """What its paths are relative to."""
+    """The folder to which the configuration's paths are relative."""
     file: Path | None = None
     plugins: Sequence[str] = ()
     metrics: tuple[str, int] | None = None
     oversights: list[str] = field(default_factory=list)
     """Faults that are no reason not to serve."""
     warnings: list[str] = field(default_factory=list)
-    """What may be no fault at all."""
+    """Remarks on things that may be no fault at all."""
 
     def served_data(self) -> Path:
         return self.data or self.folder / "referee-data"
 
 
 def default_data(purpose: str) -> Path:
-    """Serving and the terminal keep their matches apart, so that both can run at once."""
+    """Return the data folder for a purpose. Serving and the terminal differ, so both can run."""
     return platformdirs.user_data_path("referee") / purpose
 
 
 def from_urls(urls: Sequence[str], plugins: Plugins) -> Config:
-    """Raises `Refusal`."""
+    """Return a configuration that serves the rooms at these URLs, or raise `Refusal`."""
     networks: dict[str, NetworkSettings] = {}
     for url in urls:
         settings = next(filter(None, (kind.from_url(url) for kind in plugins.transports())), None)
@@ -83,7 +83,7 @@ def from_urls(urls: Sequence[str], plugins: Plugins) -> Config:
 
 
 def load(path: Path, plugins: Plugins, *, adds_plugins: bool = True) -> Config:
-    """Raises `FileFaults`, with every fault in the file and in the cards that it names."""
+    """Read a configuration, or raise `FileFaults` with every fault in it and in its cards."""
     return _Loader(path, plugins).load(adds_plugins)
 
 
@@ -107,9 +107,8 @@ class _Loader:
         for name, table in tables.items():
             inner = table.values() if isinstance(table, dict) and key(name) in sections else ()
             if any(isinstance(value, str) for value in inner):
-                raise FileFaults(
-                    [f"{self._path}: {name}: needs a name of yours, as [{name}.home]."]
-                )
+                fault = f"{self._path}: {name}: needs a name of yours, as [{name}.home]."
+                raise FileFaults([fault])
         keys, faults = conform(tables, shape)
         if not isinstance(keys, _Keys):
             raise FileFaults(f"{self._path}: {f.place()}: {f.message}" for f in faults)
@@ -119,7 +118,7 @@ class _Loader:
                 for place, cause in network.faults(self._folder):
                     self._fault(f"{section}.{name}.{place}", cause)
                 for place, cause in network.oversights():
-                    self._oversights += [f"{self._path}: {section}.{name}.{place}: {cause}"]
+                    self._oversights.append(f"{self._path}: {section}.{name}.{place}: {cause}")
         games = self._games(keys.cards)
         settings = Settings(
             prefix=self._prefix(keys.prefix, "prefix"),
@@ -143,7 +142,7 @@ class _Loader:
         return config
 
     def _add_plugins(self, tables: Mapping[str, object]) -> None:
-        """First, since they can add sections. If the key is faulty, that is reported later."""
+        """Load the file's plugins, which can add sections. A faulty key is reported later."""
         keys, _ = conform({n: value for n, value in tables.items() if key(n) == "plugins"}, _Keys)
         if isinstance(keys, _Keys):
             self._plugins.add_files(self._resolved(path, "plugins") for path in keys.plugins)
@@ -172,12 +171,12 @@ class _Loader:
 
     def _check_cards_are_read(self, folder: Path) -> None:
         unread = listing((file.name for file in unread_files(folder)), "or", 3)
-        advice = f" Cards are not read from {unread}: write them in TOML." * bool(unread)
+        advice = f" Cards are not read from {unread}: write them in TOML." if unread else ""
         if not any(toml_files([folder])):
             notes = self._oversights if unread else self._warnings
-            notes += [f"{self._path}: cards: {folder} holds no .toml file.{advice}"]
+            notes.append(f"{self._path}: cards: {folder} holds no .toml file.{advice}")
         elif unread:
-            self._warnings += [f"{self._path}: cards:{advice}"]
+            self._warnings.append(f"{self._path}: cards:{advice}")
 
     def _keep_matches(self, text: str | None) -> float | None:
         try:

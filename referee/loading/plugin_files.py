@@ -16,7 +16,7 @@ _NOT_PLUGINS = ("test_*", "*_test.py", "conftest.py", "setup.py", "_*", ".*")
 
 
 def files_in(path: Path) -> list[Path]:
-    """The file itself, or a folder's files and packages. Raises `DeclarationError`."""
+    """Return a Python file itself, or a folder's files and packages. Raises `DeclarationError`."""
     if not path.exists():
         raise DeclarationError("There is no such file or folder")
     if not path.is_dir():
@@ -33,12 +33,12 @@ def files_in(path: Path) -> list[Path]:
 
 
 def imported(file: Path) -> ModuleType:
-    """Under a name of its own, so that a game in `chess.py` can still import the library."""
+    """Import a file under a unique name, so that a game in `chess.py` can import the library."""
     file = file.resolve()
     name = f"referee_plugin_{sha256(bytes(file)).hexdigest()[:12]}"
     spec = spec_from_file_location(name, file)
     assert spec and spec.loader
-    beside = str(file.parents[file.name == "__init__.py"])
+    beside = str(file.parent.parent if file.name == "__init__.py" else file.parent)
     if beside not in sys.path:
         sys.path.append(beside)  # Last, so that it can import its neighbours and hides no library.
     module = sys.modules[name] = module_from_spec(spec)
@@ -47,7 +47,7 @@ def imported(file: Path) -> ModuleType:
 
 
 def unoffered_game(module: ModuleType) -> type | None:
-    """A game that it declares, if it has no hook at all."""
+    """Return a game that the module declares, if the module has no hook to offer it by."""
     things = list(vars(module).values())
     if any(hasattr(thing, "referee_impl") for thing in things if inspect.isfunction(thing)):
         return None
@@ -56,15 +56,14 @@ def unoffered_game(module: ModuleType) -> type | None:
 
 
 def place_of(error: BaseException, file: Path) -> str:
-    """`line 12`, with the file's name if it is a neighbour; empty if it is not known."""
+    """Return where in a plugin an error lies: `line 12`, `other.py, line 12`, or nothing."""
     places = [(f.filename, f.lineno) for f in traceback.extract_tb(error.__traceback__)]
     if isinstance(error, SyntaxError) and error.filename:
         places.append((error.filename, error.lineno))
     if isinstance(error, DeclarationError) and error.culprit:
         with suppress(OSError, TypeError):  # A class that was made by a call has no source.
-            places.append(
-                (inspect.getfile(error.culprit), inspect.getsourcelines(error.culprit)[1])
-            )
+            _, first_line = inspect.getsourcelines(error.culprit)
+            places.append((inspect.getfile(error.culprit), first_line))
     for name, line in reversed(places):
         if Path(name) == file.resolve():
             return f"line {line}"

@@ -26,8 +26,7 @@ _BUILT_IN = "built-in commands"
 
 
 class Plugins:
-    """The built-in commands, and the given objects with hooks. `installed` adds entry points,
-    and files."""
+    """The built-in commands, and whatever the given objects offer through their hooks."""
 
     def __init__(self, *plugins: object) -> None:
         self.failures: dict[str, str] = {}
@@ -36,7 +35,7 @@ class Plugins:
         self.takeovers: list[str] = []
         """A note for each command name that a plugin took from a built-in, set by `commands`."""
         self.paths: dict[str, Path] = {}
-        """Of the plugins that are files, by their names."""
+        """The path of each plugin that is a file, by the plugin's name."""
         self._manager = pluggy.PluginManager("referee")
         self._manager.add_hookspecs(hooks)
         self._manager.register(built_in, _BUILT_IN)
@@ -45,6 +44,7 @@ class Plugins:
 
     @classmethod
     def installed(cls, paths: Iterable[Path] = ()) -> "Plugins":
+        """Return the plugins that are installed as entry points, and those at these paths."""
         plugins = cls()
         for entry in sorted(entry_points(group="referee"), key=lambda entry: entry.name):
             try:
@@ -55,7 +55,7 @@ class Plugins:
         return plugins
 
     def add_files(self, paths: Iterable[Path]) -> None:
-        """Python files, or folders of them. One that is named twice is loaded once."""
+        """Load Python files, or folders of them. A file that is named twice is loaded once."""
         for path in paths:
             try:
                 files = plugin_files.files_in(path)
@@ -118,16 +118,15 @@ class Plugins:
         return [kind for _, kind in self._contributions("referee_transports")]
 
     def games(self, card_paths: Iterable[Path] = ()) -> dict[str, Rulebook]:
-        """Raises `FileFaults` for faults in the extra cards, which are the operator's to mend."""
+        """Return the games by name. Faults in the operator's extra cards raise `FileFaults`."""
         games: dict[str, Rulebook] = {}
         for plugin, game in self._contributions("referee_games"):
             try:
                 rulebook = with_own_cards(game)
-                if rulebook.info.name in games:
-                    raise DeclarationError(
-                        f"Another game is already named {rulebook.info.name}", game
-                    )
-                games[rulebook.info.name] = rulebook
+                name = rulebook.info.name
+                if name in games:
+                    raise DeclarationError(f"Another game is already named {name}", game)
+                games[name] = rulebook
             except Exception as error:
                 self._fail(plugin, error)
         return games | with_extra_cards(list(games.values()), card_paths)
@@ -135,7 +134,8 @@ class Plugins:
     def match_finished(self, result: Result) -> None:
         for hook in self._manager.hook.referee_match_finished.get_hookimpls():
             try:
-                hook.function(*(result for _ in hook.argnames))
+                arguments = [result] if hook.argnames else []  # A hook may leave it out.
+                hook.function(*arguments)
             except (Exception, Overrun):
                 log.exception("plugin failed", plugin=hook.plugin_name, match=result.match)
 
@@ -143,7 +143,7 @@ class Plugins:
         return [f"The plugin {name} failed to load: {why}" for name, why in self.failures.items()]
 
     def _contributions(self, hook_name: str) -> list[tuple[str, Any]]:
-        """Each plugin is called by itself, so that one's failure is not another's."""
+        """Return each thing that a hook offers, with its plugin. A plugin that fails is skipped."""
         found = []
         for hook in getattr(self._manager.hook, hook_name).get_hookimpls():
             try:
@@ -162,18 +162,14 @@ class Plugins:
 
 
 def shadowed_verbs(rulebook: Rulebook, commands: Iterable[Command]) -> list[str]:
-    """Notes for an author. They are no faults, as such a move is played if typed with no prefix."""
+    """Return a note for each move whose verb is a command. It still plays with no prefix."""
     names = {name for command in commands for name in command.names}
-    forms = (
-        form
-        for form in rulebook.grammar.forms.values()
-        if form.verb in names and (form.verb, "") in form.openings()
-    )
     return [
         f"In {rulebook.info.title}, the move {form.move.__name__} begins with {form.verb}, but "
         f"!{form.verb} is a command, which players will get if they type the prefix. Consider "
         "another verb."
-        for form in forms
+        for form in rulebook.grammar.forms.values()
+        if form.verb in names and (form.verb, "") in form.openings()
     ]
 
 
@@ -183,7 +179,7 @@ def with_own_cards(game: type[AnyGame]) -> Rulebook:
 
 
 def with_extra_cards(games: Sequence[Rulebook], paths: Iterable[Path]) -> dict[str, Rulebook]:
-    """New rulebooks for those games that the files have cards for."""
+    """Return new rulebooks for the games that the files have cards for. Raises `FileFaults`."""
     faults: list[str] = []
     files = card_files.sort_by_game(paths, [rulebook.info for rulebook in games], faults)
     changed = {}
