@@ -1,6 +1,7 @@
 """Plays seeded random matches of a game, and holds it to its contract at every move."""
 
 import math
+import re
 import warnings
 from collections.abc import Callable, Iterable
 from contextlib import suppress
@@ -27,8 +28,6 @@ from referee.core.values.documents import plain
 from referee.core.values.errors import Refusal
 from referee.core.values.records import Seat
 from referee.loading.plugins import Plugins, shadowed_verbs
-from referee.testing.faults import GameFault
-from referee.testing.secrecy import Secrets
 from referee.testing.table import rulebook_of
 
 Watcher = Callable[[Any, Any, Any, Any], None]
@@ -37,6 +36,10 @@ Steerer = Callable[[Any, Prompt, Random], Move | None]
 _THOROUGH_EVERY = 10  # Moves; the checks that are slow are made this often.
 _MOST_TRIED = 40
 _COMPUTER_MOVES = 6
+
+
+class GameFault(AssertionError):
+    """A game's breach of its contract. The message says how, and where to see it again."""
 
 
 def check_game(
@@ -51,7 +54,7 @@ def check_game(
     watch: Watcher | None = None,
     steer: Steerer | None = None,
 ) -> None:
-    """Raises `GameFault` unless, in every match, with timers ending at any moment:
+    """Play seeded matches, and raise `GameFault` unless, with timers ending at any moment:
 
     - it ends, and every prompt that is not optional has a legal move;
     - the moves on offer, the default, and those that computer players choose, apply;
@@ -75,7 +78,7 @@ def check_game(
         try:
             checker.check_match(play)
         except (GameFault, Endless) as fault:
-            advice = ". If only random play never ends, give steer=" * play.is_too_long
+            advice = ". If only random play never ends, give steer=" if play.is_too_long else ""
             where = f"seed={number}, matches=1: move {play.moves}"
             raise GameFault(f"{fault} ({where}){advice}") from fault
         except Exception as error:
@@ -87,7 +90,7 @@ def check_game(
 class _Checker:
     def __init__(self, rulebook: Rulebook, watch: Watcher | None, steer: Steerer | None) -> None:
         self._rulebook, self._watch, self._steer = rulebook, watch, steer
-        self._examples, self._secrets = _Examples(rulebook), Secrets(rulebook)
+        self._examples, self._secrets = _Examples(rulebook), _Secrets(rulebook)
         self._levels: list[Level] = [*islice(cycle(get_args(Level)), _COMPUTER_MOVES)]
 
     def check_match(self, play: SelfPlay) -> None:
@@ -118,7 +121,7 @@ class _Checker:
             raise GameFault(f"the outcome names {named}, and the seats are 0 to {seats[-1]}")
 
     def _checked_move(self, play: SelfPlay, prompt: Prompt) -> Move | None:
-        """`None` lets an optional prompt go by."""
+        """Run this step's checks and return its move, or `None` to let an optional prompt go by."""
         move = self._steer(play.state, prompt, play.choices) if self._steer else None
         move = move or play.random_move(prompt)
         if move is None and not prompt.optional:
@@ -135,7 +138,7 @@ class _Checker:
         return move
 
     def _check_computer(self, play: SelfPlay, prompt: Prompt) -> None:
-        """It thinks with chance of its own, and only a few times, as thinking is slow."""
+        """Check `evaluate` and, only a few times as it is slow, a computer player's move."""
         game, seat = play.game, prompt.seat
         view = game.observe(play.state, seat)
         if supplies(type(game), "evaluate"):
@@ -159,7 +162,7 @@ class _Checker:
 def _apply(
     game: AnyGame, state: Any, seat: Seat, move: Move | None, luck: float, text: str
 ) -> list[str]:
-    """With no move, the timer ends."""
+    """Apply a move, or end the timer if there is none, and return what the game said."""
     turn = Turn(seat, lambda: Random(luck))
     try:
         if move is None:
@@ -189,10 +192,8 @@ def _check_round_trip(play: SelfPlay, prompt: Prompt, move: Move) -> str:
 def _check_documents(play: SelfPlay, seat: Seat) -> None:
     game = play.game
     sheet = game.render(game.observe(play.state, None))
-    for method, document in [
-        ("render", sheet),
-        ("hand", game.hand(game.observe(play.state, seat), seat)),
-    ]:
+    hand = game.hand(game.observe(play.state, seat), seat)
+    for method, document in [("render", sheet), ("hand", hand)]:
         if isinstance(document, str):
             raise GameFault(f"{method}() gives a string by itself: put it in a list")
         plain(document)
@@ -220,13 +221,17 @@ def _check_offers(play: SelfPlay, prompt: Prompt) -> None:
     grammar, scope = play.rulebook.grammar, scope_of(play.game, play.state, prompt.seat)
     offers = [m for kind in prompt.moves for m in grammar.forms[kind].moves(scope, play.choices)]
     tried = play.choices.sample(offers, min(len(offers), _MOST_TRIED))
-    for move in [*tried, *filter(None, [prompt.default])]:
+    if prompt.default:
+        tried.append(prompt.default)
+    for move in tried:
         _apply(play.game, play.rulebook.copy(play.state), prompt.seat, move, 0, repr(move))
 
 
 class _Examples:
-    """Each example must be read as its own kind of move at some point, and never raise. In a game
-    with no cards to know a name by, one whose names hang on the deal need not be."""
+    """Checks that each move's example is at some point read as that move, and never raises.
+
+    In a game with no cards to know a name by, an example whose names hang on the deal is excused.
+    """
 
     def __init__(self, rulebook: Rulebook) -> None:
         self._grammar = rulebook.grammar
@@ -245,9 +250,86 @@ class _Examples:
                 self._unread.pop(kind, None)
 
     def conclude(self) -> None:
-        for kind in self._unread:
+        if kind := next(iter(self._unread), None):
             raise GameFault(f'the example "{kind.example}" is never read as a {kind.__name__}')
 
 
 def _varies(field: Field) -> bool:
     return isinstance(field.domain, ByName | Text) and bool(field.domain.needs)
+
+
+class _Secrets:
+    """Checks that a game keeps its secrets.
+
+    What `imagine` makes up is, by the game's own word, what a viewer must not learn. So is who has
+    a hidden prompt.
+    """
+
+    def __init__(self, rulebook: Rulebook) -> None:
+        self._can_imagine = rulebook.has_secrets and supplies(rulebook.game, "imagine")
+        self._ever_differed = False
+
+    def try_views(self, play: SelfPlay, on_turn: Seat) -> None:
+        if not self._can_imagine:
+            return
+        game = play.game
+        for seat in (on_turn, None):
+            view = game.observe(play.state, seat)
+            imagined = play.rulebook.copy(game.imagine(view, play.choices))
+            self._ever_differed |= imagined != play.state
+            who = "the room" if seat is None else f"seat {seat}"
+            if game.observe(imagined, seat) != view:
+                raise GameFault(f"the view of {who} leaks something that imagine() changes")
+            if _status(game, imagined, seat) != _status(game, play.state, seat):
+                raise GameFault(f"status() leaks something that is hidden from {who}")
+            if game.timer(imagined) != game.timer(play.state):
+                raise GameFault(f"timer() leaks something that is hidden from {who}")
+
+    def try_hidden_move(self, play: SelfPlay, prompt: Prompt, move: Move) -> None:
+        """Check that what the room hears of a hidden move tells only what it can then see."""
+        game, name = play.game, play.game.table.names[prompt.seat]
+        said, after = _heard(play, play.state, prompt.seat, move)
+        is_named = re.search(rf"\b{re.escape(name)}\b", said)
+        if is_named and _shown(game, after) == _shown(game, play.state):
+            raise GameFault(f'after a hidden move by {name}, the room hears who it was: "{said}"')
+        if not self._can_imagine:
+            return
+        world = play.rulebook.copy(game.imagine(game.observe(play.state, None), play.choices))
+        if isinstance(status := game.status(world), Outcome):
+            return
+        for other in status:
+            if not other.hidden or type(move) not in other.moves:
+                continue
+            scope = scope_of(game, world, other.seat)
+            if rival := play.rulebook.grammar.draw([type(move)], scope, play.choices):
+                rival_said, rival_after = _heard(play, world, other.seat, rival)
+                looks_alike = game.observe(rival_after, None) == game.observe(after, None)
+                is_over = any(isinstance(game.status(s), Outcome) for s in (after, rival_after))
+                if looks_alike and not is_over and rival_said != said:
+                    raise GameFault(
+                        f'what the room hears depends on a hidden move: "{said}" or "{rival_said}"'
+                        ". If it is meant to be known, put it in the room's view"
+                    )
+
+    def conclude(self) -> None:
+        if self._can_imagine and not self._ever_differed:
+            raise GameFault("views leak the whole state: if nothing is hidden, use OpenGame")
+
+
+def _heard(play: SelfPlay, state: Any, seat: Seat, move: Move) -> tuple[str, Any]:
+    after, turn = play.rulebook.copy(state), Turn(seat, lambda: Random(0))
+    play.game.apply(after, move, turn)
+    return " ".join(turn.said), after
+
+
+def _shown(game: AnyGame, state: Any) -> object:
+    view = game.observe(state, None)
+    return plain(game.render(view)), game.stage(view), game.timer(state), _status(game, state, None)
+
+
+def _status(game: AnyGame, state: Any, seat: Seat | None) -> object:
+    status = game.status(state)
+    if isinstance(status, Outcome):
+        return status
+    known = (prompt for prompt in status if not prompt.hidden or prompt.seat == seat)
+    return [(p.seat, list(p.moves), p.text, p.closed, p.optional, p.hidden) for p in known]

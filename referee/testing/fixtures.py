@@ -11,7 +11,7 @@ from referee.core.contract.game import AnyGame
 
 @pytest.fixture
 def chat_table() -> Iterator[Callable[..., Any]]:
-    """`chat_table(game, "alice", "bob")` is a `ChatTable` with their match started.
+    """Provide `chat_table(game, "alice", "bob")`: a `ChatTable` with their match started.
 
     `options` and `teams` are as for `ChatTable.start`, and other arguments as for `ChatTable`.
     """
