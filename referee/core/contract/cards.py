@@ -28,7 +28,7 @@ class Card(Record, kw_only=True, rename="kebab"):
     """What was published, where only part of a card was."""
 
     def describe(self, cards: "Cards") -> str:
-        """One line of stats and rules text, made from the card's data, without its name."""
+        """Return one line of stats and rules text, made from the card's data, without its name."""
         raise NotImplementedError
 
 
@@ -72,7 +72,7 @@ class Cards:
         return iter(self._by_name.values())
 
     def of(self, kind: type[AnyCard]) -> Mapping[str, AnyCard]:
-        """The cards of one class, by name."""
+        """Return the cards of one class, by name."""
         if kind not in self._by_type:
             self._by_type[kind] = {card.name: card for card in self if isinstance(card, kind)}
         found: Mapping[str, AnyCard] = self._by_type[kind]
@@ -80,7 +80,7 @@ class Cards:
 
     @cached_property
     def keys(self) -> Mapping[str, str]:
-        """Each card's name, by the key of that name and of its aliases."""
+        """The name of each card, by the key of that name and of its aliases."""
         aliases = {key(alias): card.name for card in self for alias in card.aliases}
         return aliases | {key(card.name): card.name for card in self}
 

@@ -17,10 +17,10 @@ _NAME = re.compile(r"[a-z0-9][a-z0-9-]*")
 
 
 class Call(ABC):
-    """What a plugin's command is given. Raise `Refusal` to say no and change nothing."""
+    """One use of a plugin's command. The command raises `Refusal` to say no and change nothing."""
 
     text: str
-    """What follows the command's name."""
+    """The text that follows the command's name."""
     name: str
     """The caller's name, as their network shows it."""
 
@@ -31,12 +31,12 @@ class Call(ABC):
 
     @property
     def table(self) -> Table[Any] | None:
-        """That match's table."""
+        """The table of the caller's current or latest match."""
         return None
 
     @property
     def outcome(self) -> Outcome | None:
-        """How that match ended, if it has."""
+        """The outcome of the caller's current or latest match, if it has ended."""
         return None
 
     @abstractmethod
@@ -49,7 +49,7 @@ class Call(ABC):
 
     @abstractmethod
     def recall(self, key: str, kind: type[T]) -> T | None:
-        """What `remember` last kept for the caller."""
+        """Return what `remember` last kept for the caller under this key."""
 
     @abstractmethod
     def remember(self, key: str, value: object) -> None:
@@ -58,10 +58,10 @@ class Call(ABC):
 
 @dataclass(frozen=True)
 class Command:
-    """Return these from the `referee_commands` hook."""
+    """A chat command, as a plugin returns it from the `referee_commands` hook."""
 
     usage: str
-    """Its name, then any arguments in capitals or brackets: `roll [SIDES]`."""
+    """The command's name, then any arguments in capitals or brackets: `roll [SIDES]`."""
     help: str
     run: Callable[[Call], None]
     aliases: Sequence[str] = ()

@@ -33,7 +33,7 @@ class Move(Record, tag=True, tag_field="move"):
     """Whether its refusals and examples go in private, even if its options use nothing hidden."""
 
     def __init_subclass__(cls, **config: Any) -> None:
-        if "move" in vars(cls).get("__slots__", ()):
+        if "move" in getattr(cls, "__slots__", ()):
             raise DeclarationError(
                 f"The move {cls.__name__} cannot call a field move, which the referee keeps for "
                 "the kind of move: give the field another name"
@@ -49,9 +49,9 @@ class Synonyms:
     """
 
     sure: str = ""
-    """Each is as good as the move's verb."""
+    """Phrases that are as good as the move's verb."""
     maybe: str = ""
-    """With one of these for its verb, the move is offered rather than played."""
+    """Phrases that may stand for the verb, with which the move is offered rather than played."""
     filler: str = ""
     """Words that may come with this move, and change nothing."""
     last: str = ""
@@ -65,7 +65,7 @@ class Step:
     seat: Seat
     move: str
     lesson: str = ""
-    """What the learner is told before it."""
+    """The text that the learner is told before the move."""
 
 
 @dataclass(frozen=True)
@@ -75,9 +75,9 @@ class Tutorial:
     steps: Sequence[Step]
     options: str = ""
     opening: Sequence[Step] = ()
-    """Played at once, in silence."""
+    """Steps that are played at once, in silence."""
     closing: str = ""
-    """Said after the last step."""
+    """The text that is said after the last step."""
 
 
 class NoOptions(Record):
@@ -89,20 +89,20 @@ class GameInfo:
     """A game's name, moves, options and cards."""
 
     name: str
-    """What people type after `!new`."""
+    """The name that people type after `!new`."""
     title: str
     state: type[Record]
     moves: Sequence[type[Move]]
     summary: str = ""
     rules: str = ""
-    """Markdown. `!rules` finds its `##` headings, paragraphs and list items."""
+    """The rules in Markdown. `!rules` finds its `##` headings, paragraphs and list items."""
     seats: tuple[int, int] = (2, 2)
     """The fewest and the most players."""
     teams: bool = False
     options: type[Record] = NoOptions
     cards: CardFormat | None = None
     migrations: Sequence[Migration] = field(default=())
-    """The first turns a state of version 1 into version 2, and so on."""
+    """Upgrades for stored states. The first turns version 1 into version 2, and so on."""
     synonyms: Mapping[type[Move], Synonyms] = field(default_factory=dict, hash=False)
     tutorial: Tutorial | None = None
 
@@ -112,18 +112,18 @@ class GameInfo:
 
 
 class Table(msgspec.Struct, Generic[Options], frozen=True):
-    """Who plays, and with what. Names can change during a match, so a state keeps seats."""
+    """A match's players, options and cards. Names can change in a match, so a state keeps seats."""
 
     names: tuple[str, ...]
     sides: tuple[str, ...]
-    """Each seat's team; a player on their own is a side named after them."""
+    """The team of each seat. A player on their own is a side named after them."""
     options: Options
     cards: Cards
     creator: Seat = 0
 
 
 class Prompt(msgspec.Struct):
-    """One seat is asked for one move. Several prompts at once are simultaneous choices.
+    """A request to one seat for one move. Several prompts at once are simultaneous choices.
 
     A seat can have more than one, each with moves of its own.
     """
@@ -132,23 +132,24 @@ class Prompt(msgspec.Struct):
     moves: Sequence[type[Move]]
     """The kinds of move that are open, the most useful first: the example comes from it."""
     text: str = "{player} to move"
-    """Said in the room. Prompts with the same text are said once, with all their players."""
+    """The words for the room. Prompts with the same text are said once, with all their players."""
     default: Move | None = None
-    """Played when the clock runs out; a random move if there is none."""
+    """The move that is played when the clock runs out. With none, a random move is."""
     closed: str = ""
-    """Why the game's other moves are not open."""
+    """The reason why the game's other moves are not open."""
     turn: int | None = None
-    """Timeouts with the same turn number count once towards a forfeit."""
+    """The turn's number. Timeouts with the same number count once towards a forfeit."""
     preparing: bool = False
-    """A choice of deck or roster, for which computer players take the default."""
+    """Whether this is a choice of deck or roster, for which computer players take the default."""
     optional: bool = False
-    """The seat may move and need not, so it is neither announced nor timed."""
+    """Whether the seat need not move, in which case the prompt is neither announced nor timed."""
     hidden: bool = False
-    """That the seat is asked is a secret: the room hears only what the game says."""
+    """Whether it is a secret that the seat is asked. The room then hears only what the game
+    says."""
 
 
 class Timer(msgspec.Struct, frozen=True):
-    """It runs for as long as the game gives this name, which is public."""
+    """A game's own countdown, which runs for as long as the game gives its name. That is public."""
 
     name: str
     seconds: float
@@ -164,7 +165,7 @@ class Outcome(Record):
     ranks: list[list[Seat]] = []
     reason: str = ""
     winners: list[Seat] | None = None
-    """In place of `ranks`: these seats win, whatever their sides, and all others lose."""
+    """The seats that win, whatever their sides, while all others lose. It replaces `ranks`."""
 
 
 class Turn:
@@ -204,7 +205,7 @@ class Turn:
         self.hands.append(seat)
 
     def irreversible(self) -> None:
-        """The move showed something hidden (a draw, a peek), so it cannot be undone."""
+        """Forbid undoing the move, as it showed something hidden, such as a draw or a peek."""
         self.reversible = False
 
     def tally(self, seat: Seat, kind: str, name: str) -> None:
@@ -222,11 +223,12 @@ class Game(ABC, Generic[State, View]):
 
     @abstractmethod
     def setup(self, turn: Turn) -> State:
-        """The state at the start. Raise `Refusal` if the table cannot play with its options."""
+        """Return the first state. Raise `Refusal` if the table cannot play with its options."""
 
     @abstractmethod
     def status(self, state: State) -> Sequence[Prompt] | Outcome:
-        """Who is asked for what, or how the match ended. All but hidden prompts is public."""
+        """Return who is asked for what, or how the match ended. All but hidden prompts is
+        public."""
 
     @abstractmethod
     def apply(self, state: State, move: Any, turn: Turn) -> None:
@@ -234,26 +236,26 @@ class Game(ABC, Generic[State, View]):
 
     @abstractmethod
     def observe(self, state: State, seat: Seat | None) -> View:
-        """What a seat may know; for `None`, what the room may. Views are compared with `==`."""
+        """Return what a seat may know, or for `None` the room. Views are compared with `==`."""
 
     @abstractmethod
     def render(self, view: View) -> Document:
-        """The stat sheet, from the room's view."""
+        """Return the stat sheet, made from the room's view."""
 
     def stage(self, view: View) -> str:
-        """Where the match stands, for the sheet's title: `round 2`."""
+        """Return where the match stands, for the sheet's title: `round 2`."""
         return ""
 
     def hand(self, view: View, seat: Seat) -> Document:
-        """What only this seat knows."""
+        """Return what only this seat knows."""
         return []
 
     def explain_choices(self, view: View, seat: Seat) -> Document:
-        """What the seat can do, with costs and effects. Without this, only names are listed."""
+        """Return what the seat can do, with costs and effects. By default only names are listed."""
         return []
 
     def timer(self, state: State) -> Timer | None:
-        """The timer that is running, if any. While one is, `status` may give no prompt."""
+        """Return the timer that is running, if any. While one is, `status` may give no prompt."""
         return None
 
     def time_up(self, state: State, turn: Turn) -> None:
@@ -270,21 +272,22 @@ class Game(ABC, Generic[State, View]):
         raise NotImplementedError
 
     def is_out(self, state: State, seat: Seat) -> bool:
-        """Whether the seat has lost while others play on, and so has no vote and shares no draw."""
+        """Return whether the seat has lost while others play on: it has no vote and shares no
+        draw."""
         return False
 
     def imagine(self, view: View, rng: Random) -> State:
-        """A state that gives this view, with what is hidden made up. It may share parts with the
-        view: the referee copies it. Without this, computer players move at random."""
+        """Return a state that gives this view, with what is hidden made up. It may share parts with
+        the view: the referee copies it. Without this, computer players move at random."""
         raise NotImplementedError
 
     def evaluate(self, view: View, seat: Seat) -> float:
-        """How well the seat's side stands; more is better. Without this, computer players judge
-        by playing matches out at random."""
+        """Return how well the seat's side stands; more is better. Without this, computer players
+        judge by playing matches out at random."""
         raise NotImplementedError
 
     def distance_to_win(self, view: View, seat: Seat) -> float | None:
-        """How much the seat has still to do to win in this turn of theirs, or `None` if it plainly
+        """Return how much the seat has still to do to win in this turn, or `None` if it plainly
         cannot. Where a turn has many moves, this leads computer players to a win that is there."""
         raise NotImplementedError
 
@@ -303,5 +306,5 @@ AnyGame = Game[Any, Any]
 
 
 def supplies(game: type[AnyGame], method: str) -> bool:
-    """Whether the game has its own version of an optional method."""
+    """Return whether the game has its own version of an optional method."""
     return getattr(game, method) is not getattr(Game, method)

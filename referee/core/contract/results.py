@@ -17,7 +17,7 @@ class Placing(msgspec.Struct, frozen=True):
     """An id that is the same from match to match; `None` for a computer player."""
     side: str
     place: int
-    """From 0."""
+    """The player's place, counted from 0."""
     result: Verdict
 
 
@@ -32,14 +32,16 @@ class Result(msgspec.Struct, frozen=True):
 
 
 def places(outcome: Outcome, seats: int) -> list[int]:
-    """Each seat's place, from 0."""
-    groups = outcome.ranks if outcome.winners is None else [*filter(None, [outcome.winners])]
+    """Return each seat's place, counted from 0."""
+    groups = outcome.ranks
+    if outcome.winners is not None:
+        groups = [outcome.winners] if outcome.winners else []
     named = {seat: place for place, group in enumerate(groups) for seat in group}
     return [named.get(seat, len(groups)) for seat in range(seats)]
 
 
 def winners(outcome: Outcome, sides: Sequence[str]) -> list[Seat]:
-    """None in a draw, or if all have lost."""
+    """Return the seats that won: an empty list in a draw, or if all have lost."""
     if outcome.winners is not None:
         return sorted(set(outcome.winners))
     first = [seat for seat, place in enumerate(places(outcome, len(sides))) if place == 0]

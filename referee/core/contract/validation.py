@@ -29,7 +29,7 @@ class Fault(NamedTuple):
     message: str
 
     def place(self) -> str:
-        """`powers[2].cost`, counting from 1 as people do."""
+        """Return the path as `powers[2].cost`, counting from 1 as people do."""
         steps = (f"[{step + 1}]" if isinstance(step, int) else f".{step}" for step in self.path)
         return "".join(steps).removeprefix(".")
 
@@ -37,7 +37,7 @@ class Fault(NamedTuple):
 def conform(
     data: Any, kind: type[T], card_names: Mapping[str, str] | None = None
 ) -> tuple[T | None, list[Fault]]:
-    """The data as a `kind`, or all that stands in the way. `card_names` are by their keys."""
+    """Return the data as a `kind`, or `None` and every fault. `card_names` are by their keys."""
     fitter = _Fitter(card_names or {})
     fitted = fitter.fit(data, _type_info(kind), ())
     if fitter.faults:
@@ -49,7 +49,7 @@ def conform(
 
 
 def wanted(kind: types.Type) -> str:
-    """A type in plain words."""
+    """Return a type's description in plain words."""
     if isinstance(kind, types.Metadata):
         return "a card's name" if kind.extra == NAMES_A_CARD else wanted(kind.type)
     if isinstance(kind, types.UnionType):
@@ -167,7 +167,7 @@ class _Fitter:
     def _by_tag(
         self, given: dict[str, tuple[str, Any]], kinds: Sequence[types.StructType], path: Path
     ) -> types.StructType | None:
-        """Which struct a table is, taking its tag out of `given`."""
+        """Return the struct that a table's tag names, and take the tag out of `given`."""
         tag_field = kinds[0].tag_field
         if tag_field is None:
             return kinds[0]
@@ -196,7 +196,7 @@ def _choices(kind: types.Type) -> Iterator[Any]:
 
 
 def _scalar(value: Any, kind: types.Type) -> Any:
-    """The value as this type holds it, or `None` if it does not fit."""
+    """Return the value as this type holds it, or `None` if it does not fit."""
     if isinstance(value, dict | list):
         return None
     if isinstance(kind, types.BoolType):
@@ -226,6 +226,8 @@ def _number(value: Any, kind: types.IntType | types.FloatType) -> float | None:
         and (kind.le is None or number <= kind.le)
         and (kind.lt is None or number < kind.lt)
     )
-    if not fits or isinstance(kind, types.FloatType):
-        return number if fits else None
+    if not fits:
+        return None
+    if isinstance(kind, types.FloatType):
+        return number
     return int(number) if number.is_integer() else None

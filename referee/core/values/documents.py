@@ -22,7 +22,7 @@ class Code(Record, tag=True):
 
 
 class Coloured(Record, tag=True):
-    """Many clients drop colour, so the words must be enough."""
+    """Words in a colour. Many clients drop colour, so the words must be enough."""
 
     text: str
     colour: Colour
@@ -48,11 +48,11 @@ class Bullets(Record, tag=True):
     items: list[str | Line]
     title: str | Line = ""
     joint: str = " | "
-    """What goes between the items there."""
+    """The text between the items, where they are run together."""
 
 
 class Stat(Record):
-    """`AP 13`, or with a maximum `HP 36/40`. `bar` asks for a health bar where one can be drawn."""
+    """A figure: `AP 13`, or with a maximum `HP 36/40`. `bar` asks for a health bar, if possible."""
 
     label: str
     value: int
@@ -63,7 +63,7 @@ class Stat(Record):
         return str(self.value) if self.maximum is None else f"{self.value}/{self.maximum}"
 
     def share(self) -> float | None:
-        """How much of its health is left, if it is health."""
+        """Return the share of health that is left, from 0 to 1, or `None` if this is not health."""
         if not (self.bar and self.maximum and self.maximum > 0):
             return None
         return min(max(self.value / self.maximum, 0), 1)
@@ -120,7 +120,7 @@ class Either(Record, tag=True):
 Block = str | Line | Bullets | Side | Grid | Columns | Either
 Document = Sequence[Block]
 Layout = str | Line | Bullets | Side | Grid | Columns
-"""A block that is no longer a choice."""
+"""Any block but an `Either`."""
 
 
 def laid_out(document: Document, *, full: bool) -> Iterator[Layout]:
@@ -140,12 +140,12 @@ def text_of(span: Span) -> str:
 
 
 def plain(document: Document, *, full: bool = False) -> list[str]:
-    """The document as printable lines of text."""
+    """Return the document as printable lines of text."""
     return [clean("".join(map(text_of, line))) for line in lines_of(document, full=full)]
 
 
 def lines_of(document: Document, *, full: bool = False) -> Iterator[list[Span]]:
-    """The layout for what has only lines, and no lists or tables."""
+    """Yield the document's lines, for a medium that has no lists or tables."""
     for block in laid_out(document, full=full):
         match block:
             case str() | Line():
@@ -168,7 +168,8 @@ def _list_lines(bullets: Bullets, full: bool) -> list[list[Span]]:
     title, items = spans_of(bullets.title), list(map(spans_of, bullets.items))
     if not full:
         return [_run_together(title if bullets.title else [], items, bullets.joint)]
-    return [title] * bool(bullets.title) + [["- ", *item] for item in items]
+    lines: list[list[Span]] = [["- ", *item] for item in items]
+    return [title, *lines] if bullets.title else lines
 
 
 def _run_together(title: list[Span], parts: list[list[Span]], joint: str) -> list[Span]:
@@ -177,12 +178,13 @@ def _run_together(title: list[Span], parts: list[list[Span]], joint: str) -> lis
 
 
 def _piece_spans(piece: Piece) -> list[Span]:
-    """Only health that has run low has a colour."""
+    """Return a piece's row. Only health that has run low has a colour."""
     spans: list[Span] = [piece.name] if piece.name else []
     for stat in piece.stats:
         share, figure = stat.share(), stat.figure()
         is_low = share is not None and 0 < share <= 0.5
-        spans += [" " * bool(spans) + f"{stat.label} "]
-        spans += [Coloured(figure, health_colour(share or 0)) if is_low else figure]
-    notes = ", ".join(piece.notes)
-    return [*spans, " " * bool(spans) + notes] if notes else spans
+        spans.append(f" {stat.label} " if spans else f"{stat.label} ")
+        spans.append(Coloured(figure, health_colour(share or 0)) if is_low else figure)
+    if notes := ", ".join(piece.notes):
+        spans.append(f" {notes}" if spans else notes)
+    return spans

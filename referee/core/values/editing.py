@@ -18,7 +18,7 @@ from referee.core.values.text import sentence
 
 
 def reworded(block: Block, change: Callable[[str], str]) -> Block:
-    """With its prose and its words to type changed."""
+    """Return the block with `change` applied to its prose and to its words to type."""
 
     def span(old: Span) -> Span:
         return change(old) if isinstance(old, str) else replace(old, text=change(old.text))
@@ -32,14 +32,13 @@ def reworded(block: Block, change: Callable[[str], str]) -> Block:
         case Bullets():
             return Bullets(list(map(line, block.items)), line(block.title), block.joint)
         case Either():
-            return Either(
-                *([reworded(b, change) for b in way] for way in (block.full, block.brief))
-            )
+            full = [reworded(each, change) for each in block.full]
+            return Either(full, [reworded(each, change) for each in block.brief])
     return block
 
 
 def labelled(label: str, block: Block) -> Block:
-    """With the label in front, on the same line where it has one."""
+    """Return the block with a label in front, on the same line where it has one."""
     match block:
         case str() | Line():
             return Line([label, *spans_of(block)])
@@ -51,7 +50,7 @@ def labelled(label: str, block: Block) -> Block:
 
 
 def followed_by(block: Block, spans: list[Span]) -> Block:
-    """With more words after it, on the same line where lines are scarce."""
+    """Return the block with more words after it, on the same line where lines are scarce."""
     *lines, last = [*lines_of([block])] or [[]]
     if last and isinstance(last[-1], str):
         last = [*last[:-1], sentence(last[-1])]

@@ -15,8 +15,8 @@ class DeclarationError(Exception):
 
 
 class Overrun(BaseException):
-    """A call has run past its time. No plugin's `except Exception` can hold this up."""
+    """Raised in a call that has run past its time. No plugin's `except Exception` catches it."""
 
 
 class StoreError(Exception):
-    """The store cannot be opened or written. The message names the cause."""
+    """A failure to open or write the store. The message names the cause."""

@@ -7,13 +7,13 @@ from referee.core.values.records import Record
 from referee.core.values.text import quoted
 
 ACCOUNT = "account:"
-"""How an id begins if it is the name of an account, which is so only on its own network."""
+"""The prefix of an id that is an account's name. Such an id holds only on its own network."""
 
 _LONGEST, _MOST_WILDCARDS = 300, 8
 
 
 class Who(Record):
-    """Whoever has this id, or if it `is_pattern`, one that fits it."""
+    """The person who has this id or, if it `is_pattern`, everyone whose id fits it."""
 
     network: str | None
     id: str
@@ -26,7 +26,10 @@ class Who(Record):
 
     @classmethod
     def typed(cls, text: str, network: str | None) -> "Who":
-        """`network` is where an account is, unless the text begins with another."""
+        """Read an operator's text, or raise `Refusal` for a mask that is too wide.
+
+        An account is taken to be on `network`, unless the text begins with another.
+        """
         first, slash, rest = text.partition("/")
         has_network = bool(slash and "." in first and set(first).isdisjoint("!@ "))
         network, text = (first, rest) if has_network else (network, text)
@@ -35,8 +38,9 @@ class Who(Record):
         wildcards = text.count("*")
         if not text.strip("*?!@:.") or wildcards > _MOST_WILDCARDS or len(text) > _LONGEST:
             raise Refusal(f"{quoted(text)} is too wide. Name a host, or a Matrix id.")
-        is_short_mask = "!" not in text and not text.startswith("@")
-        return cls(first if has_network else None, "*!" * is_short_mask + text, is_pattern=True)
+        if "!" not in text and not text.startswith("@"):
+            text = f"*!{text}"
+        return cls(first if has_network else None, text, is_pattern=True)
 
     def fits(self, network: str, id: str) -> bool:
         own, id = self.id.casefold(), id.casefold()

@@ -15,7 +15,7 @@ Words = Sequence[str]
 SHORTEST_PREFIX = 3
 LONGEST_NAME = 30
 LONG_LINE = 10
-"""Letters. In a line of this many, every kind of typo is believed."""
+"""The number of letters from which a line is long enough for any kind of typo to be believed."""
 
 _STYLING = re.compile(
     r"\x03(?:\d\d?(?:,\d\d?)?)?"  # IRC colour
@@ -29,7 +29,7 @@ _NOT_ALPHANUMERIC = re.compile(r"[\W_]+")
 
 
 def clean(text: str) -> str:
-    """One printable line: no styling, control, direction or zero-width characters."""
+    """Return one printable line, with no styling, control, direction or zero-width characters."""
     if text.isprintable():
         return text
     spaced = (" " if letter.isspace() else letter for letter in _STYLING.sub("", text))
@@ -37,7 +37,7 @@ def clean(text: str) -> str:
 
 
 def split(text: str) -> list[str]:
-    """Words without case or accents, numbers with sign and fraction, commas and plus signs."""
+    """Return the words without case or accents, numbers with sign and fraction, `,` and `+`."""
     if not text.isascii():
         letters = unicodedata.normalize("NFKD", text).translate(_DASHES)
         text = "".join(letter for letter in letters if not unicodedata.combining(letter))
@@ -53,7 +53,7 @@ def is_question(text: str) -> bool:
 
 
 def squash(words: Words) -> str:
-    """Words as one key, so that spacing, hyphens and a leading "the" make no difference."""
+    """Return the words as one key, in which spacing, hyphens and a leading "the" do not count."""
     if len(words) > 1 and words[0] == "the":
         words = words[1:]
     joined = "".join(words)
@@ -62,7 +62,7 @@ def squash(words: Words) -> str:
 
 @lru_cache(maxsize=8192)
 def key(name: str) -> str:
-    """What two spellings of one name have in common."""
+    """Return the form in which two spellings of one name are equal."""
     return squash(split(name))
 
 
@@ -74,7 +74,7 @@ def abbreviates(typed: str, full: str) -> bool:
 
 
 def matching(typed: str, things: Iterable[T], names: Callable[[T], Iterable[str]]) -> list[T]:
-    """The things that the key `typed` names in full, or failing that by a prefix."""
+    """Return the things that the key `typed` names in full, or failing that by a prefix."""
     whole, begun = [], []
     bare = typed.removeprefix("the")
     for thing in things:
@@ -90,7 +90,7 @@ def matching(typed: str, things: Iterable[T], names: Callable[[T], Iterable[str]
 
 
 def is_slip(typed: str, meant: str, letters_in_line: int) -> bool:
-    """Whether `typed` is a typo for `meant`.
+    """Return whether `typed` is a typo for `meant`.
 
     The shorter the line, the less there is to tell a typo from another word ("play nice",
     "and"), so the fewer kinds of slip count.
@@ -106,7 +106,7 @@ def is_slip(typed: str, meant: str, letters_in_line: int) -> bool:
 
 
 def closest(typed: str, names: Iterable[str]) -> str | None:
-    """The name that was most likely meant, for text that is known to be meant as one."""
+    """Return the name that was most likely meant, for text that is known to be meant as one."""
     found = process.extractOne(
         typed, list(names), scorer=fuzz.ratio, processor=key, score_cutoff=65
     )
@@ -114,13 +114,13 @@ def closest(typed: str, names: Iterable[str]) -> str | None:
 
 
 def did_you_mean(typed: str, names: Iterable[str]) -> str:
-    """A sentence to append to an error, or nothing."""
+    """Return a sentence that suggests the closest name, to append to an error; or nothing."""
     meant = closest(typed, names)
     return f" Did you mean {meant}?" if meant else ""
 
 
 def listing(items: Iterable[str], last: str = "and", most: int | None = None) -> str:
-    """`a, b and c`, cut short after `most` items."""
+    """Return the items as `a, b and c`, cut short after `most` of them."""
     shown = list(items)
     if most is not None and len(shown) > most + 1:
         shown[most:] = [f"{len(shown) - most} more"]
@@ -129,19 +129,19 @@ def listing(items: Iterable[str], last: str = "and", most: int | None = None) ->
 
 @lru_cache(maxsize=1024)
 def plural(count: int, noun: str) -> str:
-    """`1 move`, `2 moves`."""
+    """Return a count with its noun: `1 move`, `2 moves`."""
     if count == 1:
         return f"1 {noun}"
     return f"{count} {noun}{'es' if noun.endswith(('ch', 's', 'x')) else 's'}"
 
 
 def sentence(text: str) -> str:
-    """The text with a full stop, unless it already ends as a sentence does."""
+    """Return the text with a full stop, unless it already ends as a sentence does."""
     return text if not text or text[-1] in ".!?" else f"{text}."
 
 
 def quoted(text: str, most: int = 40) -> str:
-    """Someone's text, short and harmless enough to say back."""
+    """Return someone's text in quotes, short and harmless enough to say back."""
     text = clean(text).strip()
     text = text if len(text) <= most else f"{text[:most]}..."
     # The joiner keeps their `!help` from getting the room's prefix. `clean` takes it out again.
@@ -149,6 +149,6 @@ def quoted(text: str, most: int = 40) -> str:
 
 
 def safe_name(text: str) -> str:
-    """A name that cannot pass for a command, to us or to another bot; empty if none is left."""
+    """Return a name that cannot pass for a command, to us or another bot. It may be empty."""
     name = " ".join(clean(text).split()).lstrip("!/.@#~$%&?:;,<>+=* ")[:LONGEST_NAME].strip()
     return name if key(name) else ""
