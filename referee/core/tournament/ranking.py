@@ -7,10 +7,10 @@ from referee.core.tournament.record import Pairing, Tournament
 
 class Row(NamedTuple):
     place: int
-    """From 1. Those whom no tie-break parts share one."""
+    """The place, from 1. Entrants whom no tie-break parts share one."""
     entrant: int
     points: float
-    """In a knockout, the rounds that they have got through."""
+    """The entrant's score. In a knockout, it is the rounds that they have got through."""
     tie_breaks: tuple[float, ...]
 
 
@@ -24,8 +24,9 @@ TIE_BREAKS = {
 def standings(tournament: Tournament) -> list[Row]:
     own: list[list[Pairing]] = [[] for _ in tournament.entrants]
     for pairing in tournament.pairings():
-        for entrant in pairing.entrants if pairing.points else ():
-            own[entrant].append(pairing)
+        if pairing.points:
+            for entrant in pairing.entrants:
+                own[entrant].append(pairing)
     if tournament.format == "knockout":
         points = [float(sum(p.goes_through == seed for p in own[seed])) for seed in range(len(own))]
     else:
@@ -42,15 +43,12 @@ def standings(tournament: Tournament) -> list[Row]:
         return tuple(figures[name] for name in TIE_BREAKS[tournament.format])
 
     merits = [(points[seed], tie_breaks(seed)) for seed in range(len(own))]
-    rows = (
-        Row(1 + sum(other > merit for other in merits), seed, *merit)
-        for seed, merit in enumerate(merits)
-    )
-    return sorted(rows)
+    places = [1 + sum(other > merit for other in merits) for merit in merits]
+    return sorted(Row(places[seed], seed, *merit) for seed, merit in enumerate(merits))
 
 
 def champions(tournament: Tournament) -> list[int]:
-    """Of one that has finished. There is none if nobody came to the final, or nobody scored."""
+    """Return a finished tournament's winners: none if nobody came to the final, or scored."""
     if tournament.format == "knockout":
         winner = tournament.rounds[-1][0].goes_through
         return [] if winner is None else [winner]

@@ -17,22 +17,22 @@ FEWEST_ENTRANTS, MOST_ENTRANTS = 3, 64
 class Entrant(Record, omit_defaults=True):
     player: Player
     is_out: bool = False
-    """They have dropped out, or been dropped."""
+    """Whether they have dropped out, or been dropped."""
     is_barred: bool = False
-    """The organiser dropped them, so they cannot come back."""
+    """Whether the organiser dropped them, so that they cannot come back."""
 
 
 class Pairing(Record, omit_defaults=True):
-    """`first` starts. An empty place is a bye for the other."""
+    """Two entrants in one round, of whom `first` starts. An empty place is a bye for the other."""
 
     first: int | None
     second: int | None
     points: tuple[float, float] | None = None
     games: tuple[int, int] = (0, 0)
     is_played: bool = False
-    """As against a bye or a forfeit."""
+    """Whether it was decided by play, rather than by a bye or a forfeit."""
     match: int | None = None
-    """The latest of its series."""
+    """The id of the latest match of its series."""
 
     @property
     def entrants(self) -> list[int]:
@@ -42,11 +42,12 @@ class Pairing(Record, omit_defaults=True):
         return self.second if entrant == self.first else self.first
 
     def points_of(self, entrant: int) -> float:
-        return self.points[entrant != self.first] if self.points else 0
+        first, second = self.points or (0, 0)
+        return first if entrant == self.first else second
 
     @property
     def goes_through(self) -> int | None:
-        """In a knockout. Of two who cannot be parted, the better seed does."""
+        """The entrant who goes on in a knockout. Of two who cannot be parted, the better seed."""
         scorers = [entrant for entrant in self.entrants if self.points_of(entrant)]
         return min(scorers, default=None)
 
@@ -61,9 +62,9 @@ class Tournament(Record, omit_defaults=True):
     clock: tuple[float | None, float | None]
     conditions: Conditions
     wait: float
-    """Seconds that a pair has to be ready."""
+    """The seconds that a pair has to be ready."""
     touched_at: float
-    """By the wall's clock: when its list of entrants last changed."""
+    """The wall time at which the list of entrants last changed."""
     thread: str | None = None
     stage: Literal["entering", "playing", "finished", "cancelled"] = "entering"
     entrants: list[Entrant] = []
@@ -92,4 +93,5 @@ class Tournament(Record, omit_defaults=True):
         return (pairing for round in self.rounds for pairing in round)
 
     def undecided(self) -> list[Pairing]:
-        return [pairing for round in self.rounds[-1:] for pairing in round if not pairing.points]
+        latest = self.rounds[-1] if self.rounds else []
+        return [pairing for pairing in latest if not pairing.points]

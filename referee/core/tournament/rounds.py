@@ -2,18 +2,22 @@
 
 import math
 from collections import Counter
+from itertools import combinations
 from random import Random
 
-from referee.core.tournament import swiss
 from referee.core.tournament.record import Format, Pairing, Tournament
 
 Pair = tuple[int | None, int | None]
 
 _FEWEST_SWISS_ROUNDS = 3
+# The costs of a Swiss pairing. Each outweighs all of those below it.
+_REPEAT = 10**13
+_SCORE_GAP = 10**6
+_SAME_NEED_TO_START = 10**4
 
 
 def most_rounds(entrants: int) -> int:
-    """Before someone must meet an opponent again."""
+    """Return how many rounds there can be before someone must meet an opponent again."""
     return entrants - 1 + entrants % 2
 
 
@@ -25,7 +29,7 @@ def usual_rounds(format: Format, entrants: int) -> int:
 
 
 def next_round(tournament: Tournament, lot: Random) -> list[Pairing]:
-    """With byes and the forfeits of those who are out already scored; empty if it is over."""
+    """Return the next round, with its byes and forfeits scored; or nothing if it is all over."""
     is_short = tournament.format == "swiss" and len(tournament.still_in()) < 2
     if len(tournament.rounds) >= tournament.planned_rounds or is_short:
         return []
@@ -33,9 +37,7 @@ def next_round(tournament: Tournament, lot: Random) -> list[Pairing]:
     if tournament.format == "round-robin":
         pairs = _round_robin(len(tournament.entrants), len(tournament.rounds))
     else:
-        met = (
-            swiss.pairs(tournament, lead) if tournament.format == "swiss" else _bracket(tournament)
-        )
+        met = _swiss(tournament, lead) if tournament.format == "swiss" else _bracket(tournament)
         pairs = [_in_order(pair, lead, lot) for pair in met]
     return [_pairing(tournament, pair) for pair in pairs]
 
@@ -48,7 +50,7 @@ def _pairing(tournament: Tournament, pair: Pair) -> Pairing:
 
 
 def _bracket(tournament: Tournament) -> list[Pair]:
-    """The best seeds get the byes, and the best two can meet only in the final."""
+    """Return a knockout round. The best seeds get the byes; the best two meet only in the final."""
     if tournament.rounds:
         places = [pairing.goes_through for pairing in tournament.rounds[-1]]
     else:
@@ -60,7 +62,7 @@ def _bracket(tournament: Tournament) -> list[Pair]:
 
 
 def _round_robin(entrants: int, number: int) -> list[Pair]:
-    """The circle method. Each has every place in the circle once, so starts come out even."""
+    """Return round `number`, from 0, by the circle method, in which the starts come out even."""
     circle = most_rounds(entrants)
     pivot: Pair = (number, circle if circle < entrants else None)
     pairs = [pivot[::-1] if number % 2 else pivot]
@@ -70,8 +72,48 @@ def _round_robin(entrants: int, number: int) -> list[Pair]:
     return pairs
 
 
+def _swiss(tournament: Tournament, lead: Counter[int | None]) -> list[Pair]:
+    """Return a Swiss round, as the cheapest perfect matching, with the leaders' pair first.
+
+    `lead` is how many more times each entrant has started than not.
+    """
+    import rustworkx  # Slow to import, and most runs never need it.
+
+    halves: Counter[int] = Counter()
+    met: Counter[frozenset[int]] = Counter()
+    for pairing in tournament.pairings():
+        met[frozenset(pairing.entrants)] += 1
+        halves.update({each: int(2 * pairing.points_of(each)) for each in pairing.entrants})
+    order = sorted(tournament.still_in(), key=lambda seed: (-halves[seed], seed))
+    level_with = Counter(halves[seed] for seed in order)
+
+    def cost(high: int, low: int) -> int:
+        if low == len(order):  # The bye, for the lowest who has had none.
+            seed = order[high]
+            byes = met[frozenset([seed])]
+            return _REPEAT * byes + _SCORE_GAP * halves[seed] ** 2 + 2 * (low - high)
+        one, other = order[high], order[low]
+        gap = halves[one] - halves[other]
+        # Among equals the top half meets the bottom half; otherwise, neighbours meet.
+        apart = 1 if gap else level_with[halves[one]] // 2
+        return (
+            _REPEAT * met[frozenset([one, other])]
+            + _SCORE_GAP * gap**2
+            + _SAME_NEED_TO_START * max(lead[one] * lead[other], 0)
+            + abs(low - high - apart)
+        )
+
+    places: list[int | None] = [*order, None] if len(order) % 2 else [*order]
+    graph = rustworkx.PyGraph()
+    graph.add_nodes_from(places)
+    everyone = combinations(range(len(places)), 2)
+    graph.add_edges_from([(a, b, 100 * _REPEAT - cost(a, b)) for a, b in everyone])
+    matched = rustworkx.max_weight_matching(graph, max_cardinality=True, weight_fn=int)
+    return [(places[a], places[b]) for a, b in sorted(map(sorted, matched))]
+
+
 def _starts_in_hand(tournament: Tournament) -> Counter[int | None]:
-    """How many more times each has started than not."""
+    """Return how many more times each entrant has started than not."""
     played = [pairing for pairing in tournament.pairings() if pairing.is_played]
     lead = Counter(pairing.first for pairing in played)
     lead.subtract(pairing.second for pairing in played)

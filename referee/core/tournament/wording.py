@@ -14,7 +14,7 @@ def title(tournament: Tournament, game: str) -> str:
 
 
 def round_name(tournament: Tournament, number: int) -> str:
-    """`number` is from 1."""
+    """Return a name such as `the final` or `round 2 of 5`. `number` counts from 1."""
     left = tournament.planned_rounds - number
     if tournament.format == "knockout" and left < len(_LAST_ROUNDS):
         return _LAST_ROUNDS[left]
@@ -22,25 +22,27 @@ def round_name(tournament: Tournament, number: int) -> str:
 
 
 def pairing_text(tournament: Tournament, pairing: Pairing) -> str:
-    """Empty if there is nobody in it to speak of."""
+    """Return how a pairing stands, or nothing if there is nobody in it to speak of."""
     best_first = sorted(pairing.entrants, key=lambda entrant: -pairing.points_of(entrant))
     names = list(map(tournament.name, best_first))
-    if len(names) < 2:
-        is_in = names and not (
-            tournament.entrants[best_first[0]].is_out and not any(pairing.points or ())
-        )
-        return f"{names[0]} has a bye" if is_in else ""
+    if not names:
+        return ""
+    if len(names) == 1:
+        is_gone = tournament.entrants[best_first[0]].is_out and not any(pairing.points or ())
+        return "" if is_gone else f"{names[0]} has a bye"
     if pairing.points is None:
         return " v ".join(names)
     if not any(pairing.points):
         return f"{listing(names)} both forfeit"
     if not pairing.is_played:
         return f"{names[0]} beat {names[1]} by forfeit"
-    games = " {}-{}".format(*sorted(pairing.games, reverse=True)) * (sum(pairing.games) > 1)
+    games = f" {max(pairing.games)}-{min(pairing.games)}" if sum(pairing.games) > 1 else ""
     if 1 in pairing.points:
         return f"{names[0]} beat {names[1]}{games}"
-    through = f", and {tournament.name(min(best_first))} went through as the better seed"
-    return f"{listing(names)} drew{games}{through * (tournament.format == 'knockout')}"
+    text = f"{listing(names)} drew{games}"
+    if tournament.format == "knockout":
+        text += f", and {tournament.name(min(best_first))} went through as the better seed"
+    return text
 
 
 def round_list(tournament: Tournament, number: int, heading: str | Line = "") -> Bullets:
@@ -53,19 +55,19 @@ def standings_table(tournament: Tournament, tie_breaks: int | None = None) -> Co
     headings = ["#", "Player", "Points", *TIE_BREAKS[tournament.format][:tie_breaks]]
     rows = []
     for row in standings(tournament):
-        name = tournament.name(row.entrant) + " (out)" * tournament.entrants[row.entrant].is_out
+        name = tournament.name(row.entrant)
+        if tournament.entrants[row.entrant].is_out:
+            name += " (out)"
         figures = (f"{figure:g}" for figure in (row.points, *row.tie_breaks[:tie_breaks]))
         rows.append([str(row.place), name, *figures])
     return Columns(headings, rows)
 
 
 def standings_block(tournament: Tournament) -> Block:
-    """A phone has room for two tie-breaks."""
+    """Return the standings for chat, with only the two tie-breaks that fit on a phone."""
     table = standings_table(tournament, 2)
-    brief = Bullets(
-        [f"{place}. {name} {points}" for place, name, points, *_ in table.rows], "Standings"
-    )
-    return Either([table], [brief])
+    brief = [f"{place}. {name} {points}" for place, name, points, *_ in table.rows]
+    return Either([table], [Bullets(list(brief), "Standings")])
 
 
 def verdict(tournament: Tournament) -> str:
@@ -73,5 +75,6 @@ def verdict(tournament: Tournament) -> str:
     if len(names) != 1:
         return f"{listing(names, most=8)} share first place" if names else "nobody wins"
     best, next_best = standings(tournament)[:2]
-    is_close = tournament.format != "knockout" and best.points == next_best.points
-    return f"{names[0]} is the champion{', on tie-breaks' * is_close}"
+    if tournament.format != "knockout" and best.points == next_best.points:
+        return f"{names[0]} is the champion, on tie-breaks"
+    return f"{names[0]} is the champion"
