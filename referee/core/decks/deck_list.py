@@ -52,7 +52,7 @@ class DeckList(Domain):
         return self._checked("", listed.cards, listed.faults, scope)
 
     def faults(self, cards: Sequence[str], scope: Scope) -> list[str]:
-        """A sentence for each thing that keeps these cards from being a deck."""
+        """Return a sentence for each thing that keeps these cards from being a deck."""
         pool = scope["table"].cards.of(Card)
         faults = [f"{name} is not a card here" for name in dict.fromkeys(cards) if name not in pool]
         faults += self._faults({**scope, "cards": tuple(name for name in cards if name in pool)})
@@ -97,7 +97,7 @@ class DeckList(Domain):
 
 @lru_cache(maxsize=16)
 def names_in(cards: Cards) -> CardNames:
-    """All that a list could name, even if no deck may hold it, so that the game can say why."""
+    """Return all that a list could name, even what no deck may hold, so the game can say why."""
     return CardNames(
         {card.name: card.aliases for card in cards if not isinstance(card, Deck)},
         {card.name: kind for kind, of_kind in cards.by_kind.items() for card in of_kind},

@@ -33,7 +33,7 @@ class Draft(Record):
     lines: list[str]
     expires: float = 0.0
     is_begun: bool = True
-    """Its writer expects whatever they send to go into it."""
+    """Whether its writer expects whatever they send to go into it."""
     was_refused: bool = False
 
 
@@ -88,7 +88,8 @@ class Drafts(NamedTuple):
             self.drop()
             return f"A list can have {_MOST_CHARACTERS} characters, so I have dropped this one."
         is_resumed = not draft.is_begun and not step.ends
-        draft.is_begun |= is_resumed
+        if is_resumed:
+            draft.is_begun = True
         self.keep(draft)
         if step.ends and draft.lines:
             return draft

@@ -117,7 +117,7 @@ class DeckKind(ListKind):
 
 
 class _ChoiceKind(ListKind):
-    """A choice keeps its order, and its size may differ from match to match."""
+    """A list such as a roster, which keeps its order and whose size may differ between matches."""
 
     def __init__(self, rulebook: Rulebook, form: Form, domain: SomeOf) -> None:
         super().__init__(rulebook, form)
@@ -134,7 +134,7 @@ class _ChoiceKind(ListKind):
         return read_list(parted, names)
 
     def named(self, text: str, saved: Saved) -> Sequence[str]:
-        """A beginning that a card's name shares means the card."""
+        """Return the saved list that the text names. A prefix that a card shares means the card."""
         typed = key(text)
         found = matching(typed, saved, lambda name: [name])
         is_taken = any(name.startswith(typed) for name in (*self.rulebook.cards.keys, "random"))

@@ -17,7 +17,7 @@ _LATEST_GAME = "game of latest deck"
 
 
 class Standing(Record):
-    """How the list that was last given stands."""
+    """The state of the list that a person last gave."""
 
     is_unfinished: bool = False
     wanted_by: int | None = None

@@ -29,7 +29,7 @@ class CardList(NamedTuple):
     notes: Sequence[str] = ()
     """Sentences about what was left out or guessed."""
     counted: int = 0
-    """How many entries have a count, whether or not they name a card."""
+    """The number of entries that have a count, whether or not they name a card."""
 
 
 def read_list(lines: Sequence[str], names: CardNames) -> CardList:
@@ -62,13 +62,12 @@ def as_lines(cards: Iterable[str]) -> list[str]:
 
 
 def _with_title_marked(lines: Sequence[str]) -> Iterator[str]:
-    """A line that is underlined, above all the counts, is a title."""
+    """Yield the lines, with a `#` before any that is underlined and above all the counts."""
     is_top = True
     for line, below in zip_longest(lines, lines[1:], fillvalue=""):
         is_top = is_top and not any(map(str.isdigit, line))
-        yield (
-            f"# {line}" if is_top and _UNDERLINE.fullmatch(below) and not header_in(line) else line
-        )
+        is_title = is_top and _UNDERLINE.fullmatch(below) and not header_in(line)
+        yield f"# {line}" if is_title else line
 
 
 def _copies(entry: Entry) -> int:
@@ -76,7 +75,10 @@ def _copies(entry: Entry) -> int:
 
 
 def _settle_more_words(entries: Sequence[Entry]) -> Iterator[str]:
-    """Words beside a name are columns if most lines have them, and otherwise another card's."""
+    """Take words beside a name for columns if most lines have them, and yield a note of it.
+
+    Otherwise they are part of another card's name, so those entries become unread.
+    """
     rows = [entry for entry in entries if entry.has_more_words]
     if len(rows) > 1 and 2 * len(rows) > sum(bool(entry.card) for entry in entries):
         yield f"I read {quoted(rows[0].typed)} as {rows[0].card}, and the like for the rest."
@@ -86,18 +88,20 @@ def _settle_more_words(entries: Sequence[Entry]) -> Iterator[str]:
 
 
 def _settle_columns(entries: Sequence[Entry]) -> Iterator[str]:
+    """Take a first column that runs 1, 2, 3 for row numbers, and yield notes on guessed counts."""
     rows = [entry for entry in entries if entry.numbers]
     if len(rows) > 1 and all(row.numbers[0] == at for at, row in enumerate(rows, 1)):
         for row in rows:
             row.count = row.numbers[1] if len(row.numbers) == 2 else row.count
-    for row in [row for row in rows if row.card and len(set(row.numbers)) > 1][:1]:
-        yield f"I took {row.count} for the count in {quoted(row.typed)}; a Qty header says which."
-    for row in [entry for entry in entries if entry.card and entry.is_count_blank][:1]:
-        yield f"I took an empty count for 1, as in {quoted(row.typed)}."
+    if vague := next((row for row in rows if row.card and len(set(row.numbers)) > 1), None):
+        typed = quoted(vague.typed)
+        yield f"I took {vague.count} for the count in {typed}; a Qty header says which."
+    if blank := next((entry for entry in entries if entry.card and entry.is_count_blank), None):
+        yield f"I took an empty count for 1, as in {quoted(blank.typed)}."
 
 
 def _settle_numbering(entries: Sequence[Entry]) -> Iterator[str]:
-    """Numbers that run 1, 2, 3 are not counts."""
+    """Take each `3.` for a count unless such numbers run 1, 2, 3, and yield a note if one is."""
     last, is_numbered, counts = 0, False, []
     for entry in entries:
         if entry.number is None:
@@ -111,12 +115,12 @@ def _settle_numbering(entries: Sequence[Entry]) -> Iterator[str]:
         else:
             entry.count = entry.number
             counts.append(entry)
-    for entry in [entry for entry in counts if entry.card][:1]:
-        yield f"I took {entry.count} for the count in {quoted(entry.typed)}."
+    if first := next((entry for entry in counts if entry.card), None):
+        yield f"I took {first.count} for the count in {quoted(first.typed)}."
 
 
 def _with_titles(by_line: Sequence[list[Part]], names: CardNames) -> Iterator[Part]:
-    """An unknown line with no count is a title, if it is at the top or above a counted card."""
+    """Yield the parts, with titles as remarks: unknown lines at the top or above a counted card."""
     is_top = True
     for at, parts in enumerate(by_line):
         later = (part for parts in by_line[at + 1 :] for part in parts)
@@ -137,7 +141,7 @@ def _is_title(line: list[Entry], later: Iterator[Part], is_top: bool, names: Car
     has_count = any(entry.count is not None for entry in line)
     if has_count and not (is_top and len(line) == 1 and _is_laid_out_otherwise(line[0], below)):
         return False
-    return not any(names.is_misspelt(key(entry.name)) for entry in line if not has_count)
+    return has_count or not any(names.is_misspelt(key(entry.name)) for entry in line)
 
 
 def _begins_with_count(entry: Entry) -> bool:
@@ -145,7 +149,7 @@ def _begins_with_count(entry: Entry) -> bool:
 
 
 def _is_laid_out_otherwise(title: Entry, below: Entry) -> bool:
-    """`Aggro 2` is a title above `20 Archer`, but not above `Archer 20`."""
+    """Return whether the counts stand apart, as in `Aggro 2` above `20 Archer`, not `Archer 20`."""
     return _begins_with_count(below) and split(title.typed)[-2:-1] != ["x"]
 
 
@@ -164,12 +168,8 @@ def _main_and_side(parts: Sequence[Part], names: CardNames) -> tuple[list[Entry]
     side_began: int | None = None
     has_groups = False
     for at, part in enumerate(parts):
-        if (
-            isinstance(part, Heading)
-            and part.entry
-            and _heads_nothing(part, parts[at + 1 :], names)
-        ):
-            part = part.entry
+        if isinstance(part, Heading) and part.entry:
+            part = part.entry if _heads_nothing(part, parts[at + 1 :], names) else part
         if isinstance(part, Entry):
             (side if part.is_aside or side_began is not None else main).append(part)
         elif isinstance(part, Heading) and part.section == "side":

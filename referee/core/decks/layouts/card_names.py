@@ -8,7 +8,10 @@ from referee.core.values.text import LONG_LINE, abbreviates, is_slip, key
 
 
 class CardNames:
-    """`aliases` has every card, and `kinds` what each is, such as "minion"."""
+    """An index of cards' names, whose methods take what was typed as a `key`.
+
+    `aliases` has every card, and `kinds` says what each is, such as "minion".
+    """
 
     def __init__(self, aliases: Mapping[str, Iterable[str]], kinds: Mapping[str, str]) -> None:
         self.all = list(aliases)
@@ -21,7 +24,7 @@ class CardNames:
         self._keys = sorted(self._by_key)
 
     def in_full(self, typed: str) -> list[str]:
-        """`typed` is a key, here and below."""
+        """Return the cards of which this is a whole name or alias."""
         return self._by_key.get(typed) or self._by_key.get(typed.removeprefix("the"), [])
 
     def begun(self, typed: str) -> list[str]:

@@ -34,7 +34,7 @@ class Header(NamedTuple):
 
 
 def delimiter_of(line: str) -> str:
-    """A space if there is none."""
+    """Return the mark between a line's cells, or a space if there is none."""
     unquoted = _QUOTED.sub("", line)
     return next((mark for text in (unquoted, line) for mark in _DELIMITERS if mark in text), " ")
 
@@ -66,7 +66,7 @@ def header_in(line: str) -> Header | None:
 
 
 def row_under(header: Header, line: str, names: CardNames) -> Entry | None:
-    """`None` if the line does not have the header's columns."""
+    """Return the entry in a row, or `None` if the line does not have the header's columns."""
     is_spaced = header.delimiter == " "
     cells = around_names(line, names) if is_spaced else cells_of(line, header.delimiter)
     if is_spaced and len(cells) != header.width:
@@ -88,7 +88,7 @@ def row_under(header: Header, line: str, names: CardNames) -> Entry | None:
 
 
 def row_in(line: str, cells: Sequence[str], names: CardNames) -> Entry | None:
-    """A row with no header: a number, a name, and perhaps more that does not matter."""
+    """Return the entry in a row with no header: a number, a name, and perhaps other cells."""
     counts = [at for at, cell in enumerate(cells) if _COUNT.fullmatch(cell)]
     texts = [at for at, cell in enumerate(cells) if cell and at not in counts]
     if not counts or not texts or len(cells) > _MOST_CELLS:
@@ -116,7 +116,7 @@ def spaced_row_in(line: str, names: CardNames) -> Entry | None:
 
 
 def in_pairs(cells: Sequence[str]) -> list[str] | None:
-    """`20,Nu Wa,20,Archer` as two entries, if counts and names alternate."""
+    """Return `20,Nu Wa,20,Archer` as two entries, or `None` unless counts and names alternate."""
     is_count = [bool(_COUNT.fullmatch(cell)) for cell in cells]
     pairs = len(cells) // 2
     if pairs < 2 or is_count not in ([True, False] * pairs, [False, True] * pairs):
@@ -147,7 +147,7 @@ def _is_counted_card(cell: str, names: CardNames) -> bool:
 
 
 def around_names(line: str, names: CardNames) -> list[str]:
-    """The words of a line, with those of each card's name as one."""
+    """Return the words of a line, with those of each card's name joined as one."""
     words, cells, at = line.split(), [], 0
     if len(words) > _MOST_CELLS:
         return []

@@ -34,12 +34,12 @@ _TIMES = (["x"], ["copies", "of"], ["copy", "of"], ["copies"], ["copy"])
 class Entry(msgspec.Struct):
     typed: str
     card: str = ""
-    """Empty if it could not be read."""
+    """The card's name, or nothing if the entry could not be read."""
     count: int | None = None
     fault: str = ""
-    """Why it could not be read, unless that is just an unknown name."""
+    """The reason why it could not be read, unless that is just an unknown name."""
     name: str = ""
-    """What stood in the place of an unknown name."""
+    """The words that stood in the place of a name, if they name no card."""
     number: int | None = None
     """The 3 of `3. Thor`, which only the whole list can tell from a count."""
     numbers: tuple[int, ...] = ()
@@ -47,7 +47,7 @@ class Entry(msgspec.Struct):
     is_count_blank: bool = False
     is_aside: bool = False
     has_more_words: bool = False
-    """They may be the other columns of a row whose tabs have become spaces."""
+    """Whether other words stand by the name, as in a row whose tabs have become spaces."""
 
 
 def read_entry(typed: str, names: CardNames) -> Entry:
@@ -62,13 +62,14 @@ def read_entry(typed: str, names: CardNames) -> Entry:
 
 
 def without_bullet(text: str) -> str:
-    """`-3 Ra` keeps its sign."""
+    """Return the text without a leading bullet or tick box. `-3 Ra` keeps its sign."""
     bullet = _BULLET.match(text)
     return text[bullet.end() :] if bullet else text
 
 
 def with_count(typed: str, found: list[str], count: str | None) -> Entry:
-    """The entry for the cards that a name could be."""
+    """Return the entry for the cards `found`, with a fault if they are several or the count is
+    bad."""
     if len(found) > 1:
         return Entry(typed, fault=f"{quoted(typed)} could be {listing(found, 'or', 6)}.")
     if count is None:
@@ -113,7 +114,7 @@ def _plain(typed: str, text: str, names: CardNames) -> Entry | None:
 
 
 def _readings(words: Words) -> Iterator[tuple[str | None, Words]]:
-    """Each way to take the words as a count and a name."""
+    """Yield each way to take the words as a count and a name."""
     yield None, words
     if len(words) < 2:
         return

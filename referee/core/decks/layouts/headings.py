@@ -6,7 +6,7 @@ from referee.core.decks.layouts.card_names import CardNames
 from referee.core.values.text import key, split
 
 Section = Literal["main", "side", "group"]
-"""The deck itself; cards that are not in it; a part of either, such as its minions."""
+"""A heading's scope: the deck, cards that are not in it, or a group such as its minions."""
 
 
 def _words(text: str) -> frozenset[str]:
@@ -30,20 +30,22 @@ _LABELS = _words(
 
 
 def section_of(text: str, names: CardNames) -> Section | None:
-    """What `Sideboard`, `Minions (12)` or `Total cards: 40` begins, whatever its punctuation."""
+    """Return the section that `Sideboard`, `Minions (12)` or `Total cards: 40` begins, if any."""
     words = {_singular(w) for w in split(text) if w.isalpha() and w not in _FILLER}
     if not words or words - _MAIN - _SIDE - _GROUPS - set(map(_singular, names.kinds)):
         return None
-    return "side" if words & _SIDE else "main" if words & _MAIN else "group"
+    if words & _SIDE:
+        return "side"
+    return "main" if words & _MAIN else "group"
 
 
 def is_side(text: str) -> bool:
-    """Whether a cell or a tag says that its card is not in the deck."""
+    """Return whether a cell or a tag says that its card is not in the deck."""
     return key(text) in _SIDE - {"token", "extra", "companion"}
 
 
 def is_label(text: str) -> bool:
-    """Whether it is the `Author` of `Author: alice`."""
+    """Return whether the text is a label, such as the `Author` of `Author: alice`."""
     return key(text) in _LABELS
 
 

@@ -42,7 +42,7 @@ class Heading(NamedTuple):
     typed: str
     section: Section
     entry: Entry | None = None
-    """What it is if it heads nothing: `Item` may be short for Item Shop."""
+    """The entry that this is if it heads nothing: `Item` may be short for Item Shop."""
 
 
 class Remark(NamedTuple):
@@ -50,18 +50,18 @@ class Remark(NamedTuple):
 
     typed: str
     is_worth_saying: bool = False
-    """Its writer might expect it to count."""
+    """Whether its writer might expect it to count, and so should hear that it is left out."""
 
 
 Part = Entry | Heading | Remark
 
 
 class TooLong(Exception):
-    """Its message is the answer."""
+    """Raised for a list or a line that is over a limit. Its message is the reply."""
 
 
 def is_surely_listed(line: str, names: CardNames) -> bool:
-    """Whether a line of chat is part of a list, even if it could be a move or a command."""
+    """Return whether a line of chat is part of a list, even if it could be a move or command."""
     try:
         parts = Cutter(names).line(line)
     except TooLong:
@@ -73,7 +73,7 @@ def is_surely_listed(line: str, names: CardNames) -> bool:
 
 
 class Cutter:
-    """Use one for each list, since it remembers the header row."""
+    """Cuts the lines of one list into parts. It remembers the header row, so use one for each."""
 
     def __init__(self, names: CardNames) -> None:
         self._names = names
@@ -84,7 +84,7 @@ class Cutter:
         self._depth = 0
 
     def line(self, line: str) -> list[Part]:
-        """A whole line, which may be inside a comment of several."""
+        """Return the parts of a whole line, which may be inside a comment of several lines."""
         if self._comment_end:
             self._comment_end = "" if self._comment_end in line else self._comment_end
             return [self._remark(line)]
@@ -94,7 +94,7 @@ class Cutter:
         return self._element(line.strip()) if _XML.match(line.strip()) else self._parts(line)
 
     def _element(self, text: str) -> list[Part]:
-        """Cockatrice's own files have `<zone name="side">` and `<card number="2" name="Ra"/>`."""
+        """Read Cockatrice's XML, such as `<zone name="side">` or `<card number="2" name="Ra"/>`."""
         given = {name.lower(): unescape(value) for name, value in _ATTRIBUTE.findall(text)}
         name, count = given.get("name", ""), given.get("number") or given.get("quantity")
         if name and count:
@@ -157,7 +157,7 @@ class Cutter:
         return Remark(text, any(map(self._is_card, cells)))
 
     def _labelled(self, text: str) -> list[Part]:
-        """`SB: 2 Thor`, `Locations: Arena, Jungle` or `Author: alice`."""
+        """Read a line such as `SB: 2 Thor`, `Locations: Arena, Jungle` or `Author: alice`."""
         if text.startswith("Name ") and not self._is_card(text):  # Arena has no colon here.
             return [Remark(text, self._is_card(text.removeprefix("Name ")))]
         found = _LABELLED.fullmatch(text)
@@ -228,7 +228,7 @@ class Cutter:
         return self._run_together(text) or [columns.spaced_row_in(text, names) or entry]
 
     def _run_together(self, text: str) -> list[Part]:
-        """`20 Nu Wa 20 Archer`, as some clients join the lines of a paste."""
+        """Read `20 Nu Wa 20 Archer`, which is how some clients join the lines of a paste."""
         for joint in _BETWEEN_ENTRIES:
             pieces = joint.split(text)
             if 1 < len(pieces) <= _MOST_IN_LINE and all(map(self._is_card, pieces)):
