@@ -1,6 +1,6 @@
 """Tab completion, from the same declarations that the grammar reads."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 
 from referee.core.grammar.domains.domain import Field, Scope
 from referee.core.grammar.names import NameMatcher
@@ -9,22 +9,20 @@ from referee.core.values.text import split
 
 
 def completions(form: Form, scope: Scope, text: str) -> Iterator[tuple[str, int]]:
-    """What could come next in a move, each with the number of characters that it replaces."""
-    parts = [part for group in form.groups for part in group.parts]
-    skips = {}
-    at = 0
-    for group in form.groups:
-        if group.optional:
-            skips[at] = at + len(group.parts)
-        at += len(group.parts)
-    return _Completer(form, parts, skips).walk(0, text.lstrip(), scope)
+    """Yield what could come next in a move, each with the number of characters that it replaces."""
+    return _Completer(form).walk(0, text.lstrip(), scope)
 
 
 class _Completer:
-    def __init__(self, form: Form, parts: Sequence[Part], skips: dict[int, int]) -> None:
+    def __init__(self, form: Form) -> None:
         self._fields = form.field_named
-        self._parts = parts
-        self._skips = skips
+        self._parts: list[Part] = []
+        self._skips: dict[int, int] = {}
+        """The end of each optional group, by its start."""
+        for group in form.groups:
+            if group.optional:
+                self._skips[len(self._parts)] = len(self._parts) + len(group.parts)
+            self._parts += group.parts
 
     def walk(self, at: int, text: str, scope: Scope) -> Iterator[tuple[str, int]]:
         if at == len(self._parts):

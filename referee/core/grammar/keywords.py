@@ -10,12 +10,24 @@ from itertools import islice
 
 import msgspec
 
-from referee.core.grammar import free_text
 from referee.core.grammar.syntax import Form, Keyword, Pattern, Shape
-from referee.core.values.text import LONG_LINE, SHORTEST_PREFIX, Words, is_slip, split
+from referee.core.values.text import (
+    LONG_LINE,
+    SHORTEST_PREFIX,
+    Words,
+    is_question,
+    is_slip,
+    key,
+    split,
+)
 
 MOST_SHAPES = 12  # Per pattern, so that a line of nothing but verbs is read quickly too.
 _LONGEST_KEYWORD = 3  # In words: "speed-defend" is typed as one or two.
+_LONGEST_FIELD = 24
+_CHUNK = re.compile(r"\S+")
+_MOST_WITH_A_TYPO = 3
+"""The most chunks in a line of free text with a misspelt keyword. Free text fits almost anything,
+so in a longer line a near miss is only another word."""
 QUOTED_OR_FOREIGN = re.compile(r"\s*(?:[>/@~$%&<]|#(?!\d+\W*$)|[!.]+\w)")
 
 
@@ -33,16 +45,16 @@ class Scan(msgspec.Struct):
     letters: int
     occurrences: dict[Keyword, list[_Occurrence]]
     patterns: Sequence[tuple[Form, Pattern]]
-    """Those whose keywords are all there."""
+    """The patterns whose keywords are all in the line."""
     cut: Callable[[str], Words]
-    """How the line was cut into words, by which the parts around free text are cut too."""
+    """The function that cut the line into words, which also cuts the parts around free text."""
 
     def has_shape(self) -> bool:
-        """Whether the keywords stand where those of some move could."""
+        """Return whether the keywords stand where those of some move could."""
         return any(next(self.shapes(form, pattern), None) for form, pattern in self.patterns)
 
     def fills(self, form: Form) -> bool:
-        """Whether the line has the form's keywords, well spelt, and something in every slot."""
+        """Return whether the line has the form's keywords, well spelt, and words in every slot."""
         return any(
             not shape.typo and all(shape.slots.values())
             for other, pattern in self.patterns
@@ -51,20 +63,19 @@ class Scan(msgspec.Struct):
         )
 
     def is_free_text(self) -> bool:
-        """Whether it is a move with free text in it, if it is any."""
-        shaped = (each for each in self.patterns if self._is_whole(*each))
-        return any(form.texts for form, _ in self.patterns) and any(
-            not form.texts.isdisjoint(pattern) for form, pattern in islice(shaped, 1)
-        )
-
-    def _is_whole(self, form: Form, pattern: Pattern) -> bool:
-        return any(not shape.typo for shape in islice(self.shapes(form, pattern), MOST_SHAPES))
+        """Return whether the first pattern that the line fits, well spelt, has free text in it."""
+        if not any(form.texts for form, _ in self.patterns):
+            return False
+        for form, pattern in self.patterns:
+            if any(not shape.typo for shape in islice(self.shapes(form, pattern), MOST_SHAPES)):
+                return not form.texts.isdisjoint(pattern)
+        return False
 
     def shapes(self, form: Form, pattern: Pattern) -> Iterator[Shape]:
-        """Each way that the line can fill the pattern. A slot may be left empty."""
+        """Yield each way that the line can fill the pattern. A slot may be left empty."""
         if form.texts.isdisjoint(pattern):
             return self._shapes(form, pattern, 0)
-        return free_text.shapes(self.text, form, pattern, self.cut)
+        return _TextLayout(self.text, form, self.cut).shapes(pattern, 0)
 
     def _shapes(self, form: Form, pattern: Pattern, at: int) -> Iterator[Shape]:
         words = self.words
@@ -74,7 +85,7 @@ class Scan(msgspec.Struct):
             return
         part, rest = pattern[0], pattern[1:]
         if isinstance(part, Keyword):
-            after_comma = at + (words[at : at + 1] == [","] and bool(form.fields))
+            after_comma = at + 1 if form.fields and words[at : at + 1] == [","] else at
             for occurrence in self.occurrences[part]:
                 if occurrence.start == after_comma:
                     for shape in self._shapes(form, rest, occurrence.end):
@@ -91,6 +102,63 @@ class Scan(msgspec.Struct):
         if isinstance(rest[0], Keyword):
             return sorted({occurrence.start for occurrence in self.occurrences[rest[0]]})
         return range(start + 1, len(self.words))
+
+
+class _TextLayout:
+    """Lays a line over a pattern that has free text in it.
+
+    Other patterns are laid over words, from which case and punctuation are gone. Here the line is
+    cut only at its spaces, so that the text between two keywords or fields is just as it was typed.
+    """
+
+    def __init__(self, text: str, form: Form, cut: Callable[[str], Words]) -> None:
+        self._text, self._form, self._cut = text, form, cut
+        self._chunks = list(_CHUNK.finditer(text))
+        self._dead_ends: set[tuple[int, int]] = set()
+
+    def shapes(self, pattern: Pattern, at: int) -> Iterator[Shape]:
+        """Yield each way that the chunks from `at` can fill the pattern. Last slots may be
+        empty."""
+        if at == len(self._chunks) and not any(isinstance(part, Keyword) for part in pattern):
+            yield Shape({str(name): [] for name in pattern}, typo=False)
+        elif pattern and (len(pattern), at) not in self._dead_ends:
+            self._dead_ends.add((len(pattern), at))
+            for end, slots, typo in self._first_parts(pattern, at):
+                for shape in self.shapes(pattern[1:], end):
+                    self._dead_ends.discard((len(pattern), at))
+                    yield Shape(slots | shape.slots, typo or shape.typo)
+
+    def _first_parts(
+        self, pattern: Pattern, at: int
+    ) -> Iterator[tuple[int, dict[str, Words], bool]]:
+        """Yield where the first part could end, with its slot's words and whether it is
+        misspelt."""
+        part, last = pattern[0], len(self._chunks)
+        if part in self._form.texts:
+            earliest = at + 1 if pattern[1:] else max(at + 1, last)  # A last part takes the rest.
+            for end in range(last, earliest - 1, -1):
+                yield end, {str(part): [self._between(at, end)]}, False
+            return
+        most = _LONGEST_KEYWORD if isinstance(part, Keyword) else _LONGEST_FIELD
+        for end in range(at + 1, min(last, at + most) + 1):
+            typed = self._between(at, end)
+            if is_question(typed):
+                return
+            if isinstance(part, str):
+                if words := self._cut(typed.rstrip(",")):
+                    yield end, {part: words}, False
+            elif not (key(self._chunks[end - 1][0]) or typed == "+"):
+                return  # Punctuation after a keyword begins the text.
+            elif (key(typed) or typed) in part.keys:
+                yield end, {}, False
+            elif last <= _MOST_WITH_A_TYPO and end == at + 1 and self._is_typo(typed, part):
+                yield end, {}, True
+
+    def _is_typo(self, typed: str, keyword: Keyword) -> bool:
+        return any(is_slip(key(typed), meant, len(self._text)) for meant in keyword.keys)
+
+    def _between(self, at: int, end: int) -> str:
+        return self._text[self._chunks[at].start() : self._chunks[end - 1].end()]
 
 
 class Scanner:

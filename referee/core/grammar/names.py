@@ -23,20 +23,20 @@ class Option(msgspec.Struct, gc=False):
     value: Any
     name: str
     refusal: str = ""
-    """Why it is not allowed just now ("Amy is dead"); empty if it is."""
+    """The reason why it is not allowed just now ("Amy is dead"); empty if it is allowed."""
     owner: Seat | None = None
-    """Lets people say `bob's Knuckles` or `my Knuckles`."""
+    """The seat that it belongs to, so that people can say `bob's Knuckles` or `my Knuckles`."""
     aliases: Sequence[str] = ()
     tag: int | None = None
-    """Lets people tell namesakes apart: `Clay Soldier#2`."""
+    """A number by which people can tell namesakes apart: `Clay Soldier#2`."""
     likeness: Hashable = None
-    """Namesakes with one owner and equal likeness are interchangeable."""
+    """A value that is equal for namesakes that are interchangeable, if they have one owner."""
     implied: bool = False
-    """It is chosen when an optional field is left out."""
+    """Whether it is chosen when an optional field is left out."""
 
 
 def distinct(options: Sequence[Option]) -> list[Option]:
-    """The first of each set of interchangeable options."""
+    """Return the first of each set of interchangeable options."""
     if len(options) < 2:
         return list(options)
     firsts: dict[Hashable, Option] = {}
@@ -47,7 +47,7 @@ def distinct(options: Sequence[Option]) -> list[Option]:
 
 
 def label(option: Option, among: Sequence[Option], table: Table[Any]) -> str:
-    """The shortest name that means this option and no other that is allowed."""
+    """Return the shortest name that means this option and no other that is allowed."""
     namesakes = [other for other in among if other.name == option.name and not other.refusal]
     text = option.name
     if option.owner is not None and any(other.owner != option.owner for other in namesakes):
@@ -97,7 +97,8 @@ class NameMatcher:
         return option.name in self._table.names and key(option.name) not in self._table.cards.keys
 
     def finder(self, among: Sequence[Option]) -> Callable[[Words], bool]:
-        """Whether words name any of them. It is quick to say no, for cutting a long list."""
+        """Return a test of whether words name any option, which is quick to say no in a long
+        list."""
         beginnings = "".join(f" {key(name)}" for option in among for name in _names(option))
 
         def is_option(words: Words) -> bool:
@@ -109,13 +110,14 @@ class NameMatcher:
         return is_option
 
     def as_typed(self, words: Words) -> str:
-        """The words with the case and punctuation that they have in the line."""
+        """Return the words with the case and punctuation that they have in the line."""
         pattern = r"\W*".join(map(re.escape, words))
         found = re.search(rf"(?<![^\W\d_]){pattern}(?![^\W\d_])", self._text, re.IGNORECASE)
         return found[0] if found else " ".join(words)
 
     def best_spelt(self, words: Words, named: list[Option]) -> list[Option]:
-        """Of names that differ only in signs or in case, as `Bxc3` and `bxc3` do, the one typed."""
+        """Return `named`, keeping only the one typed of names that differ as `Bxc3` and `bxc3`
+        do."""
         names = {option.name for option in named}
         if len(set(map(key, names))) == len(names):
             return named
@@ -137,7 +139,7 @@ class NameMatcher:
         return any(key(n) in typed and _signs(words) == _signs(split(n)) for n in _names(option))
 
     def misspelt(self, words: Words, among: Sequence[Option]) -> list[Option]:
-        """The options that the words would name but for a typo."""
+        """Return the options that the words would name but for a typo."""
         for owners, name, tag in self._readings(words):
             found = [o for o in _narrowed(among, owners, tag) if self._is_slip(name, _names(o))]
             if found:
@@ -145,7 +147,7 @@ class NameMatcher:
         return []
 
     def owned(self, words: Words, among: Sequence[Option]) -> Sequence[Option]:
-        """The options of the player whom the words name."""
+        """Return the options of the player whom the words name."""
         return _narrowed(among, set(self._people.spelt_by(words)), None)
 
     def is_in_full(self, words: Words, option: Option) -> bool:
@@ -153,11 +155,11 @@ class NameMatcher:
         return any(name in keys for _, name, _ in self._readings(words))
 
     def is_name_of(self, words: Words, option: Option) -> bool:
-        """Whether the words are the option's own name, which goes before another's alias."""
+        """Return whether the words are the option's own name, which goes before another's alias."""
         return any(name == key(option.name) for _, name, _ in self._readings(words))
 
     def card(self, words: Words, *, in_full: bool = False) -> str | None:
-        """The card of the pool that the words name, in play or not."""
+        """Return the card of the pool that the words name, in play or not."""
         keys = self._table.cards.keys
         for _, name, tag in self._readings(words):
             if name in keys:
@@ -183,7 +185,7 @@ class NameMatcher:
         return any(is_slip(typed, key(name), self._letters) for name in names)
 
     def _readings(self, words: Words) -> list[tuple[set[Seat] | None, str, int | None]]:
-        """Each way to take the words as `[owner's] name [tag]`, the plainest first."""
+        """Return each way to take the words as `[owner's] name [tag]`, the plainest first."""
         owned: list[tuple[set[Seat] | None, Words]] = [(None, words)]
         for cut in range(1, len(words)):
             if owners := self._owners(words[:cut]):
@@ -209,7 +211,7 @@ class NameMatcher:
 
 
 def _signs(words: Words) -> list[str]:
-    """Those before numbers."""
+    """Return the plus and minus signs that stand before numbers."""
     signs = (word[0] for word, then in pairwise([*words, ""]) if word != "+" or then[:1].isdigit())
     return [sign for sign in signs if sign in "+-"]
 

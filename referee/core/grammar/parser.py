@@ -35,7 +35,7 @@ class Doubts(msgspec.Struct, frozen=True, order=True):
     closed: bool = False
     refused: bool = False
     refused_sooner: int = 0
-    """Minus the fields that are allowed: the refusal that gets furthest is the true one."""
+    """The negated count of allowed fields, as the refusal that gets furthest is the true one."""
 
     @property
     def is_well_formed(self) -> bool:
@@ -51,7 +51,7 @@ class Gap(Record):
     before: str
     after: str
     choices: list[str]
-    """Empty for an amount."""
+    """The names that the part could be; empty for an amount."""
 
     def filled(self, part: str) -> str:
         return " ".join(filter(None, [self.before, part, self.after]))
@@ -63,20 +63,20 @@ class Reading(msgspec.Struct):
     form: Form
     move: Move | None = None
     refusal: str = ""
-    """Why it is not played as it stands, which may be put as a question."""
+    """The reason why it is not played as it stands, which may be put as a question."""
     doubts: Doubts = _NO_DOUBTS
     offer: str = ""
-    """What a `yes` would confirm, in words."""
+    """The words of the move that a `yes` would confirm."""
     offered: Move | None = None
-    """The move that those words are, if it is legal."""
+    """The move that `offer` spells, if it is legal."""
     gap: Gap | None = None
-    """What a bare answer would complete."""
+    """The unfinished move that a bare answer would complete."""
     then: Sequence[str] = ()
     """The moves that follow it in the same sentence."""
     is_secret: bool = False
-    """The words could name something hidden, though they have no secret move's verb."""
+    """Whether the words could name something hidden, though they have no secret move's verb."""
     is_guess: bool = False
-    """The words may well have been no move at all."""
+    """Whether the words may well have been no move at all."""
 
     def as_offer(self, text: str) -> "Reading":
         """Return this reading with its move held back for a `yes`. `text` is how it is put."""
@@ -96,30 +96,29 @@ class Grammar:
             self._note_example(form)
 
     def _note_example(self, form: Form) -> None:
-        line = self.scan(form.move.example)
-        shapes = (
-            shape for pattern in form.patterns if line for shape in line.shapes(form, pattern)
-        )
+        if not (line := self.scan(form.move.example)):
+            return
+        shapes = (shape for pattern in form.patterns for shape in line.shapes(form, pattern))
         slots = next((shape.slots for shape in shapes if all(shape.slots.values())), {})
         for name in form.texts.intersection(slots):
             form.field_named[name].example = slots[name][0]
 
     def is_free_text(self, text: str) -> bool:
-        """Whether every character of the line may matter, so that nothing must be done to it."""
+        """Return whether every character of the line may matter, so that it must not be tidied."""
         line = self.scan(text) if self._has_text else None
         return line is not None and line.is_free_text()
 
     def chain(self, text: str) -> list[str]:
-        """A line's moves, which `;` parts. Free text takes the rest of the line."""
+        """Return a line's moves, which `;` parts. Free text takes the rest of the line."""
         parts = text.split(";")
-        for at, part in enumerate(parts[:-1] if self._has_text else ()):
+        for at, part in enumerate(parts[:-1]):
             if self.is_free_text(part):
                 parts[at:] = [";".join(parts[at:])]
                 break
         return list(filter(has_words, parts))
 
     def read(self, line: Scan, scope: Scope, open_moves: Collection[type[Move]]) -> Reading | None:
-        """The best reading of a line; `None` if it is conversation."""
+        """Return the best reading of a line, or `None` if it is conversation."""
         matcher = NameMatcher(scope, line.letters, line.text)
         readings = []
         for form, pattern in line.patterns:
@@ -140,11 +139,11 @@ class Grammar:
         return best
 
     def write(self, move: Move, scope: Scope) -> str:
-        """The move as a player would type it. Raises `Refusal` if it is not allowed."""
+        """Return the move as a player would type it. Raises `Refusal` if it is not allowed."""
         return self.forms[type(move)].write(move, scope)
 
     def draw(self, kinds: Sequence[type[Move]], scope: Scope, rng: Random) -> Move | None:
-        """A random legal move of one of these kinds."""
+        """Return a random legal move of one of these kinds, if there is any."""
         left = list(kinds)
         while left:
             form = self.forms[left.pop(int(rng.random() * len(left)))]
@@ -153,17 +152,17 @@ class Grammar:
         return None
 
     def examples(self, kinds: Sequence[type[Move]], scope: Scope) -> Iterator[tuple[Form, str]]:
-        """One legal move of each kind that has any, as text."""
+        """Yield one legal move of each kind that has any, as its form and its text."""
         for kind in kinds:
             form = self.forms[kind]
-            for move in islice(form.moves(scope, None), 1):
+            if (move := next(form.moves(scope, None), None)) is not None:
                 yield form, form.write(move, scope)
 
 
 def _judge(
     form: Form, pattern: Pattern, shape: Shape, scope: Scope, matcher: NameMatcher, is_open: bool
 ) -> Reading | None:
-    """The reading of one way to fill a pattern, if every slot fits or nearly fits."""
+    """Return the reading of one way to fill a pattern, if every slot fits or nearly fits."""
     scope = dict(scope)
     fits: dict[str, Fit] = {}
     typo, foreign, short, allowed = shape.typo, 0, 0, 0
@@ -214,7 +213,8 @@ def _judge(
 
 
 def _gap(form: Form, fits: dict[str, Fit], missing: str) -> Gap:
-    """For a form that is not read as a sentence, which is where other gaps are found."""
+    """Return the gap at a missing field, for a strict form. `sentences/` finds other forms'
+    gaps."""
     said = {name: fit.text for name, fit in fits.items() if fit.text} | {missing: "\n"}
     before, _, after = form.spelt(said).partition("\n")
     return Gap(before.strip(), after.strip(), list(fits[missing].choices))
@@ -226,5 +226,5 @@ def _fits_any_line(form: Form) -> bool:
 
 
 def scope_of(game: AnyGame, state: object, seat: Seat) -> Scope:
-    """What a seat's domains are given: its view, never the state."""
+    """Return what a seat's domains are given: its view, never the state."""
     return {"view": game.observe(state, seat), "seat": seat, "table": game.table}

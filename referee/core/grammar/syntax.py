@@ -1,6 +1,5 @@
 """A declared move, taken apart once into syntax and fields, by which it is written and drawn."""
 
-import inspect
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import chain, pairwise, product
@@ -54,7 +53,7 @@ class Form:
     def __init__(self, move: type[Move]) -> None:
         self.move = move
         self.secret = move.secret
-        self.help = " ".join(inspect.cleandoc(move.__dict__.get("__doc__") or "").split())
+        self.help = " ".join((move.__doc__ or "").split())
         for attribute in ("syntax", "example"):
             if not getattr(move, attribute, None) or attribute in move.__struct_fields__:
                 raise self._mistake(f'needs `{attribute} = "..."`, with no type annotation')
@@ -70,17 +69,17 @@ class Form:
         self.texts = frozenset(f.name for f in self.fields if isinstance(f.domain, Text))
         """The fields of free text."""
         self.is_strict = bool(self.texts) or any(f.domain.exact for f in self.fields)
-        """It is typed only in its declared syntax, never as a sentence."""
+        """Whether the move is typed only in its declared syntax, never as a sentence."""
         if any(self.texts.issuperset(pair) for each in self.patterns for pair in pairwise(each)):
             raise self._mistake("has two Text fields in a row: put a word between them")
 
     def is_called(self, verb: str) -> bool:
-        """Whether this is one of the spellings of the move's verb."""
+        """Return whether this is one of the spellings of the move's verb."""
         keywords = (part for part in self.patterns[-1] if isinstance(part, Keyword))
         return any(key(verb) in keyword.keys for keyword in keywords)
 
     def openings(self) -> Iterator[tuple[str, str]]:
-        """The first two words of each way to type it, as keys; a field is an empty one."""
+        """Yield the first two words of each way to type the move, as keys. A field's is empty."""
         for pattern in self.patterns:
             first, second = (
                 p.keys if isinstance(p, Keyword) else ("",) for p in (*pattern, "")[:2]
@@ -88,7 +87,7 @@ class Form:
             yield from product(first, second)
 
     def usage(self) -> str:
-        """`WHO attack TARGET [boost BOOST]`."""
+        """Return the syntax as help shows it: `WHO attack TARGET [boost BOOST]`."""
         spelt = []
         for group in self.groups:
             words = (part.upper() if isinstance(part, str) else part.text for part in group.parts)
@@ -96,7 +95,7 @@ class Form:
         return " ".join(spelt)
 
     def write(self, move: Move, scope: Scope) -> str:
-        """The move as a player would type it. Raises `Refusal` if it is not allowed."""
+        """Return the move as a player would type it. Raises `Refusal` if it is not allowed."""
         scope, texts = dict(scope), {}
         for field in self.fields:
             value = getattr(move, field.name)
@@ -110,7 +109,7 @@ class Form:
         return self.spelt(texts)
 
     def spelt(self, texts: Mapping[str, str]) -> str:
-        """With these words in its slots, and without the groups for which there are none."""
+        """Return the syntax with these texts in its slots, less the groups that lack a text."""
         return " ".join(
             texts[part] if isinstance(part, str) else part.text
             for group in self.groups
@@ -119,7 +118,7 @@ class Form:
         )
 
     def moves(self, scope: Scope, rng: Random | None) -> Iterator[Move]:
-        """Legal moves: every choice of names, with sets and amounts sampled."""
+        """Yield legal moves: every choice of names, with sets and amounts sampled."""
         return self._each(0, dict(scope), rng)
 
     def _each(self, at: int, scope: Scope, rng: Random | None) -> Iterator[Move]:
@@ -132,7 +131,7 @@ class Form:
             yield from self._each(at + 1, scope, rng)
 
     def draw(self, scope: Scope, rng: Random, at: int = 0) -> Move | None:
-        """One legal move at random, if there is any. The fields' values are left in `scope`."""
+        """Return a random legal move, if there is any. The fields' values are left in `scope`."""
         if at == len(self.fields):
             return self.build(scope)
         field = self.fields[at]
@@ -182,9 +181,9 @@ class Form:
             if name in GIVEN:
                 raise self._mistake(f"cannot call a field {name}: domains are given that name")
             known = [*GIVEN, *(field.name for field in fields)]
-            for need in sorted(domain.needs.difference(known)):
+            if unknown := domain.needs.difference(known):
                 raise self._mistake(
-                    f"has a domain for {name} that asks for `{need}`, "
+                    f"has a domain for {name} that asks for `{min(unknown)}`, "
                     f"but it can only ask for {listing(known, 'or')}"
                 )
             if not any(name in group.slots() for group in orders[0]):

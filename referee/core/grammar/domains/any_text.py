@@ -13,7 +13,7 @@ from referee.core.values.text import Words, sentence
 
 
 class Text(Domain):
-    """Characters as they were typed.
+    """Free text, as the characters that were typed.
 
     `check` gets them as `text`, or else as its first parameter that is not `view`, `seat` or
     `table`. It returns the field's value, raises `Refusal`, or returns `None` for conversation.
@@ -59,7 +59,7 @@ class Text(Domain):
         return Fit("", field.default, allowed=True)
 
     def write(self, value: Any, scope: Scope) -> str:
-        """What `check` made need not be text that it takes, so this refuses nothing."""
+        """Return text for a value, and refuse none: what `check` made need not be text it takes."""
         if any(fit.value == value for fit in self._allowed([str(value)], scope)):
             return str(value)
         fits = self._allowed(self.spellings(scope), scope)
@@ -77,7 +77,9 @@ class Text(Domain):
         return list(self._examples(scope)) if self._examples else []
 
     def _texts(self, field: Field, scope: Scope) -> list[str]:
-        return self.spellings(scope) if self._examples else list(filter(None, [field.example]))
+        if self._examples:
+            return self.spellings(scope)
+        return [field.example] if field.example else []
 
     def _allowed(self, texts: Iterable[str], scope: Scope) -> Iterator[Fit]:
         return (fit for text in texts if (fit := self._fit(text, scope)) and fit.allowed)

@@ -10,10 +10,7 @@ from referee.core.values.text import Words, listing, sentence
 
 Options = Iterable[Any] | Callable[..., Iterable[Any]]
 
-
 NOT_A_CHOICE = "{name} is not a choice here"
-
-
 MOST_LISTED = 6
 
 
@@ -31,9 +28,17 @@ class ByName(Domain):
     def spellings(self, scope: Scope) -> list[str]:
         return labels(self.options(scope), scope)
 
+    def recognise(self, words: Words, matcher: NameMatcher) -> Fit | None:
+        if card := matcher.card(words):
+            return Fit(card)
+        card = matcher.misspelt_card(words)
+        return Fit(card, typo=True) if card else None
+
     def _read_one(
         self, words: Words, among: Sequence[Option], scope: Scope, matcher: NameMatcher
     ) -> tuple[Fit, Option | None] | None:
+        """Return how the words fit, with the allowed option that they name; `None` if they do
+        not."""
         named = matcher.best_spelt(words, matcher.options(words, among))
         short = bool(named) and not matcher.is_in_full(words, named[0])
         # A card's whole name never stands for another that it begins: "Sol" is not "Soldier".
@@ -65,13 +70,6 @@ class ByName(Domain):
     def _not_offered(self, name: str, among: Sequence[Option], scope: Scope) -> Fit:
         refusal = with_choices(self._missing.replace("{name}", name), among, scope)
         return Fit(name, refusal=refusal, foreign=True)
-
-
-def recognised(words: Words, matcher: NameMatcher) -> Fit | None:
-    if card := matcher.card(words):
-        return Fit(card)
-    card = matcher.misspelt_card(words)
-    return Fit(card, typo=True) if card else None
 
 
 def allowed_option(value: Any, options: Sequence[Option]) -> Option:

@@ -24,7 +24,7 @@ GIVEN = ("view", "seat", "table")
 
 
 class Fit(msgspec.Struct):
-    """How some words fit a field."""
+    """The result of reading some words as a field's value."""
 
     text: str
     """The words as the referee would spell them."""
@@ -33,11 +33,11 @@ class Fit(msgspec.Struct):
     refusal: str = ""
     typo: bool = False
     foreign: bool = False
-    """They name something, but nothing that this field offers."""
+    """Whether the words name something, but nothing that this field offers."""
     short: bool = False
-    """They are only a prefix of the name."""
+    """Whether the words are only a prefix of the name."""
     choices: list[str] = []
-    """What could have been named, where nothing was."""
+    """The names that could have been given, where none was."""
 
 
 class Field(msgspec.Struct):
@@ -48,7 +48,7 @@ class Field(msgspec.Struct):
     optional: bool = False
     default: Any = None
     example: str = ""
-    """For free text: what the move's own example has here."""
+    """The text that the move's own example has here, if the field is free text."""
 
 
 class Domain(ABC):
@@ -67,7 +67,7 @@ class Domain(ABC):
         """The names that the domain's functions ask for."""
 
     def _from_scope(self, given: T | Callable[..., T]) -> Callable[[Scope], T]:
-        """A constant, or a function that is to be called with what its parameters name."""
+        """Return a function of the scope: a constant, or `given` called with what it asks for."""
         if not callable(given):
             return lambda scope: given
         names = tuple(inspect.signature(given).parameters)
@@ -79,37 +79,37 @@ class Domain(ABC):
 
     @abstractmethod
     def read(self, words: Words, field: Field, scope: Scope, matcher: NameMatcher) -> Fit | None:
-        """What the words mean; `None` if they have nothing to do with this field."""
+        """Return what the words mean, or `None` if they have nothing to do with this field."""
 
     @abstractmethod
     def recognise(self, words: Words, matcher: NameMatcher) -> Fit | None:
-        """Whether the words could belong here, when an earlier field has already failed."""
+        """Return a fit if the words could belong here. It is asked once an earlier field fails."""
 
     @abstractmethod
     def left_out(self, field: Field, scope: Scope) -> Fit:
-        """What it means to say nothing for an optional field."""
+        """Return what it means to say nothing for an optional field."""
 
     @abstractmethod
     def write(self, value: Any, scope: Scope) -> str:
-        """The words for a value. Raises `Refusal` if it is not allowed."""
+        """Return the words for a value. Raises `Refusal` if it is not allowed."""
 
     @abstractmethod
     def sample(self, field: Field, scope: Scope, rng: Random | None) -> Iterable[Any]:
-        """Allowed values: all if they are few, else some. With no `rng`, good examples."""
+        """Return allowed values: all if they are few, else some. With no `rng`, good examples."""
 
     def options(self, scope: Scope) -> list[Option]:
-        """All that can be chosen by name, whether or not it is allowed."""
+        """Return all that can be chosen by name, whether or not it is allowed."""
         return []
 
     def why_none(self, field: Field, scope: Scope) -> str:
-        """Why no value at all is allowed, for a move that has named none."""
+        """Return why no value at all is allowed, for a move that has named none."""
         reasons = (option.refusal for option in self.options(scope))
         return sentence(next(reasons, "") or f"There is no {field.name} to choose")
 
     def drawable(self, field: Field, scope: Scope, rng: Random) -> list[Any]:
-        """Enough allowed values to draw one from."""
+        """Return enough allowed values to draw one from."""
         return list(self.sample(field, scope, rng))
 
     @abstractmethod
     def spellings(self, scope: Scope) -> list[str]:
-        """What a player could type here, for completion."""
+        """Return what a player could type here, for completion."""

@@ -32,15 +32,12 @@ class OneOf(by_name.ByName):
             if fit:
                 fit.refusal = f"That takes no {field.name}: leave out {fit.text}."
             return fit
-        if self.exact and (
-            near := matcher.options(words, options) or matcher.misspelt(words, options)
-        ):
+        if self.exact:
+            near = matcher.options(words, options) or matcher.misspelt(words, options)
             inexact = [option for option in near if not matcher.is_exactly(words, option)]
-            if inexact == near:
-                missing = self._missing.replace("{name}", matcher.as_typed(words))
-                return Fit(
-                    near[0].name, refusal=by_name.with_choices(missing, near, scope), foreign=True
-                )
+            if near and inexact == near:
+                refusal = self._not_offered(matcher.as_typed(words), near, scope).refusal
+                return Fit(near[0].name, refusal=refusal, foreign=True)
             options = [option for option in options if option not in inexact]
         found = self._read_one(words, options, scope, matcher)
         if found:
@@ -48,15 +45,10 @@ class OneOf(by_name.ByName):
         typed = "".join(words)
         # Where there are no cards to know a stranger by: a square that is off the board, say.
         if len(typed) <= 4 and typed[-1].isdigit() and not scope["table"].cards.keys:
-            missing = self._missing.replace(
-                "{name}", matcher.as_typed(words) if self.exact else typed
-            )
-            refusal = by_name.with_choices(missing, options, scope)
+            name = matcher.as_typed(words) if self.exact else typed
+            refusal = self._not_offered(name, options, scope).refusal
             return Fit(typed, refusal=refusal, foreign=True)
         return None
-
-    def recognise(self, words: Words, matcher: NameMatcher) -> Fit | None:
-        return by_name.recognised(words, matcher)
 
     def left_out(self, field: Field, scope: Scope) -> Fit:
         options = self.options(scope)
@@ -70,7 +62,7 @@ class OneOf(by_name.ByName):
             return Fit("", refusal=sentence(f"No {field.name} will do: {options[0].refusal}"))
         labels = by_name.labels(options, scope)
         choices = listing(labels, "or", by_name.MOST_LISTED)
-        return Fit("", refusal=f"Name the {field.name}: {choices}.", choices=list(labels))
+        return Fit("", refusal=f"Name the {field.name}: {choices}.", choices=labels)
 
     def write(self, value: Any, scope: Scope) -> str:
         options = self.options(scope)

@@ -13,7 +13,7 @@ from referee.core.values.text import Words, key, sentence, squash
 
 _LONGEST_NAME = 7  # In words, with an owner and a tag.
 _SLACK = 8
-"""How many names too many a list can have and still be taken for a move."""
+"""The number of names too many that a list can have and still be taken for a move."""
 
 
 class SomeOf(by_name.ByName):
@@ -98,7 +98,7 @@ class SomeOf(by_name.ByName):
 
     def recognise(self, words: Words, matcher: NameMatcher) -> Fit | None:
         items = islice(_items(words, lambda item: False, matcher), 3 * _SLACK)
-        fits = [by_name.recognised(item, matcher) for item in items]
+        fits = [by_name.ByName.recognise(self, item, matcher) for item in items]
         if not fits or None in fits:
             return None
         text = ", ".join(fit.text for fit in fits if fit)
@@ -132,7 +132,7 @@ class SomeOf(by_name.ByName):
         return [tuple(rng.sample(values, rng.randint(least, most)))] if least <= most else []
 
     def allowed_values(self, scope: Scope) -> tuple[list[Any], int, int]:
-        """The values, and the fewest and the most of them that can be named."""
+        """Return the allowed values, and the fewest and the most of them that can be named."""
         values = [option.value for option in self.options(scope) if not option.refusal]
         return values, self._least(scope), min(self._most(scope), len(values))
 
@@ -146,7 +146,7 @@ def _is_taken(
 def _items(
     words: Words, is_option: Callable[[Words], bool], matcher: NameMatcher
 ) -> Iterator[Words]:
-    """Cuts a list at commas, at "and", and between names that follow one another."""
+    """Yield a list's items, cut at commas, at "and", and between names that follow one another."""
 
     def end_of_name(start: int, stop: int) -> int | None:
         for end in range(min(stop, start + _LONGEST_NAME), start, -1):
