@@ -2,8 +2,9 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from contextlib import suppress
 from itertools import chain, pairwise
+
+import structlog
 
 from referee.core.contract.cards import Cards
 from referee.core.grammar.keywords import QUOTED_OR_FOREIGN
@@ -19,6 +20,8 @@ from referee.core.grammar.sentences.tokens import (
     tokens_in,
 )
 from referee.core.values.text import SHORTEST_PREFIX, Words, split
+
+log = structlog.get_logger()
 
 _MOST_WORDS = 45
 _SHORT_LINE = 7
@@ -111,5 +114,9 @@ def _has_verb(words: FormWords, tokens: Sequence[Token]) -> bool:
 
 def _texts_of(cards: Cards) -> Iterator[str]:
     for card in cards:
-        with suppress(Exception):  # A card that cannot describe itself can still be played.
+        try:
             yield card.describe(cards)
+        except NotImplementedError:
+            continue  # A card need not describe itself.
+        except Exception:  # The card can still be played, so its author's mistake stops nothing.
+            log.exception("a card failed to describe itself", card=card.name, seldom="in all")
