@@ -43,10 +43,7 @@ def hint_for(live: LiveMatch, seat: Seat) -> Hint:
 
 
 def _sure_effect(live: LiveMatch, question: Question, move: Move) -> str:
-    """Return what the game says of the move, as far as several imagined worlds agree on it.
-
-    The rest is left out so that no guess is given as fact.
-    """
+    """Return what several imagined worlds all say of the move, so no guess is given as fact."""
     game, tellings = question.game(question.table), []
     for number in range(_REHEARSALS):
         rng = Random(number)

@@ -88,10 +88,7 @@ def _is_code(path: Path) -> bool:
 
 
 def _holds_cards(path: Path, plugins: Plugins) -> bool:
-    """Return whether a path holds cards rather than a configuration.
-
-    Raises `FileFaults` if it holds nothing.
-    """
+    """Return whether a path holds cards, not a configuration. Raises `FileFaults` if empty."""
     if path.is_dir():
         if not any(toml_files([path])):
             raise FileFaults([f"{path}: holds no file whose name ends in .toml."])

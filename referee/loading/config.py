@@ -207,9 +207,8 @@ class _Loader:
     def _pages(self, pages: Pages) -> Pages:
         folder, url = self._resolved(pages.folder, "pages.folder"), pages.url.strip()
         if not re.fullmatch(r"https?://[^\s?#]+", url, re.IGNORECASE):
-            self._fault(
-                "pages.url", f"should be such as https://example.org/games, not {quoted(url)}."
-            )
+            example = "https://example.org/games"
+            self._fault("pages.url", f"should be such as {example}, not {quoted(url)}.")
         if folder.is_file():
             self._fault("pages.folder", f"{folder} is a file, not a folder.")
         return Pages(str(folder), url)

@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Callable, Sequence
 from contextlib import suppress
+from functools import partial
 from itertools import islice
 from typing import Any, NamedTuple
 
@@ -39,7 +40,10 @@ Standing = dict[str, float]
 
 def chart_of(rulebook: Rulebook, moments: Sequence[Moment]) -> Chart | None:
     """Return a chart of the first measure that changes during the match, if any does."""
-    measures: dict[str, Callable[[Moment], Standing]] = {"Health": _health, "Score": _first_figure}
+    measures: dict[str, Callable[[Moment], Standing]] = {
+        "Health": partial(_totals, _health),
+        "Score": partial(_totals, _first_figure),
+    }
     if supplies(rulebook.game, "evaluate") and not rulebook.has_secrets:
         measures["The computer's judgement"] = _judgement
     if supplies(rulebook.game, "imagine"):
@@ -63,7 +67,7 @@ def _drawn(measure: str, standings: Sequence[Standing]) -> Chart:
     return Chart(measure, {side: " ".join(line) for side, line in points.items()}, lowest, highest)
 
 
-def _totals(moment: Moment, figures: Callable[[Side], list[int]]) -> Standing:
+def _totals(figures: Callable[[Side], list[int]], moment: Moment) -> Standing:
     standing: Standing = {}
     sides = moment.game.table.sides
     for part in moment.sheet:
@@ -72,19 +76,13 @@ def _totals(moment: Moment, figures: Callable[[Side], list[int]]) -> Standing:
     return standing
 
 
-def _health(moment: Moment) -> Standing:
-    def health(side: Side) -> list[int]:
-        return [max(s.value, 0) for piece in side.pieces for s in piece.stats if s.bar]
-
-    return _totals(moment, health)
+def _health(side: Side) -> list[int]:
+    return [max(stat.value, 0) for piece in side.pieces for stat in piece.stats if stat.bar]
 
 
-def _first_figure(moment: Moment) -> Standing:
-    def first(side: Side) -> list[int]:
-        in_summary = map(int, _NUMBER.findall(" ".join(side.summary)))
-        return [*in_summary, *(stat.value for piece in side.pieces for stat in piece.stats)][:1]
-
-    return _totals(moment, first)
+def _first_figure(side: Side) -> list[int]:
+    in_summary = map(int, _NUMBER.findall(" ".join(side.summary)))
+    return [*in_summary, *(stat.value for piece in side.pieces for stat in piece.stats)][:1]
 
 
 def _judgement(moment: Moment) -> Standing:

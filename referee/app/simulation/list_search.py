@@ -93,10 +93,7 @@ class _Lists:
         return tuple(self.rng.choice(lists))
 
     def varied(self, cards: CardList) -> CardList:
-        """Return a legal list in which one card replaces some others: often few, sometimes many.
-
-        If no such list is found, return `cards` unchanged.
-        """
+        """Return a list in which one card replaces a few others, or sometimes many, if legal."""
         for _ in range(_TRIES):
             new = self.rng.choice(cards) if self.rng.random() < 1 / 3 else next(self._each_in_turn)
             kinds = sorted(set(cards))

@@ -86,8 +86,7 @@ def _rulebook(game: str, cards: tuple[Path, ...], plugins: tuple[Path, ...]) -> 
 
 
 def play_one(plan: Plan, number: int, own_list: tuple[str, ...] = ()) -> Played:
-    """Play match `number` of the plan. Any `own_list` is the deck or roster of each seat in
-    turn."""
+    """Play match `number`. The seats take turns to have any `own_list` as deck or roster."""
     rulebook = _rulebook(plan.game, tuple(plan.cards), tuple(plan.plugins))
     table = table_for(rulebook, plan.players, plan.teams, plan.options)
     play = SelfPlay(rulebook, table, f"{plan.seed}/{number}")

@@ -144,8 +144,7 @@ class Prompt(msgspec.Struct):
     optional: bool = False
     """Whether the seat need not move, in which case the prompt is neither announced nor timed."""
     hidden: bool = False
-    """Whether it is a secret that the seat is asked. The room then hears only what the game
-    says."""
+    """Whether it is secret that the seat is asked. The room hears only what the game says."""
 
 
 class Timer(msgspec.Struct, frozen=True):
@@ -227,8 +226,7 @@ class Game(ABC, Generic[State, View]):
 
     @abstractmethod
     def status(self, state: State) -> Sequence[Prompt] | Outcome:
-        """Return who is asked for what, or how the match ended. All but hidden prompts is
-        public."""
+        """Return who is asked for what, or the outcome. All but hidden prompts is public."""
 
     @abstractmethod
     def apply(self, state: State, move: Any, turn: Turn) -> None:
@@ -272,8 +270,7 @@ class Game(ABC, Generic[State, View]):
         raise NotImplementedError
 
     def is_out(self, state: State, seat: Seat) -> bool:
-        """Return whether the seat has lost while others play on: it has no vote and shares no
-        draw."""
+        """Return whether the seat has lost while others play on, so shares no vote or draw."""
         return False
 
     def imagine(self, view: View, rng: Random) -> State:

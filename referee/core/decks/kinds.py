@@ -45,7 +45,7 @@ class Given(NamedTuple):
 
 class ListKind(ABC):
     def __init__(self, rulebook: Rulebook, form: Form) -> None:
-        domain = form.fields[0].domain
+        self._domain = domain = form.fields[0].domain
         self.rulebook, self.form = rulebook, form
         self.game, self.verb = rulebook.info.name, form.verb
         self.noun, self.is_deck = domain.saved_as, domain.is_deck
@@ -78,9 +78,7 @@ class ListKind(ABC):
 
 
 class DeckKind(ListKind):
-    def __init__(self, rulebook: Rulebook, form: Form, domain: DeckList) -> None:
-        super().__init__(rulebook, form)
-        self._domain = domain
+    _domain: DeckList
 
     def names(self, cards: Cards | None = None) -> CardNames:
         return names_in(cards or self.rulebook.cards)
@@ -119,9 +117,7 @@ class DeckKind(ListKind):
 class _ChoiceKind(ListKind):
     """A list such as a roster, which keeps its order and whose size may differ between matches."""
 
-    def __init__(self, rulebook: Rulebook, form: Form, domain: SomeOf) -> None:
-        super().__init__(rulebook, form)
-        self._domain = domain
+    _domain: SomeOf
 
     def read(self, lines: Sequence[str], cards: Cards | None = None) -> CardList:
         options = self._domain.options(self.scope())
@@ -164,8 +160,8 @@ def kind_of(rulebook: Rulebook) -> ListKind | None:
     form = rulebook.list_form
     domain = form.fields[0].domain if form else None
     if form and isinstance(domain, DeckList):
-        return DeckKind(rulebook, form, domain)
-    return _ChoiceKind(rulebook, form, domain) if form and isinstance(domain, SomeOf) else None
+        return DeckKind(rulebook, form)
+    return _ChoiceKind(rulebook, form) if form and isinstance(domain, SomeOf) else None
 
 
 def kinds_of(rulebooks: Iterable[Rulebook]) -> list[ListKind]:

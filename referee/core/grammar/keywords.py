@@ -117,8 +117,7 @@ class _TextLayout:
         self._dead_ends: set[tuple[int, int]] = set()
 
     def shapes(self, pattern: Pattern, at: int) -> Iterator[Shape]:
-        """Yield each way that the chunks from `at` can fill the pattern. Last slots may be
-        empty."""
+        """Yield each way that the chunks from `at` fill the pattern. Last slots may be empty."""
         if at == len(self._chunks) and not any(isinstance(part, Keyword) for part in pattern):
             yield Shape({str(name): [] for name in pattern}, typo=False)
         elif pattern and (len(pattern), at) not in self._dead_ends:
@@ -131,8 +130,7 @@ class _TextLayout:
     def _first_parts(
         self, pattern: Pattern, at: int
     ) -> Iterator[tuple[int, dict[str, Words], bool]]:
-        """Yield where the first part could end, with its slot's words and whether it is
-        misspelt."""
+        """Yield each end for the first part, with its slot's words and whether it is misspelt."""
         part, last = pattern[0], len(self._chunks)
         if part in self._form.texts:
             earliest = at + 1 if pattern[1:] else max(at + 1, last)  # A last part takes the rest.
@@ -172,8 +170,8 @@ class Scanner:
         self._patterns.sort(key=lambda each: bool(each[0].texts) and not each[2])
         self._by_initial: dict[str, dict[str, list[Keyword]]] = {}
         for keyword in sorted({word for _, _, needed in self._patterns for word in needed}):
-            for key in keyword.keys:
-                self._by_initial.setdefault(key[0], {}).setdefault(key, []).append(keyword)
+            for each in keyword.keys:
+                self._by_initial.setdefault(each[0], {}).setdefault(each, []).append(keyword)
         self._longest = {first: max(map(len, keys)) for first, keys in self._by_initial.items()}
         self._patterns_with = lru_cache(maxsize=1024)(self._find_patterns_with)
         self._keywords_like = lru_cache(maxsize=4096)(self._find_keywords_like)
@@ -207,9 +205,9 @@ class Scanner:
 
     def _find_keywords_like(self, typed: str, letters: int) -> list[tuple[Keyword, bool]]:
         return [
-            (keyword, typed != key)
-            for key, keywords in self._by_initial[typed[0]].items()
-            if len(key) >= len(typed) - 1 and (typed == key or _nearly(typed, key, letters))
+            (keyword, typed != meant)
+            for meant, keywords in self._by_initial[typed[0]].items()
+            if len(meant) >= len(typed) - 1 and (typed == meant or _nearly(typed, meant, letters))
             for keyword in keywords
         ]
 

@@ -97,8 +97,7 @@ class NameMatcher:
         return option.name in self._table.names and key(option.name) not in self._table.cards.keys
 
     def finder(self, among: Sequence[Option]) -> Callable[[Words], bool]:
-        """Return a test of whether words name any option, which is quick to say no in a long
-        list."""
+        """Return a test of whether words name an option. It says no quickly, for long lists."""
         beginnings = "".join(f" {key(name)}" for option in among for name in _names(option))
 
         def is_option(words: Words) -> bool:
@@ -116,8 +115,7 @@ class NameMatcher:
         return found[0] if found else " ".join(words)
 
     def best_spelt(self, words: Words, named: list[Option]) -> list[Option]:
-        """Return `named`, keeping only the one typed of names that differ as `Bxc3` and `bxc3`
-        do."""
+        """Narrow `named` to the one typed, where names differ only as `Bxc3` and `bxc3` do."""
         names = {option.name for option in named}
         if len(set(map(key, names))) == len(names):
             return named
@@ -141,8 +139,7 @@ class NameMatcher:
     def misspelt(self, words: Words, among: Sequence[Option]) -> list[Option]:
         """Return the options that the words would name but for a typo."""
         for owners, name, tag in self._readings(words):
-            found = [o for o in _narrowed(among, owners, tag) if self._is_slip(name, _names(o))]
-            if found:
+            if found := [o for o in _narrowed(among, owners, tag) if self._is_slip(name, o)]:
                 return found
         return []
 
@@ -181,8 +178,8 @@ class NameMatcher:
                     return card
         return None
 
-    def _is_slip(self, typed: str, names: Sequence[str]) -> bool:
-        return any(is_slip(typed, key(name), self._letters) for name in names)
+    def _is_slip(self, typed: str, option: Option) -> bool:
+        return any(is_slip(typed, key(name), self._letters) for name in _names(option))
 
     def _readings(self, words: Words) -> list[tuple[set[Seat] | None, str, int | None]]:
         """Return each way to take the words as `[owner's] name [tag]`, the plainest first."""

@@ -213,8 +213,7 @@ def _judge(
 
 
 def _gap(form: Form, fits: dict[str, Fit], missing: str) -> Gap:
-    """Return the gap at a missing field, for a strict form. `sentences/` finds other forms'
-    gaps."""
+    """Return the gap at a strict form's missing field. `sentences/` finds other forms' gaps."""
     said = {name: fit.text for name, fit in fits.items() if fit.text} | {missing: "\n"}
     before, _, after = form.spelt(said).partition("\n")
     return Gap(before.strip(), after.strip(), list(fits[missing].choices))

@@ -98,7 +98,8 @@ class SomeOf(by_name.ByName):
 
     def recognise(self, words: Words, matcher: NameMatcher) -> Fit | None:
         items = islice(_items(words, lambda item: False, matcher), 3 * _SLACK)
-        fits = [by_name.ByName.recognise(self, item, matcher) for item in items]
+        recognise_one = super().recognise
+        fits = [recognise_one(item, matcher) for item in items]
         if not fits or None in fits:
             return None
         text = ", ".join(fit.text for fit in fits if fit)
