@@ -1,9 +1,16 @@
-"""Finds what is installed. A plugin that fails is reported and skipped."""
+"""Finds plugins, installed or in plain files. A plugin that fails is reported and skipped."""
 
+import inspect
+import sys
+import traceback
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from dataclasses import replace
+from hashlib import sha256
 from importlib.metadata import entry_points
+from importlib.util import module_from_spec, spec_from_file_location
 from pathlib import Path
+from types import ModuleType
 from typing import Any
 
 import pluggy
@@ -12,17 +19,18 @@ import structlog
 from referee.core.chat import commands as built_in
 from referee.core.contract import hooks
 from referee.core.contract.command import Command
-from referee.core.contract.game import AnyGame
+from referee.core.contract.game import AnyGame, Game
 from referee.core.contract.results import Result
 from referee.core.match.rulebook import Rulebook, check_declaration
 from referee.core.values.errors import DeclarationError, Overrun
-from referee.loading import card_files, plugin_files
+from referee.loading import card_files
 from referee.loading.toml import FileFaults
 from referee.transports.base import NetworkSettings
 
 log = structlog.get_logger()
 
 _BUILT_IN = "built-in commands"
+_NOT_PLUGINS = ("test_*", "*_test.py", "conftest.py", "setup.py", "_*", ".*")
 
 
 class Plugins:
@@ -58,7 +66,7 @@ class Plugins:
         """Load Python files, or folders of them. A file that is named twice is loaded once."""
         for path in paths:
             try:
-                files = plugin_files.files_in(path)
+                files = _files_in(path)
             except (DeclarationError, OSError) as error:
                 self.paths[str(path)] = path
                 self._fail(str(path), error)
@@ -70,8 +78,8 @@ class Plugins:
     def _add_file(self, file: Path) -> None:
         self.paths[str(file)] = file
         try:
-            module = plugin_files.imported(file)
-            if game := plugin_files.unoffered_game(module):
+            module = imported(file)
+            if game := _unoffered_game(module):
                 raise DeclarationError(
                     f"Nothing offers the game {game.__name__}: return it from a function "
                     "referee_games() that is marked with @hookimpl",
@@ -155,7 +163,7 @@ class Plugins:
     def _fail(self, plugin: str, error: BaseException) -> None:
         worded = isinstance(error, DeclarationError | FileFaults)
         message = error.msg if isinstance(error, SyntaxError) else str(error)
-        place = plugin_files.place_of(error, self.paths[plugin]) if plugin in self.paths else ""
+        place = _place_of(error, self.paths[plugin]) if plugin in self.paths else ""
         parts = (place, "" if worded else type(error).__name__, message)
         self.failures[plugin] = ": ".join(filter(None, parts))
         log.warning("plugin skipped", plugin=plugin, cause=self.failures[plugin])
@@ -194,3 +202,60 @@ def with_extra_cards(games: Sequence[Rulebook], paths: Iterable[Path]) -> dict[s
     if faults:
         raise FileFaults(faults)
     return changed
+
+
+def _files_in(path: Path) -> list[Path]:
+    """Return a Python file itself, or a folder's files and packages. Raises `DeclarationError`."""
+    if not path.exists():
+        raise DeclarationError("There is no such file or folder")
+    if not path.is_dir():
+        if path.suffix != ".py":
+            raise DeclarationError("A plugin is a file whose name ends in .py, or a folder of them")
+        return [path]
+    if (path / "__init__.py").is_file():
+        return [path / "__init__.py"]
+    wanted = (each for each in sorted(path.iterdir()) if not any(map(each.match, _NOT_PLUGINS)))
+    files = (each / "__init__.py" if each.is_dir() else each for each in wanted)
+    if found := [file for file in files if file.suffix == ".py" and file.is_file()]:
+        return found
+    raise DeclarationError("The folder holds no file whose name ends in .py")
+
+
+def imported(file: Path) -> ModuleType:
+    """Import a file under a unique name, so that a game in `chess.py` can import the library."""
+    file = file.resolve()
+    name = f"referee_plugin_{sha256(bytes(file)).hexdigest()[:12]}"
+    spec = spec_from_file_location(name, file)
+    assert spec and spec.loader
+    beside = str(file.parent.parent if file.name == "__init__.py" else file.parent)
+    if beside not in sys.path:
+        sys.path.append(beside)  # Last, so that it can import its neighbours and hides no library.
+    module = sys.modules[name] = module_from_spec(spec)
+    spec.loader.exec_module(module)
+    return module
+
+
+def _unoffered_game(module: ModuleType) -> type | None:
+    """Return a game that the module declares, if the module has no hook to offer it by."""
+    things = list(vars(module).values())
+    if any(hasattr(thing, "referee_impl") for thing in things if inspect.isfunction(thing)):
+        return None
+    own = (t for t in things if isinstance(t, type) and t.__module__ == module.__name__)
+    return next((each for each in own if issubclass(each, Game) and "info" in vars(each)), None)
+
+
+def _place_of(error: BaseException, file: Path) -> str:
+    """Return where in a plugin an error lies: `line 12`, `other.py, line 12`, or nothing."""
+    places = [(f.filename, f.lineno) for f in traceback.extract_tb(error.__traceback__)]
+    if isinstance(error, SyntaxError) and error.filename:
+        places.append((error.filename, error.lineno))
+    if isinstance(error, DeclarationError) and error.culprit:
+        with suppress(OSError, TypeError):  # A class that was made by a call has no source.
+            _, first_line = inspect.getsourcelines(error.culprit)
+            places.append((inspect.getfile(error.culprit), first_line))
+    for name, line in reversed(places):
+        if Path(name) == file.resolve():
+            return f"line {line}"
+        if Path(name).parent == file.resolve().parent:
+            return f"{Path(name).name}, line {line}"
+    return ""

@@ -17,7 +17,7 @@ from referee import (
     Refusal,
     Timer,
 )
-from referee.loading.plugin_files import imported
+from referee.loading.plugins import imported
 from tests.harness.command import ROOT
 from tests.harness.games import Add, Count, Race
 
