@@ -7,7 +7,7 @@ import tomllib
 import pytest
 
 from referee.app.simulation.report import rate
-from tests.harness.command import ROOT, SHORT_MATCH, TO_THE_END, referee
+from tests.harness.command import ROOT, SHORT_MATCH, TO_THE_END, first_quick, referee
 
 
 def test_a_pipe_gets_only_replies_and_marks_the_private_ones():
@@ -23,6 +23,7 @@ def test_the_bare_command_says_why_it_skips_a_piped_line():
     assert "should begin with a name" in referee(stdin="!ping\n").stderr
 
 
+@pytest.mark.slow
 def test_the_version_and_the_short_way_to_help():
     version = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]["version"]
     assert referee("--version").stdout == f"referee {version}\n"
@@ -30,6 +31,7 @@ def test_the_version_and_the_short_way_to_help():
     assert "--config" in referee("serve", "-h").stdout
 
 
+@pytest.mark.slow
 def test_a_piped_match_is_flushed_line_by_line_and_survives_a_kill(tmp_path):
     command = [sys.executable, "-m", "referee", "play", "--data", str(tmp_path)]
     with subprocess.Popen(
@@ -45,6 +47,7 @@ def test_a_piped_match_is_flushed_line_by_line_and_survives_a_kill(tmp_path):
     assert "2 moves left" in referee("play", "--data", tmp_path, stdin="bob: !turn\n").stdout
 
 
+@pytest.mark.slow
 def test_a_seed_makes_a_match_repeatable():
     script = "a: !new smite2\na: !bot\na: !start\na: deck random\na: end\na: end\n"
     first, again, other = (referee("play", "--seed", s, stdin=script).stdout for s in (1, 1, 2))
@@ -57,6 +60,7 @@ def test_the_log_is_json_with_the_room_and_match_bound():
     assert (last["event"], last["match"], last["room"]) == ("move", 1, "terminal/table")
 
 
+@pytest.mark.slow
 def test_replay_verifies_a_finished_match_from_a_backup(tmp_path):
     data, copy = tmp_path / "data", tmp_path / "copy"
     referee("play", "--data", data, stdin=SHORT_MATCH)
@@ -71,27 +75,28 @@ def test_replay_verifies_a_finished_match_from_a_backup(tmp_path):
     assert "the store itself" in refused.stderr
 
 
-@pytest.mark.parametrize(
-    ("arguments", "cause"),
-    [
-        (["serve"], "either URLs"),
-        (["serve", "https://example.org"], "is not a URL such as ircs://"),
-        (["serve", "--config", "missing.toml"], "missing.toml: cannot be read"),
-        (["replay", "1", "--data", "missing"], "no referee.db there"),
-        (["simulate", "scgg"], "Did you mean sccg?"),
-        (["simulate", "sccg", "feild=1"], "Did you mean field?"),
-        (["simulate", "sccg", "clock=banana"], 'not "banana"'),
-        (["simulate", "smite2", "--players", "3"], "not 3 players"),
-        (["new-game", "9 lives!"], "letters, digits and hyphens"),
-        (["new-game", "sccg"], "already installed"),
-    ],
-)
+MISTAKES = [
+    (["simulate", "scgg"], "Did you mean sccg?"),
+    (["serve"], "either URLs"),
+    (["serve", "https://example.org"], "is not a URL such as ircs://"),
+    (["serve", "--config", "missing.toml"], "missing.toml: cannot be read"),
+    (["replay", "1", "--data", "missing"], "no referee.db there"),
+    (["simulate", "sccg", "feild=1"], "Did you mean field?"),
+    (["simulate", "sccg", "clock=banana"], 'not "banana"'),
+    (["simulate", "smite2", "--players", "3"], "not 3 players"),
+    (["new-game", "9 lives!"], "letters, digits and hyphens"),
+    (["new-game", "sccg"], "already installed"),
+]
+
+
+@pytest.mark.parametrize(("arguments", "cause"), first_quick(MISTAKES))
 def test_a_mistake_gets_one_line_and_leaves_nothing(tmp_path, arguments, cause):
     (line,) = referee(*arguments, cwd=tmp_path, status=1).stderr.splitlines()
     assert cause in line
     assert not any(tmp_path.iterdir())
 
 
+@pytest.mark.slow
 def test_check_takes_configurations_and_cards_together(tmp_path):
     assert "No faults" in referee("check", ROOT / "config" / "referee.example.toml").stdout
     (tmp_path / "referee.toml").write_text("[limits]\ncommands_per_minute = -1\n")
@@ -103,6 +108,7 @@ def test_check_takes_configurations_and_cards_together(tmp_path):
     ]
 
 
+@pytest.mark.slow
 def test_a_simulation_is_the_same_on_any_number_of_cores():
     arguments = ["simulate", "sccg", "field=1", "reserves=0", "--matches", 12, "--seed", 3]
     one, two = (referee(*arguments, "--json", "--jobs", jobs).stdout for jobs in (1, 2))
@@ -113,6 +119,7 @@ def test_a_simulation_is_the_same_on_any_number_of_cores():
     assert "Win rate by character" in referee(*arguments).stdout
 
 
+@pytest.mark.slow
 def test_a_search_finds_a_card_that_breaks_the_pool(tmp_path):
     (tmp_path / "cards.toml").write_text(
         'game = "sccg"\n[[character]]\nname = "Bruiser"\nalliance = "Yin-Yang"\nclass = "Fire"\n'

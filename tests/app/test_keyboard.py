@@ -36,6 +36,7 @@ def enter(child, line, *replies):
         child.expect_exact(reply)
 
 
+@pytest.mark.slow
 def test_the_menu_offers_the_tutorial_to_one_who_presses_enter_after_a_key(launch):
     child = launch()
     child.expect_exact("Enter for 1")
@@ -47,6 +48,7 @@ def test_the_menu_offers_the_tutorial_to_one_who_presses_enter_after_a_key(launc
     enter(child, "hint", "Hint: end")
 
 
+@pytest.mark.slow
 def test_two_keys_start_a_match_and_one_resumes_it(launch):
     child = launch()
     child.expect_exact("Enter for 1")

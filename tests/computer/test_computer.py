@@ -17,7 +17,7 @@ from tests.harness.games import Count, Race, hand_to_computer
 from tests.harness.hall import IRC, Hall
 
 
-@pytest.mark.parametrize("level", ["easy", "normal", "hard"])
+@pytest.mark.parametrize("level", ["easy", "normal", pytest.param("hard", marks=pytest.mark.slow)])
 def test_a_computers_turn_is_told_in_one_line(scene, level):
     table = scene().table
     hand_to_computer(table, level)

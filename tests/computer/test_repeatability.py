@@ -7,6 +7,7 @@ from typing import Annotated
 import pytest
 
 from referee import GameInfo, Move, OneOf, Prompt
+from referee.app.simulation.runner import Plan, play_one
 from referee.computer import search, thinker
 from referee.computer.selfplay import SelfPlay, table_for
 from referee.core.match.rulebook import Rulebook
@@ -24,20 +25,35 @@ thinker.time = SimpleNamespace(monotonic=count(step=3600).__next__)
 """
 
 
+def set_clock(monkeypatch, seconds_a_step):
+    clock = SimpleNamespace(monotonic=count(step=seconds_a_step).__next__)
+    monkeypatch.setattr(thinker, "time", clock)
+
+
 def first_move(game, level):
     rulebook = Rulebook(game)
     play = SelfPlay(rulebook, table_for(rulebook, 2, 0, ""), 0)
     return play.computer_move(next(play.prompts()), level)
 
 
+@pytest.mark.slow
 def test_a_racing_clock_does_not_change_a_simulations_report(tmp_path):
     """The command runs in processes of its own, each of which loads the clock as a plugin."""
     clock = tmp_path / "racing.py"
     clock.write_text(RACING_CLOCK)
-    simulate = ["simulate", "sccg", "field=1", "reserves=0", "--matches", 2, "--seed", 3, "--json"]
+    simulate = ["simulate", "sccg", "field=1", "reserves=0", "items=0", "--matches", 2, "--json"]
     raced = referee(*simulate, "--jobs", 2, "--plugins", clock)
     assert "plugin skipped" not in raced.stderr
     assert raced.stdout == referee(*simulate, "--jobs", 1).stdout
+
+
+def test_a_racing_clock_does_not_change_a_simulated_match(monkeypatch):
+    plan = Plan("sccg", options="field=1 reserves=0 items=0")
+    monkeypatch.setattr(search, "THINKING_TIME", 1.5)
+    set_clock(monkeypatch, 0)
+    unhurried = play_one(plan, 0)
+    set_clock(monkeypatch, 3600)
+    assert play_one(plan, 0) == unhurried
 
 
 def test_a_racing_clock_does_not_change_what_check_game_tries(monkeypatch):
@@ -49,8 +65,7 @@ def test_a_racing_clock_does_not_change_what_check_game_tries(monkeypatch):
                 judged.append(view.total)
                 return 0
 
-        clock = SimpleNamespace(monotonic=count(step=seconds_a_step).__next__)
-        monkeypatch.setattr(thinker, "time", clock)
+        set_clock(monkeypatch, seconds_a_step)
         check_game(Judged, matches=1)
         return judged
 

@@ -3,6 +3,8 @@ import subprocess
 import sys
 from pathlib import Path
 
+import pytest
+
 ROOT = Path(__file__).parents[2]
 
 SHORT_MATCH = """\
@@ -36,3 +38,8 @@ def run(*command, stdin="", cwd=None, status=0):
 
 def referee(*arguments, **how):
     return run(sys.executable, "-m", "referee", *arguments, **how)
+
+
+def first_quick(cases):
+    """Return cases for `parametrize`, all but the first marked slow, as each starts a process."""
+    return [cases[0], *(pytest.param(*case, marks=pytest.mark.slow) for case in cases[1:])]
