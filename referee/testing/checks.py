@@ -84,13 +84,14 @@ def check_game(
         except Exception as error:
             error.add_note(f"check_game: seed={number}, matches=1: move {play.moves}")
             raise
-    checker.conclude()
+    checker.examples.conclude()
+    checker.secrets.conclude()
 
 
 class _Checker:
     def __init__(self, rulebook: Rulebook, watch: Watcher | None, steer: Steerer | None) -> None:
         self._rulebook, self._watch, self._steer = rulebook, watch, steer
-        self._examples, self._secrets = _Examples(rulebook), _Secrets(rulebook)
+        self.examples, self.secrets = _Examples(rulebook), _Secrets(rulebook)
         self._levels: list[Level] = [*islice(cycle(get_args(Level)), _COMPUTER_MOVES)]
 
     def check_match(self, play: SelfPlay) -> None:
@@ -128,13 +129,13 @@ class _Checker:
             raise GameFault(f"seat {prompt.seat} is asked for a move, but none is legal")
         if play.moves % _THOROUGH_EVERY == 1:
             _check_offers(play, prompt)
-            self._examples.try_on(play)
-            self._secrets.try_views(play, prompt.seat)
+            self.examples.try_on(play)
+            self.secrets.try_views(play, prompt.seat)
             self._check_computer(play, prompt)
             _check_documents(play, prompt.seat)
             _check_comings_and_goings(play, prompt.seat)
         if move and prompt.hidden:
-            self._secrets.try_hidden_move(play, prompt, move)
+            self.secrets.try_hidden_move(play, prompt, move)
         return move
 
     def _check_computer(self, play: SelfPlay, prompt: Prompt) -> None:
@@ -153,10 +154,6 @@ class _Checker:
                 raise GameFault("imagine() or evaluate() changes the view that it is given")
             if move:
                 _apply(game, before, seat, move, 0, f"a computer player's {move}")
-
-    def conclude(self) -> None:
-        self._examples.conclude()
-        self._secrets.conclude()
 
 
 def _apply(

@@ -108,9 +108,7 @@ class CardFormat:
     """Other words, or a field, that a search for a word should find: `{"heal": ["revive"]}`."""
 
     def decode(self, encoded: bytes) -> Cards:
-        return Cards(
-            {
-                kind: [msgspec.convert(card, self.kinds[kind], str_keys=True) for card in cards]
-                for kind, cards in msgspec.json.decode(encoded).items()
-            }
-        )
+        by_kind = msgspec.json.decode(encoded)
+        for kind, cards in by_kind.items():
+            by_kind[kind] = [msgspec.convert(c, self.kinds[kind], str_keys=True) for c in cards]
+        return Cards(by_kind)

@@ -9,9 +9,8 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from referee.core.decks.layouts.card_names import CardNames
+from referee.core.decks.layouts.card_names import CardNames, is_side, section_of
 from referee.core.decks.layouts.entries import Entry, read_entry, with_count
-from referee.core.decks.layouts.headings import is_side, section_of
 from referee.core.values.text import key, quoted
 
 _DELIMITERS = "\t|;,"

@@ -10,9 +10,8 @@ from html import unescape
 from typing import NamedTuple
 
 from referee.core.decks.layouts import columns
-from referee.core.decks.layouts.card_names import CardNames
+from referee.core.decks.layouts.card_names import CardNames, Section, is_label, is_side, section_of
 from referee.core.decks.layouts.entries import LONGEST_ENTRY, Entry, read_entry, without_bullet
-from referee.core.decks.layouts.headings import Section, is_label, is_side, section_of
 from referee.core.values.text import has_words, key
 
 _MOST_PARTS = 300
@@ -123,7 +122,8 @@ class Cutter:
             self._header = header
             return [Heading(text, "group")]
         if _COMMENT.match(without_bullet(text)):
-            return [self._comment(text)]
+            section = section_of(text, self._names)
+            return [Heading(text, section) if section else self._remark(text)]
         row = self._header and columns.row_under(self._header, line, self._names)
         if row and (row.card or not self._is_card(text)):
             return [row]
@@ -147,10 +147,6 @@ class Cutter:
     def _is_card_list(self, text: str) -> bool:
         pieces = list(filter(has_words, text.split(",")))
         return 1 < len(pieces) <= _MOST_IN_LINE and all(map(self._is_card, pieces))
-
-    def _comment(self, text: str) -> Part:
-        section = section_of(text, self._names)
-        return Heading(text, section) if section else self._remark(text)
 
     def _remark(self, text: str) -> Remark:
         cells = re.split("[,;]", text.lstrip("#/*<!-%~; "), maxsplit=3)
