@@ -1,40 +1,49 @@
-"""Finds what is installed. A plugin that fails is reported and skipped."""
+"""Finds plugins, installed or in plain files. A plugin that fails is reported and skipped."""
 
+import inspect
+import sys
+import traceback
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from dataclasses import replace
+from hashlib import sha256
 from importlib.metadata import entry_points
+from importlib.util import module_from_spec, spec_from_file_location
 from pathlib import Path
+from types import ModuleType
 from typing import Any
 
 import pluggy
 import structlog
 
 from referee.core.chat import commands as built_in
-from referee.core.chat.commands import RESERVED
 from referee.core.contract import hooks
 from referee.core.contract.command import Command
-from referee.core.contract.game import AnyGame
+from referee.core.contract.game import AnyGame, Game
 from referee.core.contract.results import Result
 from referee.core.match.rulebook import Rulebook, check_declaration
 from referee.core.values.errors import DeclarationError, Overrun
-from referee.loading import card_files, plugin_files
+from referee.loading import card_files
 from referee.loading.toml import FileFaults
 from referee.transports.base import NetworkSettings
 
 log = structlog.get_logger()
 
 _BUILT_IN = "built-in commands"
+_NOT_PLUGINS = ("test_*", "*_test.py", "conftest.py", "setup.py", "_*", ".*")
 
 
 class Plugins:
-    """The built-in commands, and the given objects with hooks. `installed` adds entry points,
-    and files."""
+    """The built-in commands, and whatever the given objects offer through their hooks."""
 
     def __init__(self, *plugins: object) -> None:
         self.failures: dict[str, str] = {}
         self.clashes: list[str] = []
+        """A fault for each command name that a plugin lost to an earlier one, set by `commands`."""
+        self.takeovers: list[str] = []
+        """A note for each command name that a plugin took from a built-in, set by `commands`."""
         self.paths: dict[str, Path] = {}
-        """Of the plugins that are files, by their names."""
+        """The path of each plugin that is a file, by the plugin's name."""
         self._manager = pluggy.PluginManager("referee")
         self._manager.add_hookspecs(hooks)
         self._manager.register(built_in, _BUILT_IN)
@@ -43,6 +52,7 @@ class Plugins:
 
     @classmethod
     def installed(cls, paths: Iterable[Path] = ()) -> "Plugins":
+        """Return the plugins that are installed as entry points, and those at these paths."""
         plugins = cls()
         for entry in sorted(entry_points(group="referee"), key=lambda entry: entry.name):
             try:
@@ -53,10 +63,10 @@ class Plugins:
         return plugins
 
     def add_files(self, paths: Iterable[Path]) -> None:
-        """Python files, or folders of them. One that is named twice is loaded once."""
+        """Load Python files, or folders of them. A file that is named twice is loaded once."""
         for path in paths:
             try:
-                files = plugin_files.files_in(path)
+                files = _files_in(path)
             except (DeclarationError, OSError) as error:
                 self.paths[str(path)] = path
                 self._fail(str(path), error)
@@ -68,8 +78,8 @@ class Plugins:
     def _add_file(self, file: Path) -> None:
         self.paths[str(file)] = file
         try:
-            module = plugin_files.imported(file)
-            if game := plugin_files.unoffered_game(module):
+            module = imported(file)
+            if game := _unoffered_game(module):
                 raise DeclarationError(
                     f"Nothing offers the game {game.__name__}: return it from a function "
                     "referee_games() that is marked with @hookimpl",
@@ -80,39 +90,51 @@ class Plugins:
             self._fail(str(file), error)
 
     def commands(self) -> list[Command]:
-        """Of two with one name, the earlier is meant. A built-in gives up a name that is not
-        `RESERVED` to any plugin that wants it."""
+        """Return every command that still has a name, in the order in which they were offered.
+
+        A name goes to the first plugin that wants it, and to a built-in only if none does. Where
+        two of the commands returned list one name, it is the earlier one's.
+        """
         offered = self._contributions("referee_commands")
-        wanted = {n for p, command in offered if p != _BUILT_IN for n in command.names} - RESERVED
-        commands: list[Command] = []
-        self.clashes = []
-        for plugin, command in offered:
-            taken = wanted if plugin == _BUILT_IN else {n for c in commands for n in c.names}
-            names = [name for name in command.names if name not in taken]
-            if plugin != _BUILT_IN:
-                for name in sorted(taken.intersection(command.names)):
+        claims = sorted(offered, key=lambda each: each[0] == _BUILT_IN)
+        owners: dict[str, tuple[str, Command]] = {}
+        self.clashes, self.takeovers = [], []
+        for plugin, command in claims:
+            for name in command.names:
+                owner, holder = owners.setdefault(name, (plugin, command))
+                if holder is command:
+                    continue
+                if plugin == _BUILT_IN:
+                    self.takeovers.append(
+                        f"The plugin {owner} takes !{name} from a built-in command, though the "
+                        "referee's replies may still tell players to type it for the built-in."
+                    )
+                else:
                     self.clashes.append(f"The plugin {plugin} cannot have !{name}, which is taken.")
                     log.warning("command name taken", plugin=plugin, name=name)
-            elif names:
+        commands = []
+        for plugin, command in offered:
+            names = [name for name in command.names if owners[name][1] is command]
+            if names and plugin == _BUILT_IN:
                 usage = command.usage.replace(command.name, names[0], 1)
-                command = replace(command, usage=usage, aliases=names[1:])
-            commands += [command] if names else []
+                commands.append(replace(command, usage=usage, aliases=names[1:]))
+            elif names:
+                commands.append(command)
         return commands
 
     def transports(self) -> list[type[NetworkSettings]]:
         return [kind for _, kind in self._contributions("referee_transports")]
 
     def games(self, card_paths: Iterable[Path] = ()) -> dict[str, Rulebook]:
-        """Raises `FileFaults` for faults in the extra cards, which are the operator's to mend."""
+        """Return the games by name. Faults in the operator's extra cards raise `FileFaults`."""
         games: dict[str, Rulebook] = {}
         for plugin, game in self._contributions("referee_games"):
             try:
                 rulebook = with_own_cards(game)
-                if rulebook.info.name in games:
-                    raise DeclarationError(
-                        f"Another game is already named {rulebook.info.name}", game
-                    )
-                games[rulebook.info.name] = rulebook
+                name = rulebook.info.name
+                if name in games:
+                    raise DeclarationError(f"Another game is already named {name}", game)
+                games[name] = rulebook
             except Exception as error:
                 self._fail(plugin, error)
         return games | with_extra_cards(list(games.values()), card_paths)
@@ -120,7 +142,8 @@ class Plugins:
     def match_finished(self, result: Result) -> None:
         for hook in self._manager.hook.referee_match_finished.get_hookimpls():
             try:
-                hook.function(*(result for _ in hook.argnames))
+                arguments = [result] if hook.argnames else []  # A hook may leave it out.
+                hook.function(*arguments)
             except (Exception, Overrun):
                 log.exception("plugin failed", plugin=hook.plugin_name, match=result.match)
 
@@ -128,7 +151,7 @@ class Plugins:
         return [f"The plugin {name} failed to load: {why}" for name, why in self.failures.items()]
 
     def _contributions(self, hook_name: str) -> list[tuple[str, Any]]:
-        """Each plugin is called by itself, so that one's failure is not another's."""
+        """Return each thing that a hook offers, with its plugin. A plugin that fails is skipped."""
         found = []
         for hook in getattr(self._manager.hook, hook_name).get_hookimpls():
             try:
@@ -140,25 +163,21 @@ class Plugins:
     def _fail(self, plugin: str, error: BaseException) -> None:
         worded = isinstance(error, DeclarationError | FileFaults)
         message = error.msg if isinstance(error, SyntaxError) else str(error)
-        place = plugin_files.place_of(error, self.paths[plugin]) if plugin in self.paths else ""
+        place = _place_of(error, self.paths[plugin]) if plugin in self.paths else ""
         parts = (place, "" if worded else type(error).__name__, message)
         self.failures[plugin] = ": ".join(filter(None, parts))
         log.warning("plugin skipped", plugin=plugin, cause=self.failures[plugin])
 
 
 def shadowed_verbs(rulebook: Rulebook, commands: Iterable[Command]) -> list[str]:
-    """Notes for an author. They are no faults, as such a move is played if typed with no prefix."""
+    """Return a note for each move whose verb is a command. It still plays with no prefix."""
     names = {name for command in commands for name in command.names}
-    forms = (
-        form
-        for form in rulebook.grammar.forms.values()
-        if form.verb in names and (form.verb, "") in form.openings()
-    )
     return [
         f"In {rulebook.info.title}, the move {form.move.__name__} begins with {form.verb}, but "
         f"!{form.verb} is a command, which players will get if they type the prefix. Consider "
         "another verb."
-        for form in forms
+        for form in rulebook.grammar.forms.values()
+        if form.verb in names and (form.verb, "") in form.openings()
     ]
 
 
@@ -168,7 +187,7 @@ def with_own_cards(game: type[AnyGame]) -> Rulebook:
 
 
 def with_extra_cards(games: Sequence[Rulebook], paths: Iterable[Path]) -> dict[str, Rulebook]:
-    """New rulebooks for those games that the files have cards for."""
+    """Return new rulebooks for the games that the files have cards for. Raises `FileFaults`."""
     faults: list[str] = []
     files = card_files.sort_by_game(paths, [rulebook.info for rulebook in games], faults)
     changed = {}
@@ -183,3 +202,60 @@ def with_extra_cards(games: Sequence[Rulebook], paths: Iterable[Path]) -> dict[s
     if faults:
         raise FileFaults(faults)
     return changed
+
+
+def _files_in(path: Path) -> list[Path]:
+    """Return a Python file itself, or a folder's files and packages. Raises `DeclarationError`."""
+    if not path.exists():
+        raise DeclarationError("There is no such file or folder")
+    if not path.is_dir():
+        if path.suffix != ".py":
+            raise DeclarationError("A plugin is a file whose name ends in .py, or a folder of them")
+        return [path]
+    if (path / "__init__.py").is_file():
+        return [path / "__init__.py"]
+    wanted = (each for each in sorted(path.iterdir()) if not any(map(each.match, _NOT_PLUGINS)))
+    files = (each / "__init__.py" if each.is_dir() else each for each in wanted)
+    if found := [file for file in files if file.suffix == ".py" and file.is_file()]:
+        return found
+    raise DeclarationError("The folder holds no file whose name ends in .py")
+
+
+def imported(file: Path) -> ModuleType:
+    """Import a file under a unique name, so that a game in `chess.py` can import the library."""
+    file = file.resolve()
+    name = f"referee_plugin_{sha256(bytes(file)).hexdigest()[:12]}"
+    spec = spec_from_file_location(name, file)
+    assert spec and spec.loader
+    beside = str(file.parent.parent if file.name == "__init__.py" else file.parent)
+    if beside not in sys.path:
+        sys.path.append(beside)  # Last, so that it can import its neighbours and hides no library.
+    module = sys.modules[name] = module_from_spec(spec)
+    spec.loader.exec_module(module)
+    return module
+
+
+def _unoffered_game(module: ModuleType) -> type | None:
+    """Return a game that the module declares, if the module has no hook to offer it by."""
+    things = list(vars(module).values())
+    if any(hasattr(thing, "referee_impl") for thing in things if inspect.isfunction(thing)):
+        return None
+    own = (t for t in things if isinstance(t, type) and t.__module__ == module.__name__)
+    return next((each for each in own if issubclass(each, Game) and "info" in vars(each)), None)
+
+
+def _place_of(error: BaseException, file: Path) -> str:
+    """Return where in a plugin an error lies: `line 12`, `other.py, line 12`, or nothing."""
+    places = [(f.filename, f.lineno) for f in traceback.extract_tb(error.__traceback__)]
+    if isinstance(error, SyntaxError) and error.filename:
+        places.append((error.filename, error.lineno))
+    if isinstance(error, DeclarationError) and error.culprit:
+        with suppress(OSError, TypeError):  # A class that was made by a call has no source.
+            _, first_line = inspect.getsourcelines(error.culprit)
+            places.append((inspect.getfile(error.culprit), first_line))
+    for name, line in reversed(places):
+        if Path(name) == file.resolve():
+            return f"line {line}"
+        if Path(name).parent == file.resolve().parent:
+            return f"{Path(name).name}, line {line}"
+    return ""

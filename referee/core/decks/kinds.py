@@ -12,7 +12,7 @@ from referee.core.decks.layouts.card_list import CardList, read_list, spell_list
 from referee.core.decks.layouts.card_names import CardNames
 from referee.core.decks.layouts.columns import around_names
 from referee.core.decks.layouts.entries import LONGEST_ENTRY
-from referee.core.grammar.domains.base import Scope
+from referee.core.grammar.domains.domain import Scope
 from referee.core.grammar.domains.some_of import SomeOf
 from referee.core.grammar.names import NameMatcher, Option
 from referee.core.grammar.parser import Reading
@@ -45,7 +45,7 @@ class Given(NamedTuple):
 
 class ListKind(ABC):
     def __init__(self, rulebook: Rulebook, form: Form) -> None:
-        domain = form.fields[0].domain
+        self._domain = domain = form.fields[0].domain
         self.rulebook, self.form = rulebook, form
         self.game, self.verb = rulebook.info.name, form.verb
         self.noun, self.is_deck = domain.saved_as, domain.is_deck
@@ -78,9 +78,7 @@ class ListKind(ABC):
 
 
 class DeckKind(ListKind):
-    def __init__(self, rulebook: Rulebook, form: Form, domain: DeckList) -> None:
-        super().__init__(rulebook, form)
-        self._domain = domain
+    _domain: DeckList
 
     def names(self, cards: Cards | None = None) -> CardNames:
         return names_in(cards or self.rulebook.cards)
@@ -117,11 +115,9 @@ class DeckKind(ListKind):
 
 
 class _ChoiceKind(ListKind):
-    """A choice keeps its order, and its size may differ from match to match."""
+    """A list such as a roster, which keeps its order and whose size may differ between matches."""
 
-    def __init__(self, rulebook: Rulebook, form: Form, domain: SomeOf) -> None:
-        super().__init__(rulebook, form)
-        self._domain = domain
+    _domain: SomeOf
 
     def read(self, lines: Sequence[str], cards: Cards | None = None) -> CardList:
         options = self._domain.options(self.scope())
@@ -134,7 +130,7 @@ class _ChoiceKind(ListKind):
         return read_list(parted, names)
 
     def named(self, text: str, saved: Saved) -> Sequence[str]:
-        """A beginning that a card's name shares means the card."""
+        """Return the saved list that the text names. A prefix that a card shares means the card."""
         typed = key(text)
         found = matching(typed, saved, lambda name: [name])
         is_taken = any(name.startswith(typed) for name in (*self.rulebook.cards.keys, "random"))
@@ -164,8 +160,8 @@ def kind_of(rulebook: Rulebook) -> ListKind | None:
     form = rulebook.list_form
     domain = form.fields[0].domain if form else None
     if form and isinstance(domain, DeckList):
-        return DeckKind(rulebook, form, domain)
-    return _ChoiceKind(rulebook, form, domain) if form and isinstance(domain, SomeOf) else None
+        return DeckKind(rulebook, form)
+    return _ChoiceKind(rulebook, form) if form and isinstance(domain, SomeOf) else None
 
 
 def kinds_of(rulebooks: Iterable[Rulebook]) -> list[ListKind]:
