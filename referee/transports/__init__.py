@@ -1,4 +1,4 @@
-"""Networks. These names are the transport API: all that an outside transport needs."""
+"""The transport API: every name that an outside transport needs."""
 
 from referee.core.values.documents import plain
 from referee.core.values.errors import Refusal

@@ -1,11 +1,11 @@
-"""How soon a failure may be tried again."""
+"""Pauses between attempts at something that keeps failing."""
 
 import random
 from time import monotonic
 
 
 class Backoff:
-    """Pauses that double for as long as failures keep coming."""
+    """A series of pauses that double for as long as failures keep coming."""
 
     _CALM = 30
     """Seconds without a failure after which the pauses start afresh."""

@@ -17,21 +17,21 @@ hookimpl = pluggy.HookimplMarker("referee")
 
 
 class NetworkError(Exception):
-    """Something that only the operator can mend, such as a wrong password. It stops this network,
-    and its message is logged as one line. The other networks go on."""
+    """A fault that only the operator can mend, such as a wrong password. It stops this network, and
+    its message is logged as one line. The other networks go on."""
 
 
 def secret_in(variable: str) -> str:
-    """The value of an environment variable that the configuration names."""
+    """Return the value of an environment variable. Raise `NetworkError` if it is unset or empty."""
     if secret := os.environ.get(variable):
         return secret
     raise NetworkError(f"The environment variable {variable} is not set.")
 
 
 class Link(Protocol):
-    """One network's hold on the referee. A room is named by the transport's own string for it.
+    """The referee as one network sees it. A room is named by the transport's own string for it.
 
-    Nothing here raises when the disk is full, except `merge`.
+    No method raises when the disk is full, except `merge`.
     """
 
     name: str
@@ -39,69 +39,71 @@ class Link(Protocol):
     folder: Path
     """A private folder for the transport's own files."""
     restore: str
-    """It changes whenever the store is restored from a backup. Messages from before then that the
-    store has not heard must be skipped, since most were answered once already."""
+    """An id that changes whenever the store is restored from a backup. Messages from before then
+    that the store has not heard must be skipped, since most were answered once already."""
 
     def hear(self, incoming: Incoming) -> None:
         """Act on a message. When this returns, whatever it changed is on disk, with its replies."""
 
     def entered(self, rooms: Iterable[str], *, recap: bool) -> None:
-        """The referee is in these rooms and has caught up, so their clocks may run. With `recap`
-        it says whose turn it is."""
+        """Start the clocks of rooms that the referee is in and has caught up with. With `recap`,
+        the referee also says whose turn it is."""
 
     def exited(self, rooms: Iterable[str]) -> None:
-        """The referee cannot hear these rooms, so their clocks stop."""
+        """Stop the clocks of rooms that the referee can no longer hear."""
 
     def is_seated(self, person: str) -> bool:
-        """Whether the person with this id has a seat in any open match, or is in a tournament."""
+        """Return whether the person with this id has a seat in an open match or a tournament."""
 
     def came_back(self, person: str) -> None:
-        """They have joined a room, so remind them of any match that is waiting for them."""
+        """Remind a person who has joined a room of any match that is waiting for them."""
 
     def announce(self, room: str, text: str) -> None:
-        """Queue a line of the transport's own."""
+        """Queue a line of the transport's own for a room."""
 
     def queues(self) -> Mapping[Address, Sequence[Outgoing]]:
-        """What waits for each room and person, oldest first. It changes as messages come and go."""
+        """Return a live view of the messages that wait for each room and person, oldest first."""
 
     async def changed(self) -> None:
         """Wait until this network's queues may have changed."""
 
     def is_full(self, address: Address) -> bool:
-        """Whether the outbox there is at its limit, so that listings would be shed."""
+        """Return whether this address's queue is at its limit, so that listings would be shed."""
 
     def merge(self, messages: Sequence[Outgoing], *, first: bool) -> Outgoing:
-        """Durably replace messages for one address and thread by one with a new id, at the front
-        of its queue or at the back. None of them may have been tried, even before a restart.
-        Raises `StoreError` if the disk is full."""
+        """Durably replace messages for one address and thread by one with a new id, and return it.
+
+        It goes to the front of its queue if `first`, and otherwise to the back. None of the
+        messages may have been tried, even before a restart. Raise `StoreError` if the disk is full.
+        """
 
     def begin(self, message: Outgoing) -> None:
-        """Some of it is about to be sent. Until now it could have been withdrawn as out of date."""
+        """Mark a message as about to be sent, so that it is no longer withdrawn as out of date."""
 
     def sent(self, message: Outgoing) -> None:
-        """The server has taken all of it, so the clocks that wait for it may run."""
+        """Report that the server has all of a message, so the clocks that wait for it may run."""
 
     def abandon(self, message: Outgoing) -> None:
-        """It can never be delivered: forget it. Clocks that wait for it go on waiting."""
+        """Drop a message that can never be delivered. Clocks that wait for it go on waiting."""
 
     def undeliverable(self, message: Outgoing, advice: str) -> None:
         """Tell the room that a private message did not arrive, and how to mend that ("accept my
         invitation"). The message stays queued."""
 
     def advise(self, message: Outgoing, advice: str) -> None:
-        """As `undeliverable`, for a step that is expected of the person and is no failure."""
+        """Tell the room of an ordinary step that a private message's recipient must take."""
 
     def delayed(self, message: Outgoing, advice: str) -> None:
-        """As `undeliverable`, for a delay that is the server's doing and not the person's."""
+        """Tell the room that the server is holding up a private message, and how to hasten it."""
 
     def waits_for_person(self, to: Address, waits: bool) -> None:
-        """Whether only its recipient can now let a private queue move. If so, their clock runs."""
+        """Say whether only its recipient can unblock a private queue. If so, their clock runs."""
 
     def recall(self, key: str, kind: type[T]) -> T | None:
-        """What `remember` last kept under this key."""
+        """Return what `remember` last kept under this key, or `None`."""
 
     def remember(self, key: str, value: object) -> None:
-        """Keep something that msgspec can encode, in the store. `None` forgets it."""
+        """Keep a value that msgspec can encode in the store, or with `None` forget the key."""
 
 
 class Transport(ABC):
@@ -112,16 +114,16 @@ class Transport(ABC):
         """Serve until cancelled, reconnecting as needed, and say goodbye when cancelled."""
 
     async def round_trip(self) -> float:
-        """Return once everything that the server had received before this call has been heard,
-        across reconnections if need be. Gives the seconds that the server took to answer."""
+        """Wait until all that the server had received before this call has been heard, across
+        reconnections if need be. Return the seconds that the server took to answer."""
         return 0.0
 
     @abstractmethod
     def is_present(self, room: str, person: str) -> bool:
-        """Whether the person with this id is in the room. If in doubt, they are."""
+        """Return whether the person with this id is in the room. If in doubt, return true."""
 
     def people(self, room: str) -> Iterable[Person]:
-        """Who is in the room. Without this, only those who have spoken can be challenged."""
+        """Return who is in the room. Without this, only those who have spoken can be challenged."""
         return ()
 
     def name_of(self, room: str, person: str) -> str | None:
@@ -135,7 +137,7 @@ class Transport(ABC):
         return True
 
     def follow_settings(self) -> None:  # noqa: B027
-        """Some of the `live_keys` of its settings have just been changed in place."""
+        """Act on the `live_keys` of the settings, some of which have just been changed in place."""
 
 
 class NetworkSettings(Record):
@@ -146,33 +148,34 @@ class NetworkSettings(Record):
     is_roomy: ClassVar[bool] = False
     """Whether a long message costs no more than a short one. If so, a hand comes with the board."""
     takes_files: ClassVar[bool] = False
-    """Whether its transport sends an `Outgoing.attachment`."""
+    """Whether the transport sends an `Outgoing.attachment`."""
     live_keys: ClassVar[tuple[str, ...]] = ()
-    """Those that a reload can change while its transport runs."""
+    """The keys that a reload can change while the transport runs."""
 
     @classmethod
     def from_url(cls, url: str) -> "NetworkSettings | None":
-        """Settings for `referee serve URL`, if the URL is of this kind. Raises `Refusal`."""
+        """Return settings for `referee serve URL`, or `None` if the URL is for another kind of
+        network. Raise `Refusal` if it is of this kind but malformed."""
         return None
 
     def joined_with(self, other: "NetworkSettings") -> "NetworkSettings | None":
-        """Settings that serve both URLs over one connection, if they can share one."""
+        """Return settings that serve both over one connection, or `None` if they cannot share."""
         return None
 
     def label(self) -> str:
-        """The NAME to use for settings that were made from a URL."""
+        """Return the NAME to use for settings that were made from a URL."""
         return "default"
 
     def faults(self, folder: Path) -> Iterable[tuple[str, str]]:
-        """The key and the cause of each thing that is wrong. Paths are relative to `folder`."""
+        """Yield the key and the cause of each fault. Paths are relative to `folder`."""
         return ()
 
     def oversights(self) -> Iterable[tuple[str, str]]:
-        """As `faults`, for what is no reason not to serve."""
+        """Yield the key and the cause of each likely mistake that is no reason not to serve."""
         return ()
 
     def secret_variables(self) -> Iterable[str]:
-        """The environment variables that it will need."""
+        """Yield the names of the environment variables that the transport will need."""
         return ()
 
     @classmethod
@@ -180,10 +183,10 @@ class NetworkSettings(Record):
         """Erase whatever the transport's own files hold on the person with this id."""
 
     def room(self, name: str) -> str:
-        """The transport's own string for a room as an operator wrote it. Raises `Refusal`."""
+        """Return the transport's string for a room that an operator named, or raise `Refusal`."""
         return name
 
     def transport(self, link: Link, folder: Path) -> Transport:
-        """Make the transport, importing its library only now. Raises `NetworkError`, as for a
-        password that is not in the environment."""
+        """Make the transport, importing its library only now. Raise `NetworkError` if that cannot
+        be done, as when a password is not in the environment."""
         raise NotImplementedError

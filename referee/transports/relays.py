@@ -23,8 +23,8 @@ _FORMS = [
 
 
 def relayed(incoming: Incoming) -> Incoming | None:
-    """The message that a bridge's line stands for, if it is in one of the forms that bridges use:
-    `<name> text`, `[network] <name> text`, `[name] text` or `name: text`."""
+    """Return the message that a bridge's line stands for, or `None` unless the line has one of the
+    forms `<name> text`, `[network] <name> text`, `[name] text` and `name: text`."""
     for form in _FORMS:
         if found := form.fullmatch(incoming.text):
             bridge, name = incoming.person, found["name"]

@@ -7,7 +7,7 @@ _BOUNDARY = re.compile(
     r"(?:@\S+ +)?(?::\S+ +)?BATCH +:?(?P<sign>[+-])(?P<name>\S+) *(?P<kind>\S*)", re.IGNORECASE
 )
 _HISTORY = re.compile("history|playback")
-"""Such as `chathistory` and `znc.in/playback`. Other batches, such as `netjoin`, are live."""
+"""The kinds of batch that are history, such as `chathistory`. Others, like `netjoin`, are live."""
 
 
 class Batches:
@@ -15,7 +15,7 @@ class Batches:
         self._open_history: set[str] = set()
 
     def is_history(self, line: str) -> bool:
-        """Call this with every line, in order."""
+        """Return whether a line is in a batch of history. Call this with every line, in order."""
         member = _MEMBER.match(line)
         is_history = member is not None and member["name"] in self._open_history
         if boundary := _BOUNDARY.match(line):

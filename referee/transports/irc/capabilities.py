@@ -13,10 +13,10 @@ class Capabilities:
         self._wants_sasl = wants_sasl
         self._is_agreed = False
         self.offered: dict[str, str] = {}
-        """Each with its value, such as SASL's list of mechanisms."""
+        """The server's capabilities, each with its value, such as SASL's list of mechanisms."""
         self.enabled: set[str] = set()
         self.on_agreed: Callable[[], None] = lambda: None
-        """Called once, when the first request has been answered."""
+        """A callback that is made once, when the first request has been answered."""
         self.on_withdrawn: Callable[[], None] = lambda: None
 
         wire.on("cap", self._negotiate)

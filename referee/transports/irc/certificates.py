@@ -11,7 +11,7 @@ class UnusableFile(NetworkError):
     def __init__(self, key: str, cause: str) -> None:
         super().__init__(cause)
         self.key = key
-        """The configuration's key that names the file."""
+        """The configuration key that names the file."""
 
 
 def tls_context(

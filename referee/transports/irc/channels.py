@@ -82,11 +82,11 @@ class Channels:
 
     @property
     def _patience(self) -> float:
-        """A JOIN and its WHO may have to wait their turn behind those of every other channel."""
+        """Seconds to wait for a JOIN and its WHO, which may queue behind every other channel's."""
         return _PATIENCE + 2 * len(self._by_room) * self._settings.line_interval
 
     def follow_settings(self) -> list[str]:
-        """Gives the rooms that it has left."""
+        """Join and part channels to match the settings, and return the rooms that were left."""
         names = {ascii_lower(name): name for name in self._settings.channels}
         keys = {ascii_lower(name): key for name, key in self._settings.channel_keys.items()}
         gone = [room for room in self._by_room if room not in names]
@@ -102,7 +102,7 @@ class Channels:
         return gone
 
     def join_all(self) -> None:
-        """Call this once the server has said how it folds names."""
+        """Join every configured channel. Call this once the server has said how it folds names."""
         for channel in self._by_room.values():
             self._join(channel)
         self._has_begun = True

@@ -24,7 +24,7 @@ class History:
         wire.on("pubnotice", self._noticed)
 
     def is_old(self, line: Line, channel: Channel | None) -> bool:
-        """Whether a message, in this channel or else in private, was said before we came."""
+        """Return whether a message was said before we came. `channel` is `None` in private."""
         if channel is None:
             is_earlier = line.at is not None and line.at < self._connected_at
             return is_earlier and not self._channels.settled

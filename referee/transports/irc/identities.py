@@ -23,7 +23,7 @@ def is_account(proof: str) -> bool:
 
 
 def first_nick(person: str) -> str:
-    """The nick that an id was made from: a guess at where its owner is, to be verified."""
+    """Return the nick that an id was made from. Its owner may have given that nick up since."""
     return person.removeprefix(ACCOUNT).partition("!")[0]
 
 
@@ -31,10 +31,10 @@ class Identities:
     def __init__(self, link: Link) -> None:
         self._link = link
         self._carried = link.recall(_STORE_KEY, dict[str, str]) or {}
-        """Ids by the proof that they have been carried to."""
+        """The id of each seated person whose proof has changed, keyed by the new proof."""
 
     def of(self, proof: str, online: Container[str]) -> str:
-        """The id of a connection that is new to us. `online` has the ids of the others."""
+        """Return the id of a connection that is new to us. `online` has the ids of the others."""
         carried = self._carried.get(proof)
         person = carried if carried is not None and self._link.is_seated(carried) else proof
         if is_account(proof):
@@ -45,7 +45,7 @@ class Identities:
         return person
 
     def after_change(self, person: str, proof: str, online: Container[str], *, known: bool) -> str:
-        """The id of a guest whose proof has just changed. They are `known` if they have spoken."""
+        """Return the id of a guest whose proof has changed. `known` means that they have spoken."""
         newcomer = self.of(proof, online)
         seated, seat_awaits = self._link.is_seated(person), self._link.is_seated(newcomer)
         if is_account(proof):
@@ -53,7 +53,7 @@ class Identities:
         return person if seated or (known and not seat_awaits) else newcomer
 
     def keep(self, person: str, proof: str) -> None:
-        """See that after a restart this proof, and no other, leads to this person's seat."""
+        """Ensure that after a restart this proof, and no other, leads to this person's seat."""
         proofs = [other for other, holder in self._carried.items() if holder == person]
         if proofs == ([] if person == proof else [proof]) or not self._link.is_seated(person):
             return

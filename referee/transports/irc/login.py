@@ -42,7 +42,7 @@ class Login:
         self.done = False
         self.fold = Folding()
         self.features: dict[str, str] = {}
-        """What the server lists in ISUPPORT."""
+        """The features that the server lists in ISUPPORT, with their values."""
         self.on_done: Callable[[], None] = lambda: None
 
         self.capabilities.on_agreed = self._sasl.begin

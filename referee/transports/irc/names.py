@@ -17,7 +17,7 @@ _CASEMAPPINGS = {
 
 
 def ascii_lower(name: str) -> str:
-    """The folding that every server agrees with."""
+    """Return a name with only its ASCII letters in lower case, which suits every server."""
     return name.translate(_ASCII)
 
 
@@ -35,7 +35,7 @@ class Folding:
 
 
 def listed(entries: Iterable[str], mask: str, account: str | None, fold: Folding) -> str | None:
-    """The first of these account names and `nick!user@host` patterns that fits someone."""
+    """Return the first of these account names and `nick!user@host` patterns that fits a user."""
     for entry in entries:
         if "@" in entry:
             # Not fnmatch, to which the brackets in a nick are special.

@@ -21,7 +21,7 @@ _WRONG_PASSWORD = re.compile("invalid password|incorrect password|password incor
 
 
 class NickServ:
-    """Making one begins the login. It calls `done`, or else ends the connection."""
+    """A login that begins as soon as it is made, and calls `done` or ends the connection."""
 
     def __init__(
         self,

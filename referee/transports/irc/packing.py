@@ -11,14 +11,14 @@ JOINT = " || "
 
 
 def is_packable(message: Outgoing) -> bool:
-    """News of a match can share a line. Sheets and listings keep their shape."""
+    """Return whether a message may share a line. News may; sheets and listings keep their shape."""
     blocks = list(laid_out(message.document, full=False))
     is_prose = all(isinstance(block, str | Line | Bullets) for block in blocks)
     return message.urgent and is_prose and (len(blocks) == 1 or not message.asked)
 
 
 class Progress:
-    """How far a message has come."""
+    """A message's lines that are still to be sent, and those that are still to be confirmed."""
 
     def __init__(self, message: Outgoing, lines: list[str]) -> None:
         self.message = message
@@ -26,7 +26,7 @@ class Progress:
         self.unconfirmed = lines
         self.unsent = deque(self.unconfirmed)
         self.target = ""
-        """Where its lines have gone since it was last refused."""
+        """The nick or channel to which its lines have gone since it was last refused."""
         self.refusals = 0
 
     def go_back(self) -> None:
@@ -35,7 +35,7 @@ class Progress:
 
 
 def next_line(waiting: Sequence[Progress], most: int, *, pack: bool) -> list[tuple[Progress, str]]:
-    """The lines, in order, that fit in `most` bytes together. The first is there even if not."""
+    """Return the next texts that fit in `most` bytes together, and always at least the first."""
     parts: list[tuple[Progress, str]] = []
     room_left = most + len(JOINT)
     for progress in waiting:

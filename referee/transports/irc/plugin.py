@@ -1,4 +1,4 @@
-"""The entry point. It imports the network's library only when one is served."""
+"""The entry point for IRC, which imports the `irc` library only when a network is served."""
 
 from pathlib import Path
 

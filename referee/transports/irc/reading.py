@@ -1,4 +1,4 @@
-"""From a PRIVMSG to what the core hears."""
+"""Turning a PRIVMSG into the `Incoming` that the core hears."""
 
 import re
 from time import monotonic
@@ -17,7 +17,7 @@ from referee.transports.relays import relayed, without_edit_mark
 log = structlog.get_logger()
 
 BRIDGE = "bridge:"
-"""How the id of everyone who speaks through a bridge begins."""
+"""The prefix of the id of everyone who speaks through a bridge."""
 
 _ADDRESS = re.compile(r" *(?P<at>@)?(?P<name>[^ :,]+)(?P<mark>[:, ])(?P<rest>.*)")
 _REPLIES = (
@@ -40,7 +40,7 @@ class Reader:
         return Person(self._network, user.person, user.nick, is_guest=not is_account(user.person))
 
     def incoming(self, user: User, room: str | None, text: str, our_nick: str) -> Incoming | None:
-        """`None` for what a bridge says on its own behalf."""
+        """Return what a user's text says, or `None` for what a bridge says on its own behalf."""
         address = None if room is None else Address(self._network, room)
         bridge = self._listed(self._settings.bridges, user)
         # A bridge is named after its entry, so that its users keep their seats if it changes nick.
@@ -72,7 +72,7 @@ class Reader:
         return self._without_name(without_edit_mark(incoming), nick)
 
     def _without_quotation(self, incoming: Incoming, nick: str) -> Incoming:
-        """A reply to us may be only talk ("nice one"), so it counts as naming us."""
+        """Strip a reply's quotation. A reply to us may be only talk, so it counts as `named`."""
         for form in _REPLIES:
             if found := form.fullmatch(incoming.text):
                 is_to_us = self._fold(found["name"]) == self._fold(nick)
@@ -80,7 +80,8 @@ class Reader:
         return incoming
 
     def _without_name(self, incoming: Incoming, nick: str) -> Incoming:
-        """`nick:`, `nick,` and `@nick` are said to us. A bare nick may only be about us."""
+        """Strip our nick from the front. `nick:`, `nick,` and `@nick` count as `addressed`, and a
+        bare nick as `named`, since it may only be about us."""
         found = _ADDRESS.fullmatch(incoming.text)
         if not found or self._fold(found["name"]) != self._fold(nick):
             return incoming

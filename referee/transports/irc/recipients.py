@@ -20,14 +20,14 @@ _LET_ME = "allow private messages from me, then say anything"
 
 
 class Absentees:
-    """People whose private messages cannot be delivered. This outlives a connection."""
+    """The people whose private messages cannot be delivered. This outlives a connection."""
 
     def __init__(self, link: Link) -> None:
         self._link = link
         self._since: dict[Address, float] = {}
 
     def missed(self, address: Address, advice: str) -> None:
-        """Tell the room, once for each absence."""
+        """Note a failure to reach someone, and tell their room once for each absence."""
         self._drop_expired()
         waiting = self._link.queues().get(address, ())
         message = next((message for message in waiting if message.about), None)
@@ -76,10 +76,10 @@ class Recipients:
         self.on_release: Callable[[], None] = lambda: None
 
     def target(self, address: Address) -> str | None:
-        """The channel or nick to write to, if that is certain.
+        """Return the channel or nick to write to, or `None` if that is not certain.
 
-        A nick is certain while its holder shares a channel with us, because then we hear at once
-        if they give it up. Anyone else must be looked for each time.
+        A nick is certain while its holder shares a channel with us, because then we hear at once if
+        they give it up. Anyone else must be looked for each time.
         """
         if not address.private:
             channel = self._channels.of(address.target)
@@ -88,7 +88,7 @@ class Recipients:
         return user.nick if user is not None and user.rooms else None
 
     def is_worth_trying(self, address: Address) -> bool:
-        """Whether there is a target, or it is time to `look_for` one."""
+        """Return whether an address has a target, or it is time to `look_for` one."""
         if address in self._held:
             return False
         can_look = address.private and self._channels.settled
@@ -116,7 +116,7 @@ class Recipients:
             self._looked(address, holder)
 
     def refuses(self, address: Address, pause: float) -> None:
-        """A room is tried again after the pause, and a person when they next speak."""
+        """Hold an address that refused a line: a room for the pause, a person until they speak."""
         if address.private:
             self._miss(address, _LET_ME)
         else:
@@ -127,7 +127,7 @@ class Recipients:
         self._wire.after(seconds, partial(self._release, address))
 
     def delay(self, address: Address, seconds: float) -> None:
-        """The server limits how many people we may start to write to."""
+        """Pause an address because the server limits new targets, and tell the room once."""
         self.pause(address, seconds)
         waiting = [message for message in self._link.queues().get(address, ()) if message.about]
         if waiting and address not in self._told_of_delay:

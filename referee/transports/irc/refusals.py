@@ -16,7 +16,8 @@ _CAUSES: dict[str, Cause] = {"401": "gone", "439": "too many targets", "707": "t
 
 
 def refusal_in(raw: str) -> tuple[str, Cause] | None:
-    """The target and the cause. There are too many errors to list, so any that names one counts."""
+    """Return the target and the cause if a raw line refuses a message, or else `None`. There are
+    too many errors to list, so any that names a target counts."""
     found = _REFUSAL.match(raw)
     if found is None:
         return None

@@ -13,7 +13,7 @@ _LONGEST_SPLIT = 15 * 60
 
 @dataclass(eq=False)
 class User:
-    """One connection. With no `rooms` it is a visitor, who can quit or change nick unseen."""
+    """One client of the server. With no `rooms` it is a visitor, and can quit or rename unseen."""
 
     nick: str
     userhost: str
@@ -35,29 +35,29 @@ class Roster:
         self._by_nick: dict[str, User] = {}
         self._by_person: dict[str, list[User]] = {}
         self._visitors: dict[User, None] = {}
-        """Oldest first."""
+        """The users who are in none of our channels, oldest first."""
         self._split_at: dict[str, float] = {}
         self.on_arrival: Callable[[str], None] = lambda person: None
-        """Told of each person who may have come within reach."""
+        """A callback that is given the id of each person who may have come within reach."""
 
     def called(self, nick: str) -> User | None:
         return self._by_nick.get(self._fold(nick))
 
     def find(self, person: str) -> User | None:
-        """Of a person's connections, the one that they last spoke from."""
+        """Return the connection from which a person last spoke, or `None` if they have none."""
         return max(self._by_person.get(person, ()), key=lambda user: user.spoke_at, default=None)
 
     def users_in(self, room: str) -> list[User]:
         return [user for user in self._by_nick.values() if room in user.rooms]
 
     def may_be_in(self, room: str, person: str) -> bool:
-        """Whether they are there, or were cut off by a netsplit that may yet heal."""
+        """Return whether a person is in the room, or was cut off by a netsplit that may heal."""
         if person in self._split_at and monotonic() < self._split_at[person] + _LONGEST_SPLIT:
             return True
         return any(room in user.rooms for user in self._by_person.get(person, ()))
 
     def see(self, nick: str, userhost: str, account: str | None, room: str | None = None) -> User:
-        """Take the server's word for who holds a nick at this moment."""
+        """Record who the server says holds a nick at this moment, and return that user."""
         user = self.called(nick)
         if user is not None and not user.rooms and user.userhost != userhost:
             self.forget(user)
@@ -82,7 +82,7 @@ class Roster:
             self._list(user, user.proof)
 
     def keep(self, user: User) -> None:
-        """Call this when they may have taken a seat."""
+        """Store the user's proof if their seat needs it. Call this when they may have taken one."""
         self._identities.keep(user.person, user.proof)
 
     def rename(self, user: User, nick: str) -> None:

@@ -18,7 +18,7 @@ class Sasl:
         self._capabilities = capabilities
         self._settings = settings
         self._answers: dict[str, str] = {}
-        """By mechanism, for those that are left to try, in order."""
+        """The answer for each mechanism that is left to try, in order."""
         if settings.cert_file is not None:
             self._answers["EXTERNAL"] = settings.account or ""
         if password is not None:

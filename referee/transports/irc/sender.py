@@ -34,7 +34,7 @@ _QUIET = 0.01
 """Seconds without a reply after which a PING is unlikely to get in the way of the next one."""
 _SLOW_SERVER = 1
 _LISTINGS_SHARE = 12
-"""One line in this many goes to a listing, however much play is waiting."""
+"""The most lines of play that are sent in a row while a listing waits."""
 
 
 class Sender:
@@ -43,7 +43,7 @@ class Sender:
     ) -> None:
         self._style = style
         self._plain_only: set[Address] = set()
-        """Channels that have refused a line with codes in it, as some modes make them do."""
+        """The channels that have refused a line with codes in it, as some modes make them do."""
         self._wire = wire
         self._link = link
         self._recipients = recipients
@@ -168,7 +168,7 @@ class Sender:
         return [progress for progress in known if progress and progress.unsent]
 
     def _in_order(self, waiting: list[Progress]) -> list[Progress]:
-        """Play overtakes only in a backlog."""
+        """Return one address's messages in sending order. Play overtakes only in a backlog."""
         return sorted(waiting, key=lambda each: self._is_behind and not each.message.urgent)
 
     def _is_play_waiting(self) -> bool:
@@ -212,7 +212,8 @@ class Sender:
     # Refusals
 
     def _check_for_refusal(self, line: str) -> None:
-        """Nothing says which line was refused, so all that are unconfirmed there go again."""
+        """Act on a line if it is a refusal, by going back over all that is unconfirmed for its
+        target. Nothing says which of our lines was refused."""
         target, cause = refusal_in(line) or (None, None)
         refused = target and [p for p in self._progress.values() if p.target == self._fold(target)]
         if not refused:

@@ -23,7 +23,7 @@ _GOODBYE_PATIENCE = 3
 _FAREWELL = "Matches are saved, and carry on when I am back."
 _CTCP = "\x01"
 _BOUNCER = "*"
-"""How ZNC's own nicks begin. `*status` would answer our answers for ever."""
+"""The prefix of ZNC's own nicks, which are ignored: `*status` would answer our answers for ever."""
 
 
 class Session:

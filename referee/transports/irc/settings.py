@@ -24,7 +24,7 @@ class Server(NamedTuple):
 
     @classmethod
     def at(cls, url: str) -> "Server":
-        """Raises `Refusal`, which never quotes the URL: it might hold a password."""
+        """Parse a URL, or raise a `Refusal` that never quotes it: it might hold a password."""
         try:
             parts = urlsplit(url)
             host, port = parts.hostname or "", parts.port
@@ -50,7 +50,7 @@ class IrcSettings(NetworkSettings):
     channels: list[str] = []
     channel_keys: dict[str, str] = {}
     password_env: str | None = None
-    """The variable that holds the account's password."""
+    """The environment variable that holds the account's password."""
     account: str | None = None
     """The account to log in to, if it is not named after the nick."""
     server_password_env: str | None = None
@@ -58,7 +58,7 @@ class IrcSettings(NetworkSettings):
     cert_file: str | None = None
     """A client certificate to log in with."""
     key_file: str | None = None
-    """Its private key, if that is not in the same file."""
+    """The certificate's private key, if that is not in `cert_file`."""
     line_interval: Annotated[float, msgspec.Meta(ge=0, le=30)] = 1.1
     keepalive: Annotated[float, msgspec.Meta(ge=1, le=3600)] = 90
     """Seconds of silence before a PING, and then before the connection is given up."""
@@ -110,7 +110,7 @@ class IrcSettings(NetworkSettings):
 
     @property
     def login_advice(self) -> str:
-        """What to do about a login that failed."""
+        """The advice to give the operator when a login fails."""
         password = self.password_env and f"check the password in {self.password_env}"
         certificate = self.cert_file and f"add {self.cert_file} to the account (NickServ CERT ADD)"
         return ", or ".join(filter(None, [password, certificate]))
@@ -184,7 +184,7 @@ class IrcSettings(NetworkSettings):
 
 
 def _split_host(address: str) -> tuple[str, str]:
-    """`host:port` and what follows it. To a URL parser, `#cards` would be a fragment."""
+    """Split `host:port` from what follows it. A URL parser would take `#cards` for a fragment."""
     host, mark, rest = address.partition("#")
     host, _, path = host.partition("/")
     return host, path + mark + rest

@@ -8,21 +8,22 @@ _LONGEST_USERHOST = 20 + len("@") + 64
 
 
 def room_for_text(nick: str, target: str) -> int:
-    """The bytes of a PRIVMSG's text that survive once the server has put our mask in front.
+    """Return how many bytes of a PRIVMSG's text survive once the server has put our mask in front.
 
-    It allows for the longest mask, because a server can change our host without saying so.
+    This allows for the longest mask, because a server can change our host without saying so.
     """
     return _LINE - _LONGEST_USERHOST - len(f":{nick}! PRIVMSG {target} :\r\n".encode())
 
 
 def cut(text: str, most: int) -> tuple[str, str]:
-    """A beginning of at most `most` bytes that ends at the best break, and the rest."""
+    """Split text at the best break into a beginning of at most `most` bytes, and the rest."""
     head, rest = _cut(text, most)
     return head, (BOLD + rest if rest and head.count(BOLD) % 2 else as_no_command(rest))
 
 
 def as_no_command(line: str) -> str:
-    """A player's free text can begin a line, and ChanServ would take `!op me` as our order."""
+    """Return a line that no bot will take for a command. A player's free text can begin a line, and
+    ChanServ would take `!op me` as our order."""
     return f"\N{ZERO WIDTH SPACE}{line}" if line.lstrip().startswith(_BOTS_PREFIXES) else line
 
 

@@ -27,7 +27,8 @@ class Style(NamedTuple):
 
 
 def styled_lines(message: Outgoing, style: Style, most: int) -> list[str]:
-    """A line stays plain if its codes would make it take more of IRC's lines of `most` bytes."""
+    """Return a message's lines with bold and colour. A line stays plain if its codes would make it
+    take more of IRC's lines of `most` bytes."""
     quiet = message.quiet if style.quiet_nicks else ()
     lines = []
     for spans in lines_of(message.document):
@@ -56,7 +57,8 @@ def _span(span: Span, style: Style, quiet: Collection[str]) -> str:
 
 
 def _quieted(text: str, nicks: Collection[str]) -> str:
-    """Clients look for a nick only after taking the codes out, so it takes a real character."""
+    """Break these nicks with a zero-width space, so that they highlight nobody. A formatting code
+    would not do, since clients take those out before they look for a nick."""
     for nick in nicks:
         if len(nick) > 1 and nick in text:
             text = re.sub(rf"(?<!\w){re.escape(nick)}(?!\w)", _broken, text)

@@ -28,15 +28,15 @@ _QUICKACK: int | None = getattr(socket, "TCP_QUICKACK", None)
 
 
 class Line(NamedTuple):
-    """What the server said, and on whose behalf."""
+    """One line from the server, with the user on whose behalf it was sent."""
 
     nick: str
     userhost: str
     account: str | None
-    """From the `account` tag."""
+    """The sender's account, from the `account` tag."""
     parameters: list[str]
     at: float | None = None
-    """From the `time` tag. It is by the server's clock, so never compare it with ours."""
+    """The `time` tag, in seconds. It is by the server's clock, so never compare it with ours."""
 
     @classmethod
     def of(cls, event: Any) -> "Line":
@@ -103,7 +103,7 @@ class Wire:
         self._ending: Exception | None = None
         self.allowance = Allowance(settings.line_interval)
         self.on_caught_up: Callable[[], None] = lambda: None
-        """Called when every line that has been read is handled."""
+        """A callback for when every line that has been read is handled."""
         self.on_raw_line: Callable[[str], None] = lambda line: None
         self.on("pong", self._ponged)
         self.on("disconnect", lambda _: self.end(ConnectionError("The server hung up.")))
@@ -155,12 +155,12 @@ class Wire:
             self._connection.send_raw(line)
 
     def send(self, line: str) -> None:
-        """Send a line now, and count it. The caller has waited for the allowance."""
+        """Send a line now, and count it. The caller must have waited for the allowance."""
         self.allowance.spend()
         self.send_unpaced(line)
 
     def command(self, *lines: str) -> None:
-        """Send these as soon as the allowance permits, in one packet so that they stay together."""
+        """Send lines as soon as the allowance permits, in one packet so that they stay together."""
         self._commands.append(lines)
         self.send_commands()
 
@@ -201,7 +201,7 @@ class Wire:
         self.after(patience, check)
 
     def after(self, seconds: float, act: Callable[[], object]) -> None:
-        """Do this later, if the connection lasts, in place of any earlier plan to do it."""
+        """Call `act` later, if the connection lasts, in place of any earlier plan to call it."""
 
         def due() -> None:
             del self._timers[act]

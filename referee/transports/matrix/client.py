@@ -45,15 +45,15 @@ class _Error(msgspec.Struct):
 
 
 class Client(nio.AsyncClient):  # type: ignore[misc]
-    """Every request either succeeds or raises `Unavailable` or `Refused`. None is retried."""
+    """A client whose requests succeed or raise `Unavailable` or `Refused`, and are not retried."""
 
     def __init__(self, homeserver: str, user: str, device: str | None, folder: Path) -> None:
         config = nio.AsyncClientConfig(store=SqliteStore, store_name=KEYS)
         super().__init__(homeserver.rstrip("/"), user, device, str(folder), config)
         self.signing: Callable[[], Awaitable[None]] | None = None
-        """Cross-signs the device. None once that is settled."""
+        """The job that cross-signs the device, or `None` once that is settled."""
         self.unreachable: set[str] = set()
-        """Users whose homeservers did not answer the latest request for their keys."""
+        """The users whose homeservers did not answer the latest request for their keys."""
         self.withheld: list[dict[str, Any]] = []
         """The latest sync's notices of room keys that we will not be given."""
 
@@ -144,7 +144,7 @@ class Client(nio.AsyncClient):  # type: ignore[misc]
         )
 
     async def query_keys(self, users: Collection[str]) -> None:
-        """Unlike `keys_query`, this waits for no other user's homeserver."""
+        """Fetch these users' keys. Unlike `keys_query`, this waits for no other user's server."""
         request = nio.Api.keys_query(self.access_token, users)
         response = await self._send(nio.KeysQueryResponse, *request)
         self.unreachable.difference_update(users)
@@ -156,7 +156,7 @@ class Client(nio.AsyncClient):  # type: ignore[misc]
         return response
 
     def own_device_keys(self) -> dict[str, Any]:
-        """What we published for this device, made afresh from the keys that we hold."""
+        """Return what we published for this device, made afresh from the keys that we hold."""
         keys = self.olm.account.identity_keys
         return {
             "user_id": self.user_id,
@@ -166,7 +166,7 @@ class Client(nio.AsyncClient):  # type: ignore[misc]
         }
 
     async def post(self, path: str, body: object) -> dict[str, Any]:
-        """A request that nio does not have, or whose answer it cuts short."""
+        """Make a request that nio lacks, or whose answer it cuts short, and return the answer."""
         headers = {
             "Authorization": f"Bearer {self.access_token}",
             "Content-Type": "application/json",
@@ -178,7 +178,7 @@ class Client(nio.AsyncClient):  # type: ignore[misc]
             raise Unavailable(f"the homeserver's answer made no sense ({path})") from None
 
     async def own_devices_with_keys(self) -> set[str]:
-        """Unlike `keys_query`, this needs no keys of our own."""
+        """Fetch the ids of our devices that have keys. Unlike `keys_query`, this needs no store."""
         request = nio.Api.keys_query(self.access_token, [self.user_id])
         response = await self._send(nio.KeysQueryResponse, *request)
         return set(response.device_keys.get(self.user_id, ()))
@@ -197,7 +197,7 @@ class Client(nio.AsyncClient):  # type: ignore[misc]
 
 
 def forget_devices(folder: Path, user: str) -> None:
-    """nio only ever marks a device as deleted."""
+    """Delete a user's devices from the key store, where nio would only mark them as deleted."""
     if not (folder / KEYS).is_file() or not (folder / KEYS).stat().st_size:
         return
     with closing(sqlite3.connect(folder / KEYS)) as db:
@@ -210,7 +210,7 @@ def forget_devices(folder: Path, user: str) -> None:
 
 
 def state_changes(info: nio.RoomInfo) -> list[nio.Event]:
-    """The state events in one room's part of a sync, oldest first.
+    """Return the state events in one room's part of a sync, oldest first.
 
     That includes some that nio calls bad, such as the creation of an upgraded room of version 12.
     """
@@ -225,7 +225,8 @@ def _is_state(source: dict[str, Any]) -> bool:
 
 
 def _with_deprecated_fields(event: Any) -> Any:
-    """nio rejects a Megolm event that lacks them. `decrypt` finds their values."""
+    """Give a Megolm event blanks for the deprecated fields without which nio rejects it. Their
+    values are found later, by `decrypt`."""
     match event:
         case nio.BadEvent(type="m.room.encrypted", source={"content": dict(content)}):
             blanks = {"sender_key": "", "device_id": ""}
@@ -234,7 +235,7 @@ def _with_deprecated_fields(event: Any) -> Any:
 
 
 def _failed(users: Iterable[str], response: Any) -> set[str]:
-    """Those whose homeservers a successful answer lists as not reached."""
+    """Return the users whose homeservers a successful answer lists as not reached."""
     return {user for user in users if user.partition(":")[2] in response.failures}
 
 

@@ -34,7 +34,7 @@ class CrossSigning:
         self._warned = ""
 
     async def sign(self, client: Client) -> None:
-        """Raises `Unavailable` if it is worth trying again. A refusal is only logged."""
+        """Sign our device if needed. Log a refusal, or raise `Unavailable` if a retry may work."""
         if client.should_upload_keys:
             await client.keys_upload()
         try:
@@ -65,7 +65,7 @@ class CrossSigning:
             log.info("cross-signed", device=client.device_id)
 
     async def _published(self, client: Client) -> tuple[dict[str, Any], set[str]]:
-        """The account's public key for each usage, and the ids of those that sign our device."""
+        """Fetch the account's public key for each usage, and the ids of our device's signers."""
         user = self._user
         answer = await client.post("keys/query", {"device_keys": {user: []}})
         if answer.get("failures"):
@@ -102,8 +102,11 @@ class CrossSigning:
         return identity
 
     def _create(self) -> Identity:
-        """The store is what a backup copies, but only a file tells us when the disk is full, and
-        an identity that is published and then lost takes the operator to replace."""
+        """Make an identity, and save it both in a file and in the store.
+
+        The store is what a backup copies, but only a file tells us when the disk is full, and an
+        identity that is published and then lost takes the operator to replace.
+        """
         identity = Identity.new(self._user)
         try:
             files.save(self._file, identity)

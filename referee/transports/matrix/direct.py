@@ -41,7 +41,7 @@ class DirectRooms:
         self.on_can_invite: Callable[[], None] = lambda: None
 
     async def room_for(self, to: Address) -> nio.MatrixRoom | None:
-        """A room that holds this person and nobody else. If there is none yet, ask them into one.
+        """Return a room that holds this person and nobody else, or invite them and return `None`.
 
         Secrets wait until they have joined, when all of their devices are sure to get the key.
         """
@@ -67,7 +67,7 @@ class DirectRooms:
         return None
 
     def _invite_later(self, to: Address, seconds: float) -> None:
-        """Meanwhile the queue is not asleep, so a chat that they open is used at once."""
+        """Invite after a rate limit. The queue stays awake, so a chat that they open is used."""
 
         async def wait() -> None:
             await asyncio.sleep(seconds)
@@ -80,7 +80,7 @@ class DirectRooms:
             self._link.delayed(for_rooms[-1], START_A_CHAT)
 
     async def is_private(self, room: nio.MatrixRoom, user: str) -> bool:
-        """Ask the homeserver, since the last sync may be behind."""
+        """Ask the homeserver whether only we and the user are in a room, since a sync may lag."""
         state = await self._client.room_get_state(room.room_id)
         members = {
             event["state_key"]: event["content"].get("membership")
@@ -98,7 +98,8 @@ class DirectRooms:
         self._unusable.add(room.room_id)
 
     def drop_needless_welcome(self, to: Address) -> bool:
-        """A welcome is for a room that it has brought about."""
+        """Drop a welcome at the head of the queue, unless it brought the person's room about.
+        Return whether one was dropped."""
         queue = self._queue(to)
         is_needless = bool(queue) and _is_welcome(queue[0]) and not self._steps_taken(to.target)
         if is_needless:
@@ -126,7 +127,7 @@ class DirectRooms:
             room.encrypted = True
 
     async def _invite(self, to: Address, encrypt: bool) -> None:
-        """Invite them once, and again only if they have asked for something since."""
+        """Invite a person once, and again only if they have asked for something since."""
         user, occasion = to.target, _latest_request(self._queue(to))
         if self._steps_taken(user).get("invited") == occasion:
             return
@@ -137,7 +138,7 @@ class DirectRooms:
         self._take_step(user, "invited", occasion)
 
     async def _open(self, vacant: list[nio.MatrixRoom], user: str, encrypt: bool) -> None:
-        """Use a room that they have left, if possible: making rooms is tightly limited."""
+        """Invite a user to a room that they have left. Making a new one is tightly limited."""
         for room in vacant:
             try:
                 await self._client.room_invite(room.room_id, user)
@@ -168,7 +169,7 @@ class DirectRooms:
             self._rooms.add_direct(created.room_id, user)
 
     def _advise(self, to: Address, advice: str) -> None:
-        """Say how to mend it: once, and again when they ask for something else in vain."""
+        """Tell a person how to get their messages: once, and again if they ask for more in vain."""
         user, queue = to.target, self._queue(to)
         if for_rooms := [message for message in queue if message.about]:
             is_early = all(map(_is_welcome, queue))
@@ -185,11 +186,11 @@ class DirectRooms:
         return self._link.queues().get(to, ())
 
     def _steps_taken(self, user: str) -> dict[str, str]:
-        """What has been tried since a message last reached them, and on which occasion."""
+        """Return each step tried since a message last reached a user, with its occasion."""
         return self._link.recall(self._key(user), dict[str, str]) or {}
 
     def _take_step(self, user: str, step: str, occasion: str) -> bool:
-        """False if it has been taken on this occasion already, even before a restart."""
+        """Record a step. Return false if it was taken on this occasion, even before a restart."""
         taken = self._steps_taken(user)
         if taken.get(step) == occasion:
             return False

@@ -28,7 +28,7 @@ class _WellKnown(msgspec.Struct, rename={"homeserver": "m.homeserver"}):
 
 
 async def find_homeserver(settings: MatrixSettings) -> str:
-    """Raises `Unavailable`, since a site that is wrong now may be right in a minute."""
+    """Return the client API's address. Any failure is `Unavailable`, since a site may be mended."""
     site = settings.site
     # An address that the operator gave, and that works, is never traded for another.
     if settings.homeserver and await _is_homeserver(site):
@@ -50,7 +50,7 @@ async def _is_homeserver(address: str) -> bool:
 
 
 async def _get(url: str, kind: type[T], redirects: int = 0) -> T | None:
-    """None if there is no such document."""
+    """Fetch and decode a JSON document, or return `None` if there is no such document."""
     timeout = aiohttp.ClientTimeout(total=REQUEST_SECONDS)
     try:
         async with aiohttp.request("GET", url, allow_redirects=False, timeout=timeout) as response:

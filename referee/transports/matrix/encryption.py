@@ -33,7 +33,7 @@ async def finish_signing(client: Client) -> None:
 
 
 async def has_keys(client: Client, user: str) -> bool:
-    """Whether any of the user's devices can read encrypted messages. Raises `Unavailable` if
+    """Return whether any of the user's devices can read encrypted messages. Raise `Unavailable` if
     their homeserver does not say."""
     await _learn_devices(client, {user})
     if user in client.unreachable:
@@ -42,10 +42,10 @@ async def has_keys(client: Client, user: str) -> bool:
 
 
 async def share_room_key(client: Client, room: nio.MatrixRoom) -> None:
-    """On return, the room's key is with its members' devices and with no others.
+    """Ensure that the room's key is with its members' devices and with no others.
 
-    Members whose homeservers are down go without, unless that would leave nobody to read it.
-    nio counts a key as shared even if sending it failed, or if members came or went meanwhile.
+    Members whose homeservers are down go without, unless that would leave nobody to read it. nio
+    counts a key as shared even if sending it failed, or if members came or went meanwhile.
     """
     await _learn_devices(client, room.users.keys() - client.unreachable)
     if _key_is_shared(client, room):
@@ -64,7 +64,7 @@ async def share_room_key(client: Client, room: nio.MatrixRoom) -> None:
 
 
 def decrypt(client: Client, room_id: str, source: dict[str, Any]) -> dict[str, Any] | None:
-    """The event inside an encrypted one, or None if its key has not come."""
+    """Return the event inside an encrypted one, or `None` if its key has not come."""
     try:
         event = nio.MegolmEvent.from_dict(source)
         event.room_id = room_id
@@ -78,7 +78,7 @@ def decrypt(client: Client, room_id: str, source: dict[str, Any]) -> dict[str, A
 
 
 def _find_device(client: Client, event: nio.MegolmEvent) -> bool:
-    """Fill in the deprecated fields, by which nio looks a key up. False if it has not come."""
+    """Fill in the deprecated fields by which nio finds a key. Return whether the key has come."""
     for sender_key, sessions in client.olm.inbound_group_store[event.room_id].items():
         if event.session_id in sessions:
             device = client.device_store.device_from_sender_key(event.sender, sender_key)
@@ -94,7 +94,7 @@ async def _learn_devices(client: Client, users: set[str]) -> None:
 
 
 async def _ask_again(client: Client) -> None:
-    """For the keys of members whose homeservers were down, so that no reply has to wait on it."""
+    """Ask again for the keys of members whose servers were down, so that no reply waits on it."""
     rooms = client.rooms.values()
     if users := [user for user in client.unreachable if any(user in r.users for r in rooms)]:
         await client.query_keys(users)

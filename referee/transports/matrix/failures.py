@@ -2,7 +2,7 @@
 
 
 class Unavailable(Exception):
-    """It may work later. The request may or may not have taken effect."""
+    """A failure that may pass. The request may or may not have taken effect."""
 
 
 class Throttled(Unavailable):
@@ -14,7 +14,7 @@ class Throttled(Unavailable):
 
 
 class LoggedOut(Unavailable):
-    """The access token is no longer good."""
+    """A failure because the access token is no longer good."""
 
     def __init__(self, *, device_survives: bool) -> None:
         super().__init__("the access token was revoked or has expired")
@@ -22,11 +22,11 @@ class LoggedOut(Unavailable):
 
 
 class Refused(Exception):
-    """The homeserver said no, and would again."""
+    """A refusal that the homeserver would give again."""
 
 
 class NeedsPassword(Refused):
-    """The access token is not enough for this request."""
+    """A refusal because the access token is not enough for this request."""
 
     def __init__(self, cause: str, session: str | None) -> None:
         super().__init__(cause)

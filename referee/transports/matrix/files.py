@@ -17,7 +17,7 @@ def load(path: Path, kind: type[T]) -> T | None:
 
 
 def save(path: Path, value: object) -> None:
-    """All of it or, raising `OSError`, none."""
+    """Write a value as JSON, durably and all at once, or raise `OSError`."""
     draft = path.with_suffix(".new")
     draft.touch(mode=0o600)
     with draft.open("wb") as file:

@@ -25,13 +25,13 @@ class Identity(Record):
         return f"Identity({self.user!r})"  # The seeds must never reach a log.
 
     def public_key(self, usage: str) -> dict[str, str]:
-        """The key under its id, as Matrix lists keys."""
+        """Return the public key for a usage under its id, as Matrix lists keys."""
         key = eddsa.import_private_key(self.seeds[usage]).public_key()
         public = _base64(key.export_key(format="raw"))
         return {f"ed25519:{public}": public}
 
     def publication(self) -> dict[str, Any]:
-        """Every public key, signed by the master key."""
+        """Return the request that publishes every public key, signed by the master key."""
         return {
             f"{usage}_key": self.signed(
                 {"user_id": self.user, "usage": [usage], "keys": self.public_key(usage)}, "master"

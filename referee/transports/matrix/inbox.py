@@ -53,18 +53,18 @@ class Letter(Record):
     said: Said | None = None
     overtaken: bool = False
     withheld: str | None = None
-    """The code of the reason that its sender was told, once it is set aside."""
+    """The code of the reason that its sender was told, once the letter is set aside."""
 
 
 class Position(Record):
     token: str | None = None
     waiting: list[Letter] = []
     set_aside: list[Letter] = []
-    """Still sealed, and no longer holding up their rooms."""
+    """The letters that are still sealed, and no longer hold up their rooms."""
     withheld: dict[str, str] = {}
-    """Why keys will not come. A client says so once, and may use the key for days."""
+    """The reasons why keys will not come. A client says so once, and may use a key for days."""
     restore: str = ""
-    """If it is not the link's, this is where a backup had got to."""
+    """The link's `restore` when this was saved. If they differ, this came from a backup."""
 
 
 class Inbox:
@@ -202,7 +202,7 @@ class Inbox:
 
 
 def _sealed_alike(one: Letter, other: Letter) -> bool:
-    """Whether a complaint about one covers the other."""
+    """Return whether a complaint about one sealed letter covers the other."""
     same_place = (one.room_id, one.sender) == (other.room_id, other.sender)
     same_cause = one.withheld == other.withheld
     return same_place and same_cause and abs(one.fetched - other.fetched) < COMPLAINT_LASTS

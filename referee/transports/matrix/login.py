@@ -23,12 +23,12 @@ SIGNING_PATIENCE = 10
 
 
 class Device(Record):
-    """Whose keys are in the folder."""
+    """The device whose keys are in the folder."""
 
     user: str
     id: str
     token: str | None = None
-    """Kept only if a password earned it."""
+    """The access token, which is kept only if a password earned it."""
 
 
 class Login:
@@ -62,7 +62,7 @@ class Login:
                 self._homeserver = client.homeserver  # It works, so the site is needed no more.
 
     def lost(self, logout: LoggedOut) -> None:
-        """Make ready to log in afresh."""
+        """Make ready to log in afresh, or raise `NetworkError` if there is no password for that."""
         if variable := self._settings.token_env:
             raise NetworkError(f"The homeserver does not accept the access token in {variable}.")
         if logout.device_survives and (device := self._device()):
@@ -100,7 +100,8 @@ class Login:
             raise NetworkError(f"The login is {client.user_id}'s, not {self._settings.user}'s.")
 
     async def _check_device_is_unused(self, client: Client) -> None:
-        """Publishing our keys over another program's would break encryption for both."""
+        """Raise `NetworkError` if the token's device has keys already. Publishing ours over another
+        program's would break encryption for both."""
         if not client.device_id or client.device_id in await client.own_devices_with_keys():
             raise NetworkError(
                 f"The access token in {self._settings.token_env} has no device that the referee "
@@ -108,7 +109,7 @@ class Login:
             )
 
     def _device(self) -> Device | None:
-        """The device that was kept, if it is this user's and still has its keys."""
+        """Return the device that was kept, if it is this user's and still has its keys."""
         device = files.load(self._file, Device)
         is_ours = device is not None and device.user == self._settings.user
         return device if is_ours and self._keys.exists() else None

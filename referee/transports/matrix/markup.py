@@ -104,7 +104,7 @@ def _side(side: Side) -> str:
 
 
 def _row(piece: Piece) -> str:
-    """The bar comes first, so that bars line up. Many stats take a second line."""
+    """Return a piece's row, with its bar first so that bars line up. Many stats take two lines."""
     health, name = _health(piece), _unbroken(piece.name)
     first = [_bar(health.share() or 0)] if health else []
     first.append(_coloured(name, "grey") if piece.spent else f"<strong>{name}</strong>")
@@ -116,7 +116,7 @@ def _row(piece: Piece) -> str:
 
 
 def _in_a_group(piece: Piece) -> str:
-    """Its health is a single square, and only once it is hurt."""
+    """Return a piece in brief. Its health is a single square, shown only once it is hurt."""
     if piece.spent:
         return f"<del>{_unbroken(piece.name)}</del>"
     words = [_unbroken(piece.name), *map(_stat, piece.stats), *map(_unbroken, piece.notes)]
@@ -134,8 +134,8 @@ def _stat(stat: Stat) -> str:
 
 
 def _bar(share: float) -> str:
-    """Emoji keep their colour in every client. A bar is full only when whole and empty only at
-    nothing, so that a scratch and a last point both show."""
+    """Return a health bar of emoji, which keep their colour in every client. It is full only when
+    whole and empty only at nothing, so that a scratch and a last point both show."""
     filled = min(max(round(share * _BAR_CELLS), 1), _BAR_CELLS - 1)
     if not 0 < share < 1:
         filled = _BAR_CELLS if share else 0
@@ -143,7 +143,7 @@ def _bar(share: float) -> str:
 
 
 def _coloured(markup: str, colour: Colour) -> str:
-    """Some clients know only the one attribute, and some only the other."""
+    """Wrap markup in a colour, by two attributes because some clients know only one of them."""
     return f'<font color="{_COLOURS[colour]}" data-mx-color="{_COLOURS[colour]}">{markup}</font>'
 
 

@@ -14,11 +14,12 @@ USER_ID = re.compile(
 _USER_LINK = re.compile(r"(?:https://matrix\.to/#/(?:@|%40)|matrix:u/)([^\s/?#]+)(?:\?\S*)?")
 _MARKDOWN = MarkdownIt("zero", {"maxNesting": 3}).enable(["link", "escape"])
 LONGEST_MARKUP = 4000
-"""Characters. Both parsers can be made slow, so no more than this is given to them."""
+"""The most characters that either parser is given, since both can be made slow."""
 
 
 def with_bare_ids(body: str, html: str) -> tuple[str, dict[str, str]]:
-    """The body without Markdown's escapes, and what the sender calls each user whom it links."""
+    """Return the body with a user id for each mention and without Markdown's escapes, together with
+    what the sender calls each user whom it links."""
     labels: dict[str, str] = {}
     if len(body) <= LONGEST_MARKUP and ("](" in body or "\\" in body):
         body = _without_markdown(body, labels)
@@ -55,7 +56,7 @@ def _without_markdown(body: str, labels: dict[str, str]) -> str:
 
 
 def _pills(html: str) -> list[tuple[str, str, int]]:
-    """Each one's user and label, and how often that label occurs in the text before it."""
+    """Return each linked mention's user and label, and how often the label occurs before it."""
     parser = _PillParser()
     with suppress(AssertionError):  # How the parser rejects `<![nonsense`.
         parser.feed(html.rpartition("</mx-reply>")[2][:LONGEST_MARKUP])

@@ -1,4 +1,4 @@
-"""The entry point. It imports the network's library only when one is served."""
+"""The entry point for Matrix, which imports nio only when it is needed."""
 
 from pathlib import Path
 

@@ -18,8 +18,8 @@ log = structlog.get_logger()
 async def update_profile(
     client: Client, settings: MatrixSettings, folder: Path, link: Link
 ) -> None:
-    """Only what differs, since a change is announced in every room. A failure must not hold up
-    play, so it waits for the next connection."""
+    """Set the display name and avatar where they differ, since a change is announced in every room.
+    A failure must not hold up play, so it is logged and left for the next connection."""
     if not (settings.display_name or settings.avatar):
         return
     try:

@@ -10,7 +10,7 @@ _MOST_KEPT = 200
 class Asking(Record):
     questions: tuple[str, ...] = ()
     thread: str | None = None
-    """A reaction does not say which thread it is in."""
+    """The thread of the event that asked, since a reaction does not say which thread it is in."""
 
 
 class Questions:

@@ -20,10 +20,10 @@ class Said(Record):
     addressed: bool = False
     edited: bool = False
     named: bool = False
-    """It ended with a mention of us, which "thanks @referee" does too."""
+    """Whether the text ended with a mention of us, which "thanks @referee" does too."""
     thread: str | None = None
     reacts_to: str | None = None
-    """It is a thumb, up or down, on that event."""
+    """The id of the event on which this is a thumb, up or down."""
 
 
 class _Relation(msgspec.Struct, rename={"reply_to": "m.in_reply_to"}):
@@ -53,7 +53,7 @@ def read(
     *,
     is_direct: bool = False,
 ) -> Said | None:
-    """What a person typed, or None for any other kind of event."""
+    """Return what a person typed or answered with a thumb, or `None` for any other event."""
     if thumb := _thumb(source):
         return thumb
     try:
@@ -91,7 +91,7 @@ def read(
 
 
 def _thumb(source: object) -> Said | None:
-    """What follows the thumb can only be its skin tone or its style."""
+    """Return a thumb reaction as a yes or a no. Only a skin tone or a style may follow it."""
     match source:
         case {
             "type": "m.reaction",
@@ -106,23 +106,23 @@ def localpart(user_id: str) -> str:
 
 
 def _storable(text: str) -> str:
-    """JSON can spell half of a surrogate pair, which nothing downstream could store."""
+    """Replace any half of a surrogate pair, which JSON can spell but nothing here could store."""
     return text.encode(errors="replace").decode()
 
 
 def _without_quotation(text: str) -> str:
-    """Older clients begin a reply with the message that it answers."""
+    """Strip the quoted message with which older clients begin a reply."""
     return "\n".join(dropwhile(lambda line: line.startswith(">"), text.split("\n")))
 
 
 def _is_edit_fallback(text: str) -> bool:
-    """` * new text`, as a bridge passes an edit on. With a second bullet it is a list."""
+    """Return whether text is a bridge's edit, ` * new text`. With a second bullet it is a list."""
     first, *others = text.strip().split("\n")
     return first.startswith("* ") and not any(line.lstrip().startswith("* ") for line in others)
 
 
 def _after_name(text: str, names: list[str], mentions: list[str]) -> str | None:
-    """What follows `name:` or a mention. A bare `name is slow` is conversation."""
+    """Return what follows a leading `name:` or mention. A bare `name is slow` gives `None`."""
     name, mention = _any_of(names), _any_of(mentions)
     # `@referee:other.org` is somebody else.
     pattern = rf"(?:{mention})(?!:\S)(?:\s*[:,]|\s|$)|(?:{name})\s*[:,]"
@@ -131,7 +131,7 @@ def _after_name(text: str, names: list[str], mentions: list[str]) -> str | None:
 
 
 def _before_mention(text: str, mentions: list[str]) -> str | None:
-    """What precedes a mention at the end. A question stays a question."""
+    """Return what precedes a mention at the end, with any question mark, or else `None`."""
     found = re.search(rf"\s(?:{_any_of(mentions)})[.!]?( ?\?)?\Z", text, re.IGNORECASE)
     return text[: found.start()].rstrip().removesuffix(",") + (found[1] or "") if found else None
 

@@ -20,7 +20,7 @@ class Receipts:
         self._jobs.start("marking as read", room_id, partial(self._send, room_id))
 
     async def _send(self, room_id: str) -> None:
-        """One receipt covers all that came before it."""
+        """Mark a room as read up to its latest event. One receipt covers all that came before."""
         while event_id := self._latest.pop(room_id, None):
             room, event = quote(room_id, safe=""), quote(event_id, safe="")
             with suppress(Refused):

@@ -8,7 +8,7 @@ from referee.core.values.documents import Block, Document, laid_out, plain
 from referee.transports.matrix.markup import html
 
 LARGEST = 40_000
-"""Bytes of content in one event. The limit is 65,536 for a whole event, after encryption."""
+"""The most bytes of content in one event. The limit is 65,536 for a whole event, once encrypted."""
 
 _LONGEST_LINE = 1_500  # Characters. One can take 12 bytes in JSON, in each of two bodies.
 
@@ -16,7 +16,7 @@ _LONGEST_LINE = 1_500  # Characters. One can take 12 bytes in JSON, in each of t
 def notices(
     document: Document, mentions: Sequence[str] = (), thread: str | None = None
 ) -> list[dict[str, Any]]:
-    """One event, unless that would be too big. The same document always splits the same way."""
+    """Return a document as one event, or several if it is too big, always split the same way."""
     events = _pages(document)
     if events and mentions:  # Clients keep every notice silent, even one that mentions someone.
         events[-1] |= {"msgtype": "m.text", "m.mentions": {"user_ids": list(mentions)}}
@@ -50,7 +50,7 @@ def _pages(document: Document) -> list[dict[str, Any]]:
 
 
 def size(document: Document) -> int:
-    """Documents joined together are never bigger than the sum of their sizes."""
+    """Return a document's bytes as an event. Joining documents never adds to their total size."""
     return len(json.dumps(_notice(document)))
 
 
@@ -66,7 +66,7 @@ def _notice(document: Document) -> dict[str, Any]:
 
 
 def _without_pings(text: str) -> str:
-    """Older clients and bridges act on the bare word."""
+    """Break `@room` with an invisible character, since older clients and bridges act on it."""
     return text.replace("@room", "@\N{WORD JOINER}room")
 
 

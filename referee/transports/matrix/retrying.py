@@ -11,7 +11,7 @@ from referee.transports.matrix.failures import Refused, Throttled, Unavailable
 log = structlog.get_logger()
 
 PAUSES = 0.5, 30.0
-"""The first and the longest, in seconds."""
+"""The first and the longest pause between attempts, in seconds."""
 
 
 async def wait_after(error: Exception, doing: str, backoff: Backoff) -> None:

@@ -34,15 +34,15 @@ class Upgrade(Record):
 
 
 class Directory(Record):
-    """Saved before the sync token moves on, since a sync tells each of these things once."""
+    """The facts about rooms that a sync tells only once, saved before the sync token moves on."""
 
     invitations: dict[str, Invitation] = {}
     upgrades: dict[str, Upgrade] = {}
-    """By the id of the new room, until the referee is in it."""
+    """The upgrades that the referee has yet to follow, keyed by the id of the new room."""
     first_ids: dict[str, str] = {}
-    """Of rooms that replaced others, oldest first."""
+    """The first id of each room that replaced another, oldest first."""
     direct: dict[str, str] = {}
-    """Whose each direct room is, by its first id. The most recently used is last."""
+    """The owner of each direct room, keyed by its first id. The most recently used is last."""
 
 
 class Rooms:
@@ -59,7 +59,7 @@ class Rooms:
         return self._directory.first_ids.get(room_id, room_id)
 
     def current(self, first_id: str) -> nio.MatrixRoom | None:
-        """The room that now goes by this id, if the referee is in it."""
+        """Return the room that now goes by this id, if the referee is in it."""
         if self.is_moving(first_id):
             return None
         newer = (
@@ -68,14 +68,14 @@ class Rooms:
         return self._client.rooms.get(next(newer, first_id))
 
     def is_moving(self, first_id: str) -> bool:
-        """Whether the room has been upgraded, and the referee has yet to get into the new one."""
+        """Return whether the room has been upgraded, and the referee is not yet in the new one."""
         return any(self.first_id(up.old_id) == first_id for up in self._directory.upgrades.values())
 
     def is_expected(self, first_id: str) -> bool:
         return first_id in self._directory.invitations or self.is_moving(first_id)
 
     def game_rooms(self) -> set[str]:
-        """The first ids of the rooms where games can be played now."""
+        """Return the first ids of the rooms where games can be played now."""
         first_ids = set(map(self.first_id, self._client.rooms)) - self._directory.direct.keys()
         return {first_id for first_id in first_ids if self.current(first_id)}
 
@@ -94,7 +94,7 @@ class Rooms:
         return self.first_id(room_id) in self._directory.direct
 
     def direct_with(self, user: str) -> list[str]:
-        """The first ids of a person's direct rooms, the most recently used first."""
+        """Return the first ids of a person's direct rooms, the most recently used first."""
         return [room for room, owner in reversed(self._directory.direct.items()) if owner == user]
 
     def add_direct(self, room_id: str, user: str) -> None:
@@ -109,7 +109,7 @@ class Rooms:
             self.add_direct(first_id, self._directory.direct.pop(first_id))
 
     def find_direct_rooms(self, news: nio.SyncResponse) -> None:
-        """A restored store does not know those that were made since its backup."""
+        """Learn from a first sync which rooms are direct. A restored store lacks the newest."""
         for room_id, info in news.rooms.join.items():
             for event in state_changes(info):
                 before = event.source.get("unsigned", {})
@@ -120,7 +120,7 @@ class Rooms:
                     self._directory.direct.setdefault(self.first_id(room_id), other)
 
     def update(self, news: nio.SyncResponse) -> bool:
-        """Act on one sync. Returns whether any room's state or membership changed."""
+        """Act on one sync, and return whether any room's state or membership changed."""
         changes = {room_id: state_changes(info) for room_id, info in news.rooms.join.items()}
         changed = bool(any(changes.values()) or news.rooms.invite or news.rooms.leave)
         if changed:
@@ -172,7 +172,7 @@ class Rooms:
                 self._tried.discard(room_id)
 
     async def _answer(self, room_id: str) -> None:
-        """Accept or decline. A room that is joined shows up in a later sync."""
+        """Accept or decline an invitation or upgrade. A joined room shows up in a later sync."""
         invitation = self._directory.invitations.get(room_id)
         reason = self._directory.upgrades.get(room_id) or invitation
         try:
@@ -190,7 +190,7 @@ class Rooms:
             self._save()
 
     def _arrive(self, room_id: str, events: list[nio.Event]) -> str | None:
-        """Finish joining a room, if that was under way. Returns what to say there."""
+        """Finish joining a room, if that was under way, and return any greeting to say there."""
         invitation = self._directory.invitations.pop(room_id, None)
         if upgrade := self._directory.upgrades.pop(room_id, None):
             # Both rooms must agree, or a tombstone could take over any room that it named.

@@ -29,7 +29,8 @@ class RoundTrip:
         await client.to_device(message)
 
     def note(self, news: nio.SyncResponse, *, is_behind: bool) -> None:
-        """Call this when a sync has been heard. `is_behind`: some of it still waits for a key."""
+        """Finish the trip if a sync has brought it back. Call this once the sync has been heard,
+        with `is_behind` if some of it still waits for a key."""
         if any(event.source.get("content") == {"id": self.id} for event in news.to_device_events):
             self._back_at = self._back_at or monotonic()
         if not (self._sent_at and self._back_at) or self.seconds.done():

@@ -29,8 +29,11 @@ log = structlog.get_logger()
 
 
 class Sender:
-    """A message's id is its transaction id, so the homeserver ignores a second attempt. For the
-    same reason, a message that may have arrived is never merged into another."""
+    """The sender of one account's queues.
+
+    A message's id is its transaction id, so the homeserver ignores a second attempt. For the same
+    reason, a message that may have arrived is never merged into another.
+    """
 
     def __init__(
         self,
@@ -59,14 +62,14 @@ class Sender:
         self._stuck_at: dict[Address, tuple[int, str]] = {}
 
     def dispatch(self, *, rooms_changed: bool = False) -> None:
-        """See that everything that can be sent is being sent."""
+        """Start a job for every queue that may be able to move."""
         self._room_changes += rooms_changed
         for to in self._link.queues():
             if self._worth_trying(to):
                 self._jobs.start("sending to", to, partial(self._empty_queue, to))
 
     def _worth_trying(self, to: Address) -> tuple[int, str] | None:
-        """The circumstances of a queue, unless it is empty or got stuck in the very same ones."""
+        """Return a queue's circumstances, or `None` if it is empty or got stuck in these ones."""
         queue = self._link.queues().get(to)
         circumstances = (self._room_changes, queue[-1].id) if queue else None
         return None if circumstances == self._stuck_at.get(to) else circumstances
@@ -86,7 +89,7 @@ class Sender:
                     self._stuck_at[to] = circumstances
 
     async def _send_to_room(self, to: Address) -> bool:
-        """Deal with the head of the queue. False if it must wait for the room to change."""
+        """Deal with the head of a room's queue. Return false if it must wait for a change there."""
         room = self._rooms.current(to.target)
         if room is None and self._rooms.is_expected(to.target):
             return False
@@ -123,7 +126,7 @@ class Sender:
         return True
 
     async def _upload(self, to: Address, room: nio.MatrixRoom) -> None:
-        """Any page at the head of the queue. If it is refused, its text is said instead."""
+        """Upload any page at the head of the queue. If it is refused, its text is said instead."""
         for message in self._link.queues().get(to, ())[:1]:
             if message.attachment and message.id not in self._uploads:
                 try:
@@ -136,7 +139,8 @@ class Sender:
                     self._uploads[message.id] = []
 
     async def _share_key(self, room: nio.MatrixRoom) -> None:
-        """A direct room has two queues, its own and its person's, and nio shares once at a time."""
+        """Share a room's key, one caller at a time as nio requires. A direct room has two queues,
+        its own and its person's."""
         async with self._sharing[room.room_id]:
             await share_room_key(self._client, room)
 
@@ -175,7 +179,7 @@ class Sender:
             self._link.sent(message)
 
     def _next_message(self, to: Address) -> Outgoing | None:
-        """As much of the queue as fits in one event. If that is not all of it, play goes first."""
+        """Return as much of the queue as fits in one event. If some is left, play goes first."""
         queue = self._link.queues().get(to)
         if not queue:
             return None
@@ -190,14 +194,14 @@ class Sender:
         return queue[0]
 
     def make_room(self, to: Address) -> None:
-        """A full outbox sheds listings, which is needless while they would all go as one event."""
+        """Merge a full queue that would go as one event, so that it need shed no listings."""
         untried = [m for m in self._link.queues().get(to, ()) if m.id not in self._tried]
         with suppress(StoreError):
             if self._link.is_full(to) and 1 < len(untried) == len(_one_event_of(untried)):
                 self._link.merge(untried, first=False)
 
     async def _was_just_upgraded(self, room: nio.MatrixRoom) -> bool:
-        """An upgrade silences the old room, perhaps before a sync has told of it."""
+        """Return whether an upgrade has silenced the room, perhaps before a sync has told of it."""
         if room.replacement_room:
             return self._rooms.current(self._rooms.first_id(room.room_id)) is not room
         try:
@@ -214,7 +218,7 @@ class Sender:
 
 
 def _one_event_of(messages: Sequence[Outgoing]) -> list[Outgoing]:
-    """The first message, and as many more of its thread as fit."""
+    """Return the first message, and as many more of its thread as fit in one event with it."""
     if messages[0].attachment:
         return [messages[0]]
     messages = [m for m in messages if m.thread == messages[0].thread and not m.attachment]

@@ -30,7 +30,7 @@ class MatrixSettings(NetworkSettings):
     invited_by: list[str] = []
     operators: list[str] = []
     bridges: list[str] = []
-    """Bots whose `<name> text` lines count as that person's."""
+    """The bots whose `<name> text` lines count as that person's."""
     require_encryption: bool = False
     """Whether a player with no encryption keys goes without private messages."""
     replace_identity: bool = False
@@ -96,7 +96,7 @@ class MatrixSettings(NetworkSettings):
         return _matches(user, [*self.invited_by, *self.operators])
 
     def is_operator(self, user: str) -> bool:
-        """Never a bridge, which says whatever it is told to."""
+        """Return whether a user is an operator. A bridge never is: it says whatever it is told."""
         return _matches(user, self.operators) and not self.is_bridge(user)
 
     def is_bridge(self, user: str) -> bool:

@@ -35,21 +35,21 @@ class RoomEvent(NamedTuple):
 
 
 async def upload_filter(client: Client) -> str:
-    """Sent with each sync instead, it would be validated each time."""
+    """Upload the sync filter and return its id, so that it is not validated with every sync."""
     return str((await client.upload_filter(**_FILTER)).filter_id)
 
 
 async def sync(
     client: Client, filter_id: str, since: str | None, patience: float
 ) -> nio.SyncResponse:
-    """What is new, waiting up to `patience` seconds for there to be something."""
+    """Fetch what is new, waiting up to `patience` seconds for there to be something."""
     if not client.next_batch:  # A new client knows no rooms.
         return await client.sync(0, filter_id, since, full_state=True)
     return await client.sync(int(patience * 1000), filter_id, since)
 
 
 async def messages(client: Client, news: nio.SyncResponse, since: str | None) -> list[RoomEvent]:
-    """Others' messages since the last sync: each room's in order, the rooms interleaved by time."""
+    """Return others' messages since the last sync, each room's in order, interleaved by time."""
     if since is None:
         return []  # On the very first run, or after a restore, all of it is history.
     rooms = [
@@ -66,7 +66,7 @@ async def messages(client: Client, news: nio.SyncResponse, since: str | None) ->
 async def _timeline(
     client: Client, room_id: str, timeline: nio.Timeline, since: str
 ) -> list[nio.Event]:
-    """Read backwards until the last sync, or until our own arrival."""
+    """Return a room's events, oldest first, back to the last sync or to our own arrival."""
     newest_first: list[nio.Event] = []
     page: Iterable[Any] = reversed(timeline.events)
     earlier = timeline.prev_batch if timeline.limited else None

@@ -91,7 +91,7 @@ class MatrixTransport(Transport):
 
 
 class Connection:
-    """All that lasts only while syncs succeed. It starts from what is on disk, so coming back
+    """The state that lasts only while syncs succeed. It starts from what is on disk, so coming back
     from an outage is the same as starting after a crash."""
 
     def __init__(self, client: Client, settings: MatrixSettings, link: Link) -> None:

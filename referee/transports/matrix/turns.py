@@ -17,9 +17,9 @@ from referee.transports.matrix.failures import Throttled
 log = structlog.get_logger()
 
 _LONGEST_TURN = 5
-"""Seconds, after which the next goes too, so that one slow room holds up no other."""
+"""Seconds after which the next destination goes too, so that one slow room holds up no other."""
 _HANDS_WAIT, _LISTINGS_WAIT = 120, 180
-"""Seconds that a destination with only these waits longer than a room with play. A player needs
+"""Extra seconds that a destination waits if it has only hands, or only listings. A player needs
 both the room's news and their hand, so nobody moves later for hearing the room's first."""
 
 
@@ -33,7 +33,7 @@ class Turns:
 
     @asynccontextmanager
     async def take(self, to: Address) -> AsyncIterator[None]:
-        """A rate limit that is met in here ends the block, and the destination keeps its place."""
+        """Wait for a destination's turn. A rate limit ends the block, and its place is kept."""
         since = self._since.pop(to, monotonic())
         if self._timer:
             self._since[to] = since

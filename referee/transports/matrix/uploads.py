@@ -10,7 +10,7 @@ _TYPE = "text/html"
 
 
 async def uploaded(client: Client, page: Attachment, *, encrypted: bool) -> dict[str, Any]:
-    """The content of its event. Raises `Refused`."""
+    """Upload a page, encrypted if asked, and return the content of its event. Raise `Refused`."""
     size = len(page.content)
     name = None if encrypted else page.name
     answer, keys = await client.upload(BytesIO(page.content), _TYPE, name, encrypted, filesize=size)

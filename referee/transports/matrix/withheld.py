@@ -34,7 +34,7 @@ def code_for(codes: dict[str, str], sender: str, sealed: str | None) -> str | No
 
 
 def advice(code: str | None) -> str:
-    """In our words, since a notice's own `reason` could make the referee say anything."""
+    """Return advice for a code. A notice's own `reason` could make the referee say anything."""
     return _NO_REASON if code is None else _REASONS.get(code, _OTHER_REASON)
 
 

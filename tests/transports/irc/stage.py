@@ -12,7 +12,7 @@ ALICES_CARD, BOBS_CARD = "Amber Imp", "Basalt Ogre"
 
 
 class Stage(AsyncExitStack):
-    """Everything that is started here ends with the test."""
+    """The servers, referees and players of one test, which all end with it."""
 
     def __init__(self, folder):
         super().__init__()
@@ -59,7 +59,7 @@ async def restart(referee):
 
 
 async def begin_duel(alice, bob):
-    """A Smite 2 match on alice's first turn, each holding only cards of their own."""
+    """Play Smite 2 up to alice's first turn, with each player holding cards of one name only."""
     await alice.ask('!new smite2 first=creator location="Mid Lane"')
     await bob.ask("!join")
     await alice.ask("!start")
@@ -70,7 +70,7 @@ async def begin_duel(alice, bob):
 
 
 async def holds(client, card):
-    """Whether the referee takes this client for the player with that hand."""
+    """Return whether the referee takes this client for the player who holds that card."""
     return any(card in line for line in await client.ask("!hand", to=client.referee))
 
 

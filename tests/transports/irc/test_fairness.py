@@ -129,7 +129,7 @@ async def test_a_backlog_of_replies_shares_lines_and_keeps_its_order(stage, ngir
 
 
 class Limits:
-    """Stands before a real server, and refuses some lines in the words of Libera's.
+    """A proxy before a real server, which refuses some lines in the words of Libera's.
 
     `refuse(target)` gives the refusal, if any. It also counts the lines that it has not confirmed.
     """

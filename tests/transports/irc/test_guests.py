@@ -155,7 +155,7 @@ async def test_nicks_that_the_server_takes_for_one_are_one_person(stage, inspirc
 
 
 async def split_bob_off(stage, env=None):
-    """A duel, and carol, who has just cut the link to bob's server."""
+    """Begin a duel, and have carol cut the link to bob's server."""
     hub, leaf = NgIrcd(name="hub.test"), NgIrcd(name="leaf.test")
     hub.peer_with(leaf)
     await stage.start(hub)

@@ -95,7 +95,7 @@ async def test_a_channel_that_the_bouncer_is_in_is_entered_after_logging_in(stag
 
 
 class Inserter:
-    """Stands between the referee and a real server, to add lines that other servers would send.
+    """A proxy before a real server, which adds lines that other servers would send.
 
     They go just before the end of the first WHO, or just after it.
     """

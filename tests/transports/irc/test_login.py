@@ -14,7 +14,7 @@ ALIAS = (
 
 
 async def network(stage, **options):
-    """A server, its services, and alice in a channel that only those logged in can join."""
+    """Start a server and its services, with alice in a channel that needs a login."""
     server = await stage.start(InspIrcd(**options))
     atheme = await stage.start(Atheme(server))
     alice = await stage.player(server, "alice")

@@ -19,7 +19,7 @@ async def test_the_default_pace_is_within_a_strict_servers_limits(stage, inspirc
 
 
 async def test_replies_that_a_flood_kill_lost_are_sent_again(stage, inspircd):
-    """The same load unpaced, which shows that the server does enforce its limits."""
+    # This is the same load unpaced, which shows that the server does enforce its limits.
     referee = await stage.serve(inspircd.strict_url, line_interval=0)
     alice = await stage.player(inspircd, "alice")
     alice.send("\r\n".join(["PRIVMSG #cards :!ping"] * 15 + ["PRIVMSG #cards :!new sccg"]))

@@ -14,7 +14,7 @@ from tests.harness.irc import InspIrcd
 
 
 async def fight(stage, server, **keys):
-    """Knuckles is left on 10 of 40 HP. Gives alice, who has seen it all."""
+    """Play until Knuckles is on 10 of 40 HP, and return alice, who has seen it all."""
     await stage.serve(server.url, **keys)
     alice, bob = await stage.players(server, "alice", "bob")
     await alice.ask("!new sccg field=1 reserves=0")

@@ -19,7 +19,7 @@ async def cleanup():
 
 @pytest.fixture
 async def account(synapse):
-    """The referee's."""
+    """Register the referee's account."""
     return await synapse.register("referee")
 
 

@@ -28,7 +28,7 @@ async def proxy(synapse):
 
 
 def is_signed(value, key):
-    """By the specification's rule, and with another library than the one that signed."""
+    """Return whether a key has signed a value, checking with another library than the signer's."""
     [(key_id, public)] = key["keys"].items()
     signature = value.get("signatures", {}).get(key["user_id"], {}).get(key_id)
     signed = {name: part for name, part in value.items() if name not in ("signatures", "unsigned")}
@@ -41,7 +41,7 @@ def is_signed(value, key):
 
 
 async def published(account):
-    """The account's master key, and whether it vouches for each device."""
+    """Return the account's master key, and whether it vouches for each device."""
     keys = await account.request("POST", "keys/query", {"device_keys": {account.id: []}})
     master, signer = (keys[f"{usage}_keys"].get(account.id) for usage in ("master", "self_signing"))
     devices = keys["device_keys"][account.id].values()
@@ -50,7 +50,7 @@ async def published(account):
 
 
 async def make_identity(account):
-    """As another client would. Returns its master key."""
+    """Publish an identity as another client would, and return its master key."""
     public = vodozemac.Account().ed25519_key.to_base64()
     key = {"user_id": account.id, "usage": ["master"], "keys": {f"ed25519:{public}": public}}
     await account.request("POST", "keys/device_signing/upload", {"master_key": key})

@@ -15,7 +15,7 @@ def synapse(tmp_path_factory):
 
 @pytest.fixture
 async def referee(serve, account):
-    """With a token, because the five logins are for all who share an address."""
+    """Start the referee with a token, because the five logins are for all who share an address."""
     return await serve(token_env="TOKEN", env={"TOKEN": account.token})
 
 

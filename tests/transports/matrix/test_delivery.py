@@ -10,7 +10,7 @@ from tests.harness.matrix import open_table
 
 
 def echoes(player, room):
-    """The numbers in the answers to `referee: echo1` and its like, which quote what they got."""
+    """Return the numbers that the answers to `referee: echo1` and its like have quoted."""
     return [int(number) for number in re.findall(r"echo(\d+)", "\n".join(player.lines(room)))]
 
 
@@ -25,7 +25,7 @@ def clocks_running(referee):
 
 
 async def test_a_long_backlog_is_answered_once_each_and_in_order(referee, alice):
-    """It is more than one sync gives, one page of history holds, or the outbox takes."""
+    # The backlog is more than one sync gives, one page of history holds, or the outbox takes.
     room = await open_table(referee, alice, encrypted=True)
     await referee.kill()
     for number in range(75):

@@ -6,7 +6,7 @@ from tests.harness.matrix import ENCRYPTION, Player, open_table
 
 
 async def say_without_sharing_the_key(player, room, text):
-    """Returns a function that shares the key after all."""
+    """Send a message but withhold its key, and return a function that shares the key after all."""
     client = player.client
     await player.ask(room, "!ping", "pong")  # so that the client knows the referee's device
     client.olm.outbound_group_sessions.pop(room)

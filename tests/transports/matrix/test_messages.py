@@ -4,7 +4,7 @@ from tests.harness.matrix import open_table
 
 
 async def settled_lines(player, room):
-    """All that the referee has said, once it has answered everything before this."""
+    """Return all that the referee has said, once it has answered everything before this."""
     await player.ask(room, "referee: sync", "sync")
     return player.lines(room)[1:-1]  # between the greeting and that answer
 

@@ -12,7 +12,7 @@ def thread_of(message):
 
 
 async def react(player, room, message, key):
-    """Clients do not encrypt these, even in an encrypted room."""
+    """Send a reaction unencrypted, as clients do even in an encrypted room."""
     relation = {"rel_type": "m.annotation", "event_id": message.id, "key": key}
     path = f"rooms/{room}/send/m.reaction/{message.id}{len(key)}{ord(key[0])}"
     await player.account.request("PUT", path, {"m.relates_to": relation})

@@ -26,7 +26,7 @@ async def referee(serve, proxy):
 
 
 def cut_off(proxy, player, step, *, listed=False):
-    """With `listed` they are in the answer, with no devices."""
+    """Make one request for a player's keys fail. With `listed`, they appear with no devices."""
 
     async def fail(request):
         answer = json.loads((await proxy.forward(request)).body)
