@@ -94,7 +94,8 @@ class Channels:
             self._part(self._by_room.pop(room))
         for room, name in names.items():
             channel = self._by_room.setdefault(room, Channel(name, None))
-            is_new_key, channel.key = channel.key != keys.get(room), keys.get(room)
+            is_new_key = channel.key != keys.get(room)
+            channel.key = keys.get(room)
             is_new = room not in self._knocks
             self._knocks.setdefault(room, partial(self._knock, channel))
             if self._has_begun and (is_new or (is_new_key and not channel.joined)):

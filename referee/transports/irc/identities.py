@@ -55,7 +55,8 @@ class Identities:
     def keep(self, person: str, proof: str) -> None:
         """Ensure that after a restart this proof, and no other, leads to this person's seat."""
         proofs = [other for other, holder in self._carried.items() if holder == person]
-        if proofs == ([] if person == proof else [proof]) or not self._link.is_seated(person):
+        needed = [] if person == proof else [proof]
+        if proofs == needed or not self._link.is_seated(person):
             return
         carried = {
             other_proof: other
@@ -67,6 +68,3 @@ class Identities:
         if carried != self._carried:
             self._carried = carried
             self._link.remember(_STORE_KEY, carried or None)
-
-    def is_seated(self, person: str) -> bool:
-        return self._link.is_seated(person)

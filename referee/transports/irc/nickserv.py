@@ -55,7 +55,11 @@ class NickServ:
         self._check()  # A certificate or a bouncer may have logged us in already.
 
     def _on(self, events: str, handle: Callable[[Line], object]) -> None:
-        self._wire.on(events, lambda line: self._is_finished or handle(line))
+        def unless_finished(line: Line) -> None:
+            if not self._is_finished:
+                handle(line)
+
+        self._wire.on(events, unless_finished)
 
     def _check(self) -> None:
         self._wire.command(f"WHOIS {self._wire.nick}")

@@ -48,7 +48,7 @@ class Reader:
         incoming = Incoming(person, address, clean(text))
         if bridge:
             spoken = self._through(bridge, incoming) if room else None
-            return spoken and self._new_words(spoken, our_nick)
+            return self._new_words(spoken, our_nick) if spoken else None
         incoming = replace(incoming, also_known_as=(user.mask, user.proof))
         if self._settings.require_accounts and user.account is None:
             incoming = replace(incoming, unplayable=_NO_ACCOUNT)

@@ -34,11 +34,11 @@ class Absentees:
         if message is None:
             # No match depends on these, and they can ask again.
             self._drop(address)
-        elif address not in self._since:
+            return
+        if address not in self._since:
             self._since[address] = monotonic()
             self._link.undeliverable(message, advice)
-        if message is not None:
-            self._link.waits_for_person(address, True)
+        self._link.waits_for_person(address, True)
 
     def reached(self, address: Address) -> None:
         self._since.pop(address, None)

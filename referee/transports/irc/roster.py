@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from time import monotonic
 
+from referee.transports.base import Link
 from referee.transports.irc.identities import Identities, account_proof, is_account
 from referee.transports.irc.names import Folding
 
@@ -29,8 +30,9 @@ class User:
 
 
 class Roster:
-    def __init__(self, identities: Identities, fold: Folding) -> None:
-        self._identities = identities
+    def __init__(self, link: Link, fold: Folding) -> None:
+        self._link = link
+        self._identities = Identities(link)
         self._fold = fold
         self._by_nick: dict[str, User] = {}
         self._by_person: dict[str, list[User]] = {}
@@ -77,7 +79,7 @@ class Roster:
         user.spoke_at = monotonic()
         # A guest's id outlives their logging in only for as long as their seat does.
         borrowed = user.account is not None and user.person != user.proof
-        if borrowed and not self._identities.is_seated(user.person):
+        if borrowed and not self._link.is_seated(user.person):
             self._unlist(user)
             self._list(user, user.proof)
 
@@ -106,14 +108,13 @@ class Roster:
         for user in self.users_in(room):
             self.leave(user, room)
 
-    def split_off(self, user: User) -> None:
-        if self._identities.is_seated(user.person):
+    def note_split(self, user: User) -> None:
+        if self._link.is_seated(user.person):
             now = monotonic()
             self._split_at = {
                 p: at for p, at in self._split_at.items() if now < at + _LONGEST_SPLIT
             }
             self._split_at[user.person] = now
-        self.forget(user)
 
     def forget(self, user: User) -> None:
         del self._by_nick[self._fold(user.nick)]

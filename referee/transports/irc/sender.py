@@ -72,18 +72,15 @@ class Sender:
         wire.send_commands()
         wire.cancel(self.confirm)
         while wire.is_open and (head := self._choose()):
-            to, only_listings = (
-                head.message.to,
-                not (head.message.urgent or self._is_play_waiting()),
-            )
+            to = head.message.to
+            only_listings = not (head.message.urgent or self._is_play_waiting())
             # In a backlog, listings leave the burst to any move that may come.
             if wait := wire.allowance.wait(BURST if only_listings and self._is_behind else 1):
                 self._is_behind = True
                 wire.after(wait, self._resume)
                 return
-            if not self._is_confirming and (
-                self._is_at_limit() or (only_listings and self._askers)
-            ):
+            is_ping_due = self._is_at_limit() or (only_listings and self._askers)
+            if is_ping_due and not self._is_confirming:
                 self.confirm()
             elif self._is_at_limit():
                 return
@@ -113,11 +110,7 @@ class Sender:
 
     def confirm(self, then: Callable[[], object] = lambda: None) -> None:
         self._wire.cancel(self.confirm)
-        begun = [
-            (each, each.refusals, list(each.unsent))
-            for each in self._progress.values()
-            if each.target
-        ]
+        begun = [(p, p.refusals, list(p.unsent)) for p in self._progress.values() if p.target]
         askers, lines, asked_at = self._askers, self._unconfirmed_lines, monotonic()
         self._askers, self._is_confirming = [], True
 
@@ -149,14 +142,16 @@ class Sender:
         queues, known = self._link.queues(), self._progress
         self._progress = {m.id: known.get(m.id) or self._new(m) for q in queues.values() for m in q}
         self._listed_at = {to: at for to, at in self._listed_at.items() if to in queues}
-        for blank in (each for each in self._progress.values() if not each.unconfirmed):
-            self._link.sent(blank.message)
+        for progress in self._progress.values():
+            if not progress.unconfirmed:  # The message is blank.
+                self._link.sent(progress.message)
         ready = [self._waiting(to) for to in queues if self._recipients.is_worth_trying(to)]
         play = [self._in_order(waiting) for waiting in ready if waiting]
         play = [waiting for waiting in play if waiting[0].message.urgent]
         listings = [each for waiting in ready for each in waiting if not each.message.urgent]
         if play and not (listings and self._lines_since_listing >= _LISTINGS_SHARE):
-            return (max(play, key=self._waiting_ended) if play[1:] else play[0])[0]
+            chosen = play[0] if len(play) == 1 else max(play, key=self._waiting_ended)
+            return chosen[0]
         return min(listings, key=lambda each: self._listed_at.get(each.message.to, 0), default=None)
 
     def _new(self, message: Outgoing) -> Progress:
@@ -172,12 +167,8 @@ class Sender:
         return sorted(waiting, key=lambda each: self._is_behind and not each.message.urgent)
 
     def _is_play_waiting(self) -> bool:
-        play = (
-            each.message.to
-            for each in self._progress.values()
-            if each.message.urgent and each.unsent
-        )
-        return any(map(self._recipients.is_worth_trying, play))
+        unsent = (each.message for each in self._progress.values() if each.unsent)
+        return any(m.urgent and self._recipients.is_worth_trying(m.to) for m in unsent)
 
     def _waiting_ended(self, waiting: list[Progress]) -> float:
         most, now = room_for_text(self._wire.nick, waiting[0].message.to.target), monotonic()
@@ -186,20 +177,22 @@ class Sender:
     def _send_line(self, head: Progress, target: str) -> None:
         to, most = head.message.to, room_for_text(self._wire.nick, target)
         waiting = self._in_order(self._waiting(to))
-        parts = next_line(
-            waiting[waiting.index(head) :], most, pack=self._is_behind and not self._refusals[to]
-        )
+        pack = self._is_behind and not self._refusals[to]
+        parts = next_line(waiting[waiting.index(head) :], most, pack=pack)
         text, rest = cut(JOINT.join(text for _, text in parts), most)
         for progress, _ in parts:
             self._link.begin(progress.message)
             progress.target = self._fold(target)
             progress.unsent.popleft()
-            progress.unsent.extendleft([rest] if rest.strip() else [])
+            if rest.strip():
+                progress.unsent.appendleft(rest)
         text = without_codes(text) if to in self._plain_only else text
         self._wire.send(f"PRIVMSG {target} :{text}")
         self._unconfirmed_lines += 1
-        self._lines_since_listing = self._lines_since_listing + 1 if head.message.urgent else 0
-        if not head.message.urgent:
+        if head.message.urgent:
+            self._lines_since_listing += 1
+        else:
+            self._lines_since_listing = 0
             self._listed_at[to] = monotonic()
 
     def _found(self, to: Address, nick: str) -> None:
@@ -214,8 +207,10 @@ class Sender:
     def _check_for_refusal(self, line: str) -> None:
         """Act on a line if it is a refusal, by going back over all that is unconfirmed for its
         target. Nothing says which of our lines was refused."""
-        target, cause = refusal_in(line) or (None, None)
-        refused = target and [p for p in self._progress.values() if p.target == self._fold(target)]
+        if (refusal := refusal_in(line)) is None:
+            return
+        target, cause = refusal
+        refused = [each for each in self._progress.values() if each.target == self._fold(target)]
         if not refused:
             return
         for progress in refused:
@@ -252,7 +247,7 @@ class Sender:
             self._link.abandon(message)
 
 
-def _log_refusal(how: str, target: str | None, **details: object) -> None:
+def _log_refusal(how: str, target: str, **details: object) -> None:
     log.info(f"irc message {how}", target=target, **details)
     advice = "give the referee voice in the channel (+v)"
     log.warning(f"the irc server has {how} a line", target=target, advice=advice, seldom=True)

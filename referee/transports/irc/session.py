@@ -7,7 +7,6 @@ from referee.core.values.messages import Person
 from referee.transports.base import Link
 from referee.transports.irc.channels import Channels, Stage
 from referee.transports.irc.history import History
-from referee.transports.irc.identities import Identities
 from referee.transports.irc.login import Credentials, Login
 from referee.transports.irc.reading import BRIDGE, Reader
 from referee.transports.irc.recipients import Absentees, Recipients
@@ -36,7 +35,7 @@ class Session:
         self.wire = wire = Wire(settings)
         self.login = login = Login(wire, settings, credentials.password)
         self._channels = channels = Channels(wire, login, settings, link)
-        self._roster = roster = Roster(Identities(link), login.fold)
+        self._roster = roster = Roster(link, login.fold)
         self._tracker = Tracker(wire, login, channels, roster)
         self._history = History(wire, login, channels)
         self._reader = Reader(link.name, settings, login.fold)

@@ -51,8 +51,8 @@ def _span(span: Span, style: Style, quiet: Collection[str]) -> str:
         return _quieted(text, quiet)
     if isinstance(span, Coloured):
         # After a colour's number, a comma and a digit would be read as its background.
-        start = _COLOURS[span.colour] + 2 * BOLD * text.startswith(",")
-        return f"{start}{text}{_RESET}" if style.colour and text else text
+        gap = BOLD + BOLD if text.startswith(",") else ""
+        return f"{_COLOURS[span.colour]}{gap}{text}{_RESET}" if style.colour and text else text
     return f"{BOLD}{text}{BOLD}" if style.bold and text else text
 
 

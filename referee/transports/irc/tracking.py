@@ -78,10 +78,9 @@ class Tracker:
             self._roster.leave(user, channel.room)
 
     def _quit(self, line: Line) -> None:
-        user = self._roster.called(line.nick)
-        if user is not None and _NETSPLIT.fullmatch(line.parameters[0]):
-            self._roster.split_off(user)
-        elif user is not None:
+        if user := self._roster.called(line.nick):
+            if _NETSPLIT.fullmatch(line.parameters[0]):
+                self._roster.note_split(user)
             self._roster.forget(user)
 
     def _missing(self, line: Line) -> None:

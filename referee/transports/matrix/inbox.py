@@ -165,6 +165,7 @@ class Inbox:
         origin, sender = self._origin(letter), letter.sender
         if origin.private:
             self._rooms.prefer(letter.room_id)
+        unplayable = TOO_LATE if letter.overtaken else ""
         incoming = Incoming(
             Person(origin.network, sender, self._rooms.name_of(sender, letter.room_id)),
             None if origin.private else origin,
@@ -174,7 +175,7 @@ class Inbox:
             id=letter.id,
             at=letter.at,
             operator=self._settings.is_operator(sender),
-            unplayable=EDITED if said.edited else TOO_LATE if letter.overtaken else "",
+            unplayable=EDITED if said.edited else unplayable,
             thread=said.thread or asking.thread,
             reacts_to=asking.questions,
         )
@@ -195,7 +196,7 @@ class Inbox:
                 self._rooms.first_id(letter.room_id),
                 f"I cannot decrypt a message from {name}. {withheld.advice(code)}",
             )
-        aside[:] = [*aside, letter][-MOST_SET_ASIDE:]
+        self._position.set_aside = [*aside, letter][-MOST_SET_ASIDE:]
 
     def _save(self) -> None:
         self._link.remember(self._key, self._position)

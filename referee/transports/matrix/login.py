@@ -43,14 +43,16 @@ class Login:
 
     def new_client(self) -> Client:
         device = self._device()
-        settings = self._settings
         device_id = device.id if device else None
-        return Client(settings.site, settings.user, device_id, self._folder)
+        return Client(self._settings.site, self._settings.user, device_id, self._folder)
 
     async def log_in(self, client: Client) -> None:
         client.homeserver = self._homeserver or await find_homeserver(self._settings)
         try:
-            await (self._by_token if self._settings.token_env else self._by_password)(client)
+            if self._settings.token_env:
+                await self._by_token(client)
+            else:
+                await self._by_password(client)
         except Refused as refusal:
             user = self._settings.user
             raise NetworkError(f"The homeserver refused to log {user} in ({refusal}).") from None

@@ -99,7 +99,7 @@ def _side(side: Side) -> str:
         rows.append(f"<em>{_text(group)}:</em> {_DOT.join(members)}")
     main = [_row(piece) for piece in side.pieces if not piece.group]
     main += [f"<em>{_text(note)}</em>" for note in side.notes]
-    paragraphs = [rows, main] if rows[1:] and main else [rows + main]
+    paragraphs = [rows, main] if len(rows) > 1 and main else [rows + main]
     return "".join(f"<p>{'<br>'.join(each)}</p>" for each in paragraphs)
 
 
@@ -111,7 +111,8 @@ def _row(piece: Piece) -> str:
     is_long = len(piece.stats) > _STATS_IN_A_ROW
     first += [_stat(stat) for stat in piece.stats if stat is health or not is_long]
     rest = [_stat(stat) for stat in piece.stats if stat is not health and is_long]
-    rest += [f"<em>{', '.join(map(_unbroken, piece.notes))}</em>"] if piece.notes else []
+    if piece.notes:
+        rest.append(f"<em>{', '.join(map(_unbroken, piece.notes))}</em>")
     return ("<br>" if is_long else " ").join(filter(None, [" ".join(first), _DOT.join(rest)]))
 
 
@@ -121,8 +122,9 @@ def _in_a_group(piece: Piece) -> str:
         return f"<del>{_unbroken(piece.name)}</del>"
     words = [_unbroken(piece.name), *map(_stat, piece.stats), *map(_unbroken, piece.notes)]
     shares = (stat.share() for stat in piece.stats)
-    square = [_SQUARES[health_colour(share)] for share in shares if share and share < 1][:1]
-    return "&nbsp;".join([*square, *words])
+    if hurt := next((share for share in shares if share and share < 1), None):
+        words.insert(0, _SQUARES[health_colour(hurt)])
+    return "&nbsp;".join(words)
 
 
 def _health(piece: Piece) -> Stat | None:

@@ -24,14 +24,15 @@ def notices(
 
 
 def in_thread(events: list[dict[str, Any]], thread: str | None) -> list[dict[str, Any]]:
-    for event in events if thread else ():
-        event["m.relates_to"] = {
-            "rel_type": "m.thread",
-            "event_id": thread,
-            "is_falling_back": True,  # A client without threads shows it as a reply.
-            "m.in_reply_to": {"event_id": thread},
-        }
-    return events
+    if not thread:
+        return events
+    relation = {
+        "rel_type": "m.thread",
+        "event_id": thread,
+        "is_falling_back": True,  # A client without threads shows it as a reply.
+        "m.in_reply_to": {"event_id": thread},
+    }
+    return [event | {"m.relates_to": relation} for event in events]
 
 
 def _pages(document: Document) -> list[dict[str, Any]]:

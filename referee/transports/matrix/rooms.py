@@ -135,9 +135,8 @@ class Rooms:
             for room_id, greeting in greetings.items():
                 if greeting:
                     self._link.announce(room_id, greeting)
-        for room_id in (
-            self._directory.invitations | self._directory.upgrades
-        ).keys() - self._tried:
+        unanswered = self._directory.invitations.keys() | self._directory.upgrades.keys()
+        for room_id in unanswered - self._tried:
             self._tried.add(room_id)
             self._jobs.start("joining", room_id, partial(self._answer, room_id))
         return changed

@@ -63,7 +63,8 @@ class Sender:
 
     def dispatch(self, *, rooms_changed: bool = False) -> None:
         """Start a job for every queue that may be able to move."""
-        self._room_changes += rooms_changed
+        if rooms_changed:
+            self._room_changes += 1
         for to in self._link.queues():
             if self._worth_trying(to):
                 self._jobs.start("sending to", to, partial(self._empty_queue, to))
@@ -127,16 +128,15 @@ class Sender:
 
     async def _upload(self, to: Address, room: nio.MatrixRoom) -> None:
         """Upload any page at the head of the queue. If it is refused, its text is said instead."""
-        for message in self._link.queues().get(to, ())[:1]:
-            if message.attachment and message.id not in self._uploads:
-                try:
-                    content = await uploaded(
-                        self._client, message.attachment, encrypted=room.encrypted
-                    )
-                    self._uploads[message.id] = [content]
-                except Refused as refusal:
-                    log.warning("upload refused", cause=str(refusal))
-                    self._uploads[message.id] = []
+        head = next(iter(self._link.queues().get(to, ())), None)
+        if head is None or head.attachment is None or head.id in self._uploads:
+            return
+        try:
+            content = await uploaded(self._client, head.attachment, encrypted=room.encrypted)
+            self._uploads[head.id] = [content]
+        except Refused as refusal:
+            log.warning("upload refused", cause=str(refusal))
+            self._uploads[head.id] = []
 
     async def _share_key(self, room: nio.MatrixRoom) -> None:
         """Share a room's key, one caller at a time as nio requires. A direct room has two queues,
@@ -151,7 +151,7 @@ class Sender:
         if message is None or (message.attachment and message.id not in self._uploads):
             return
         thread = None if message.thread in self._lost_threads else message.thread
-        file = in_thread([dict(each) for each in self._uploads.get(message.id, ())], thread)
+        file = in_thread(self._uploads.get(message.id, []), thread)
         contents = file or notices(message.document, message.mentions, thread)
         self._link.begin(message)
         is_first_try = message.id not in self._tried

@@ -71,10 +71,8 @@ class MatrixSettings(NetworkSettings):
         for key in ("invited_by", "operators", "bridges"):
             for pattern in getattr(self, key):
                 if pattern != "*" and not _USER_ID.fullmatch(pattern):
-                    yield (
-                        key,
-                        f"{quoted(pattern)} is not a user id or a pattern like @*:example.org",
-                    )
+                    cause = f"{quoted(pattern)} is not a user id or a pattern like @*:example.org"
+                    yield key, cause
 
     def oversights(self) -> Iterator[tuple[str, str]]:
         if not (self.invited_by or self.operators):
