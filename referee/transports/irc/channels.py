@@ -10,9 +10,9 @@ import structlog
 from referee.core.values.text import clean
 from referee.transports.backoff import Backoff
 from referee.transports.base import Link
-from referee.transports.irc.login import Login
-from referee.transports.irc.names import ascii_lower
-from referee.transports.irc.settings import IrcSettings
+from referee.transports.irc.irc_settings import IrcSettings
+from referee.transports.irc.nicks_and_masks import ascii_lower
+from referee.transports.irc.registration import Login
 from referee.transports.irc.wire import Line, Wire
 
 log = structlog.get_logger()

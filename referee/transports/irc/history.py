@@ -5,7 +5,7 @@ stamps compared, since a linked server with a slow clock makes live messages loo
 """
 
 from referee.transports.irc.channels import Channel, Channels, Stage
-from referee.transports.irc.login import Login
+from referee.transports.irc.registration import Login
 from referee.transports.irc.wire import Line, Wire
 
 _ANNOUNCEMENT = "Replaying up to "

@@ -9,8 +9,8 @@ from collections.abc import Callable
 
 from referee.core.values.text import clean
 from referee.transports.base import NetworkError
-from referee.transports.irc.names import Folding
-from referee.transports.irc.settings import IrcSettings
+from referee.transports.irc.irc_settings import IrcSettings
+from referee.transports.irc.nicks_and_masks import Folding
 from referee.transports.irc.wire import Line, Wire
 
 _NICKSERV = "nickserv"

@@ -3,13 +3,13 @@
 from pathlib import Path
 
 from referee.transports.base import Link, NetworkError, Transport, hookimpl, secret_in
-from referee.transports.irc.settings import IrcSettings
+from referee.transports.irc.irc_settings import IrcSettings
 
 
 class IrcNetwork(IrcSettings):
     def transport(self, link: Link, folder: Path) -> Transport:
-        from referee.transports.irc.login import Credentials
-        from referee.transports.irc.transport import IrcTransport
+        from referee.transports.irc.registration import Credentials
+        from referee.transports.irc.session import IrcTransport
 
         credentials = Credentials(
             tls=self.tls(folder) if self.server.tls else None,

@@ -8,7 +8,7 @@ from referee.core.values.messages import Address
 from referee.transports.base import Link
 from referee.transports.irc.channels import Channels
 from referee.transports.irc.identities import first_nick
-from referee.transports.irc.names import NICK
+from referee.transports.irc.nicks_and_masks import NICK
 from referee.transports.irc.roster import Roster, User
 from referee.transports.irc.tracking import Tracker
 from referee.transports.irc.wire import Wire

@@ -6,7 +6,7 @@ from time import monotonic
 
 from referee.transports.base import Link
 from referee.transports.irc.identities import Identities, account_proof, is_account
-from referee.transports.irc.names import Folding
+from referee.transports.irc.nicks_and_masks import Folding
 
 _MOST_VISITORS = 500
 _LONGEST_SPLIT = 15 * 60

@@ -7,22 +7,22 @@ order, so its PONG shows that all before it was passed on, unless a refusal came
 more is sent until then, so a server that is slower than our pace never gets far behind.
 """
 
-from collections import Counter
-from collections.abc import Callable
+import re
+from collections import Counter, deque
+from collections.abc import Callable, Sequence
 from time import monotonic
+from typing import Literal
 
 import structlog
 
+from referee.core.values.documents import Bullets, Line, laid_out
 from referee.core.values.messages import Address, Outgoing
 from referee.transports.base import Link
-from referee.transports.irc.names import Folding
-from referee.transports.irc.pacing import BURST
-from referee.transports.irc.packing import JOINT, Progress, next_line
+from referee.transports.irc.nicks_and_masks import Folding
 from referee.transports.irc.recipients import Recipients
-from referee.transports.irc.refusals import refusal_in
 from referee.transports.irc.splitting import cut, room_for_text
 from referee.transports.irc.styling import Style, styled_lines, without_codes
-from referee.transports.irc.wire import Wire
+from referee.transports.irc.wire import BURST, Wire
 
 log = structlog.get_logger()
 
@@ -35,6 +35,57 @@ _QUIET = 0.01
 _SLOW_SERVER = 1
 _LISTINGS_SHARE = 12
 """The most lines of play that are sent in a row while a listing waits."""
+JOINT = " || "
+_REFUSAL = re.compile(
+    r"(?:@\S+ )?:[^\s!]+ (?:"
+    r"(?P<numeric>[4579]\d\d) \S+ (?P<named>\S+)"
+    r"|FAIL PRIVMSG \S+ (?P<failed>\S+)"
+    r"|NOTICE \S+ :\*\*\* Message to (?P<throttled>\S+) throttled"  # Solanum
+    r")"
+)
+
+Cause = Literal["gone", "too many targets", "throttled", "forbidden"]
+_CAUSES: dict[str, Cause] = {"401": "gone", "439": "too many targets", "707": "too many targets"}
+
+
+def is_packable(message: Outgoing) -> bool:
+    """Return whether a message may share a line. News may; sheets and listings keep their shape."""
+    blocks = list(laid_out(message.document, full=False))
+    is_prose = all(isinstance(block, str | Line | Bullets) for block in blocks)
+    return message.urgent and is_prose and (len(blocks) == 1 or not message.asked)
+
+
+class Progress:
+    """A message's lines that are still to be sent, and those that are still to be confirmed."""
+
+    def __init__(self, message: Outgoing, lines: list[str]) -> None:
+        self.message = message
+        self.since = monotonic()
+        self.unconfirmed = lines
+        self.unsent = deque(self.unconfirmed)
+        self.target = ""
+        """The nick or channel to which its lines have gone since it was last refused."""
+        self.refusals = 0
+
+    def go_back(self) -> None:
+        self.unsent, self.target = deque(self.unconfirmed), ""
+        self.refusals += 1
+
+
+def next_line(waiting: Sequence[Progress], most: int, *, pack: bool) -> list[tuple[Progress, str]]:
+    """Return the next texts that fit in `most` bytes together, and always at least the first."""
+    parts: list[tuple[Progress, str]] = []
+    room_left = most + len(JOINT)
+    for progress in waiting:
+        for text in progress.unsent:
+            room_left -= len(JOINT) + len(text.encode())
+            can_share = pack and is_packable(progress.message)
+            if parts and (room_left < 0 or not can_share):
+                return parts
+            parts.append((progress, text))
+            if not can_share:
+                return parts
+    return parts
 
 
 class Sender:
@@ -251,3 +302,14 @@ def _log_refusal(how: str, target: str, **details: object) -> None:
     log.info(f"irc message {how}", target=target, **details)
     advice = "give the referee voice in the channel (+v)"
     log.warning(f"the irc server has {how} a line", target=target, advice=advice, seldom=True)
+
+
+def refusal_in(raw: str) -> tuple[str, Cause] | None:
+    """Return the target and the cause if a raw line refuses a message, or else `None`. There are
+    too many errors to list, so any that names a target counts."""
+    found = _REFUSAL.match(raw)
+    if found is None:
+        return None
+    if found["throttled"]:
+        return found["throttled"], "throttled"
+    return found["named"] or found["failed"], _CAUSES.get(found["numeric"], "forbidden")

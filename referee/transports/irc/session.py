@@ -1,22 +1,28 @@
-"""One stay on a server, from connecting to losing the connection. It puts the parts together."""
+"""Staying connected to one network, by one session after another."""
 
 import asyncio
 import contextlib
 
+import structlog
+
 from referee.core.values.messages import Person
-from referee.transports.base import Link
+from referee.transports.backoff import Backoff
+from referee.transports.base import Link, NetworkError, Transport
 from referee.transports.irc.channels import Channels, Stage
 from referee.transports.irc.history import History
-from referee.transports.irc.login import Credentials, Login
-from referee.transports.irc.reading import BRIDGE, Reader
+from referee.transports.irc.irc_settings import IrcSettings
+from referee.transports.irc.privmsg import BRIDGE, Reader
 from referee.transports.irc.recipients import Absentees, Recipients
+from referee.transports.irc.registration import Credentials, Login
 from referee.transports.irc.roster import Roster
 from referee.transports.irc.sender import Sender
-from referee.transports.irc.settings import IrcSettings
 from referee.transports.irc.styling import Style
 from referee.transports.irc.tracking import Tracker
 from referee.transports.irc.wire import Line, Wire
 
+log = structlog.get_logger()
+
+_LOOK_FOR_SESSION = 1
 _CONNECT_PATIENCE = 30
 _GOODBYE_PATIENCE = 3
 _FAREWELL = "Matches are saved, and carry on when I am back."
@@ -25,7 +31,67 @@ _BOUNCER = "*"
 """The prefix of ZNC's own nicks, which are ignored: `*status` would answer our answers for ever."""
 
 
+class IrcTransport(Transport):
+    def __init__(self, settings: IrcSettings, credentials: Credentials, link: Link) -> None:
+        self._settings = settings
+        self._credentials = credentials
+        self._link = link
+        self._absentees = Absentees(link)
+        self.session: Session | None = None
+
+    async def run(self) -> None:
+        if self._credentials.password is not None and self._credentials.tls is None:
+            log.warning("irc password travels unencrypted", advice="use an ircs:// url")
+        backoff = Backoff(0.5, 120)
+        has_worked = False
+        while True:
+            self.session = Session(self._settings, self._credentials, self._link, self._absentees)
+            try:
+                await self.session.run()
+            except NetworkError as error:
+                # Settings that worked before are sound: services are down, or the like.
+                if not has_worked:
+                    raise
+                report, reason = log.error, str(error)
+            except OSError as error:
+                report, reason = log.warning, str(error) or "The server did not answer."
+            has_worked = has_worked or self.session.login.done
+            pause = backoff.pause()
+            server = str(self._settings.server)
+            report("irc disconnected", server=server, reason=reason, retry_in=round(pause, 1))
+            await asyncio.sleep(pause)
+
+    async def round_trip(self) -> float:
+        answer: asyncio.Future[float] = asyncio.get_running_loop().create_future()
+        asked: Session | None = None
+        while not answer.done():
+            session = self.session
+            if session and session is not asked and session.login.done:
+                asked = session
+                session.sender.round_trip(answer.set_result)
+            await asyncio.wait([answer], timeout=_LOOK_FOR_SESSION)
+        return answer.result()
+
+    def is_connected(self) -> bool:
+        return self.session is not None and self.session.wire.is_open and self.session.login.done
+
+    def follow_settings(self) -> None:
+        if self.session:
+            self.session.follow_settings()
+
+    def is_present(self, room: str, person: str) -> bool:
+        return self.session is None or self.session.is_present(room, person)
+
+    def people(self, room: str) -> list[Person]:
+        return self.session.people(room) if self.session else []
+
+    def name_of(self, room: str, person: str) -> str | None:
+        return self.session.nick_of(person) if self.session else None
+
+
 class Session:
+    """One stay on a server, from connecting to losing the connection, with all of its parts."""
+
     def __init__(
         self, settings: IrcSettings, credentials: Credentials, link: Link, absentees: Absentees
     ) -> None:

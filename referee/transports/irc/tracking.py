@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable
 
 from referee.transports.irc.channels import Channels
-from referee.transports.irc.login import Login
+from referee.transports.irc.registration import Login
 from referee.transports.irc.roster import Roster, User
 from referee.transports.irc.wire import Line, Wire
 

@@ -1,8 +1,9 @@
-"""One connection to a server: lines in, lines out, and noticing when it has died."""
+"""One connection to a server: lines in, paced lines out, and noticing when it has died."""
 
 import asyncio
 import contextlib
 import itertools
+import re
 import socket
 import ssl
 import traceback
@@ -18,13 +19,51 @@ from irc.connection import AioFactory
 from jaraco.stream.buffer import LenientDecodingLineBuffer
 
 from referee.transports.base import NetworkError
-from referee.transports.irc.batches import Batches
-from referee.transports.irc.pacing import Allowance
-from referee.transports.irc.settings import IrcSettings
+from referee.transports.irc.irc_settings import IrcSettings
 
 log = structlog.get_logger()
 
 _QUICKACK: int | None = getattr(socket, "TCP_QUICKACK", None)
+BURST = 4
+_BATCH_MEMBER = re.compile(r"@(?:\S*;)?batch=(?P<name>[^; ]+)")
+_BATCH_BOUNDARY = re.compile(
+    r"(?:@\S+ +)?(?::\S+ +)?BATCH +:?(?P<sign>[+-])(?P<name>\S+) *(?P<kind>\S*)", re.IGNORECASE
+)
+_HISTORY = re.compile("history|playback")
+"""The kinds of batch that are history, such as `chathistory`. Others, like `netjoin`, are live."""
+
+
+class Allowance:
+    """The pace that a server tolerates: a burst of lines, and then one in each interval."""
+
+    def __init__(self, interval: float) -> None:
+        self._interval = interval
+        self._whole_at = 0.0
+
+    def wait(self, lines: int = 1) -> float:
+        """Return the seconds until this many lines could be sent together."""
+        return max(0.0, self._whole_at - (BURST - lines) * self._interval - monotonic())
+
+    def spend(self) -> None:
+        self._whole_at = max(self._whole_at, monotonic()) + self._interval
+
+
+class Batches:
+    """The batches in which a server or bouncer has wrapped lines to mark them as history."""
+
+    def __init__(self) -> None:
+        self._open_history: set[str] = set()
+
+    def is_history(self, line: str) -> bool:
+        """Return whether a line is in a batch of history. Call this with every line, in order."""
+        member = _BATCH_MEMBER.match(line)
+        is_history = member is not None and member["name"] in self._open_history
+        if boundary := _BATCH_BOUNDARY.match(line):
+            if boundary["sign"] == "+" and (is_history or _HISTORY.search(boundary["kind"])):
+                self._open_history.add(boundary["name"])
+            else:
+                self._open_history.discard(boundary["name"])
+        return is_history
 
 
 class Line(NamedTuple):

@@ -3,16 +3,20 @@
 Each step asks the homeserver what is still to do, so a kill at any point is mended by the next run.
 """
 
+import base64
+import secrets
 from typing import Any
 
+import nio
 import structlog
+from Crypto.Signature import eddsa
 
+from referee.core.values.records import Record
 from referee.transports.base import Link
 from referee.transports.matrix import files
 from referee.transports.matrix.client import Client
 from referee.transports.matrix.failures import NeedsPassword, Refused, Unavailable
-from referee.transports.matrix.identity import USAGES, Identity
-from referee.transports.matrix.settings import MatrixSettings
+from referee.transports.matrix.matrix_settings import MatrixSettings
 
 log = structlog.get_logger()
 
@@ -21,6 +25,47 @@ NOT_OURS = (
     "clients will not talk to it. Restore the backup that has them, or set replace_identity = true "
     "and log in with password_env."
 )
+USAGES = ("master", "self_signing", "user_signing")
+
+
+class Identity(Record):
+    """The account's cross-signing keys, and the signatures that they make."""
+
+    user: str
+    seeds: dict[str, bytes]
+    """The private key for each usage."""
+
+    @classmethod
+    def new(cls, user: str) -> "Identity":
+        return cls(user, {usage: secrets.token_bytes(32) for usage in USAGES})
+
+    def __repr__(self) -> str:
+        return f"Identity({self.user!r})"  # The seeds must never reach a log.
+
+    def public_key(self, usage: str) -> dict[str, str]:
+        """Return the public key for a usage under its id, as Matrix lists keys."""
+        key = eddsa.import_private_key(self.seeds[usage]).public_key()
+        public = _base64(key.export_key(format="raw"))
+        return {f"ed25519:{public}": public}
+
+    def publication(self) -> dict[str, Any]:
+        """Return the request that publishes every public key, signed by the master key."""
+        return {
+            f"{usage}_key": self.signed(
+                {"user_id": self.user, "usage": [usage], "keys": self.public_key(usage)}, "master"
+            )
+            for usage in USAGES
+        }
+
+    def signed(self, value: dict[str, Any], usage: str) -> dict[str, Any]:
+        signer = eddsa.new(eddsa.import_private_key(self.seeds[usage]), "rfc8032")
+        signature = signer.sign(nio.Api.to_canonical_json(value).encode())
+        [key_id] = self.public_key(usage)
+        return value | {"signatures": {self.user: {key_id: _base64(signature)}}}
+
+
+def _base64(data: bytes) -> str:
+    return base64.b64encode(data).decode().rstrip("=")
 
 
 class CrossSigning:

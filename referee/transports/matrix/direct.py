@@ -12,9 +12,9 @@ from referee.transports.base import Link
 from referee.transports.matrix.client import Client
 from referee.transports.matrix.encryption import SWITCH_ON, has_keys
 from referee.transports.matrix.failures import Refused, Throttled
+from referee.transports.matrix.matrix_settings import MatrixSettings
 from referee.transports.matrix.retrying import Jobs
 from referee.transports.matrix.rooms import Rooms
-from referee.transports.matrix.settings import MatrixSettings
 
 log = structlog.get_logger()
 

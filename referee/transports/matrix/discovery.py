@@ -7,7 +7,7 @@ import aiohttp
 import msgspec
 
 from referee.transports.matrix.failures import Unavailable
-from referee.transports.matrix.settings import MatrixSettings, is_web_address
+from referee.transports.matrix.matrix_settings import MatrixSettings, is_web_address
 
 T = TypeVar("T")
 

@@ -8,8 +8,10 @@ A crash before that repeats a sync, and the core ignores the ids that it has see
 import json
 import time
 from collections.abc import Iterable
+from contextlib import suppress
 from functools import partial
 from typing import Any
+from urllib.parse import quote
 
 import structlog
 
@@ -17,15 +19,15 @@ from referee.core.values.messages import Address, Incoming, Person
 from referee.core.values.records import Record
 from referee.core.values.text import safe_name
 from referee.transports.base import Link
-from referee.transports.matrix import withheld
 from referee.transports.matrix.client import Client
 from referee.transports.matrix.encryption import decrypt
-from referee.transports.matrix.questions import Questions
-from referee.transports.matrix.reading import Said, read
-from referee.transports.matrix.receipts import Receipts
+from referee.transports.matrix.event_text import Said, read
+from referee.transports.matrix.failures import Refused
+from referee.transports.matrix.matrix_settings import MatrixSettings
+from referee.transports.matrix.reactions import Questions
+from referee.transports.matrix.retrying import Jobs
 from referee.transports.matrix.rooms import Rooms
 from referee.transports.matrix.sending import Sender
-from referee.transports.matrix.settings import MatrixSettings
 from referee.transports.matrix.sync import RoomEvent
 from referee.transports.relays import relayed, without_edit_mark
 
@@ -34,10 +36,20 @@ log = structlog.get_logger()
 KEY_PATIENCE = 5.0
 """Seconds for which a room waits for a missing key before it goes on."""
 MOST_SET_ASIDE = 50
+MOST_WITHHELD = 100
 COMPLAINT_LASTS = 3600
 
 EDITED = "Edits are never played. Send it as a new message."
 TOO_LATE = "That was decrypted too late to be played in its order. Send it again if you mean it."
+_NO_REASON = "If it was for me, send it again."
+_OTHER_REASON = "Their client withheld its key from me. Check its encryption settings."
+_REASONS = {
+    "m.unverified": (
+        "Their client encrypts only for verified devices. To play, turn that off for this room."
+    ),
+    "m.blacklisted": "Their client has blocked my device. To play, unblock it.",
+    "m.no_olm": "Their client could not set up encryption with my device. Restarting it may help.",
+}
 
 
 class Letter(Record):
@@ -71,15 +83,15 @@ class Inbox:
     def __init__(
         self,
         client: Client,
+        jobs: Jobs,
         rooms: Rooms,
         sender: Sender,
         questions: Questions,
-        receipts: Receipts,
         settings: MatrixSettings,
         link: Link,
     ) -> None:
         self._questions = questions
-        self._receipts = receipts
+        self._receipts = _Receipts(client, jobs)
         self._client = client
         self._rooms = rooms
         self._sender = sender
@@ -101,7 +113,7 @@ class Inbox:
         """Take in one sync, and hear all that can be heard."""
         position = self._position
         if new_keys:
-            withheld.note(position.withheld, self._client.withheld)
+            _note_withheld(position.withheld, self._client.withheld)
             for letter in (*position.set_aside, *position.waiting):
                 self._unseal(letter)
         opened = [letter for letter in position.set_aside if not letter.sealed]
@@ -186,16 +198,16 @@ class Inbox:
         self._receipts.note(letter.room_id, letter.id)
 
     def _set_aside(self, letter: Letter) -> None:
-        code = withheld.code_for(self._position.withheld, letter.sender, letter.sealed)
+        code = _withheld_code(self._position.withheld, letter.sender, letter.sealed)
         letter.withheld = code
         log.warning("no key for a message", room=letter.room_id, sender=letter.sender, code=code)
         aside = self._position.set_aside
         if not any(_sealed_alike(letter, other) for other in aside):
             name = safe_name(self._rooms.name_of(letter.sender, letter.room_id)) or "someone"
-            self._link.announce(
-                self._rooms.first_id(letter.room_id),
-                f"I cannot decrypt a message from {name}. {withheld.advice(code)}",
-            )
+            # The words are ours, since a notice's own `reason` could make the referee say anything.
+            advice = _NO_REASON if code is None else _REASONS.get(code, _OTHER_REASON)
+            complaint = f"I cannot decrypt a message from {name}. {advice}"
+            self._link.announce(self._rooms.first_id(letter.room_id), complaint)
         self._position.set_aside = [*aside, letter][-MOST_SET_ASIDE:]
 
     def _save(self) -> None:
@@ -234,3 +246,43 @@ class _Held:
         if self._rooms.is_direct(letter.room_id):
             return any(self._rooms.has_joined(letter.sender, held) for held in self._room_ids)
         return letter.sender in self._private_senders
+
+
+class _Receipts:
+    """Read receipts, which show a player that a line was seen even if it got no answer."""
+
+    def __init__(self, client: Client, jobs: Jobs) -> None:
+        self._client = client
+        self._jobs = jobs
+        self._latest: dict[str, str] = {}
+
+    def note(self, room_id: str, event_id: str) -> None:
+        self._latest[room_id] = event_id
+        self._jobs.start("marking as read", room_id, partial(self._send, room_id))
+
+    async def _send(self, room_id: str) -> None:
+        """Mark a room as read up to its latest event. One receipt covers all that came before."""
+        while event_id := self._latest.pop(room_id, None):
+            room, event = quote(room_id, safe=""), quote(event_id, safe="")
+            with suppress(Refused):
+                await self._client.post(f"rooms/{room}/receipt/m.read/{event}", {})
+
+
+def _note_withheld(codes: dict[str, str], notices: Iterable[dict[str, Any]]) -> None:
+    """Keep each withheld key's code under its sender and session. `m.no_olm` names no session."""
+    for notice in notices:
+        content = notice["content"]
+        key = _session_key(notice["sender"], content.get("session_id"))
+        codes.pop(key, None)
+        codes[key] = ascii(content.get("code")).strip("'")[:50]
+    for key in list(codes)[:-MOST_WITHHELD]:
+        del codes[key]
+
+
+def _withheld_code(codes: dict[str, str], sender: str, sealed: str | None) -> str | None:
+    session = json.loads(sealed)["content"].get("session_id") if sealed else None
+    return codes.get(_session_key(sender, session), codes.get(_session_key(sender, None)))
+
+
+def _session_key(sender: str, session: object) -> str:
+    return f"{sender} {session!a:.100}"  # Anyone can put anything in a notice.

@@ -3,14 +3,14 @@
 from pathlib import Path
 
 from referee.transports.base import Link, Transport, hookimpl, secret_in
-from referee.transports.matrix.settings import MatrixSettings
+from referee.transports.matrix.matrix_settings import MatrixSettings
 
 
 class MatrixNetwork(MatrixSettings):
     def transport(self, link: Link, folder: Path) -> Transport:
         secret = secret_in(self.token_env or self.password_env or "")
 
-        from referee.transports.matrix.transport import MatrixTransport
+        from referee.transports.matrix.connection import MatrixTransport
 
         return MatrixTransport(self, secret, link, folder)
 

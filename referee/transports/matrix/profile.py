@@ -10,7 +10,7 @@ import structlog
 from referee.transports.base import Link
 from referee.transports.matrix.client import Client
 from referee.transports.matrix.failures import Refused, Unavailable
-from referee.transports.matrix.settings import MatrixSettings
+from referee.transports.matrix.matrix_settings import MatrixSettings
 
 log = structlog.get_logger()
 

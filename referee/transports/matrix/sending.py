@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from contextlib import suppress
 from functools import partial
+from io import BytesIO
 from itertools import accumulate
 from typing import Any
 
@@ -12,20 +13,21 @@ import nio
 import structlog
 
 from referee.core.values.errors import StoreError
-from referee.core.values.messages import Address, Outgoing
+from referee.core.values.messages import Address, Attachment, Outgoing
 from referee.transports.base import Link
 from referee.transports.matrix.client import Client
 from referee.transports.matrix.direct import DirectRooms
 from referee.transports.matrix.encryption import share_room_key
 from referee.transports.matrix.failures import Refused, Throttled
-from referee.transports.matrix.questions import Questions
+from referee.transports.matrix.reactions import Questions
 from referee.transports.matrix.rendering import LARGEST, in_thread, notices, size
 from referee.transports.matrix.retrying import Jobs
 from referee.transports.matrix.rooms import Rooms
 from referee.transports.matrix.turns import Turns
-from referee.transports.matrix.uploads import uploaded
 
 log = structlog.get_logger()
+
+_PAGE_TYPE = "text/html"
 
 
 class Sender:
@@ -132,7 +134,7 @@ class Sender:
         if head is None or head.attachment is None or head.id in self._uploads:
             return
         try:
-            content = await uploaded(self._client, head.attachment, encrypted=room.encrypted)
+            content = await _upload_page(self._client, head.attachment, encrypted=room.encrypted)
             self._uploads[head.id] = [content]
         except Refused as refusal:
             log.warning("upload refused", cause=str(refusal))
@@ -224,3 +226,13 @@ def _one_event_of(messages: Sequence[Outgoing]) -> list[Outgoing]:
     messages = [m for m in messages if m.thread == messages[0].thread and not m.attachment]
     sizes = accumulate(size(message.document) for message in messages)
     return list(messages[: max(1, sum(total <= LARGEST for total in sizes))])
+
+
+async def _upload_page(client: Client, page: Attachment, *, encrypted: bool) -> dict[str, Any]:
+    """Upload a page, encrypted if asked, and return the content of its event."""
+    data, length = BytesIO(page.content), len(page.content)
+    name = None if encrypted else page.name
+    answer, keys = await client.upload(data, _PAGE_TYPE, name, encrypted, filesize=length)
+    place = {"file": keys | {"url": answer.content_uri}} if keys else {"url": answer.content_uri}
+    info = {"mimetype": _PAGE_TYPE, "size": length}
+    return {"msgtype": "m.file", "body": page.name, "info": info, "m.mentions": {}, **place}

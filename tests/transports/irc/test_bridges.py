@@ -3,10 +3,10 @@
 import pytest
 from structlog.testing import capture_logs
 
-from referee.transports.irc.names import Folding
-from referee.transports.irc.reading import Reader
+from referee.transports.irc.irc_settings import IrcSettings
+from referee.transports.irc.nicks_and_masks import Folding
+from referee.transports.irc.privmsg import Reader
 from referee.transports.irc.roster import User
-from referee.transports.irc.settings import IrcSettings
 from tests.transports.irc.stage import ALICES_CARD, begin_duel
 
 PUPPET = User("dana[m]", "dana@matrix", person="dana")

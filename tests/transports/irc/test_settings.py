@@ -5,7 +5,7 @@ import pytest
 
 from referee import Refusal
 from referee.transports.base import NetworkError
-from referee.transports.irc.names import Folding, listed
+from referee.transports.irc.nicks_and_masks import Folding, listed
 from referee.transports.irc.plugin import IrcNetwork
 from tests.harness.irc import make_certificate
 

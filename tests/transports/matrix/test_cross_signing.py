@@ -10,7 +10,7 @@ import pytest
 import vodozemac
 from aiohttp import web
 
-from referee.transports.matrix.identity import Identity
+from referee.transports.matrix.cross_signing import Identity
 from tests.harness import command
 from tests.harness.matrix import PASSWORD, open_table
 from tests.harness.processes import PATIENCE

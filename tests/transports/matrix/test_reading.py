@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 
 from referee.loading.plugins import Plugins
 from referee.testing import ChatTable
-from referee.transports.matrix.reading import Said, read
+from referee.transports.matrix.event_text import Said, read
 
 OWN_ID = "@referee:hs.test"
 PILL = '<a href="https://matrix.to/#/%40referee%3Ahs.test">Ref &amp; Co</a>'

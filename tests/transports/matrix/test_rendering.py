@@ -7,8 +7,7 @@ from hypothesis import strategies as st
 
 from referee import Bullets, Code, Coloured, Either, Grid, Line, Piece, Side, Stat, Strong
 from referee.core.values.documents import plain
-from referee.transports.matrix.markup import html
-from referee.transports.matrix.rendering import LARGEST, notices, size
+from referee.transports.matrix.rendering import LARGEST, html, notices, size
 
 # The part of the Matrix specification's list that the referee has a use for.
 ALLOWED = {"p", "br", "strong", "em", "code", "pre", "ul", "li", "del", "font"}

@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 from referee.core.values.errors import Refusal
-from referee.transports.matrix.settings import MatrixSettings
+from referee.transports.matrix.matrix_settings import MatrixSettings
 
 GOOD = {"homeserver": "https://hs.test", "user": "@referee:hs.test", "password_env": "PASSWORD"}
 

@@ -14,7 +14,7 @@ from referee.transports.matrix.cross_signing import CrossSigning
 from referee.transports.matrix.discovery import find_homeserver
 from referee.transports.matrix.encryption import finish_signing
 from referee.transports.matrix.failures import LoggedOut, Refused
-from referee.transports.matrix.settings import MatrixSettings
+from referee.transports.matrix.matrix_settings import MatrixSettings
 
 log = structlog.get_logger()
 

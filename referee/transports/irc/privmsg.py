@@ -9,9 +9,9 @@ from msgspec.structs import replace
 from referee.core.values.messages import Address, Incoming, Person
 from referee.core.values.text import clean
 from referee.transports.irc.identities import is_account
-from referee.transports.irc.names import Folding, listed
+from referee.transports.irc.irc_settings import IrcSettings
+from referee.transports.irc.nicks_and_masks import Folding, listed
 from referee.transports.irc.roster import User
-from referee.transports.irc.settings import IrcSettings
 from referee.transports.relays import relayed, without_edit_mark
 
 log = structlog.get_logger()

@@ -1,5 +1,6 @@
 """From an open socket to a welcome: capabilities, logging in, and getting our nick."""
 
+import base64
 import random
 import ssl
 from collections.abc import Callable
@@ -9,17 +10,17 @@ import structlog
 
 from referee.core.values.text import clean
 from referee.transports.base import NetworkError
-from referee.transports.irc.capabilities import Capabilities
-from referee.transports.irc.names import Folding
+from referee.transports.irc.irc_settings import IrcSettings
+from referee.transports.irc.nicks_and_masks import Folding
 from referee.transports.irc.nickserv import NickServ
-from referee.transports.irc.sasl import Sasl
-from referee.transports.irc.settings import IrcSettings
 from referee.transports.irc.wire import Line, Wire
 
 log = structlog.get_logger()
 
 _PATIENCE = 60
 _NICK_RETRY = 120
+_WANTED = {"account-notify", "account-tag", "batch", "chghost", "extended-join", "server-time"}
+_SASL_CHUNK = 400
 
 
 @dataclass(frozen=True)
@@ -151,3 +152,115 @@ class Login:
 
 def _reason(line: Line) -> str:
     return clean(line.parameters[-1]).rstrip(".")
+
+
+class Capabilities:
+    """The capabilities that we ask for, at the start and whenever the server's list changes."""
+
+    def __init__(self, wire: Wire, *, wants_sasl: bool) -> None:
+        self._wire = wire
+        self._wants_sasl = wants_sasl
+        self._is_agreed = False
+        self.offered: dict[str, str] = {}
+        """The server's capabilities, each with its value, such as SASL's list of mechanisms."""
+        self.enabled: set[str] = set()
+        self.on_agreed: Callable[[], None] = lambda: None
+        """A callback that is made once, when the first request has been answered."""
+        self.on_withdrawn: Callable[[], None] = lambda: None
+
+        wire.on("cap", self._negotiate)
+
+    def _negotiate(self, line: Line) -> None:
+        _, verb, *more_follows, words = line.parameters
+        named = {name: value for name, _, value in (word.partition("=") for word in words.split())}
+        if verb == "LS":
+            self.offered |= named
+            wanted = _WANTED | {"sasl"} if self._wants_sasl else _WANTED
+            if not more_follows and not self._request(wanted & self.offered.keys()):
+                self._agree()
+        elif verb == "NEW":
+            self.offered |= named
+            self._request((_WANTED & named.keys()) - self.enabled)
+        elif verb == "DEL":
+            self.enabled.difference_update(named)
+            self.on_withdrawn()
+        elif verb == "ACK":
+            self.enabled.update(named)
+            self._agree()
+        elif verb == "NAK":
+            self._agree()
+
+    def _request(self, names: set[str]) -> bool:
+        if names:
+            self._wire.send_unpaced(f"CAP REQ :{' '.join(sorted(names))}")
+        return bool(names)
+
+    def _agree(self) -> None:
+        if not self._is_agreed:
+            self._is_agreed = True
+            self.on_agreed()
+
+
+class Sasl:
+    """A login before the welcome: with a certificate if there is one, and then with a password."""
+
+    def __init__(
+        self, wire: Wire, capabilities: Capabilities, settings: IrcSettings, password: str | None
+    ) -> None:
+        self._wire = wire
+        self._capabilities = capabilities
+        self._settings = settings
+        self._answers: dict[str, str] = {}
+        """The answer for each mechanism that is left to try, in order."""
+        if settings.cert_file is not None:
+            self._answers["EXTERNAL"] = settings.account or ""
+        if password is not None:
+            self._answers["PLAIN"] = f"\0{settings.account_name}\0{password}"
+        self._trying: str | None = None
+        self._was_rejected = False
+        self.succeeded = False
+
+        wire.on("authenticate", self._answer)
+        wire.on("saslmechs", lambda line: self._keep_only(line.parameters[1]))
+        wire.on("saslsuccess", self._accepted)
+        wire.on("saslfail sasltoolong saslaborted nicklocked", self._rejected)
+
+    def begin(self) -> None:
+        """Log in if the server has a mechanism that suits, and then let it welcome us."""
+        if "sasl" not in self._capabilities.enabled:
+            self._answers.clear()
+        elif mechanisms := self._capabilities.offered.get("sasl"):
+            self._keep_only(mechanisms)
+        self._try_next()
+
+    def _keep_only(self, mechanisms: str) -> None:
+        for mechanism in self._answers.keys() - mechanisms.split(","):
+            del self._answers[mechanism]
+
+    def _try_next(self) -> None:
+        self._trying = next(iter(self._answers), None)
+        if self._trying is not None:
+            self._wire.send_unpaced(f"AUTHENTICATE {self._trying}")
+        elif self._was_rejected:
+            account, advice = self._settings.account_name, self._settings.login_advice
+            self._wire.end(NetworkError(f"SASL login as {account} failed: {advice}."))
+        else:
+            self._wire.send_unpaced("CAP END")
+
+    def _answer(self, _: Line) -> None:
+        if self._trying is None:
+            return
+        answer = base64.b64encode(self._answers[self._trying].encode()).decode()
+        # The last chunk must be a short one, even if that makes it empty.
+        for start in range(0, len(answer) + 1, _SASL_CHUNK):
+            self._wire.send_unpaced(f"AUTHENTICATE {answer[start : start + _SASL_CHUNK] or '+'}")
+
+    def _accepted(self, _: Line) -> None:
+        self.succeeded, self._trying = True, None
+        self._wire.send_unpaced("CAP END")
+
+    def _rejected(self, _: Line) -> None:
+        if self._trying is not None:
+            # A mechanism that the server turns out not to have is gone already.
+            self._was_rejected |= self._answers.pop(self._trying, None) is not None
+            self._try_next()

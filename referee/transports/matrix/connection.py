@@ -1,8 +1,12 @@
 """One Matrix account: connecting, keeping up, and connecting again."""
 
+import asyncio
+import secrets
 from functools import partial
 from pathlib import Path
+from time import monotonic
 
+import nio
 import structlog
 
 from referee.core.values.messages import Person
@@ -10,24 +14,51 @@ from referee.transports.backoff import Backoff
 from referee.transports.base import Link, NetworkError, Transport
 from referee.transports.matrix import sync
 from referee.transports.matrix.client import Client
+from referee.transports.matrix.device_login import Login
 from referee.transports.matrix.direct import DirectRooms
 from referee.transports.matrix.encryption import tend_keys
 from referee.transports.matrix.failures import LoggedOut
-from referee.transports.matrix.inbox import Inbox
-from referee.transports.matrix.login import Login
+from referee.transports.matrix.inbox import KEY_PATIENCE, Inbox
+from referee.transports.matrix.matrix_settings import MatrixSettings
 from referee.transports.matrix.profile import update_profile
-from referee.transports.matrix.questions import Questions
-from referee.transports.matrix.receipts import Receipts
+from referee.transports.matrix.reactions import Questions
 from referee.transports.matrix.retrying import PAUSES, Jobs, wait_after
 from referee.transports.matrix.rooms import Rooms
-from referee.transports.matrix.round_trip import RoundTrip
 from referee.transports.matrix.sending import Sender
-from referee.transports.matrix.settings import MatrixSettings
 
 log = structlog.get_logger()
 
 LONG_POLL = 30.0
 POLL_WHILE_BEHIND = 1.0
+_ROUND_TRIP = "referee.round_trip"
+_LONGEST_WAIT_FOR_KEYS = KEY_PATIENCE + 2
+
+
+class RoundTrip:
+    """A message to our own device. The sync that returns it has every room's earlier events."""
+
+    def __init__(self) -> None:
+        self.id = secrets.token_hex(8)
+        self.seconds: asyncio.Future[float] = asyncio.get_running_loop().create_future()
+        self._sent_at: float | None = None
+        self._back_at: float | None = None
+
+    async def send(self, client: Client) -> None:
+        self._sent_at = self._sent_at or monotonic()
+        message = nio.ToDeviceMessage(
+            _ROUND_TRIP, client.user_id, client.device_id, {"id": self.id}
+        )
+        await client.to_device(message)
+
+    def note(self, news: nio.SyncResponse, *, is_behind: bool) -> None:
+        """Finish the trip if a sync has brought it back. Call this once the sync has been heard,
+        with `is_behind` if some of it still waits for a key."""
+        if any(event.source.get("content") == {"id": self.id} for event in news.to_device_events):
+            self._back_at = self._back_at or monotonic()
+        if not (self._sent_at and self._back_at) or self.seconds.done():
+            return
+        if not is_behind or monotonic() > self._back_at + _LONGEST_WAIT_FOR_KEYS:
+            self.seconds.set_result(self._back_at - self._sent_at)
 
 
 class MatrixTransport(Transport):
@@ -100,9 +131,11 @@ class Connection:
         self._jobs = Jobs()
         self._rooms = Rooms(client, self._jobs, settings, link)
         direct = DirectRooms(client, self._jobs, self._rooms, settings, link)
-        questions, receipts = Questions(settings.user, link), Receipts(client, self._jobs)
+        questions = Questions(settings.user, link)
         self._sender = Sender(client, self._jobs, self._rooms, direct, questions, link)
-        self._inbox = Inbox(client, self._rooms, self._sender, questions, receipts, settings, link)
+        self._inbox = Inbox(
+            client, self._jobs, self._rooms, self._sender, questions, settings, link
+        )
         self._round_trip: RoundTrip | None = None
         self._filter_id = ""
         self.has_synced = False

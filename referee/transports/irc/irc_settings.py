@@ -1,18 +1,17 @@
-"""One `[irc.NAME]` table of the configuration."""
+"""One `[irc.NAME]` table of the configuration, and the TLS files that it names."""
 
 import ssl
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Annotated, ClassVar, NamedTuple
+from typing import Annotated, ClassVar, NamedTuple, NoReturn
 from urllib.parse import unquote, urlsplit
 
 import msgspec
 
 from referee.core.values.errors import Refusal
 from referee.core.values.text import quoted
-from referee.transports.base import NetworkSettings
-from referee.transports.irc.certificates import UnusableFile, tls_context
-from referee.transports.irc.names import ACCOUNT, CHANNEL, MASK, NICK, ascii_lower
+from referee.transports.base import NetworkError, NetworkSettings
+from referee.transports.irc.nicks_and_masks import ACCOUNT, CHANNEL, MASK, NICK, ascii_lower
 
 _DEFAULT_PORTS = {"irc": 6667, "ircs": 6697}
 
@@ -201,3 +200,41 @@ def _entry_fault(entry: str) -> str | None:
     if mask is not None and not mask["host"].strip("*?.:"):
         return f"{quoted(entry)} would fit anyone who took the nick: name the host."
     return None
+
+
+class UnusableFile(NetworkError):
+    def __init__(self, key: str, cause: str) -> None:
+        super().__init__(cause)
+        self.key = key
+        """The configuration key that names the file."""
+
+
+def tls_context(
+    ca_file: Path | None, cert_file: Path | None, key_file: Path | None
+) -> ssl.SSLContext:
+    context = _trusting("ca_file", ca_file)
+    if cert_file is None:
+        return context
+    _trusting("cert_file", cert_file)  # `load_cert_chain` does not say which file is at fault.
+    key, path = ("key_file", key_file) if key_file else ("cert_file", cert_file)
+
+    def ask_for_passphrase() -> NoReturn:
+        raise UnusableFile(key, f"The key in {path} has a passphrase: save it without one.")
+
+    try:
+        context.load_cert_chain(cert_file, key_file, ask_for_passphrase)
+    except ssl.SSLError:
+        cause = f"{path} does not hold the certificate's private key: name that in key_file."
+        raise UnusableFile(key, cause) from None
+    except OSError as error:
+        raise UnusableFile(key, f"{path} cannot be read: {error.strerror}.") from None
+    return context
+
+
+def _trusting(key: str, path: Path | None) -> ssl.SSLContext:
+    try:
+        return ssl.create_default_context(cafile=path)
+    except ssl.SSLError:
+        raise UnusableFile(key, f"{path} holds no PEM certificate.") from None
+    except OSError as error:
+        raise UnusableFile(key, f"{path} cannot be read: {error.strerror}.") from None
