@@ -7,6 +7,7 @@ import base64
 import secrets
 from typing import Any
 
+import msgspec
 import nio
 import structlog
 from Crypto.Signature import eddsa
@@ -68,6 +69,18 @@ def _base64(data: bytes) -> str:
     return base64.b64encode(data).decode().rstrip("=")
 
 
+class _Key(msgspec.Struct):
+    keys: dict[str, str] = {}
+    signatures: dict[str, dict[str, str]] = {}
+
+
+class _KeysAnswer(msgspec.Struct):
+    failures: Any = None
+    master_keys: dict[str, _Key] = {}
+    self_signing_keys: dict[str, _Key] = {}
+    device_keys: dict[str, dict[str, _Key]] = {}
+
+
 class CrossSigning:
     def __init__(self, settings: MatrixSettings, password: str | None, link: Link) -> None:
         self._user = settings.user
@@ -110,14 +123,20 @@ class CrossSigning:
             log.info("cross-signed", device=client.device_id)
 
     async def _published(self, client: Client) -> tuple[dict[str, Any], set[str]]:
-        """Fetch the account's public key for each usage, and the ids of our device's signers."""
+        """Fetch the account's public keys by usage, and the ids of our device's signers."""
         user = self._user
-        answer = await client.post("keys/query", {"device_keys": {user: []}})
-        if answer.get("failures"):
+        body = await client.post("keys/query", {"device_keys": {user: []}})
+        try:
+            answer = msgspec.convert(body, _KeysAnswer)
+        except msgspec.ValidationError:
+            raise Unavailable("the homeserver's answer made no sense (keys/query)") from None
+        if answer.failures:
             raise Unavailable("the homeserver could not look up the account's keys")
-        keys = {u: answer.get(f"{u}_keys", {}).get(user, {}).get("keys", {}) for u in USAGES}
-        device = answer.get("device_keys", {}).get(user, {}).get(client.device_id, {})
-        return keys, set(device.get("signatures", {}).get(user, ()))
+        master = answer.master_keys.get(user, _Key()).keys
+        self_signing = answer.self_signing_keys.get(user, _Key()).keys
+        device = answer.device_keys.get(user, {}).get(client.device_id, _Key())
+        signers = set(device.signatures.get(user, ()))
+        return {"master": master, "self_signing": self_signing}, signers
 
     async def _publish(self, client: Client, identity: Identity, old_master: object) -> None:
         path, body = "keys/device_signing/upload", identity.publication()

@@ -13,7 +13,7 @@ from referee.transports.matrix.client import KEYS, Client
 from referee.transports.matrix.cross_signing import CrossSigning
 from referee.transports.matrix.discovery import find_homeserver
 from referee.transports.matrix.encryption import finish_signing
-from referee.transports.matrix.failures import LoggedOut, Refused
+from referee.transports.matrix.failures import LoggedOut, Refused, Unavailable
 from referee.transports.matrix.matrix_settings import MatrixSettings
 
 log = structlog.get_logger()
@@ -58,7 +58,7 @@ class Login:
             raise NetworkError(f"The homeserver refused to log {user} in ({refusal}).") from None
         # Before anything is said, if it can be. Otherwise `tend_keys` goes on, and logs the cause.
         client.signing = partial(self._signing.sign, client)
-        with suppress(Exception):
+        with suppress(TimeoutError, Unavailable, Refused, OSError):
             async with asyncio.timeout(SIGNING_PATIENCE):
                 await finish_signing(client)
                 self._homeserver = client.homeserver  # It works, so the site is needed no more.

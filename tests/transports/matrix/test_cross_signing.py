@@ -3,6 +3,7 @@
 import asyncio
 import base64
 import json
+import os
 import shutil
 import stat
 
@@ -13,12 +14,23 @@ from aiohttp import web
 from referee.transports.matrix.cross_signing import Identity
 from tests.harness import command
 from tests.harness.matrix import PASSWORD, open_table
-from tests.harness.processes import PATIENCE
+from tests.harness.processes import PATIENCE, hurried
 from tests.harness.web import Site
 
 QUERY = "/_matrix/client/v3/keys/query"
 PUBLISH = "/_matrix/client/v3/keys/device_signing/upload"
 SIGN = "/_matrix/client/v3/keys/signatures/upload"
+
+
+def wait_for_signing(folder, seconds):
+    module = "referee.transports.matrix.device_login"
+    return hurried(folder, module, "SIGNING_PATIENCE", seconds)["PYTHONPATH"]
+
+
+@pytest.fixture(autouse=True)
+def patient_login(tmp_path, monkeypatch):
+    """Have `connected` follow the attempt to sign, however slow the machine is."""
+    monkeypatch.setenv("PYTHONPATH", wait_for_signing(tmp_path, 3600), prepend=os.pathsep)
 
 
 @pytest.fixture
@@ -64,7 +76,10 @@ def count(referee, event):
 @pytest.mark.parametrize("keys", [{}, {"token_env": "TOKEN"}], ids=["password", "token"])
 async def test_a_new_device_is_signed_once_before_it_speaks(serve, account, keys):
     referee = await serve(env={"TOKEN": account.token}, **keys)
+    await referee.logged("cross-signed")
     await referee.logged("connected")
+    events = [entry["event"] for entry in referee.events]
+    assert events.index("cross-signed") < events.index("connected")
     master, vouched = await published(account)
     assert vouched == [True]
     await referee.crash_and_return()
@@ -76,6 +91,30 @@ async def test_a_new_device_is_signed_once_before_it_speaks(serve, account, keys
     for seed in json.loads(file.read_text())["seeds"].values():
         assert seed.rstrip("=") not in referee.log
         assert base64.b64decode(seed).hex() not in referee.log
+
+
+async def test_slow_signing_holds_up_no_play_and_is_finished_later(serve, account, proxy, tmp_path):
+    may_answer = asyncio.Event()
+
+    async def dawdle(request):
+        await may_answer.wait()
+        return await proxy.forward(request)
+
+    proxy.pages[QUERY] = dawdle
+    wait_for_signing(tmp_path, 0.5)
+    referee = await serve(homeserver=proxy.url)
+    await referee.logged("connected")
+    assert await published(account) == (None, [False])
+    may_answer.set()
+    await referee.logged("cross-signed")
+    assert (await published(account))[1] == [True]
+
+
+async def test_a_senseless_answer_about_keys_holds_up_no_play(serve, proxy):
+    proxy.put(QUERY, {"master_keys": None})
+    referee = await serve(homeserver=proxy.url)
+    await referee.logged("connected")
+    assert "made no sense" in (await referee.logged("will try again"))["cause"]
 
 
 async def test_a_device_from_before_there_was_an_identity_is_signed(serve, account, proxy):
