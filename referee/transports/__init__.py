@@ -6,6 +6,7 @@ from referee.core.values.messages import Address, Incoming, Outgoing, Person
 from referee.transports.base import (
     Link,
     NetworkError,
+    NetworkNotes,
     NetworkSettings,
     Transport,
     hookimpl,
@@ -17,6 +18,7 @@ __all__ = [
     "Incoming",
     "Link",
     "NetworkError",
+    "NetworkNotes",
     "NetworkSettings",
     "Outgoing",
     "Person",

@@ -106,6 +106,16 @@ class Link(Protocol):
         """Keep a value that msgspec can encode in the store, or with `None` forget the key."""
 
 
+class NetworkNotes(Protocol):
+    """Everything that one network's transport has kept with `Link.remember`."""
+
+    def keys(self) -> list[str]: ...
+
+    def recall(self, key: str, kind: type[T]) -> T | None: ...
+
+    def remember(self, key: str, value: object) -> None: ...
+
+
 class Transport(ABC):
     """One connection to one network."""
 
@@ -181,6 +191,10 @@ class NetworkSettings(Record):
     @classmethod
     def forget(cls, folder: Path, person: str) -> None:
         """Erase whatever the transport's own files hold on the person with this id."""
+
+    @classmethod
+    def forget_notes(cls, notes: NetworkNotes, person: str) -> None:
+        """Erase whatever the transport's notes in the store hold on the person with this id."""
 
     def room(self, name: str) -> str:
         """Return the transport's string for a room that an operator named, or raise `Refusal`."""

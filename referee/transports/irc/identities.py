@@ -9,7 +9,7 @@ import secrets
 from collections.abc import Container
 
 from referee.core.values.people import ACCOUNT
-from referee.transports.base import Link
+from referee.transports.base import Link, NetworkNotes
 
 _STORE_KEY = "seated under another name"
 
@@ -25,6 +25,13 @@ def is_account(proof: str) -> bool:
 def first_nick(person: str) -> str:
     """Return the nick that an id was made from. Its owner may have given that nick up since."""
     return person.removeprefix(ACCOUNT).partition("!")[0]
+
+
+def forget_seat(notes: NetworkNotes, person: str) -> None:
+    """Erase every record that has this id, whether as the person or as the proof."""
+    carried = notes.recall(_STORE_KEY, dict[str, str]) or {}
+    others = {proof: other for proof, other in carried.items() if person not in (proof, other)}
+    notes.remember(_STORE_KEY, others or None)
 
 
 class Identities:

@@ -2,7 +2,8 @@
 
 from pathlib import Path
 
-from referee.transports.base import Link, NetworkError, Transport, hookimpl, secret_in
+from referee.transports.base import Link, NetworkError, NetworkNotes, Transport, hookimpl, secret_in
+from referee.transports.irc.identities import forget_seat
 from referee.transports.irc.irc_settings import IrcSettings
 
 
@@ -17,6 +18,10 @@ class IrcNetwork(IrcSettings):
             server_password=_password(self.server_password_env),
         )
         return IrcTransport(self, credentials, link)
+
+    @classmethod
+    def forget_notes(cls, notes: NetworkNotes, person: str) -> None:
+        forget_seat(notes, person)
 
 
 @hookimpl

@@ -78,6 +78,11 @@ class Position(Record):
     restore: str = ""
     """The link's `restore` when this was saved. If they differ, this came from a backup."""
 
+    def forget(self, user: str) -> None:
+        self.waiting = [letter for letter in self.waiting if letter.sender != user]
+        self.set_aside = [letter for letter in self.set_aside if letter.sender != user]
+        self.withheld = {k: v for k, v in self.withheld.items() if not k.startswith(f"{user} ")}
+
 
 class Inbox:
     def __init__(

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from referee.transports.base import Link, Transport, hookimpl, secret_in
+from referee.transports.base import Link, NetworkNotes, Transport, hookimpl, secret_in
 from referee.transports.matrix.matrix_settings import MatrixSettings
 
 
@@ -19,6 +19,22 @@ class MatrixNetwork(MatrixSettings):
         from referee.transports.matrix.client import forget_devices
 
         forget_devices(folder, person)
+
+    @classmethod
+    def forget_notes(cls, notes: NetworkNotes, person: str) -> None:
+        from referee.transports.matrix.inbox import Position
+        from referee.transports.matrix.rooms import Directory
+
+        # A key begins with the referee's own user id, and the network may have had several.
+        for key in notes.keys():  # noqa: SIM118
+            if key.endswith(f"/unreached/{person}"):
+                notes.remember(key, None)
+            elif key.endswith("/rooms") and (directory := notes.recall(key, Directory)):
+                directory.forget(person)
+                notes.remember(key, directory)
+            elif key.endswith("/position") and (position := notes.recall(key, Position)):
+                position.forget(person)
+                notes.remember(key, position)
 
 
 @hookimpl

@@ -44,6 +44,11 @@ class Directory(Record):
     direct: dict[str, str] = {}
     """The owner of each direct room, keyed by its first id. The most recently used is last."""
 
+    def forget(self, user: str) -> None:
+        self.invitations = {room: i for room, i in self.invitations.items() if i.sender != user}
+        self.upgrades = {room: up for room, up in self.upgrades.items() if up.sender != user}
+        self.direct = {room: owner for room, owner in self.direct.items() if owner != user}
+
 
 class Rooms:
     def __init__(self, client: Client, jobs: Jobs, settings: MatrixSettings, link: Link) -> None:
