@@ -36,11 +36,13 @@ def forget(engine: Engine, plugins: Plugins, data: Path, typed: str) -> str:
         with engine.transaction.begin():
             _take_out_of_play(engine, person)
         engine.store.flush()
+        kinds = [kind for kind in plugins.transports() if network.startswith(f"{kind.section}.")]
         with engine.store.transaction():
             matches += erasing.erase(engine.store, person, people[each])
-        for kind in plugins.transports():
-            if network.startswith(f"{kind.section}."):
-                kind.forget(folder_for(network, data), id)
+            for kind in kinds:
+                kind.forget_notes(erasing.TransportNotes(engine.store, network), id)
+        for kind in kinds:
+            kind.forget(folder_for(network, data), id)
     erasing.compact(engine.store)
     return (
         f"Forgot {listing(keys, most=10)}, and {plural(matches, 'match')} that they were in. "

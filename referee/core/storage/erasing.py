@@ -4,7 +4,7 @@ import re
 import secrets
 from collections.abc import Iterator
 from contextlib import suppress
-from typing import Any
+from typing import NamedTuple, TypeVar
 
 import msgspec
 
@@ -15,7 +15,26 @@ from referee.core.tournament.record import Tournament
 from referee.core.values.documents import plain
 from referee.core.values.messages import Person
 
+T = TypeVar("T")
+
 NOBODY = "someone"
+
+
+class TransportNotes(NamedTuple):
+    """One network's notes, from which only its transport knows how to erase a person."""
+
+    store: Store
+    network: str
+
+    def keys(self) -> list[str]:
+        query = "SELECT key FROM notes WHERE scope = ?"
+        return [key for (key,) in self.store.db.execute(query, (f"network {self.network}",))]
+
+    def recall(self, key: str, kind: type[T]) -> T | None:
+        return self.store.recall(f"network {self.network}", key, kind)
+
+    def remember(self, key: str, value: object) -> None:
+        self.store.remember(f"network {self.network}", key, value)
 
 
 def everyone(store: Store) -> dict[str, set[str]]:
@@ -117,26 +136,5 @@ def _clear_notes(store: Store, person: Person, naming: re.Pattern[str]) -> None:
     for scope, key, value in store.db.execute(
         "SELECT * FROM notes WHERE value NOT NULL"
     ).fetchall():
-        kept = msgspec.msgpack.decode(value)
-        if scope == f"network {person.network}":
-            is_theirs = key.endswith(f"/{person.id}") or kept == person.id
-            store.remember(scope, key, None if is_theirs else _without(kept, person.id))
-        elif key.startswith("unread ") and naming.search(str(kept)):
+        if key.startswith("unread ") and naming.search(str(msgspec.msgpack.decode(value))):
             store.remember(scope, key, None)
-
-
-def _without(value: Any, id: str) -> Any:
-    """With no entry or item that is about them. Only its transport knows the value's type."""
-
-    def is_theirs(part: Any) -> bool:
-        return part == id or (isinstance(part, dict) and part.get("sender") == id)
-
-    if isinstance(value, dict):
-        return {
-            k: _without(v, id)
-            for k, v in value.items()
-            if id not in str(k).split() and not is_theirs(v)
-        }
-    if isinstance(value, list):
-        return [_without(item, id) for item in value if not is_theirs(item)]
-    return value
