@@ -8,8 +8,7 @@ import structlog
 from referee.core.values.messages import Person
 from referee.transports.backoff import Backoff
 from referee.transports.base import Link, NetworkError, Transport
-from referee.transports.irc.channels import Channels, Stage
-from referee.transports.irc.history import History
+from referee.transports.irc.channels import Channels, History, Stage
 from referee.transports.irc.irc_settings import IrcSettings
 from referee.transports.irc.privmsg import BRIDGE, Reader
 from referee.transports.irc.recipients import Absentees, Recipients

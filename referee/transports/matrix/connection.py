@@ -1,8 +1,11 @@
 """One Matrix account: connecting, keeping up, and connecting again."""
 
 import asyncio
+import hashlib
 import secrets
 from functools import partial
+from io import BytesIO
+from mimetypes import guess_type
 from pathlib import Path
 from time import monotonic
 
@@ -17,10 +20,9 @@ from referee.transports.matrix.client import Client
 from referee.transports.matrix.device_login import Login
 from referee.transports.matrix.direct import DirectRooms
 from referee.transports.matrix.encryption import tend_keys
-from referee.transports.matrix.failures import LoggedOut
+from referee.transports.matrix.failures import LoggedOut, Refused, Unavailable
 from referee.transports.matrix.inbox import KEY_PATIENCE, Inbox
 from referee.transports.matrix.matrix_settings import MatrixSettings
-from referee.transports.matrix.profile import update_profile
 from referee.transports.matrix.reactions import Questions
 from referee.transports.matrix.retrying import PAUSES, Jobs, wait_after
 from referee.transports.matrix.rooms import Rooms
@@ -105,7 +107,7 @@ class MatrixTransport(Transport):
         try:
             await self._login.log_in(client)
             # First, since a room that is joined while the profile changes may keep the old one.
-            await update_profile(client, self._settings, self._folder, self._link)
+            await _update_profile(client, self._settings, self._folder, self._link)
             self._connection = Connection(client, self._settings, self._link)
             if self._round_trip and not self._round_trip.seconds.done():
                 self._connection.make(self._round_trip)
@@ -206,3 +208,32 @@ class Connection:
         if caught_up := self._game_rooms - self._entered - self._inbox.rooms_behind():
             self._entered |= caught_up
             self._link.entered(caught_up, recap=False)
+
+
+async def _update_profile(
+    client: Client, settings: MatrixSettings, folder: Path, link: Link
+) -> None:
+    """Set the display name and avatar where they differ, since a change is announced in every room.
+    A failure must not hold up play, so it is logged and left for the next connection."""
+    if not (settings.display_name or settings.avatar):
+        return
+    try:
+        profile = await client.get_profile()
+        if settings.display_name not in (None, profile.displayname):
+            await client.set_displayname(settings.display_name)
+        if settings.avatar:
+            address = await _upload_avatar(client, folder / settings.avatar, link)
+            if address != profile.avatar_url:
+                await client.set_avatar(address)
+    except (Refused, Unavailable, OSError) as error:
+        log.warning("cannot set the profile", cause=str(error))
+
+
+async def _upload_avatar(client: Client, file: Path, link: Link) -> str:
+    image = file.read_bytes()
+    key = f"{client.user_id}/avatar/{hashlib.sha256(image).hexdigest()}"
+    if not (address := link.recall(key, str)):
+        answer, _ = await client.upload(BytesIO(image), guess_type(file)[0], filesize=len(image))
+        address = str(answer.content_uri)
+        link.remember(key, address)
+    return address
