@@ -36,11 +36,13 @@ def forget(referee: Referee, plugins: Plugins, data: Path, typed: str) -> str:
         network, _, id = each.partition("/")
         person = Person(network, id, "")
         referee.take_out_of_play(person)
+        kinds = [kind for kind in plugins.transports() if network.startswith(f"{kind.section}.")]
         with store.transaction():
             matches += erasing.erase(store, person, people[each])
-        for kind in plugins.transports():
-            if network.startswith(f"{kind.section}."):
-                kind.forget(folder_for(network, data), id)
+            for kind in kinds:
+                kind.forget_notes(erasing.TransportNotes(store, network), id)
+        for kind in kinds:
+            kind.forget(folder_for(network, data), id)
     erasing.compact(store)
     lifted = f" That lifts {plural(bans, 'ban')}." if bans else ""
     return (

@@ -1,4 +1,4 @@
-"""Networks. These names are the transport API: all that an outside transport needs."""
+"""The transport API: every name that an outside transport needs."""
 
 from referee.core.values.documents import plain
 from referee.core.values.errors import Refusal
@@ -6,6 +6,7 @@ from referee.core.values.messages import Address, Incoming, Outgoing, Person
 from referee.transports.base import (
     Link,
     NetworkError,
+    NetworkNotes,
     NetworkSettings,
     Transport,
     hookimpl,
@@ -17,6 +18,7 @@ __all__ = [
     "Incoming",
     "Link",
     "NetworkError",
+    "NetworkNotes",
     "NetworkSettings",
     "Outgoing",
     "Person",

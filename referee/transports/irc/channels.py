@@ -1,4 +1,4 @@
-"""Getting into the configured channels, and back into them."""
+"""Getting into the configured channels, and back into them, and skipping their history."""
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
@@ -10,9 +10,9 @@ import structlog
 from referee.core.values.text import clean
 from referee.transports.backoff import Backoff
 from referee.transports.base import Link
-from referee.transports.irc.login import Login
-from referee.transports.irc.names import ascii_lower
-from referee.transports.irc.settings import IrcSettings
+from referee.transports.irc.irc_settings import IrcSettings
+from referee.transports.irc.nicks_and_masks import ascii_lower
+from referee.transports.irc.registration import Login
 from referee.transports.irc.wire import Line, Wire
 
 log = structlog.get_logger()
@@ -22,6 +22,7 @@ _REFUSALS = (
     "badchannelkey badchanmask nochanmodes cannotknock 470 479 489 495 520 926"
 )
 _PATIENCE = 60
+_REPLAY_NOTICE = "Replaying up to "
 
 
 class Stage(Enum):
@@ -82,11 +83,11 @@ class Channels:
 
     @property
     def _patience(self) -> float:
-        """A JOIN and its WHO may have to wait their turn behind those of every other channel."""
+        """Seconds to wait for a JOIN and its WHO, which may queue behind every other channel's."""
         return _PATIENCE + 2 * len(self._by_room) * self._settings.line_interval
 
     def follow_settings(self) -> list[str]:
-        """Gives the rooms that it has left."""
+        """Join and part channels to match the settings, and return the rooms that were left."""
         names = {ascii_lower(name): name for name in self._settings.channels}
         keys = {ascii_lower(name): key for name, key in self._settings.channel_keys.items()}
         gone = [room for room in self._by_room if room not in names]
@@ -94,7 +95,8 @@ class Channels:
             self._part(self._by_room.pop(room))
         for room, name in names.items():
             channel = self._by_room.setdefault(room, Channel(name, None))
-            is_new_key, channel.key = channel.key != keys.get(room), keys.get(room)
+            is_new_key = channel.key != keys.get(room)
+            channel.key = keys.get(room)
             is_new = room not in self._knocks
             self._knocks.setdefault(room, partial(self._knock, channel))
             if self._has_begun and (is_new or (is_new_key and not channel.joined)):
@@ -102,7 +104,7 @@ class Channels:
         return gone
 
     def join_all(self) -> None:
-        """Call this once the server has said how it folds names."""
+        """Join every configured channel. Call this once the server has said how it folds names."""
         for channel in self._by_room.values():
             self._join(channel)
         self._has_begun = True
@@ -187,3 +189,57 @@ class Channels:
             channel.stage = Stage.INSIDE
             log.info("irc joined", channel=channel.name)
             self.on_change()
+
+
+class History:
+    """A filter that tells live messages from old ones that are replayed outside any batch.
+
+    A replay comes between our JOIN and the end of the WHO that is sent with it. Only there are time
+    stamps compared, since a linked server with a slow clock makes live messages look old.
+    """
+
+    def __init__(self, wire: Wire, login: Login, channels: Channels) -> None:
+        self._login = login
+        self._channels = channels
+        self._connected_at = 0.0
+        self._joined_at: dict[str, float] = {}
+        self._restamped: set[str] = set()
+
+        wire.on("cap welcome", self._connecting)
+        wire.on("join", self._joined)
+        wire.on("pubnotice", self._noticed)
+
+    def is_old(self, line: Line, channel: Channel | None) -> bool:
+        """Return whether a message was said before we came. `channel` is `None` in private."""
+        if channel is None:
+            is_earlier = line.at is not None and line.at < self._connected_at
+            return is_earlier and not self._channels.settled
+        if channel.stage is not Stage.COUNTING:
+            return False
+        if channel.room in self._restamped:
+            return True
+        joined_at = self._joined_at.get(channel.room, self._connected_at)
+        if line.at is not None and joined_at and line.at != joined_at:
+            return line.at < joined_at
+        # The stamps cannot tell, so it is old if the server has the mode that keeps history.
+        return "H" in self._login.features.get("CHANMODES", "")
+
+    def _connecting(self, line: Line) -> None:
+        if not self._login.done:
+            self._connected_at = max(self._connected_at, line.at or 0)
+
+    def _joined(self, line: Line) -> None:
+        channel = self._channels.called(line.parameters[0])
+        if channel is not None and self._login.is_us(line.nick):
+            # A bouncer may stamp our JOIN with the time at which it joined, long ago.
+            self._joined_at[channel.room] = max(self._connected_at, line.at or 0)
+            self._restamped.discard(channel.room)
+
+    def _noticed(self, line: Line) -> None:
+        # InspIRCd announces a replay only to a client without `batch`. If we have it, that client
+        # is our bouncer, which may stamp the old messages with the time at which it got them.
+        name, text = line.parameters
+        channel = self._channels.called(name)
+        is_announcement = not line.userhost and text.startswith(_REPLAY_NOTICE)
+        if channel is not None and is_announcement and "batch" in self._login.capabilities.enabled:
+            self._restamped.add(channel.room)

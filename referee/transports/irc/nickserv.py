@@ -9,8 +9,8 @@ from collections.abc import Callable
 
 from referee.core.values.text import clean
 from referee.transports.base import NetworkError
-from referee.transports.irc.names import Folding
-from referee.transports.irc.settings import IrcSettings
+from referee.transports.irc.irc_settings import IrcSettings
+from referee.transports.irc.nicks_and_masks import Folding
 from referee.transports.irc.wire import Line, Wire
 
 _NICKSERV = "nickserv"
@@ -21,7 +21,7 @@ _WRONG_PASSWORD = re.compile("invalid password|incorrect password|password incor
 
 
 class NickServ:
-    """Making one begins the login. It calls `done`, or else ends the connection."""
+    """A login that begins as soon as it is made, and calls `done` or ends the connection."""
 
     def __init__(
         self,
@@ -55,7 +55,11 @@ class NickServ:
         self._check()  # A certificate or a bouncer may have logged us in already.
 
     def _on(self, events: str, handle: Callable[[Line], object]) -> None:
-        self._wire.on(events, lambda line: self._is_finished or handle(line))
+        def unless_finished(line: Line) -> None:
+            if not self._is_finished:
+                handle(line)
+
+        self._wire.on(events, unless_finished)
 
     def _check(self) -> None:
         self._wire.command(f"WHOIS {self._wire.nick}")

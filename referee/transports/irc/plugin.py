@@ -1,15 +1,16 @@
-"""The entry point. It imports the network's library only when one is served."""
+"""The entry point for IRC, which imports the `irc` library only when a network is served."""
 
 from pathlib import Path
 
-from referee.transports.base import Link, NetworkError, Transport, hookimpl, secret_in
-from referee.transports.irc.settings import IrcSettings
+from referee.transports.base import Link, NetworkError, NetworkNotes, Transport, hookimpl, secret_in
+from referee.transports.irc.identities import forget_seat
+from referee.transports.irc.irc_settings import IrcSettings
 
 
 class IrcNetwork(IrcSettings):
     def transport(self, link: Link, folder: Path) -> Transport:
-        from referee.transports.irc.login import Credentials
-        from referee.transports.irc.transport import IrcTransport
+        from referee.transports.irc.registration import Credentials
+        from referee.transports.irc.session import IrcTransport
 
         credentials = Credentials(
             tls=self.tls(folder) if self.server.tls else None,
@@ -17,6 +18,10 @@ class IrcNetwork(IrcSettings):
             server_password=_password(self.server_password_env),
         )
         return IrcTransport(self, credentials, link)
+
+    @classmethod
+    def forget_notes(cls, notes: NetworkNotes, person: str) -> None:
+        forget_seat(notes, person)
 
 
 @hookimpl

@@ -4,8 +4,9 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from time import monotonic
 
+from referee.transports.base import Link
 from referee.transports.irc.identities import Identities, account_proof, is_account
-from referee.transports.irc.names import Folding
+from referee.transports.irc.nicks_and_masks import Folding
 
 _MOST_VISITORS = 500
 _LONGEST_SPLIT = 15 * 60
@@ -13,7 +14,7 @@ _LONGEST_SPLIT = 15 * 60
 
 @dataclass(eq=False)
 class User:
-    """One connection. With no `rooms` it is a visitor, who can quit or change nick unseen."""
+    """One client of the server. With no `rooms` it is a visitor, and can quit or rename unseen."""
 
     nick: str
     userhost: str
@@ -29,35 +30,36 @@ class User:
 
 
 class Roster:
-    def __init__(self, identities: Identities, fold: Folding) -> None:
-        self._identities = identities
+    def __init__(self, link: Link, fold: Folding) -> None:
+        self._link = link
+        self._identities = Identities(link)
         self._fold = fold
         self._by_nick: dict[str, User] = {}
         self._by_person: dict[str, list[User]] = {}
         self._visitors: dict[User, None] = {}
-        """Oldest first."""
+        """The users who are in none of our channels, oldest first."""
         self._split_at: dict[str, float] = {}
         self.on_arrival: Callable[[str], None] = lambda person: None
-        """Told of each person who may have come within reach."""
+        """A callback that is given the id of each person who may have come within reach."""
 
     def called(self, nick: str) -> User | None:
         return self._by_nick.get(self._fold(nick))
 
     def find(self, person: str) -> User | None:
-        """Of a person's connections, the one that they last spoke from."""
+        """Return the connection from which a person last spoke, or `None` if they have none."""
         return max(self._by_person.get(person, ()), key=lambda user: user.spoke_at, default=None)
 
     def users_in(self, room: str) -> list[User]:
         return [user for user in self._by_nick.values() if room in user.rooms]
 
     def may_be_in(self, room: str, person: str) -> bool:
-        """Whether they are there, or were cut off by a netsplit that may yet heal."""
+        """Return whether a person is in the room, or was cut off by a netsplit that may heal."""
         if person in self._split_at and monotonic() < self._split_at[person] + _LONGEST_SPLIT:
             return True
         return any(room in user.rooms for user in self._by_person.get(person, ()))
 
     def see(self, nick: str, userhost: str, account: str | None, room: str | None = None) -> User:
-        """Take the server's word for who holds a nick at this moment."""
+        """Record who the server says holds a nick at this moment, and return that user."""
         user = self.called(nick)
         if user is not None and not user.rooms and user.userhost != userhost:
             self.forget(user)
@@ -77,12 +79,12 @@ class Roster:
         user.spoke_at = monotonic()
         # A guest's id outlives their logging in only for as long as their seat does.
         borrowed = user.account is not None and user.person != user.proof
-        if borrowed and not self._identities.is_seated(user.person):
+        if borrowed and not self._link.is_seated(user.person):
             self._unlist(user)
             self._list(user, user.proof)
 
     def keep(self, user: User) -> None:
-        """Call this when they may have taken a seat."""
+        """Store the user's proof if their seat needs it. Call this when they may have taken one."""
         self._identities.keep(user.person, user.proof)
 
     def rename(self, user: User, nick: str) -> None:
@@ -106,14 +108,13 @@ class Roster:
         for user in self.users_in(room):
             self.leave(user, room)
 
-    def split_off(self, user: User) -> None:
-        if self._identities.is_seated(user.person):
+    def note_split(self, user: User) -> None:
+        if self._link.is_seated(user.person):
             now = monotonic()
             self._split_at = {
                 p: at for p, at in self._split_at.items() if now < at + _LONGEST_SPLIT
             }
             self._split_at[user.person] = now
-        self.forget(user)
 
     def forget(self, user: User) -> None:
         del self._by_nick[self._fold(user.nick)]

@@ -7,22 +7,22 @@ order, so its PONG shows that all before it was passed on, unless a refusal came
 more is sent until then, so a server that is slower than our pace never gets far behind.
 """
 
-from collections import Counter
-from collections.abc import Callable
+import re
+from collections import Counter, deque
+from collections.abc import Callable, Sequence
 from time import monotonic
+from typing import Literal
 
 import structlog
 
+from referee.core.values.documents import Bullets, Line, laid_out
 from referee.core.values.messages import Address, Outgoing
 from referee.transports.base import Link
-from referee.transports.irc.names import Folding
-from referee.transports.irc.pacing import BURST
-from referee.transports.irc.packing import JOINT, Progress, next_line
+from referee.transports.irc.nicks_and_masks import Folding
 from referee.transports.irc.recipients import Recipients
-from referee.transports.irc.refusals import refusal_in
 from referee.transports.irc.splitting import cut, room_for_text
 from referee.transports.irc.styling import Style, styled_lines, without_codes
-from referee.transports.irc.wire import Wire
+from referee.transports.irc.wire import BURST, Wire
 
 log = structlog.get_logger()
 
@@ -34,7 +34,58 @@ _QUIET = 0.01
 """Seconds without a reply after which a PING is unlikely to get in the way of the next one."""
 _SLOW_SERVER = 1
 _LISTINGS_SHARE = 12
-"""One line in this many goes to a listing, however much play is waiting."""
+"""The most lines of play that are sent in a row while a listing waits."""
+JOINT = " || "
+_REFUSAL = re.compile(
+    r"(?:@\S+ )?:[^\s!]+ (?:"
+    r"(?P<numeric>[4579]\d\d) \S+ (?P<named>\S+)"
+    r"|FAIL PRIVMSG \S+ (?P<failed>\S+)"
+    r"|NOTICE \S+ :\*\*\* Message to (?P<throttled>\S+) throttled"  # Solanum
+    r")"
+)
+
+Cause = Literal["gone", "too many targets", "throttled", "forbidden"]
+_CAUSES: dict[str, Cause] = {"401": "gone", "439": "too many targets", "707": "too many targets"}
+
+
+def is_packable(message: Outgoing) -> bool:
+    """Return whether a message may share a line. News may; sheets and listings keep their shape."""
+    blocks = list(laid_out(message.document, full=False))
+    is_prose = all(isinstance(block, str | Line | Bullets) for block in blocks)
+    return message.urgent and is_prose and (len(blocks) == 1 or not message.asked)
+
+
+class Progress:
+    """A message's lines that are still to be sent, and those that are still to be confirmed."""
+
+    def __init__(self, message: Outgoing, lines: list[str]) -> None:
+        self.message = message
+        self.since = monotonic()
+        self.unconfirmed = lines
+        self.unsent = deque(self.unconfirmed)
+        self.target = ""
+        """The nick or channel to which its lines have gone since it was last refused."""
+        self.refusals = 0
+
+    def go_back(self) -> None:
+        self.unsent, self.target = deque(self.unconfirmed), ""
+        self.refusals += 1
+
+
+def next_line(waiting: Sequence[Progress], most: int, *, pack: bool) -> list[tuple[Progress, str]]:
+    """Return the next texts that fit in `most` bytes together, and always at least the first."""
+    parts: list[tuple[Progress, str]] = []
+    room_left = most + len(JOINT)
+    for progress in waiting:
+        for text in progress.unsent:
+            room_left -= len(JOINT) + len(text.encode())
+            can_share = pack and is_packable(progress.message)
+            if parts and (room_left < 0 or not can_share):
+                return parts
+            parts.append((progress, text))
+            if not can_share:
+                return parts
+    return parts
 
 
 class Sender:
@@ -43,7 +94,7 @@ class Sender:
     ) -> None:
         self._style = style
         self._plain_only: set[Address] = set()
-        """Channels that have refused a line with codes in it, as some modes make them do."""
+        """The channels that have refused a line with codes in it, as some modes make them do."""
         self._wire = wire
         self._link = link
         self._recipients = recipients
@@ -72,18 +123,15 @@ class Sender:
         wire.send_commands()
         wire.cancel(self.confirm)
         while wire.is_open and (head := self._choose()):
-            to, only_listings = (
-                head.message.to,
-                not (head.message.urgent or self._is_play_waiting()),
-            )
+            to = head.message.to
+            only_listings = not (head.message.urgent or self._is_play_waiting())
             # In a backlog, listings leave the burst to any move that may come.
             if wait := wire.allowance.wait(BURST if only_listings and self._is_behind else 1):
                 self._is_behind = True
                 wire.after(wait, self._resume)
                 return
-            if not self._is_confirming and (
-                self._is_at_limit() or (only_listings and self._askers)
-            ):
+            is_ping_due = self._is_at_limit() or (only_listings and self._askers)
+            if is_ping_due and not self._is_confirming:
                 self.confirm()
             elif self._is_at_limit():
                 return
@@ -113,11 +161,7 @@ class Sender:
 
     def confirm(self, then: Callable[[], object] = lambda: None) -> None:
         self._wire.cancel(self.confirm)
-        begun = [
-            (each, each.refusals, list(each.unsent))
-            for each in self._progress.values()
-            if each.target
-        ]
+        begun = [(p, p.refusals, list(p.unsent)) for p in self._progress.values() if p.target]
         askers, lines, asked_at = self._askers, self._unconfirmed_lines, monotonic()
         self._askers, self._is_confirming = [], True
 
@@ -149,14 +193,16 @@ class Sender:
         queues, known = self._link.queues(), self._progress
         self._progress = {m.id: known.get(m.id) or self._new(m) for q in queues.values() for m in q}
         self._listed_at = {to: at for to, at in self._listed_at.items() if to in queues}
-        for blank in (each for each in self._progress.values() if not each.unconfirmed):
-            self._link.sent(blank.message)
+        for progress in self._progress.values():
+            if not progress.unconfirmed:  # The message is blank.
+                self._link.sent(progress.message)
         ready = [self._waiting(to) for to in queues if self._recipients.is_worth_trying(to)]
         play = [self._in_order(waiting) for waiting in ready if waiting]
         play = [waiting for waiting in play if waiting[0].message.urgent]
         listings = [each for waiting in ready for each in waiting if not each.message.urgent]
         if play and not (listings and self._lines_since_listing >= _LISTINGS_SHARE):
-            return (max(play, key=self._waiting_ended) if play[1:] else play[0])[0]
+            chosen = play[0] if len(play) == 1 else max(play, key=self._waiting_ended)
+            return chosen[0]
         return min(listings, key=lambda each: self._listed_at.get(each.message.to, 0), default=None)
 
     def _new(self, message: Outgoing) -> Progress:
@@ -168,16 +214,12 @@ class Sender:
         return [progress for progress in known if progress and progress.unsent]
 
     def _in_order(self, waiting: list[Progress]) -> list[Progress]:
-        """Play overtakes only in a backlog."""
+        """Return one address's messages in sending order. Play overtakes only in a backlog."""
         return sorted(waiting, key=lambda each: self._is_behind and not each.message.urgent)
 
     def _is_play_waiting(self) -> bool:
-        play = (
-            each.message.to
-            for each in self._progress.values()
-            if each.message.urgent and each.unsent
-        )
-        return any(map(self._recipients.is_worth_trying, play))
+        unsent = (each.message for each in self._progress.values() if each.unsent)
+        return any(m.urgent and self._recipients.is_worth_trying(m.to) for m in unsent)
 
     def _waiting_ended(self, waiting: list[Progress]) -> float:
         most, now = room_for_text(self._wire.nick, waiting[0].message.to.target), monotonic()
@@ -186,20 +228,22 @@ class Sender:
     def _send_line(self, head: Progress, target: str) -> None:
         to, most = head.message.to, room_for_text(self._wire.nick, target)
         waiting = self._in_order(self._waiting(to))
-        parts = next_line(
-            waiting[waiting.index(head) :], most, pack=self._is_behind and not self._refusals[to]
-        )
+        pack = self._is_behind and not self._refusals[to]
+        parts = next_line(waiting[waiting.index(head) :], most, pack=pack)
         text, rest = cut(JOINT.join(text for _, text in parts), most)
         for progress, _ in parts:
             self._link.begin(progress.message)
             progress.target = self._fold(target)
             progress.unsent.popleft()
-            progress.unsent.extendleft([rest] if rest.strip() else [])
+            if rest.strip():
+                progress.unsent.appendleft(rest)
         text = without_codes(text) if to in self._plain_only else text
         self._wire.send(f"PRIVMSG {target} :{text}")
         self._unconfirmed_lines += 1
-        self._lines_since_listing = self._lines_since_listing + 1 if head.message.urgent else 0
-        if not head.message.urgent:
+        if head.message.urgent:
+            self._lines_since_listing += 1
+        else:
+            self._lines_since_listing = 0
             self._listed_at[to] = monotonic()
 
     def _found(self, to: Address, nick: str) -> None:
@@ -212,9 +256,12 @@ class Sender:
     # Refusals
 
     def _check_for_refusal(self, line: str) -> None:
-        """Nothing says which line was refused, so all that are unconfirmed there go again."""
-        target, cause = refusal_in(line) or (None, None)
-        refused = target and [p for p in self._progress.values() if p.target == self._fold(target)]
+        """Act on a line if it is a refusal, by going back over all that is unconfirmed for its
+        target. Nothing says which of our lines was refused."""
+        if (refusal := refusal_in(line)) is None:
+            return
+        target, cause = refusal
+        refused = [each for each in self._progress.values() if each.target == self._fold(target)]
         if not refused:
             return
         for progress in refused:
@@ -251,7 +298,18 @@ class Sender:
             self._link.abandon(message)
 
 
-def _log_refusal(how: str, target: str | None, **details: object) -> None:
+def _log_refusal(how: str, target: str, **details: object) -> None:
     log.info(f"irc message {how}", target=target, **details)
     advice = "give the referee voice in the channel (+v)"
     log.warning(f"the irc server has {how} a line", target=target, advice=advice, seldom=True)
+
+
+def refusal_in(raw: str) -> tuple[str, Cause] | None:
+    """Return the target and the cause if a raw line refuses a message, or else `None`. There are
+    too many errors to list, so any that names a target counts."""
+    found = _REFUSAL.match(raw)
+    if found is None:
+        return None
+    if found["throttled"]:
+        return found["throttled"], "throttled"
+    return found["named"] or found["failed"], _CAUSES.get(found["numeric"], "forbidden")

@@ -3,16 +3,21 @@
 Each step asks the homeserver what is still to do, so a kill at any point is mended by the next run.
 """
 
+import base64
+import secrets
 from typing import Any
 
+import msgspec
+import nio
 import structlog
+from Crypto.Signature import eddsa
 
+from referee.core.values.records import Record
 from referee.transports.base import Link
 from referee.transports.matrix import files
 from referee.transports.matrix.client import Client
 from referee.transports.matrix.failures import NeedsPassword, Refused, Unavailable
-from referee.transports.matrix.identity import USAGES, Identity
-from referee.transports.matrix.settings import MatrixSettings
+from referee.transports.matrix.matrix_settings import MatrixSettings
 
 log = structlog.get_logger()
 
@@ -21,6 +26,59 @@ NOT_OURS = (
     "clients will not talk to it. Restore the backup that has them, or set replace_identity = true "
     "and log in with password_env."
 )
+USAGES = ("master", "self_signing", "user_signing")
+
+
+class Identity(Record):
+    """The account's cross-signing keys, and the signatures that they make."""
+
+    user: str
+    seeds: dict[str, bytes]
+    """The private key for each usage."""
+
+    @classmethod
+    def new(cls, user: str) -> "Identity":
+        return cls(user, {usage: secrets.token_bytes(32) for usage in USAGES})
+
+    def __repr__(self) -> str:
+        return f"Identity({self.user!r})"  # The seeds must never reach a log.
+
+    def public_key(self, usage: str) -> dict[str, str]:
+        """Return the public key for a usage under its id, as Matrix lists keys."""
+        key = eddsa.import_private_key(self.seeds[usage]).public_key()
+        public = _base64(key.export_key(format="raw"))
+        return {f"ed25519:{public}": public}
+
+    def publication(self) -> dict[str, Any]:
+        """Return the request that publishes every public key, signed by the master key."""
+        return {
+            f"{usage}_key": self.signed(
+                {"user_id": self.user, "usage": [usage], "keys": self.public_key(usage)}, "master"
+            )
+            for usage in USAGES
+        }
+
+    def signed(self, value: dict[str, Any], usage: str) -> dict[str, Any]:
+        signer = eddsa.new(eddsa.import_private_key(self.seeds[usage]), "rfc8032")
+        signature = signer.sign(nio.Api.to_canonical_json(value).encode())
+        [key_id] = self.public_key(usage)
+        return value | {"signatures": {self.user: {key_id: _base64(signature)}}}
+
+
+def _base64(data: bytes) -> str:
+    return base64.b64encode(data).decode().rstrip("=")
+
+
+class _Key(msgspec.Struct):
+    keys: dict[str, str] = {}
+    signatures: dict[str, dict[str, str]] = {}
+
+
+class _KeysAnswer(msgspec.Struct):
+    failures: Any = None
+    master_keys: dict[str, _Key] = {}
+    self_signing_keys: dict[str, _Key] = {}
+    device_keys: dict[str, dict[str, _Key]] = {}
 
 
 class CrossSigning:
@@ -34,7 +92,7 @@ class CrossSigning:
         self._warned = ""
 
     async def sign(self, client: Client) -> None:
-        """Raises `Unavailable` if it is worth trying again. A refusal is only logged."""
+        """Sign our device if needed. Log a refusal, or raise `Unavailable` if a retry may work."""
         if client.should_upload_keys:
             await client.keys_upload()
         try:
@@ -65,14 +123,20 @@ class CrossSigning:
             log.info("cross-signed", device=client.device_id)
 
     async def _published(self, client: Client) -> tuple[dict[str, Any], set[str]]:
-        """The account's public key for each usage, and the ids of those that sign our device."""
+        """Fetch the account's public keys by usage, and the ids of our device's signers."""
         user = self._user
-        answer = await client.post("keys/query", {"device_keys": {user: []}})
-        if answer.get("failures"):
+        body = await client.post("keys/query", {"device_keys": {user: []}})
+        try:
+            answer = msgspec.convert(body, _KeysAnswer)
+        except msgspec.ValidationError:
+            raise Unavailable("the homeserver's answer made no sense (keys/query)") from None
+        if answer.failures:
             raise Unavailable("the homeserver could not look up the account's keys")
-        keys = {u: answer.get(f"{u}_keys", {}).get(user, {}).get("keys", {}) for u in USAGES}
-        device = answer.get("device_keys", {}).get(user, {}).get(client.device_id, {})
-        return keys, set(device.get("signatures", {}).get(user, ()))
+        master = answer.master_keys.get(user, _Key()).keys
+        self_signing = answer.self_signing_keys.get(user, _Key()).keys
+        device = answer.device_keys.get(user, {}).get(client.device_id, _Key())
+        signers = set(device.signatures.get(user, ()))
+        return {"master": master, "self_signing": self_signing}, signers
 
     async def _publish(self, client: Client, identity: Identity, old_master: object) -> None:
         path, body = "keys/device_signing/upload", identity.publication()
@@ -102,8 +166,11 @@ class CrossSigning:
         return identity
 
     def _create(self) -> Identity:
-        """The store is what a backup copies, but only a file tells us when the disk is full, and
-        an identity that is published and then lost takes the operator to replace."""
+        """Make an identity, and save it both in a file and in the store.
+
+        The store is what a backup copies, but only a file tells us when the disk is full, and an
+        identity that is published and then lost takes the operator to replace.
+        """
         identity = Identity.new(self._user)
         try:
             files.save(self._file, identity)

@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from contextlib import suppress
 from functools import partial
+from io import BytesIO
 from itertools import accumulate
 from typing import Any
 
@@ -12,25 +13,29 @@ import nio
 import structlog
 
 from referee.core.values.errors import StoreError
-from referee.core.values.messages import Address, Outgoing
+from referee.core.values.messages import Address, Attachment, Outgoing
 from referee.transports.base import Link
 from referee.transports.matrix.client import Client
 from referee.transports.matrix.direct import DirectRooms
 from referee.transports.matrix.encryption import share_room_key
 from referee.transports.matrix.failures import Refused, Throttled
-from referee.transports.matrix.questions import Questions
+from referee.transports.matrix.reactions import Questions
 from referee.transports.matrix.rendering import LARGEST, in_thread, notices, size
 from referee.transports.matrix.retrying import Jobs
 from referee.transports.matrix.rooms import Rooms
 from referee.transports.matrix.turns import Turns
-from referee.transports.matrix.uploads import uploaded
 
 log = structlog.get_logger()
 
+_PAGE_TYPE = "text/html"
+
 
 class Sender:
-    """A message's id is its transaction id, so the homeserver ignores a second attempt. For the
-    same reason, a message that may have arrived is never merged into another."""
+    """The sender of one account's queues.
+
+    A message's id is its transaction id, so the homeserver ignores a second attempt. For the same
+    reason, a message that may have arrived is never merged into another.
+    """
 
     def __init__(
         self,
@@ -59,14 +64,15 @@ class Sender:
         self._stuck_at: dict[Address, tuple[int, str]] = {}
 
     def dispatch(self, *, rooms_changed: bool = False) -> None:
-        """See that everything that can be sent is being sent."""
-        self._room_changes += rooms_changed
+        """Start a job for every queue that may be able to move."""
+        if rooms_changed:
+            self._room_changes += 1
         for to in self._link.queues():
             if self._worth_trying(to):
                 self._jobs.start("sending to", to, partial(self._empty_queue, to))
 
     def _worth_trying(self, to: Address) -> tuple[int, str] | None:
-        """The circumstances of a queue, unless it is empty or got stuck in the very same ones."""
+        """Return a queue's circumstances, or `None` if it is empty or got stuck in these ones."""
         queue = self._link.queues().get(to)
         circumstances = (self._room_changes, queue[-1].id) if queue else None
         return None if circumstances == self._stuck_at.get(to) else circumstances
@@ -86,7 +92,7 @@ class Sender:
                     self._stuck_at[to] = circumstances
 
     async def _send_to_room(self, to: Address) -> bool:
-        """Deal with the head of the queue. False if it must wait for the room to change."""
+        """Deal with the head of a room's queue. Return false if it must wait for a change there."""
         room = self._rooms.current(to.target)
         if room is None and self._rooms.is_expected(to.target):
             return False
@@ -123,20 +129,20 @@ class Sender:
         return True
 
     async def _upload(self, to: Address, room: nio.MatrixRoom) -> None:
-        """Any page at the head of the queue. If it is refused, its text is said instead."""
-        for message in self._link.queues().get(to, ())[:1]:
-            if message.attachment and message.id not in self._uploads:
-                try:
-                    content = await uploaded(
-                        self._client, message.attachment, encrypted=room.encrypted
-                    )
-                    self._uploads[message.id] = [content]
-                except Refused as refusal:
-                    log.warning("upload refused", cause=str(refusal))
-                    self._uploads[message.id] = []
+        """Upload any page at the head of the queue. If it is refused, its text is said instead."""
+        head = next(iter(self._link.queues().get(to, ())), None)
+        if head is None or head.attachment is None or head.id in self._uploads:
+            return
+        try:
+            content = await _upload_page(self._client, head.attachment, encrypted=room.encrypted)
+            self._uploads[head.id] = [content]
+        except Refused as refusal:
+            log.warning("upload refused", cause=str(refusal))
+            self._uploads[head.id] = []
 
     async def _share_key(self, room: nio.MatrixRoom) -> None:
-        """A direct room has two queues, its own and its person's, and nio shares once at a time."""
+        """Share a room's key, one caller at a time as nio requires. A direct room has two queues,
+        its own and its person's."""
         async with self._sharing[room.room_id]:
             await share_room_key(self._client, room)
 
@@ -147,7 +153,7 @@ class Sender:
         if message is None or (message.attachment and message.id not in self._uploads):
             return
         thread = None if message.thread in self._lost_threads else message.thread
-        file = in_thread([dict(each) for each in self._uploads.get(message.id, ())], thread)
+        file = in_thread(self._uploads.get(message.id, []), thread)
         contents = file or notices(message.document, message.mentions, thread)
         self._link.begin(message)
         is_first_try = message.id not in self._tried
@@ -175,7 +181,7 @@ class Sender:
             self._link.sent(message)
 
     def _next_message(self, to: Address) -> Outgoing | None:
-        """As much of the queue as fits in one event. If that is not all of it, play goes first."""
+        """Return as much of the queue as fits in one event. If some is left, play goes first."""
         queue = self._link.queues().get(to)
         if not queue:
             return None
@@ -190,14 +196,14 @@ class Sender:
         return queue[0]
 
     def make_room(self, to: Address) -> None:
-        """A full outbox sheds listings, which is needless while they would all go as one event."""
+        """Merge a full queue that would go as one event, so that it need shed no listings."""
         untried = [m for m in self._link.queues().get(to, ()) if m.id not in self._tried]
         with suppress(StoreError):
             if self._link.is_full(to) and 1 < len(untried) == len(_one_event_of(untried)):
                 self._link.merge(untried, first=False)
 
     async def _was_just_upgraded(self, room: nio.MatrixRoom) -> bool:
-        """An upgrade silences the old room, perhaps before a sync has told of it."""
+        """Return whether an upgrade has silenced the room, perhaps before a sync has told of it."""
         if room.replacement_room:
             return self._rooms.current(self._rooms.first_id(room.room_id)) is not room
         try:
@@ -214,9 +220,19 @@ class Sender:
 
 
 def _one_event_of(messages: Sequence[Outgoing]) -> list[Outgoing]:
-    """The first message, and as many more of its thread as fit."""
+    """Return the first message, and as many more of its thread as fit in one event with it."""
     if messages[0].attachment:
         return [messages[0]]
     messages = [m for m in messages if m.thread == messages[0].thread and not m.attachment]
     sizes = accumulate(size(message.document) for message in messages)
     return list(messages[: max(1, sum(total <= LARGEST for total in sizes))])
+
+
+async def _upload_page(client: Client, page: Attachment, *, encrypted: bool) -> dict[str, Any]:
+    """Upload a page, encrypted if asked, and return the content of its event."""
+    data, length = BytesIO(page.content), len(page.content)
+    name = None if encrypted else page.name
+    answer, keys = await client.upload(data, _PAGE_TYPE, name, encrypted, filesize=length)
+    place = {"file": keys | {"url": answer.content_uri}} if keys else {"url": answer.content_uri}
+    info = {"mimetype": _PAGE_TYPE, "size": length}
+    return {"msgtype": "m.file", "body": page.name, "info": info, "m.mentions": {}, **place}

@@ -2,17 +2,28 @@
 
 import re
 from collections.abc import Callable
+from contextlib import suppress
+from html.parser import HTMLParser
 from itertools import dropwhile
 from typing import Any, Literal
+from urllib.parse import unquote
 
 import msgspec
+from markdown_it import MarkdownIt
 
 from referee.core.values.records import Record
 from referee.core.values.text import clean, safe_name
-from referee.transports.matrix.mentions import USER_ID, with_bare_ids
 
 _PUNCTUATION = re.compile(r"[^\w\s'()-]")
 _THUMBS = {"\N{THUMBS UP SIGN}": "yes", "\N{THUMBS DOWN SIGN}": "no"}
+USER_ID = re.compile(
+    # Not inside a word or an address, nor the `<@name:server>` by which a relay knows someone.
+    r"(?<![\w/<])@[^\s:@]{1,255}:(?:[\w-]+(?:\.[\w-]+)*|\[[0-9a-fA-F:.]+\])(?::\d{1,5}\b)?"
+)
+_USER_LINK = re.compile(r"(?:https://matrix\.to/#/(?:@|%40)|matrix:u/)([^\s/?#]+)(?:\?\S*)?")
+_MARKDOWN = MarkdownIt("zero", {"maxNesting": 3}).enable(["link", "escape"])
+LONGEST_MARKUP = 4000
+"""The most characters that either parser is given, since both can be made slow."""
 
 
 class Said(Record):
@@ -20,10 +31,10 @@ class Said(Record):
     addressed: bool = False
     edited: bool = False
     named: bool = False
-    """It ended with a mention of us, which "thanks @referee" does too."""
+    """Whether the text ended with a mention of us, which "thanks @referee" does too."""
     thread: str | None = None
     reacts_to: str | None = None
-    """It is a thumb, up or down, on that event."""
+    """The id of the event on which this is a thumb, up or down."""
 
 
 class _Relation(msgspec.Struct, rename={"reply_to": "m.in_reply_to"}):
@@ -53,7 +64,7 @@ def read(
     *,
     is_direct: bool = False,
 ) -> Said | None:
-    """What a person typed, or None for any other kind of event."""
+    """Return what a person typed or answered with a thumb, or `None` for any other event."""
     if thumb := _thumb(source):
         return thumb
     try:
@@ -91,7 +102,7 @@ def read(
 
 
 def _thumb(source: object) -> Said | None:
-    """What follows the thumb can only be its skin tone or its style."""
+    """Return a thumb reaction as a yes or a no. Only a skin tone or a style may follow it."""
     match source:
         case {
             "type": "m.reaction",
@@ -106,23 +117,23 @@ def localpart(user_id: str) -> str:
 
 
 def _storable(text: str) -> str:
-    """JSON can spell half of a surrogate pair, which nothing downstream could store."""
+    """Replace any half of a surrogate pair, which JSON can spell but nothing here could store."""
     return text.encode(errors="replace").decode()
 
 
 def _without_quotation(text: str) -> str:
-    """Older clients begin a reply with the message that it answers."""
+    """Strip the quoted message with which older clients begin a reply."""
     return "\n".join(dropwhile(lambda line: line.startswith(">"), text.split("\n")))
 
 
 def _is_edit_fallback(text: str) -> bool:
-    """` * new text`, as a bridge passes an edit on. With a second bullet it is a list."""
+    """Return whether text is a bridge's edit, ` * new text`. With a second bullet it is a list."""
     first, *others = text.strip().split("\n")
     return first.startswith("* ") and not any(line.lstrip().startswith("* ") for line in others)
 
 
 def _after_name(text: str, names: list[str], mentions: list[str]) -> str | None:
-    """What follows `name:` or a mention. A bare `name is slow` is conversation."""
+    """Return what follows a leading `name:` or mention. A bare `name is slow` gives `None`."""
     name, mention = _any_of(names), _any_of(mentions)
     # `@referee:other.org` is somebody else.
     pattern = rf"(?:{mention})(?!:\S)(?:\s*[:,]|\s|$)|(?:{name})\s*[:,]"
@@ -131,10 +142,77 @@ def _after_name(text: str, names: list[str], mentions: list[str]) -> str | None:
 
 
 def _before_mention(text: str, mentions: list[str]) -> str | None:
-    """What precedes a mention at the end. A question stays a question."""
+    """Return what precedes a mention at the end, with any question mark, or else `None`."""
     found = re.search(rf"\s(?:{_any_of(mentions)})[.!]?( ?\?)?\Z", text, re.IGNORECASE)
     return text[: found.start()].rstrip().removesuffix(",") + (found[1] or "") if found else None
 
 
 def _any_of(words: list[str]) -> str:
     return "|".join(map(re.escape, sorted(words, key=len, reverse=True)))
+
+
+def with_bare_ids(body: str, html: str) -> tuple[str, dict[str, str]]:
+    """Return the body with a user id for each mention and without Markdown's escapes, together with
+    what the sender calls each user whom it links."""
+    labels: dict[str, str] = {}
+    if len(body) <= LONGEST_MARKUP and ("](" in body or "\\" in body):
+        body = _without_markdown(body, labels)
+    text = body = _USER_LINK.sub(lambda link: _user_at(link[0]) or link[0], body)
+    # The body has only a pill's label. From the last, so that the earlier ones stay in place.
+    for user, label, earlier in reversed(_pills(html)):
+        *before, after = text.split(label, earlier + 1)
+        if user not in body and len(before) > earlier:
+            text = label.join(before).removesuffix("@") + user + after
+            labels[user] = label
+    return text, labels
+
+
+def _user_at(address: str) -> str | None:
+    link = _USER_LINK.fullmatch(address.strip())
+    user = f"@{unquote(link[1])}" if link else ""
+    return user if USER_ID.fullmatch(user) else None
+
+
+def _without_markdown(body: str, labels: dict[str, str]) -> str:
+    parts: list[str] = []
+    start, address = 0, ""
+    for token in _MARKDOWN.parseInline(body)[0].children or ():
+        if token.type == "link_open":
+            start, address = len(parts), str(token.attrs["href"])
+        elif token.type == "link_close":
+            label = "".join(parts[start:])
+            if user := _user_at(address):
+                labels[user] = label
+            parts[start:] = [user or f"[{label}]({address})"]  # Its label alone might be a move.
+        else:
+            parts.append("\n" if token.type == "hardbreak" else token.content)
+    return "".join(parts)
+
+
+def _pills(html: str) -> list[tuple[str, str, int]]:
+    """Return each linked mention's user and label, and how often the label occurs before it."""
+    parser = _PillParser()
+    with suppress(AssertionError):  # How the parser rejects `<![nonsense`.
+        parser.feed(html.rpartition("</mx-reply>")[2][:LONGEST_MARKUP])
+    return parser.pills
+
+
+class _PillParser(HTMLParser):
+    def __init__(self) -> None:
+        super().__init__()
+        self.pills: list[tuple[str, str, int]] = []
+        self._text = ""
+        self._user: str | None = None
+        self._start = 0
+
+    def handle_starttag(self, tag: str, attrs: list[tuple[str, str | None]]) -> None:
+        if tag == "a":
+            self._user, self._start = _user_at(dict(attrs).get("href") or ""), len(self._text)
+
+    def handle_data(self, data: str) -> None:
+        self._text += data
+
+    def handle_endtag(self, tag: str) -> None:
+        if tag == "a" and self._user and (label := self._text[self._start :].strip()):
+            self.pills.append((self._user, label, self._text.count(label, 0, self._start)))
+            self._user = None

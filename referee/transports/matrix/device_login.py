@@ -13,8 +13,8 @@ from referee.transports.matrix.client import KEYS, Client
 from referee.transports.matrix.cross_signing import CrossSigning
 from referee.transports.matrix.discovery import find_homeserver
 from referee.transports.matrix.encryption import finish_signing
-from referee.transports.matrix.failures import LoggedOut, Refused
-from referee.transports.matrix.settings import MatrixSettings
+from referee.transports.matrix.failures import LoggedOut, Refused, Unavailable
+from referee.transports.matrix.matrix_settings import MatrixSettings
 
 log = structlog.get_logger()
 
@@ -23,12 +23,12 @@ SIGNING_PATIENCE = 10
 
 
 class Device(Record):
-    """Whose keys are in the folder."""
+    """The device whose keys are in the folder."""
 
     user: str
     id: str
     token: str | None = None
-    """Kept only if a password earned it."""
+    """The access token, which is kept only if a password earned it."""
 
 
 class Login:
@@ -43,26 +43,28 @@ class Login:
 
     def new_client(self) -> Client:
         device = self._device()
-        settings = self._settings
         device_id = device.id if device else None
-        return Client(settings.site, settings.user, device_id, self._folder)
+        return Client(self._settings.site, self._settings.user, device_id, self._folder)
 
     async def log_in(self, client: Client) -> None:
         client.homeserver = self._homeserver or await find_homeserver(self._settings)
         try:
-            await (self._by_token if self._settings.token_env else self._by_password)(client)
+            if self._settings.token_env:
+                await self._by_token(client)
+            else:
+                await self._by_password(client)
         except Refused as refusal:
             user = self._settings.user
             raise NetworkError(f"The homeserver refused to log {user} in ({refusal}).") from None
         # Before anything is said, if it can be. Otherwise `tend_keys` goes on, and logs the cause.
         client.signing = partial(self._signing.sign, client)
-        with suppress(Exception):
+        with suppress(TimeoutError, Unavailable, Refused, OSError):
             async with asyncio.timeout(SIGNING_PATIENCE):
                 await finish_signing(client)
                 self._homeserver = client.homeserver  # It works, so the site is needed no more.
 
     def lost(self, logout: LoggedOut) -> None:
-        """Make ready to log in afresh."""
+        """Make ready to log in afresh, or raise `NetworkError` if there is no password for that."""
         if variable := self._settings.token_env:
             raise NetworkError(f"The homeserver does not accept the access token in {variable}.")
         if logout.device_survives and (device := self._device()):
@@ -100,7 +102,8 @@ class Login:
             raise NetworkError(f"The login is {client.user_id}'s, not {self._settings.user}'s.")
 
     async def _check_device_is_unused(self, client: Client) -> None:
-        """Publishing our keys over another program's would break encryption for both."""
+        """Raise `NetworkError` if the token's device has keys already. Publishing ours over another
+        program's would break encryption for both."""
         if not client.device_id or client.device_id in await client.own_devices_with_keys():
             raise NetworkError(
                 f"The access token in {self._settings.token_env} has no device that the referee "
@@ -108,7 +111,7 @@ class Login:
             )
 
     def _device(self) -> Device | None:
-        """The device that was kept, if it is this user's and still has its keys."""
+        """Return the device that was kept, if it is this user's and still has its keys."""
         device = files.load(self._file, Device)
         is_ours = device is not None and device.user == self._settings.user
         return device if is_ours and self._keys.exists() else None
