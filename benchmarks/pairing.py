@@ -9,7 +9,7 @@ from typing import get_args
 from benchmarks.common import Core, Figure
 from referee.core.storage.tournaments import Tournaments
 from referee.core.tournament import rounds
-from referee.core.tournament.record import MOST_ENTRANTS, Format
+from referee.core.tournament.bracket import MOST_ENTRANTS, Format
 
 
 def pairing(folder: Path) -> Iterator[Figure]:

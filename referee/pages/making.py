@@ -15,8 +15,8 @@ from referee.core.match.wording import line_up, situation
 from referee.core.replay import Recording, recording_of, steps
 from referee.core.storage.store import Store
 from referee.core.storage.tournaments import Tournaments
-from referee.core.tournament import wording
-from referee.core.tournament.record import Tournament
+from referee.core.tournament import bulletins
+from referee.core.tournament.bracket import Tournament
 from referee.core.values.documents import Layout, laid_out, spans_of
 from referee.core.values.messages import Attachment
 from referee.core.values.text import clean
@@ -109,17 +109,17 @@ def publish(page: Attachment, pages: Pages) -> str:
 
 def _event(tournament: Tournament, game: str) -> dict[str, Any]:
     rounds = {
-        wording.round_name(tournament, number).capitalize(): pairings
+        bulletins.round_name(tournament, number).capitalize(): pairings
         for number, pairings in enumerate(tournament.rounds, 1)
     }
     is_knockout = tournament.format == "knockout"
     return {
-        "title": wording.title(tournament, game),
-        "result": wording.verdict(tournament),
+        "title": bulletins.title(tournament, game),
+        "result": bulletins.verdict(tournament),
         "name": tournament.name,
         "rounds": rounds,
         "is_knockout": is_knockout,
-        "standings": None if is_knockout else wording.standings_table(tournament),
+        "standings": None if is_knockout else bulletins.standings_table(tournament),
     }
 
 

@@ -3,9 +3,9 @@
 import msgspec
 
 from referee.transports.irc.identities import Identities
-from referee.transports.irc.plugin import IrcNetwork
+from referee.transports.irc.irc_plugin import IrcNetwork
 from referee.transports.matrix.inbox import Letter, Position
-from referee.transports.matrix.plugin import MatrixNetwork
+from referee.transports.matrix.matrix_plugin import MatrixNetwork
 from referee.transports.matrix.rooms import Directory, Invitation, Upgrade
 
 

@@ -8,7 +8,7 @@ from typing import TypeVar
 import msgspec
 
 from referee.core.match.record import Entry, Match
-from referee.core.tournament.record import Tournament
+from referee.core.tournament.bracket import Tournament
 from referee.core.values.errors import StoreError
 from referee.core.values.messages import Outgoing
 

@@ -11,7 +11,7 @@ import msgspec
 from referee.core.match.record import FREED, Match
 from referee.core.storage.store import Store, person_scope
 from referee.core.storage.tournaments import Tournaments
-from referee.core.tournament.record import Tournament
+from referee.core.tournament.bracket import Tournament
 from referee.core.values.documents import plain
 from referee.core.values.messages import Person
 

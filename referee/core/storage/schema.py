@@ -5,8 +5,8 @@ from collections.abc import Callable
 
 import msgspec
 
+from referee.core.storage.histories import Results
 from referee.core.storage.reshaping import clocks_of, match_of
-from referee.core.storage.results import Results
 from referee.core.values.errors import StoreError
 
 _SCHEMA = """

@@ -7,7 +7,7 @@ import msgspec
 from referee.core.contract.results import Placing, Result
 from referee.core.match.rating import OPPONENTS_TO_BE_RANKED
 from referee.core.match.record import FREED
-from referee.core.storage.results import RATED_OPPONENTS
+from referee.core.storage.histories import RATED_OPPONENTS
 from referee.core.storage.store import Store
 from referee.core.values.person_names import PersonNames
 from referee.core.values.records import Record

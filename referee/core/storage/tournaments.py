@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import msgspec
 
 from referee.core.storage.store import Store, room_key
-from referee.core.tournament.record import Tournament
+from referee.core.tournament.bracket import Tournament
 from referee.core.values.messages import Address
 
 

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from referee.core.tournament.record import Pairing, Tournament
+from referee.core.tournament.bracket import Pairing, Tournament
 
 
 class Row(NamedTuple):

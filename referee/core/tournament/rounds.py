@@ -5,7 +5,7 @@ from collections import Counter
 from itertools import combinations
 from random import Random
 
-from referee.core.tournament.record import Format, Pairing, Tournament
+from referee.core.tournament.bracket import Format, Pairing, Tournament
 
 Pair = tuple[int | None, int | None]
 

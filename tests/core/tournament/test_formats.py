@@ -8,8 +8,8 @@ import pytest
 
 from referee.core.storage.tournaments import Tournaments
 from referee.core.tournament import rounds
+from referee.core.tournament.bracket import Entrant, Pairing, Tournament
 from referee.core.tournament.ranking import champions, standings
-from referee.core.tournament.record import Entrant, Pairing, Tournament
 from tests.harness.nights import race_hall
 
 FORMATS = ["knockout", "round-robin", "swiss"]

@@ -15,7 +15,7 @@ from referee.core.referee import Host, Referee
 from referee.core.storage.store import Store
 from referee.core.values.text import split
 from referee.loading.plugins import Plugins
-from referee.transports.irc.plugin import IrcNetwork
+from referee.transports.irc.irc_plugin import IrcNetwork
 from tests.harness.irc import Client, NgIrcd
 
 

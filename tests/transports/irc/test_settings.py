@@ -5,8 +5,8 @@ import pytest
 
 from referee import Refusal
 from referee.transports.base import NetworkError
+from referee.transports.irc.irc_plugin import IrcNetwork
 from referee.transports.irc.nicks_and_masks import Folding, listed
-from referee.transports.irc.plugin import IrcNetwork
 from tests.harness.irc import make_certificate
 
 GOOD = {"url": "ircs://irc.example.org", "channels": ["#cards"]}

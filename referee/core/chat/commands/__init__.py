@@ -1,7 +1,7 @@
 """The built-in commands. Each reads its arguments, and calls the engine or shows something."""
 
 from referee.core.chat.commands import (
-    cards,
+    card_listings,
     choices,
     decks,
     endings,
@@ -9,7 +9,7 @@ from referee.core.chat.commands import (
     learning,
     lobby,
     operators,
-    records,
+    past_matches,
     status,
     tournament,
     votes,
@@ -20,8 +20,9 @@ from referee.core.contract.hooks import hookimpl
 
 @hookimpl
 def referee_commands() -> list[Command]:
-    modules = (lobby, tournament, endings, status, choices, cards, decks, votes, records, help)
-    return [command for module in (*modules, learning, operators) for command in module.commands]
+    modules = [lobby, tournament, endings, status, choices, card_listings, decks, votes]
+    modules += [past_matches, help, learning, operators]
+    return [command for module in modules for command in module.commands]
 
 
 def built_in(name: str) -> Command:

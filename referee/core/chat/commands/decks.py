@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from referee.core.chat.acting.giving import Give, asker_of
 from referee.core.chat.call import ChatCall
-from referee.core.chat.commands.cards import card_line
+from referee.core.chat.commands.card_listings import card_line
 from referee.core.chat.commands.registry import Commands
 from referee.core.contract.cards import Deck
 from referee.core.decks.kinds import ListKind, kinds_of

@@ -20,8 +20,8 @@ from referee.core.contract.game import Table, Turn
 from referee.core.match.rulebook import Rulebook
 from referee.core.match.terms import Terms, read_terms_and_more, spell_terms, whole_number
 from referee.core.storage.tournaments import Tournaments
-from referee.core.tournament import wording
-from referee.core.tournament.record import MOST_ENTRANTS, Format, Tournament
+from referee.core.tournament import bulletins
+from referee.core.tournament.bracket import MOST_ENTRANTS, Format, Tournament
 from referee.core.values.documents import Block, Code, Line, Span, Strong
 from referee.core.values.durations import read_duration
 from referee.core.values.errors import Refusal
@@ -180,15 +180,15 @@ def _show(call: ChatCall) -> None:
         )
         state = f"{count} so far{f' ({names})' if names else ''}. To enter: !tournament join"
     elif found.stage == "finished":
-        state = wording.verdict(found)
+        state = bulletins.verdict(found)
     else:
-        state = wording.round_name(found, number) if found.is_open else "cancelled"
+        state = bulletins.round_name(found, number) if found.is_open else "cancelled"
     parts: list[Block] = []
     if found.format == "knockout":
-        parts = [wording.round_list(found, each) for each in range(number, 0, -1)]
+        parts = [bulletins.round_list(found, each) for each in range(number, 0, -1)]
     elif number:
-        parts = [wording.round_list(found, number)] if found.is_open else []
-        parts.append(wording.standings_block(found))
+        parts = [bulletins.round_list(found, number)] if found.is_open else []
+        parts.append(bulletins.standings_block(found))
     reply_at_length(call, [Line([Strong(title), f": {state}"]), *parts])
 
 

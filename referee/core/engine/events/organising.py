@@ -25,8 +25,8 @@ from referee.core.match.settings import Settings
 from referee.core.match.terms import with_todays_cards
 from referee.core.storage.standings import Standings
 from referee.core.storage.tournaments import Tournaments
-from referee.core.tournament import rounds, wording
-from referee.core.tournament.record import (
+from referee.core.tournament import bulletins, rounds
+from referee.core.tournament.bracket import (
     FEWEST_ENTRANTS,
     MOST_ENTRANTS,
     Entrant,
@@ -69,7 +69,7 @@ class Organiser:
 
     def title(self, tournament: Tournament) -> str:
         rulebook = self.matches.games.get(tournament.game)
-        return wording.title(tournament, rulebook.info.title if rulebook else tournament.game)
+        return bulletins.title(tournament, rulebook.info.title if rulebook else tournament.game)
 
     def _rulebook(self, tournament: Tournament) -> Rulebook:
         if tournament.game not in self.matches.games:
@@ -221,7 +221,7 @@ class Organiser:
     def _tell_of_forfeit(
         self, tournament: Tournament, pairing: Pairing, absent: list[Player]
     ) -> None:
-        spans: list[Span] = [f"{wording.pairing_text(tournament, pairing)}."]
+        spans: list[Span] = [f"{bulletins.pairing_text(tournament, pairing)}."]
         if names := listing(player.name for player in absent):
             spans += [f" {names} {'are' if absent[1:] else 'is'} out of the tournament."]
             goes_on = (
@@ -263,15 +263,15 @@ class Organiser:
     def _announce_round(self, tournament: Tournament, lobbies: list[LiveMatch]) -> None:
         number = len(tournament.rounds)
         heading = Line(
-            [Strong(f"{self.title(tournament)}, {wording.round_name(tournament, number)}")]
+            [Strong(f"{self.title(tournament)}, {bulletins.round_name(tournament, number)}")]
         )
-        pairs: Block = wording.round_list(tournament, number, heading)
+        pairs: Block = bulletins.round_list(tournament, number, heading)
         people = [player.person for live in lobbies for player in live.match.awaited()]
         if people:
             wait = spell_duration(tournament.wait)
             pairs = followed_by(pairs, [" Type ", Code("!ready"), f" within {wait}, or forfeit."])
         has_table = number > 1 and tournament.format != "knockout"
-        table = [Either([wording.standings_table(tournament, 0)], [])] if has_table else []
+        table = [Either([bulletins.standings_table(tournament, 0)], [])] if has_table else []
         self.tell(tournament, *table, pairs, mentions=self.presence.to_mention(people))
         for room in self.settings.linked(tournament.room):
             thread = tournament.thread if room == tournament.room else None
@@ -279,8 +279,8 @@ class Organiser:
                 self.replies.post(room, [], subject=Subject(live.match.id, "prompt"), thread=thread)
 
     def _announce_end(self, tournament: Tournament) -> None:
-        end = Line([Strong(f"{self.title(tournament)} is over: {wording.verdict(tournament)}.")])
-        table = [] if tournament.format == "knockout" else [wording.standings_block(tournament)]
+        end = Line([Strong(f"{self.title(tournament)} is over: {bulletins.verdict(tournament)}.")])
+        table = [] if tournament.format == "knockout" else [bulletins.standings_block(tournament)]
         self.tell(tournament, end, *table)
 
 

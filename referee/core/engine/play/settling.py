@@ -11,7 +11,7 @@ from referee.core.match import rating
 from referee.core.match.live import LiveMatch
 from referee.core.match.rating import RATED_IN_A_DAY
 from referee.core.match.settings import Settings
-from referee.core.storage.results import Results
+from referee.core.storage.histories import Results
 from referee.core.storage.standings import Standings
 
 _DAY = 86400

@@ -8,7 +8,7 @@ from referee.core.chat.commands.paging import reply_at_length
 from referee.core.chat.commands.registry import Commands
 from referee.core.match.errands import Export
 from referee.core.match.rating import OPPONENTS_TO_BE_RANKED
-from referee.core.storage.results import Finished, Results
+from referee.core.storage.histories import Finished, Results
 from referee.core.storage.standings import Standing, Standings
 from referee.core.values.documents import Bullets
 from referee.core.values.durations import spell_duration

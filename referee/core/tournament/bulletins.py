@@ -1,7 +1,7 @@
 """A tournament in words: its title, its rounds and its standings."""
 
+from referee.core.tournament.bracket import Pairing, Tournament
 from referee.core.tournament.ranking import TIE_BREAKS, champions, standings
-from referee.core.tournament.record import Pairing, Tournament
 from referee.core.values.documents import Block, Bullets, Columns, Either, Line
 from referee.core.values.text import listing
 
