@@ -13,6 +13,7 @@ from referee.app import logs
 
 MEASURES = {
     "round-trip": network.round_trip,
+    "move-cost": core.move_cost,
     "random-play": play.random_play,
     "conversation": core.conversation,
     "understanding": understanding.understanding,

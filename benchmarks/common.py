@@ -1,5 +1,6 @@
 """What the measures share."""
 
+import subprocess
 import time
 from collections.abc import Iterator
 from pathlib import Path
@@ -34,6 +35,13 @@ class Figure(NamedTuple):
             target, met = f"at least {self.at_least:g}", self.value >= self.at_least
         verdict = f"{target}: {'met' if met else 'MISSED'}" if target else ""
         return f"{self.what:58} {self.value:7.2f} {self.unit:6} {verdict:22} {self.detail}"
+
+
+def unpacked(commit: str, folder: Path) -> str:
+    """Put a commit's files in a folder, and return the `PYTHONPATH` that runs them."""
+    archive = subprocess.run(["git", "archive", commit], capture_output=True, check=True).stdout
+    subprocess.run(["tar", "-x", "-C", folder], input=archive, check=True)
+    return f"{folder}:{folder}/plugins"
 
 
 def random_line(live: LiveMatch, rng: Random) -> tuple[str, str]:

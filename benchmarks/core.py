@@ -1,18 +1,23 @@
 """Measures of the core alone."""
 
+import os
+import subprocess
+import sys
 from collections.abc import Iterator
+from itertools import product
 from pathlib import Path
 from statistics import mean, median
 
-from benchmarks.common import GAMES, ROOM, Core, Figure
+from benchmarks.common import GAMES, ROOM, Core, Figure, unpacked
 from referee.computer import search
-from referee.core.match.question import Question
+from referee.core.match.errands import Question
 from referee.core.match.wording import example
 from referee.core.values.documents import plain
 from referee.core.values.messages import Outgoing
-from referee.transports.irc.splitting import cut, room_for_text
+from referee.transports.irc.styling import cut, room_for_text
 from referee.transports.matrix.rendering import notices
 
+RELEASE = "bda8f56"
 CHAT = [
     "Sonic is overrated",
     "I'll pass on that",
@@ -111,3 +116,21 @@ def _irc_lines(message: Outgoing) -> int:
             line = cut(line, room_for_text("referee", ROOM.target))[1]
             count += 1
     return count
+
+
+def move_cost(folder: Path) -> Iterator[Figure]:
+    """Measure a move in this tree and in the latest release by turns, each in its own process."""
+    trees = {"now": f"{Path.cwd()}:{Path.cwd()}/plugins", "release": unpacked(RELEASE, folder)}
+    for game in GAMES:
+        runs: dict[str, list[tuple[float, ...]]] = {name: [] for name in trees}
+        for round, name in product(range(7), trees):
+            command = [sys.executable, "-P", "benchmarks/move_cost.py", game]
+            command.append(str(folder / f"{game}-{name}-{round}"))
+            printed = subprocess.check_output(command, env=os.environ | {"PYTHONPATH": trees[name]})
+            runs[name].append(tuple(map(float, printed.split())))
+        now, before = (median(seconds for seconds, _ in runs[name]) for name in trees)
+        writes, earlier_writes = (runs[name][0][1] for name in trees)
+        what, detail = f"{game}: processor time a move, against {RELEASE}", f"{now * 1e3:.2f} ms"
+        yield Figure(what, now / before, "x", detail, at_most=0.65)
+        detail = f"{earlier_writes:.2f} in {RELEASE}"
+        yield Figure(f"{game}: writes of the match for a move", writes, "", detail, at_most=1)

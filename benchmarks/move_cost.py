@@ -25,10 +25,8 @@ def cost(game: str, folder: Path) -> tuple[float, float]:
     writes = 0
     while moves < MOVES:
         for live in core.moments(core.start(game)):
-            line, (before,) = (
-                random_line(live, core.rng),
-                db.execute("SELECT n FROM writes").fetchone(),
-            )
+            line = random_line(live, core.rng)
+            (before,) = db.execute("SELECT n FROM writes").fetchone()
             began = time.process_time()
             core.hear(*line)
             core.replies()

@@ -11,6 +11,7 @@ from typing import Any
 
 from tictactoe import Board, Mark
 
+from benchmarks.common import unpacked
 from benchmarks.computers.connect_four import Drop
 from referee import Move, Outcome, Prompt
 from referee.computer import search
@@ -40,9 +41,7 @@ def _peer(python: str, script: str, path: str = "") -> Callable[..., Any]:
 
 
 def unpack_release(folder: Path) -> None:
-    archive = subprocess.run(["git", "archive", RELEASE], capture_output=True, check=True).stdout
-    subprocess.run(["tar", "-x", "-C", folder], input=archive, check=True)
-    os.environ["RELEASED_CODE"] = f"{folder}:{folder}/plugins"
+    os.environ["RELEASED_CODE"] = unpacked(RELEASE, folder)
 
 
 def released(play: SelfPlay, prompt: Prompt) -> Move:

@@ -17,7 +17,7 @@ from referee import (
     listing,
     plural,
 )
-from sccg import advice, moves, rules, sheet, turns
+from sccg import moves, rules, sheet, turns
 from sccg.board import Board
 from sccg.card_checks import check
 from sccg.card_types import Character, Equipment, Item, Spell, Super
@@ -95,7 +95,7 @@ class Sccg(OpenGame[State]):
         return sheet.stage(Board(view, self.table))
 
     def explain_choices(self, view: State, seat: Seat) -> Document:
-        return advice.explain_choices(Board(view, self.table), seat)
+        return sheet.explain_choices(Board(view, self.table), seat)
 
     def evaluate(self, view: State, seat: Seat) -> float:
         return evaluate(Board(view, self.table), seat)

@@ -50,7 +50,7 @@ def _held(table: Table[Options], view: View, seat: Seat, may_play: bool) -> list
         card = pool.playable[name]
         body = "" if isinstance(card, Item) else f", {card.atk}/{card.hp}"
         figures = times(f" (cost {prices[name]}{body})", copies[name])
-        held.append(_Held(name, figures, card.text(), name in playable))
+        held.append(_Held(name, figures, pool.texts[name], name in playable))
     return held
 
 

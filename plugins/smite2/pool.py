@@ -20,6 +20,7 @@ class Pool:
         self.decks = cards.of(Deck)
         self.playable = {card.name: card for card in cards if isinstance(card, Playable)}
         self.structures = sorted(cards.of(Structure).values(), key=lambda card: card.place)
+        self.texts = {name: card.text() for name, card in self.playable.items()}
 
         self.auras = self._having(Aura)
         self.discounts = self._having(Discount)

@@ -32,8 +32,7 @@ app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_mar
 
 
 def main() -> None:
-    """Run the command line. Whatever a user can put right is reported in one line, with no
-    traceback."""
+    """Run the command line. What a user can put right is reported without a traceback."""
     try:
         app(prog_name="referee", help_option_names=["-h", "--help"])
     except (Refusal, FileFaults, StoreError, NetworkError) as error:
@@ -156,7 +155,8 @@ def games(config: File = None, paths: Paths = None) -> None:
     width = max(map(len, found), default=0)
     for name, rulebook in found.items():
         typer.echo(f"{name:{width}}  {rulebook.summary()}")
-    plugins.commands(), plugins.transports()
+    plugins.commands()
+    plugins.transports()
     for line in [*plugins.reports(), *plugins.clashes, *checking.notes_on(plugins)]:
         typer.echo(line)
 

@@ -12,9 +12,8 @@ from referee.app.workers import WorkerLost, Workers
 from referee.computer import search
 from referee.computer.hints import hint_for
 from referee.core.contract.game import Move
-from referee.core.match.errands import Hint, HintRequest
+from referee.core.match.errands import Hint, HintRequest, Question, question_in
 from referee.core.match.live import LiveMatch
-from referee.core.match.question import Question, question_in
 from referee.core.referee import Referee
 from referee.core.replay import Recording
 from referee.core.values.documents import Line

@@ -115,11 +115,8 @@ class NetworkLink:
         self._service.notify()
 
     def delayed(self, message: Outgoing, advice: str) -> None:
-        self._tell_room(
-            message,
-            "the server is holding up my private message to you, and your clock waits.",
-            advice,
-        )
+        news = "the server is holding up my private message to you, and your clock waits."
+        self._tell_room(message, news, advice)
 
     def _tell_room(self, message: Outgoing, news: str, advice: str) -> None:
         self.advise(message, f"{news} {advice[:1].upper()}{advice[1:]}")

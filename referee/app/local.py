@@ -59,8 +59,7 @@ def _page(referee: Referee, export: Export) -> Attachment:
 
 
 def replies(referee: Referee) -> Iterator[Outgoing]:
-    """Yield the waiting replies, the room's first, marking each as sent once the caller has had
-    it."""
+    """Yield the waiting replies, the room's first, and mark each as sent after its yield."""
     queues = referee.outbox.queues(NETWORK)
     for address in sorted(queues, key=lambda address: address.private):
         for message in queues[address]:

@@ -1,7 +1,7 @@
 """Taking up a changed configuration while serving: all of it that can be, or if faulty none."""
 
 from collections.abc import Iterator, Mapping
-from dataclasses import fields
+from dataclasses import dataclass, fields
 
 import structlog
 
@@ -17,20 +17,14 @@ from referee.transports.base import Transport
 log = structlog.get_logger()
 
 
+@dataclass
 class Reloader:
     """Reloads the configuration, and keeps `config` equal to what is in force."""
 
-    def __init__(
-        self,
-        service: Service,
-        plugins: Plugins,
-        config: Config,
-        transports: Mapping[str, Transport],
-    ) -> None:
-        self._service = service
-        self._plugins = plugins
-        self._config = config
-        self._transports = transports
+    _service: Service
+    _plugins: Plugins
+    _config: Config
+    _transports: Mapping[str, Transport]
 
     async def answer_requests(self) -> None:
         referee = self._service.referee

@@ -39,7 +39,7 @@ class TimeLimit:
     def _set_ticking(self, is_ticking: bool) -> None:
         if _CAN_INTERRUPT and is_ticking != self._is_ticking:
             self._is_ticking = is_ticking
-            signal.setitimer(signal.ITIMER_REAL, _TICK * is_ticking, _TICK)
+            signal.setitimer(signal.ITIMER_REAL, _TICK if is_ticking else 0, _TICK)
 
     def _tick(self, *_: object) -> None:
         if self._ticks is None:

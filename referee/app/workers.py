@@ -86,10 +86,8 @@ def _in_worker(
             return work(None, *more)
         match, cards, log = packed
         rulebook = games[match.game]
-        return work(
-            Recording(match, rulebook, rulebook.pinned(match.terms.cards, lambda _: cards), log),
-            *more,
-        )
+        pinned = rulebook.pinned(match.terms.cards, lambda _: cards)
+        return work(Recording(match, rulebook, pinned, log), *more)
     except Exception as error:
         error.add_note(traceback.format_exc())  # A traceback does not cross to another process.
         raise

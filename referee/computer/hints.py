@@ -6,10 +6,9 @@ from random import Random
 
 from referee.computer import search
 from referee.core.contract.game import Move, Turn, supplies
-from referee.core.match.errands import Hint
+from referee.core.match.errands import Hint, Question, question_for
 from referee.core.match.lessons import next_lesson
 from referee.core.match.live import LiveMatch
-from referee.core.match.question import Question, question_for
 from referee.core.values.documents import Code, Line
 from referee.core.values.errors import Refusal
 from referee.core.values.records import Seat

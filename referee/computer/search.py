@@ -5,7 +5,7 @@ from contextlib import suppress
 from referee.computer import finishing, lookahead, playouts
 from referee.computer.thinker import OutOfThought, Thinker
 from referee.core.contract.game import Move, supplies
-from referee.core.match.question import Question
+from referee.core.match.errands import Question
 
 THINKING_TIME = 1.5
 """The seconds that a timed search may take. Its count of steps usually ends it sooner."""

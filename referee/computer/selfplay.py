@@ -9,7 +9,7 @@ import msgspec
 from referee.computer import search
 from referee.core.contract.game import Move, Outcome, Prompt, Table, Timer, Turn
 from referee.core.grammar.parser import scope_of
-from referee.core.match.question import Question
+from referee.core.match.errands import Question
 from referee.core.match.record import Level
 from referee.core.match.rulebook import Rulebook
 from referee.core.match.terms import read_terms

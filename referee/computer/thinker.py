@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 from referee.core.contract.game import Move, Outcome, Prompt, Turn
 from referee.core.contract.results import is_draw, winners
 from referee.core.grammar.parser import scope_of
-from referee.core.match.question import Question
+from referee.core.match.errands import Question
 from referee.core.match.rulebook import Rulebook
 from referee.core.values.errors import Refusal
 from referee.core.values.records import Seat

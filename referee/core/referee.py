@@ -19,14 +19,12 @@ from referee.core.engine.events.delivery import Delivery
 from referee.core.engine.health import Event
 from referee.core.engine.speech.presence import Rooms
 from referee.core.engine.time.room_time import FULL_DISK
-from referee.core.match.errands import Hint, HintRequest
+from referee.core.match.errands import Hint, HintRequest, Question, question_in
 from referee.core.match.live import LiveMatch
-from referee.core.match.question import Question, question_in
 from referee.core.match.rulebook import Rulebook
 from referee.core.match.settings import Settings
 from referee.core.storage import erasing
-from referee.core.storage.notes import Notes
-from referee.core.storage.store import NEVER, Store
+from referee.core.storage.store import NEVER, Notes, Store
 from referee.core.values.errors import Refusal
 from referee.core.values.messages import Address, Attachment, Incoming, Person
 from referee.core.values.people import Who
@@ -51,24 +49,15 @@ class Referee:
         host: Host,
     ) -> None:
         self.engine = engine = Engine(store, games, settings, first_words(commands), host)
-        self.store, self.games, self.commands, self.settings = (
-            store,
-            engine.games,
-            commands,
-            settings,
-        )
+        self.store, self.games = store, engine.games
+        self.commands, self.settings = commands, settings
         self.outbox, self.errands, self.health = engine.outbox, engine.errands, engine.health
         self.listening, self.now = engine.listening, host.clock
         self._guard, self._time, self._matches = engine.guard, engine.time, engine.matches
         self._attention = Attention(store, self.outbox, host.clock)
         self._hearing = Hearing(engine, self._attention, commands)
-        self.delivery = Delivery(
-            engine.guard,
-            engine.presence,
-            engine.listening,
-            engine.timekeeper,
-            self._attention.delivered,
-        )
+        on_sent = self._attention.delivered
+        self.delivery = Delivery(engine.guard, engine.presence, engine.listening, on_sent)
 
     def close(self) -> None:
         self.note_alive()
@@ -126,9 +115,8 @@ class Referee:
             for match in erasing.matches_of(self.store, person):
                 with suppress(Refusal):  # One that cannot be loaded is erased all the same.
                     if match.is_open:
-                        engine.play.cancel(
-                            self._matches.load(match.id), "A player has been erased."
-                        )
+                        live = self._matches.load(match.id)
+                        engine.play.cancel(live, "A player has been erased.")
         self.store.flush()
 
     def lift_bans(self, is_meant: Callable[[Who, str], bool]) -> int:
@@ -212,9 +200,8 @@ class Referee:
     def answer_late(self, asker: Incoming, text: str, attachment: Attachment | None = None) -> None:
         """Answer a command with the result of an errand."""
         with self._guard(None):
-            message = self.engine.replies.post(
-                asker.origin, [text], asked=True, thread=asker.thread
-            )
+            place, thread = asker.origin, asker.thread
+            message = self.engine.replies.post(place, [text], asked=True, thread=thread)
             message.attachment = attachment
 
     # Matches, for computer players and for tests

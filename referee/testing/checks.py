@@ -21,7 +21,7 @@ from referee.core.grammar.domains.by_name import ByName
 from referee.core.grammar.domains.domain import Field
 from referee.core.grammar.parser import scope_of
 from referee.core.match import prompts
-from referee.core.match.question import Question
+from referee.core.match.errands import Question
 from referee.core.match.record import Level
 from referee.core.match.rulebook import Rulebook
 from referee.core.values.documents import plain

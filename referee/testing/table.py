@@ -49,8 +49,7 @@ def rulebook_of(game: type[AnyGame], cards: Iterable[Path | str] = ()) -> Rulebo
 
 
 def load_cards(game: type[AnyGame], *paths: Path | str) -> Cards:
-    """Return the game's cards with these files laid over them, or raise an error with every
-    fault."""
+    """Return the game's cards with these files laid over them, or raise with every fault."""
     return rulebook_of(game, paths).cards
 
 
@@ -162,8 +161,7 @@ class ChatTable:
 
     @contextmanager
     def editing(self) -> Iterator[Any]:
-        """Yield the stored state to be changed directly, to set a scene. The match will not
-        replay."""
+        """Yield the stored state to be changed, to set a scene. The match will not replay."""
         with self._referee.editing(self._live().match.id) as live:
             yield live.state
 

@@ -8,7 +8,7 @@ import pytest
 from referee import Game
 from referee.computer import search, thinker
 from referee.computer.selfplay import SelfPlay, table_for
-from referee.core.match.question import question_in
+from referee.core.match.errands import question_in
 from referee.core.match.rulebook import Rulebook
 from referee.testing import ChatTable
 from sccg import Sccg

@@ -12,7 +12,7 @@ from referee.app.terminal import screen
 from referee.core.match.settings import Settings
 from referee.core.referee import Host, Referee
 from referee.core.storage.store import Store
-from referee.core.values.durations import Clock
+from referee.core.values.durations import TimeControl
 from referee.loading.plugins import Plugins
 
 DOCS = Path(__file__).parents[2] / "docs"
@@ -41,7 +41,7 @@ def cards_page():
 def picture():
     """A turn of a real match against the computer, as the terminal draws it."""
     plugins = Plugins.installed()
-    settings = Settings(clock=Clock(), seed=4)
+    settings = Settings(clock=TimeControl(), seed=4)
     referee = Referee(Store(None), plugins.games(), plugins.commands(), settings, Host())
     console = Console(record=True, width=96, file=io.StringIO(), force_terminal=True)
 

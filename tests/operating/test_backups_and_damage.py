@@ -3,6 +3,7 @@
 import shutil
 import sqlite3
 from contextlib import closing
+from itertools import product
 
 import msgspec
 import pytest
@@ -50,7 +51,7 @@ DAMAGE = {
     "cut short": lambda file: file.write_bytes(file.read_bytes()[: 5 * PAGE]),
     "another kind of file": lambda file: file.write_text("Dear operator,\n" * 99),
     "another program's": lambda file: change(file, "PRAGMA user_version = 0"),
-    **{t: lambda file, t=t: spoil(file, t) for t in ("matches", "seen", "log", "matches_by_due")},
+    **{t: lambda file, t=t: spoil(file, t) for t in ("matches", "seen", "log", "clocks_by_due")},
 }
 INSIDE_A_RECORD = {
     "a match": lambda file: change(file, "UPDATE matches SET record = substr(record, 1, 99)"),
@@ -146,8 +147,13 @@ def test_a_restart_a_kill_an_upgrade_or_a_moved_folder_is_no_restore(store, tmp_
     assert not is_restored(tmp_path / "new")
 
 
-@pytest.mark.parametrize("into", ["data", "empty"])
-@pytest.mark.parametrize("made_by", ["the first release", "cp", "referee backup"])
+@pytest.mark.parametrize(
+    ("made_by", "into"),
+    [
+        ("the first release", "data"),  # Alone in a folder, its file is one that is being upgraded.
+        *product(["cp", "referee backup"], ["data", "empty"]),
+    ],
+)
 def test_a_copied_file_is_a_restore(store, tmp_path, made_by, into):
     backup, folder = tmp_path / "backup.db", tmp_path / into
     with closing(runs.CountedStore(store.parent)) as running:

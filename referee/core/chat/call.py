@@ -17,9 +17,8 @@ from referee.core.engine.engine import Engine
 from referee.core.match.live import LiveMatch
 from referee.core.match.record import Match
 from referee.core.match.wording import situation
-from referee.core.storage.notes import Notes
 from referee.core.storage.standings import Standings
-from referee.core.storage.store import Seating
+from referee.core.storage.store import Notes, Seating
 from referee.core.values.documents import Block, Line, Span
 from referee.core.values.errors import Refusal
 from referee.core.values.messages import Address, Incoming, Outgoing
@@ -72,9 +71,8 @@ class ChatCall(Call):
         found, prefix = FOR_MATCH.fullmatch(first.strip()), engine.settings.prefix_in(incoming.room)
         first, match_id = (found[2], int(found[1])) if found else (first, None)
         prefixed = first.lstrip().startswith(prefix)
-        rows = list(
-            filter(None, [first.lstrip().removeprefix(prefix) if prefixed else first, *later])
-        )
+        first = first.lstrip().removeprefix(prefix) if prefixed else first
+        rows = list(filter(None, [first, *later]))
         # What follows a command is its list. Other rows are a chain of moves.
         text = "; ".join(row.strip() for row in (rows[:1] if prefixed else rows)).replace("\t", " ")
         return cls(engine, commands, incoming, text, match_id, prefixed, rows=rows)
@@ -105,9 +103,8 @@ class ChatCall(Call):
         """Answer a player's line, after a label that by default is `alice (match 2): ` or less."""
         is_private, (live, seat) = is_secret or self.here.private, self.seat_in(min(matches))
         who = "" if is_private else live.match.players[seat].name
-        if self.engine.replies.has_several_matches(
-            self.person.address if is_private else self.here
-        ):
+        place = self.person.address if is_private else self.here
+        if self.engine.replies.has_several_matches(place):
             which = f"{who} (match {live.match.id})" if who else f"Match {live.match.id}"
             who = which if len(matches) == 1 else who
         label = label or (who and f"{who}: ")
@@ -181,16 +178,14 @@ class ChatCall(Call):
         return any(names_in(live.match).nearly(self.text) for live in live_matches)
 
     def with_only_match_number(self) -> "ChatCall":
-        """Take a match's number from the arguments, and refuse any other, as a command that ends a
-        match must."""
+        """Take a match's number from the arguments, and refuse any other argument."""
         call = self.with_match_number()
         if key(call.text):
             raise Refusal(f"I did nothing: that command takes no {quoted(call.text)} after it.")
         return call
 
     def seatings(self) -> Sequence[Seating]:
-        """Return where the caller sits: in this room and those linked to it, or in private
-        anywhere."""
+        """Return the caller's seats in this room and its linked ones or, in private, anywhere."""
         return self.engine.matches.seatings(self.person, self.incoming.room)
 
     def seats(self) -> list[Seated]:
@@ -270,8 +265,7 @@ class ChatCall(Call):
         return Seated(started(live), seat)
 
     def watched(self) -> LiveMatch:
-        """Return the match that the caller means: theirs, or the one that the room has or last
-        had."""
+        """Return the match that the caller means: their own, or else the room's latest."""
         engine = self.engine
         if self.match_id is not None:
             live = engine.matches.load(self.match_id)

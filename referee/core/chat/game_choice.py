@@ -40,14 +40,12 @@ class GameChoice(NamedTuple):
         return sorted(self.here(), key=lambda rulebook: rulebook.info.name not in own)
 
     def meant(self) -> tuple[list[Rulebook], str]:
-        """Return the game that the arguments begin with, or else every game; and the other
-        arguments."""
+        """Return the game that the arguments begin with, or else all games; and the rest."""
         rulebook, rest = self.named_first()
         return [rulebook] if rulebook else self.own_first(), rest
 
     def named_first(self) -> tuple[Rulebook | None, str]:
-        """Return the game whose whole name or title the arguments begin with, and what follows
-        it."""
+        """Return the game whose name or title begins the arguments, and the words after it."""
         words = self.text.split()
         for length in range(min(len(words), _LONGEST_TITLE), 0, -1):
             typed = key(" ".join(words[:length]))

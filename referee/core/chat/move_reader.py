@@ -33,8 +33,7 @@ class MoveReader:
         return better_of(declared, self.sentence(text, Setting(is_meant=is_meant)))
 
     def checked(self, move: Move) -> Reading:
-        """Return the reading of a move that was offered earlier, since when hidden moves may have
-        been made."""
+        """Return the reading of a move that was offered earlier, and may no longer be legal."""
         form = self.live.grammar.forms[type(move)]
         if type(move) not in self._open_moves:
             return Reading(form, doubts=Doubts(closed=True))
@@ -72,11 +71,8 @@ class MoveReader:
 
     def _scope(self, text: str) -> Scope:
         scope, kind = {**self.live.scope(self.seat), "people": self.people}, self._list_kind
-        if (
-            kind
-            and kind.is_deck
-            and (kind.form.move in self._open_moves or kind.verb in text.lower())
-        ):
+        is_wanted = kind and (kind.form.move in self._open_moves or kind.verb in text.lower())
+        if kind and kind.is_deck and is_wanted:
             scope["saved_decks"] = self.call.shelf.saved(kind)
         return scope
 
@@ -103,8 +99,7 @@ class MoveReader:
         return reading.as_offer(written)
 
     def _is_said_to_its_object(self, reading: Reading, text: str, scope: Scope) -> bool:
-        """Return whether a line is addressed to the player that it would name, as `carol, vote`
-        is."""
+        """Return whether a line addresses the player that it would name: `carol, vote`."""
         first = key(text.split()[0])
         addressed = {key(self.people.names[seat]) for seat in self.people.spelt_by([first])}
         if not addressed or text.lower().count(first) > 1:

@@ -17,7 +17,7 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from referee.core.storage.notes import Notes
+from referee.core.storage.store import Notes
 from referee.core.values.records import Record
 from referee.core.values.text import split
 

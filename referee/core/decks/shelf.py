@@ -9,7 +9,7 @@ from referee.core.decks.drafts import Draft, Drafts
 from referee.core.decks.kinds import Given, ListKind
 from referee.core.decks.layouts.card_list import CardList, as_lines
 from referee.core.grammar.parser import Reading
-from referee.core.storage.notes import Notes
+from referee.core.storage.store import Notes
 from referee.core.values.records import Record
 from referee.core.values.text import key
 

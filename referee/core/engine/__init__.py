@@ -1,2 +1,1 @@
-"""A match's life. `engine` joins the parts, and each folder uses only those before it here:
-`speech`, `time`, `play`, `lobby`, `events`."""
+"""A match's life. Each folder uses only those before it: speech, time, play, lobby, events."""

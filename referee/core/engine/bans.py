@@ -37,8 +37,7 @@ class Bans:
         self._known = None
 
     def cover(self, incoming: Incoming) -> bool:
-        """Return whether a message's writer is banned. An operator never is, so none is locked
-        out."""
+        """Return whether a message's writer is banned. An operator never is."""
         person = incoming.person
         bans = () if incoming.operator else self.in_force()
         return any(ban.covers(person.network, person.id, *incoming.also_known_as) for ban in bans)

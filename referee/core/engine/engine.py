@@ -17,8 +17,7 @@ from referee.core.engine.lobby.leaving import Leaving
 from referee.core.engine.lobby.lobbies import Lobbies
 from referee.core.engine.lobby.seating import Seats
 from referee.core.engine.matches import Matches
-from referee.core.engine.play.playing import Playing
-from referee.core.engine.play.settling import Settler
+from referee.core.engine.play.playing import Playing, Settler
 from referee.core.engine.play.voting import Voting
 from referee.core.engine.speech.announcements import Announcer
 from referee.core.engine.speech.presence import Presence, Rooms

@@ -46,9 +46,8 @@ class Guard:
             except Refusal as refusal:
                 with transaction.begin():
                     if origin and str(refusal):  # One with no message is silent.
-                        transaction.replies.post(
-                            origin, [str(refusal)], urgent=is_player, asked=True
-                        )
+                        text = str(refusal)
+                        transaction.replies.post(origin, [text], urgent=is_player, asked=True)
                 transaction.store.flush()
             except (Exception, Overrun, SystemExit) as error:
                 self.log_fault(error, origin)

@@ -116,9 +116,8 @@ class Matches:
     def save_clocks(self, live: LiveMatch) -> None:
         match = live.match
         if match.is_open:
-            self.store.save_clocks(
-                match.id, live.clocks, self.time.to_wall(match.room, live.next_due())
-            )
+            due = self.time.to_wall(match.room, live.next_due())
+            self.store.save_clocks(match.id, live.clocks, due)
         self.time.note_alive(unless_within=HEARTBEAT / 2)
 
     def open_in(self, room: Address) -> list[LiveMatch]:

@@ -1,9 +1,16 @@
-"""Work that the core asks of the rest of the program, because it is slow or needs files."""
+"""Slow work that the core asks of the rest of the program: computers' moves, hints and pages."""
 
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from random import Random
+from typing import Any, NamedTuple
 
-from referee.core.contract.game import Move
+from msgspec.structs import replace
+
+from referee.core.contract.game import AnyGame, Move, Prompt, Table
+from referee.core.match.lessons import next_lesson
+from referee.core.match.live import LiveMatch
+from referee.core.match.pacing import next_for_computer
+from referee.core.match.record import Level
 from referee.core.values.documents import Line
 from referee.core.values.messages import Incoming
 from referee.core.values.records import Seat
@@ -34,3 +41,33 @@ class Errands:
     reloads: list[Incoming] = field(default_factory=list)
     hints: list[HintRequest] = field(default_factory=list)
     exports: list[Export] = field(default_factory=list)
+
+
+@dataclass(frozen=True)
+class Question:
+    """A request for a computer's move, which can be pickled. It has a view, never the state."""
+
+    game: type[AnyGame]
+    table: Table[Any]
+    view: Any
+    prompt: Prompt
+    level: Level
+    rng: Random
+    match: int = 0
+    entries: int = 0
+    """How far the match had come: the answer is void once it has moved on."""
+
+
+def question_in(live: LiveMatch) -> Question | None:
+    match, prompt = live.match, next_for_computer(live)
+    if prompt is None:
+        return None
+    if (lesson := next_lesson(live)) and lesson.step.seat == prompt.seat:
+        prompt = replace(prompt, default=lesson.move, preparing=True)  # So that it takes that.
+    return question_for(live, prompt, match.players[prompt.seat].level or "normal")
+
+
+def question_for(live: LiveMatch, prompt: Prompt, level: Level) -> Question:
+    match, game = live.match, live.game
+    view, rng = game.observe(live.state, prompt.seat), live.rng("computer", hidden=prompt.hidden)
+    return Question(type(game), game.table, view, prompt, level, rng, match.id, match.play.entries)

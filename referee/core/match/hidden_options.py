@@ -37,13 +37,10 @@ def has_hidden_options(game: AnyGame, state: object, form: Form) -> bool:
         if own == public:
             continue
         try:
-            sealed = _moves(
-                game, form, seat, _without_secrets(own, public, seat, lambda _: _Sealed())
-            )
+            sealed = _without_secrets(own, public, seat, lambda _: _Sealed())
+            blank = _without_secrets(own, public, seat, lambda the_rooms: the_rooms)
             # A test such as `is None` passes over a seal, but gives the room other options.
-            if sealed != _moves(
-                game, form, seat, _without_secrets(own, public, seat, lambda it: it)
-            ):
+            if _moves(game, form, seat, sealed) != _moves(game, form, seat, blank):
                 return True
         except Exception:  # A function that misses its secret can fail in any way.
             return True
@@ -69,9 +66,8 @@ def _without_secrets(own: Any, public: Any, seat: Seat, stand_in: Callable[[Any]
     if type(own) is not type(public):
         return stand_in(public)
     if isinstance(own, msgspec.Struct):
-        return msgspec.structs.replace(
-            own, **fields(own.__struct_fields__) | _seat_in(own, public, seat)
-        )
+        parts = fields(own.__struct_fields__) | _seat_in(own, public, seat)
+        return msgspec.structs.replace(own, **parts)
     if dataclasses.is_dataclass(own) and not isinstance(own, type):
         return dataclasses.replace(own, **fields(field.name for field in dataclasses.fields(own)))
     if type(own) is dict and own.keys() == public.keys():

@@ -75,10 +75,8 @@ class LiveMatch:
     def reseat(self, seat: Seat, successor: Player) -> None:
         """Put another player in a seat, on its team. Its prompt then counts as new."""
         match = self.match
-        successor.name, successor.team = (
-            match.name_for(successor.name, seat),
-            match.players[seat].team,
-        )
+        successor.name = match.name_for(successor.name, seat)
+        successor.team = match.players[seat].team
         match.players[seat], match.play.undo = successor, None
         self.update_table()
         self.status = self.game.status(self.state)
@@ -171,10 +169,8 @@ class LiveMatch:
 
     def start(self, seed: bytes) -> None:
         match = self.match
-        match.play, match.stage = (
-            Play(seed, commitment(seed), self.rulebook.info.version),
-            "playing",
-        )
+        match.play = Play(seed, commitment(seed), self.rulebook.info.version)
+        match.stage = "playing"
         self.update_table()
         turn = self._turn(match.lobby.creator)
         self.state = self.game.setup(turn)
@@ -256,9 +252,7 @@ class LiveMatch:
 
     def _record(self, entry: Entry, turn: Turn) -> None:
         play, snapshot = self.match.play, self.rulebook.encode(self.state)
-        self._restore(
-            snapshot
-        )  # This proves that it will load, and makes a restart change nothing.
+        self._restore(snapshot)  # This proves that it will load, so a restart changes nothing.
         if not isinstance(self.status, Outcome) and not self.status and not self.timer:
             raise RuntimeError("status() gave neither a prompt nor an outcome, and no timer runs")
         play.snapshot, play.undo, self._secret_forms = snapshot, None, {}

@@ -14,8 +14,7 @@ OPPONENTS_TO_BE_RANKED = 3
 
 
 def is_rated(live: LiveMatch, settings: Settings) -> bool:
-    """Return whether a match can still be rated. The answer is saved each time, so a no is
-    final."""
+    """Return whether a match can still be rated. The answer is saved, so a no is final."""
     match = live.match
     chosen_seed = settings.chosen_seed(match.id)
     has_chosen_seed = chosen_seed is not None and match.play.seed in (b"", chosen_seed)
@@ -54,8 +53,7 @@ def was_played(live: LiveMatch, log: Sequence[Entry]) -> bool:
 
 
 def placings_of(match: Match, outcome: Outcome) -> tuple[Placing, ...]:
-    """Return each seat's result. Sides that left share their worst place, so waiting gains
-    nothing."""
+    """Return each seat's result. The sides that left share their worst place."""
     players, sides = match.players, [player.side for player in match.players]
     won, ranks = winners(outcome, sides), places(outcome, len(sides))
     stayed = {player.side for player in players if not player.left}

@@ -1,20 +1,24 @@
 """A match as it is stored, from its lobby to its end. Each of its parts has one writer."""
 
+import re
+from collections.abc import Iterable, Sequence
 from typing import Literal
 
 from msgspec import field
 
 from referee.core.contract.game import Outcome
-from referee.core.match.naming import computer_name, distinct_name
 from referee.core.match.terms import Terms
 from referee.core.values.messages import Address, Person
+from referee.core.values.person_names import folded
 from referee.core.values.records import Record, Seat
+from referee.core.values.text import key, safe_name
 
 FREED = " (freed)"
 """The end of the id of someone whose seat an operator took. No transport gives such an id."""
 
 Level = Literal["easy", "normal", "hard"]
 Motion = Literal["undo", "draw", "pause", "resume", "cancel", "kick", "claim", "handover"]
+_TEAM = re.compile(r"^(team) ")  # A player on their own is a side, which must not be a team's.
 
 
 class Player(Record, omit_defaults=True):
@@ -232,3 +236,21 @@ class Match(Record, omit_defaults=True):
     def name_for(self, wanted: str, seat: Seat | None = None) -> str:
         """Return a name that is safe to say, and that nobody in another seat answers to."""
         return distinct_name(wanted, (p.name for s, p in enumerate(self.players) if s != seat))
+
+
+def distinct_name(wanted: str, others: Iterable[str]) -> str:
+    """Return a name that is safe to say, and that differs from the others in more than case."""
+    taken = set(map(folded, others))
+    base = name = _TEAM.sub(r"\1-", safe_name(wanted)) or "player"
+    if key(name).isdecimal():  # It would be taken for the number of a match.
+        base = name = f"player{name}"
+    number = 1
+    while folded(name) in taken:
+        number += 1
+        name = f"{base}({number})"
+    return name
+
+
+def computer_name(others: Sequence[str]) -> str:
+    free = (name for name in ("Robo", "Chip", "Gizmo") if distinct_name(name, others) == name)
+    return distinct_name(next(free, "Robo"), others)

@@ -27,8 +27,7 @@ from referee.core.values.text import Words, key, listing, plural, sentence
 
 
 class Rulebook:
-    """An installed game. New matches get its `cards`, and `custom` says that those are not its
-    own."""
+    """An installed game, with the `cards` for new matches, which are `custom` if not its own."""
 
     def __init__(
         self, game: type[AnyGame], cards: Cards | None = None, custom: bool = False

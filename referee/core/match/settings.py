@@ -45,8 +45,7 @@ class Pages(Record):
 
 @dataclass
 class Settings:
-    """The operator's choices. Every part of a referee shares one, so a reload changes it in
-    place."""
+    """The operator's choices. All parts of a referee share one, which a reload changes in place."""
 
     prefix: str = "!"
     limits: Limits = field(default_factory=Limits)

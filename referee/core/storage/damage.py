@@ -30,8 +30,7 @@ def is_damage(error: BaseException) -> bool:
 
 
 def decoded(record: bytes, kind: type[T]) -> T:
-    """Decode a record without which the referee cannot go on, so that a failure counts as
-    damage."""
+    """Decode a record that the referee cannot do without, so that a failure counts as damage."""
     try:
         return msgspec.msgpack.decode(record, type=kind)
     except (msgspec.DecodeError, ValueError, TypeError) as error:
@@ -53,8 +52,7 @@ def check_pages(db: sqlite3.Connection, how: str = "quick") -> None:
 
 
 def check_everything(db: sqlite3.Connection) -> None:
-    """Check a store's pages and its records, and raise `sqlite3.DatabaseError` if any is
-    damaged."""
+    """Check a store's pages and records, and raise `sqlite3.DatabaseError` for any damage."""
     check_pages(db, "integrity")
     tables = {name for (name,) in db.execute("SELECT name FROM sqlite_master")}
     for (table, column), kind in _RECORDS.items():

@@ -38,8 +38,7 @@ class TransportNotes(NamedTuple):
 
 
 def everyone(store: Store) -> dict[str, set[str]]:
-    """Return the key of each person of whom anything is stored, with the names that they have
-    had."""
+    """Return the key of each person of whom anything is stored, with all their names."""
     people: dict[str, set[str]] = {}
     for (scope,) in store.db.execute(
         "SELECT DISTINCT scope FROM notes WHERE scope LIKE 'person %'"
@@ -65,10 +64,8 @@ def matches_of(store: Store, person: Person) -> list[Match]:
     """Return the matches whose records, states or logs can hold a person's name, words or deck."""
 
     def has_them(match: Match) -> bool:
-        keys = [
-            *(p.person.key for p in (*match.players, *match.lobby.invited)),
-            *match.former_holders,
-        ]
+        players = [*match.players, *match.lobby.invited]
+        keys = [*(player.person.key for player in players), *match.former_holders]
         return person.key in keys or person.key + FREED in keys or match.room == person.address
 
     return list(filter(has_them, _matches(store)))

@@ -56,8 +56,7 @@ class Results:
                     self.add(match, placings_of(match, match.outcome), (), None)
 
     def most_meetings(self, game: str, people: Collection[str], since: float) -> int:
-        """Return the most rated matches that any two of these people have had against each
-        other."""
+        """Return the most rated matches that any two of these people have had together."""
         marks = ", ".join("?" * len(people))
         rows = self._db.execute(
             f"SELECT count(*) FROM {_MEETINGS}"
@@ -68,8 +67,7 @@ class Results:
         return max((count for (count,) in rows), default=0)
 
     def head_to_head(self, person: str, other: str) -> dict[str, Counter[str]]:
-        """Return one person's results against another, by game. Two who both won or lost are left
-        out."""
+        """Return one person's results against another, by game, but for shared wins and losses."""
         rows = self._db.execute(
             f"SELECT a.game, a.result, b.result FROM {_MEETINGS}"
             " WHERE a.person = ? AND b.person = ? AND a.counts AND b.counts ORDER BY a.game",

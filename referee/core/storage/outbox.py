@@ -53,8 +53,7 @@ class Outbox:
         return any(subject.match == match and subject.kind in kinds for subject in subjects)
 
     def remove(self, message: Outgoing) -> None:
-        """Take a message out. The store follows with its next commit, so at worst it is
-        repeated."""
+        """Take a message out of its queue, and out of the store with the next commit."""
         queues = self._queues[message.to.network]
         queues[message.to] = [m for m in self.waiting(message.to) if m.id != message.id]
         if not queues[message.to]:

@@ -114,8 +114,7 @@ def is_current(db: sqlite3.Connection) -> bool:
 
 
 def version_of(db: sqlite3.Connection) -> int:
-    """Return a store's version. Raise `sqlite3.DatabaseError` or `StoreError` if it cannot be
-    read."""
+    """Return a store's version, or raise an error if it is no store or is too new."""
     found: int = db.execute("PRAGMA user_version").fetchone()[0]
     if found < 1:
         raise sqlite3.DatabaseError("it holds no referee's data")

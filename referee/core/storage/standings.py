@@ -118,8 +118,7 @@ class Standings:
 
 
 def _rate(people: Sequence[tuple[Placing, Standing]]) -> None:
-    """Update ratings in place. Whoever is last never gains, though the model grows surer of
-    them."""
+    """Update ratings in place. Whoever is last never gains, though their rating grows surer."""
     from openskill.models import PlackettLuce  # Slow to import, and most runs never need it.
 
     model = PlackettLuce()

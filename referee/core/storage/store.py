@@ -41,14 +41,15 @@ class Store(Database):
         # Every line that anyone says asks about these, and they seldom change.
         self.seatings = lru_cache(_REMEMBERED_SEATS)(self._seatings)
         self.open_matches = lru_cache(_REMEMBERED_SEATS)(self._open_matches)
+        self._seats_in = lru_cache(_REMEMBERED_SEATS)(self._stored_seats)
         self._aside: set[int] = set()
-        """The matches that are set aside. The `aside` column lags, as it waits for the next
-        commit."""
+        """The matches that are set aside, which the `aside` column has only after a commit."""
         super().__init__(folder, read_only=read_only)
 
     def forget_cached(self) -> None:
         self.seatings.cache_clear()
         self.open_matches.cache_clear()
+        self._seats_in.cache_clear()
 
     # Matches
 
@@ -92,22 +93,22 @@ class Store(Database):
         challenged = match.vote.subject if match.vote else None
         seats = match.humans() if match.is_open else []
         now = {(match.players[seat].person.key, seat == challenged) for seat in seats}
-        query = "SELECT person, challenged FROM seats WHERE match = ?"
-        if now != set(self.db.execute(query, (match.id,))):
-            self.seatings.cache_clear()
+        if now != self._seats_in(match.id):
+            self.forget_cached()
             self.db.execute("DELETE FROM seats WHERE match = ?", (match.id,))
             self.db.executemany(
                 "INSERT INTO seats VALUES (?, ?, ?, ?, ?)",
                 [(person, match.id, room_key(match.room), match.game, c) for person, c in now],
             )
 
+    def _stored_seats(self, id: int) -> set[tuple[str, bool]]:
+        return set(self.db.execute("SELECT person, challenged FROM seats WHERE match = ?", (id,)))
+
     def delete_matches(self, ids: Sequence[int]) -> None:
         """Delete matches. The newest leaves a stub, so that no number is ever given twice."""
         last = self._column("SELECT max(id) FROM matches")[0]
-        for table, column in [
-            ("matches", "id"),
-            *((each, "match") for each in ("log", "seats", "clocks")),
-        ]:
+        keys = {"matches": "id", "log": "match", "seats": "match", "clocks": "match"}
+        for table, column in keys.items():
             self.db.executemany(f"DELETE FROM {table} WHERE {column} = ?", [(id,) for id in ids])
         if last in ids:
             stub = "INSERT INTO matches (id, room, open, closed_at) VALUES (?, '', 0, ?)"
@@ -202,8 +203,7 @@ class Store(Database):
         return lately or bool(self._column("SELECT 1 FROM seen WHERE id = ?", [id]))
 
     def mark_seen(self, id: str | None) -> None:
-        """Note a message's id with the next commit, so that conversation costs no write of its
-        own."""
+        """Note a message's id with the next commit, so that talk costs no write of its own."""
         if not id:
             return
         self.write_later(_SEE, id)
@@ -241,11 +241,9 @@ class Store(Database):
         found += [value for *name, value in self.pending(_NOTE) if name == [scope, key]]
         if not (found and found[-1]):
             return None
-        # A plugin that has changed its kinds does no damage to the store.
-        is_vital = not scope.startswith("person ")
-        return (
-            decoded(found[-1], kind) if is_vital else msgspec.msgpack.decode(found[-1], type=kind)
-        )
+        if scope.startswith("person "):  # A plugin that has changed its kinds does no damage.
+            return msgspec.msgpack.decode(found[-1], type=kind)
+        return decoded(found[-1], kind)
 
     def recall_of_everyone(self, key: str, kind: type[T]) -> dict[str, T]:
         """Return what is kept under a key for each person, by the person's own key."""
@@ -272,3 +270,15 @@ def person_scope(person: Person) -> str:
 
 def room_key(room: Address) -> str:
     return f"private {room}" if room.private else str(room)
+
+
+class Notes(NamedTuple):
+    store: Store
+    person: Person
+
+    def get(self, key: str, kind: type[T]) -> T | None:
+        return self.store.recall(person_scope(self.person), key, kind)
+
+    def put(self, key: str, value: object) -> None:
+        """Keep a value, or with `None` forget it."""
+        self.store.remember(person_scope(self.person), key, value)

@@ -128,16 +128,13 @@ class Outgoing(Record, omit_defaults=True):
     asks: list[tuple[str, str]] = []
     """The key of each person whom it asks something, with that question's id or `TO_MOVE`."""
     attachment: Attachment | None = None
-    """A page to upload, where the network `takes_files`. The document is then said if that
-    fails."""
+    """A page to upload, where the network `takes_files`. If that fails, the document is said."""
 
     def ask(self, question: str, people: Iterable[Person]) -> None:
         """Mark the message as putting a question to those of these people who will read it."""
         for person in people:
-            if self.to == person.address or (self.to.network, self.to.private) == (
-                person.network,
-                False,
-            ):
+            is_their_room = self.to.network == person.network and not self.to.private
+            if is_their_room or self.to == person.address:
                 self.asks.append((person.key, question))
         if question != TO_MOVE:
             self.questions.append(question)

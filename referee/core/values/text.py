@@ -75,18 +75,15 @@ def abbreviates(typed: str, full: str) -> bool:
 
 def matching(typed: str, things: Iterable[T], names: Callable[[T], Iterable[str]]) -> list[T]:
     """Return the things that the key `typed` names in full, or failing that by a prefix."""
-    whole, begun = [], []
+    keys = [(thing, _keys(*names(thing))) for thing in things]
     bare = typed.removeprefix("the")
-    for thing in things:
-        is_begun = False
-        for full in map(key, names(thing)):
-            if full in (typed, bare):
-                whole.append(thing)
-                break
-            is_begun = is_begun or (full.startswith(typed) and abbreviates(typed, full))
-        if is_begun:
-            begun.append(thing)
-    return whole or begun
+    whole = [thing for thing, own in keys if typed in own or bare in own]
+    return whole or [thing for thing, own in keys if any(abbreviates(typed, full) for full in own)]
+
+
+@lru_cache(maxsize=8192)
+def _keys(*names: str) -> frozenset[str]:
+    return frozenset(map(key, names))
 
 
 def is_slip(typed: str, meant: str, letters_in_line: int) -> bool:

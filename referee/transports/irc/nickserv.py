@@ -6,6 +6,7 @@ that NickServ says is logged: it may quote the password.
 
 import re
 from collections.abc import Callable
+from dataclasses import dataclass
 
 from referee.core.values.text import clean
 from referee.transports.base import NetworkError
@@ -20,24 +21,18 @@ _REST_OF_ANSWER = 0.2
 _WRONG_PASSWORD = re.compile("invalid password|incorrect password|password incorrect")
 
 
+@dataclass
 class NickServ:
     """A login that begins as soon as it is made, and calls `done` or ends the connection."""
 
-    def __init__(
-        self,
-        wire: Wire,
-        settings: IrcSettings,
-        password: str | None,
-        fold: Folding,
-        network: str,
-        done: Callable[[], None],
-    ) -> None:
-        self._wire = wire
-        self._settings = settings
-        self._password = password
-        self._fold = fold
-        self._network = network
-        self._done = done
+    _wire: Wire
+    _settings: IrcSettings
+    _password: str | None
+    _fold: Folding
+    _network: str
+    _done: Callable[[], None]
+
+    def __post_init__(self) -> None:
         self._is_finished = False
         self._is_logged_in = False
         self._is_service = False
@@ -51,7 +46,7 @@ class NickServ:
         self._on("unknowncommand", self._no_command)
         self._on("privnotice", self._noticed)
         self._on("loggedin umode", lambda _: self._check_soon())
-        wire.after(_PATIENCE, self._give_up)
+        self._wire.after(_PATIENCE, self._give_up)
         self._check()  # A certificate or a bouncer may have logged us in already.
 
     def _on(self, events: str, handle: Callable[[Line], object]) -> None:

@@ -80,8 +80,7 @@ class Reader:
         return incoming
 
     def _without_name(self, incoming: Incoming, nick: str) -> Incoming:
-        """Strip our nick from the front. `nick:`, `nick,` and `@nick` count as `addressed`, and a
-        bare nick as `named`, since it may only be about us."""
+        """Strip our nick from the front, and mark the line as `addressed` or only `named`."""
         found = _ADDRESS.fullmatch(incoming.text)
         if not found or self._fold(found["name"]) != self._fold(nick):
             return incoming

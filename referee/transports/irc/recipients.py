@@ -1,6 +1,7 @@
 """Where a message for a room or a person can safely be sent at this moment."""
 
 from collections.abc import Callable
+from dataclasses import dataclass
 from functools import partial
 from time import monotonic
 
@@ -54,22 +55,16 @@ class Absentees:
             self._link.abandon(message)
 
 
+@dataclass
 class Recipients:
-    def __init__(
-        self,
-        wire: Wire,
-        link: Link,
-        channels: Channels,
-        roster: Roster,
-        tracker: Tracker,
-        absentees: Absentees,
-    ) -> None:
-        self._wire = wire
-        self._link = link
-        self._channels = channels
-        self._roster = roster
-        self._tracker = tracker
-        self._absentees = absentees
+    _wire: Wire
+    _link: Link
+    _channels: Channels
+    _roster: Roster
+    _tracker: Tracker
+    _absentees: Absentees
+
+    def __post_init__(self) -> None:
         self._held: set[Address] = set()
         self._told_of_delay: set[Address] = set()
         self.on_found: Callable[[Address, str], None] = lambda address, nick: None

@@ -20,8 +20,7 @@ from referee.core.values.messages import Address, Outgoing
 from referee.transports.base import Link
 from referee.transports.irc.nicks_and_masks import Folding
 from referee.transports.irc.recipients import Recipients
-from referee.transports.irc.splitting import cut, room_for_text
-from referee.transports.irc.styling import Style, styled_lines, without_codes
+from referee.transports.irc.styling import Style, cut, room_for_text, styled_lines, without_codes
 from referee.transports.irc.wire import BURST, Wire
 
 log = structlog.get_logger()
@@ -305,8 +304,7 @@ def _log_refusal(how: str, target: str, **details: object) -> None:
 
 
 def refusal_in(raw: str) -> tuple[str, Cause] | None:
-    """Return the target and the cause if a raw line refuses a message, or else `None`. There are
-    too many errors to list, so any that names a target counts."""
+    """Return the target and the cause if a raw line is any error that names a target."""
     found = _REFUSAL.match(raw)
     if found is None:
         return None

@@ -1,4 +1,4 @@
-"""A document as IRC's lines, with bold and colour, and with nicks that highlight nobody."""
+"""A document as IRC's lines: fitted to their bytes, styled, and highlighting nobody."""
 
 import re
 from collections.abc import Collection
@@ -7,8 +7,12 @@ from typing import NamedTuple
 from referee.core.values.documents import Colour, Coloured, Span, lines_of, text_of
 from referee.core.values.messages import Outgoing
 from referee.core.values.text import clean
-from referee.transports.irc.splitting import BOLD, as_no_command, count_pieces
 
+BOLD = "\x02"
+
+_LINE = 512
+_BOTS_PREFIXES = tuple("!.@~$%&`")
+_LONGEST_USERHOST = 20 + len("@") + 64
 _RESET = "\x0f"
 _COLOURS: dict[Colour, str] = {
     "red": "\x0304",
@@ -20,6 +24,45 @@ _COLOURS: dict[Colour, str] = {
 _CODE = re.compile(r"[\x02\x0f]|\x03\d\d")
 
 
+def room_for_text(nick: str, target: str) -> int:
+    """Return how many bytes of a PRIVMSG's text survive once the server has put our mask in front.
+
+    This allows for the longest mask, because a server can change our host without saying so.
+    """
+    return _LINE - _LONGEST_USERHOST - len(f":{nick}! PRIVMSG {target} :\r\n".encode())
+
+
+def cut(text: str, most: int) -> tuple[str, str]:
+    """Split text at the best break into a beginning of at most `most` bytes, and the rest."""
+    head, rest = _cut(text, most)
+    return head, (BOLD + rest if rest and head.count(BOLD) % 2 else as_no_command(rest))
+
+
+def as_no_command(line: str) -> str:
+    """Return a line that no bot will take for a command, as ChanServ would take `!op me`."""
+    return f"\N{ZERO WIDTH SPACE}{line}" if line.lstrip().startswith(_BOTS_PREFIXES) else line
+
+
+def count_pieces(text: str, most: int) -> int:
+    count = 0
+    while text:
+        count, text = count + 1, cut(text, most)[1]
+    return count
+
+
+def _cut(text: str, most: int) -> tuple[str, str]:
+    encoded = text.encode()
+    if len(encoded) <= most:
+        return text, ""
+    fitting = len(encoded[:most].decode(errors="ignore"))
+    for separator in (" | ", " "):
+        # A break in the first half would waste more of a line than it is worth.
+        place = text.rfind(separator, fitting // 2, fitting + len(separator))
+        if place > 0:
+            return text[:place], text[place + len(separator) :]
+    return text[:fitting], text[fitting:]
+
+
 class Style(NamedTuple):
     bold: bool
     colour: bool
@@ -27,8 +70,7 @@ class Style(NamedTuple):
 
 
 def styled_lines(message: Outgoing, style: Style, most: int) -> list[str]:
-    """Return a message's lines with bold and colour. A line stays plain if its codes would make it
-    take more of IRC's lines of `most` bytes."""
+    """Return a message's lines with bold and colour, where the codes cost no extra IRC line."""
     quiet = message.quiet if style.quiet_nicks else ()
     lines = []
     for spans in lines_of(message.document):

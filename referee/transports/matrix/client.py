@@ -15,7 +15,7 @@ import nio
 import structlog
 from nio.store import SqliteStore
 
-from referee.transports.matrix.failures import (
+from referee.transports.matrix.retrying import (
     LoggedOut,
     NeedsPassword,
     Refused,
@@ -225,8 +225,7 @@ def _is_state(source: dict[str, Any]) -> bool:
 
 
 def _with_deprecated_fields(event: Any) -> Any:
-    """Give a Megolm event blanks for the deprecated fields without which nio rejects it. Their
-    values are found later, by `decrypt`."""
+    """Give a Megolm event blanks for the deprecated fields without which nio rejects it."""
     match event:
         case nio.BadEvent(type="m.room.encrypted", source={"content": dict(content)}):
             blanks = {"sender_key": "", "device_id": ""}

@@ -20,11 +20,17 @@ from referee.transports.matrix.client import Client
 from referee.transports.matrix.device_login import Login
 from referee.transports.matrix.direct import DirectRooms
 from referee.transports.matrix.encryption import tend_keys
-from referee.transports.matrix.failures import LoggedOut, Refused, Unavailable
 from referee.transports.matrix.inbox import KEY_PATIENCE, Inbox
 from referee.transports.matrix.matrix_settings import MatrixSettings
 from referee.transports.matrix.reactions import Questions
-from referee.transports.matrix.retrying import PAUSES, Jobs, wait_after
+from referee.transports.matrix.retrying import (
+    PAUSES,
+    Jobs,
+    LoggedOut,
+    Refused,
+    Unavailable,
+    wait_after,
+)
 from referee.transports.matrix.rooms import Rooms
 from referee.transports.matrix.sending import Sender
 

@@ -16,8 +16,8 @@ from referee.core.values.records import Record
 from referee.transports.base import Link
 from referee.transports.matrix import files
 from referee.transports.matrix.client import Client
-from referee.transports.matrix.failures import NeedsPassword, Refused, Unavailable
 from referee.transports.matrix.matrix_settings import MatrixSettings
+from referee.transports.matrix.retrying import NeedsPassword, Refused, Unavailable
 
 log = structlog.get_logger()
 

@@ -1,9 +1,13 @@
-"""Logging in once, and keeping the device together with its keys."""
+"""Finding the homeserver, logging in once, and keeping the device together with its keys."""
 
 import asyncio
 from contextlib import suppress
 from functools import partial
+from typing import TypeVar
+from urllib.parse import urljoin, urlsplit
 
+import aiohttp
+import msgspec
 import structlog
 
 from referee.core.values.records import Record
@@ -11,15 +15,18 @@ from referee.transports.base import Link, NetworkError
 from referee.transports.matrix import files
 from referee.transports.matrix.client import KEYS, Client
 from referee.transports.matrix.cross_signing import CrossSigning
-from referee.transports.matrix.discovery import find_homeserver
 from referee.transports.matrix.encryption import finish_signing
-from referee.transports.matrix.failures import LoggedOut, Refused, Unavailable
-from referee.transports.matrix.matrix_settings import MatrixSettings
+from referee.transports.matrix.matrix_settings import MatrixSettings, is_web_address
+from referee.transports.matrix.retrying import LoggedOut, Refused, Unavailable
 
 log = structlog.get_logger()
 
 SIGNING_PATIENCE = 10
 """Seconds for which play waits for the device to be cross-signed."""
+T = TypeVar("T")
+
+REQUEST_SECONDS = 30
+MOST_REDIRECTS = 5
 
 
 class Device(Record):
@@ -102,8 +109,7 @@ class Login:
             raise NetworkError(f"The login is {client.user_id}'s, not {self._settings.user}'s.")
 
     async def _check_device_is_unused(self, client: Client) -> None:
-        """Raise `NetworkError` if the token's device has keys already. Publishing ours over another
-        program's would break encryption for both."""
+        """Raise `NetworkError` if the token's device has keys, which ours would break."""
         if not client.device_id or client.device_id in await client.own_devices_with_keys():
             raise NetworkError(
                 f"The access token in {self._settings.token_env} has no device that the referee "
@@ -123,3 +129,64 @@ class Login:
 
     def _keep(self, device: Device) -> None:
         files.save(self._file, device)
+
+
+class _Versions(msgspec.Struct):
+    versions: list[str]
+
+
+class _Homeserver(msgspec.Struct):
+    base_url: str
+
+
+class _WellKnown(msgspec.Struct, rename={"homeserver": "m.homeserver"}):
+    homeserver: _Homeserver
+
+
+async def find_homeserver(settings: MatrixSettings) -> str:
+    """Return the client API's address. Any failure is `Unavailable`, since a site may be mended."""
+    site = settings.site
+    # An address that the operator gave, and that works, is never traded for another.
+    if settings.homeserver and await _is_homeserver(site):
+        return site
+    pointer = urljoin(site, "/.well-known/matrix/client")
+    if known := await _get(pointer, _WellKnown, MOST_REDIRECTS):
+        found = _checked(pointer, known.homeserver.base_url).rstrip("/")
+        if not await _is_homeserver(found):
+            raise Unavailable(f"{pointer} names {found}, which is not a Matrix homeserver")
+        return found
+    # A full address may be a proxy's, which passes on only the requests that it has to.
+    if "://" in (settings.homeserver or "") or await _is_homeserver(site):
+        return site
+    raise Unavailable(f"{pointer} names no homeserver. Set homeserver to its address")
+
+
+async def _is_homeserver(address: str) -> bool:
+    return await _get(f"{address}/_matrix/client/versions", _Versions) is not None
+
+
+async def _get(url: str, kind: type[T], redirects: int = 0) -> T | None:
+    """Fetch and decode a JSON document, or return `None` if there is no such document."""
+    timeout = aiohttp.ClientTimeout(total=REQUEST_SECONDS)
+    try:
+        async with aiohttp.request("GET", url, allow_redirects=False, timeout=timeout) as response:
+            body = await response.read()
+    except (aiohttp.ClientError, OSError, ValueError) as error:
+        raise Unavailable(f"cannot get {url}: {str(error) or type(error).__name__}") from None
+    if response.status >= 500 or response.status == 429:
+        raise Unavailable(f"cannot get {url}: HTTP {response.status}")
+    if redirects and response.status // 100 == 3 and "Location" in response.headers:
+        target = _checked(url, urljoin(url, response.headers["Location"]), may_have_query=True)
+        return await _get(target, kind, redirects - 1)
+    try:
+        return msgspec.json.decode(body, type=kind) if response.status == 200 else None
+    except (msgspec.DecodeError, UnicodeDecodeError):
+        return None
+
+
+def _checked(source: str, target: str, *, may_have_query: bool = False) -> str:
+    if not is_web_address(target.partition("?")[0] if may_have_query else target):
+        raise Unavailable(f"{source} leads to something that is not a web address")
+    if (urlsplit(source).scheme, urlsplit(target).scheme) == ("https", "http"):
+        raise Unavailable(f"{source} leads to {target}, which is not https")
+    return target

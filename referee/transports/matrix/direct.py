@@ -11,9 +11,8 @@ from referee.core.values.messages import Address, Outgoing
 from referee.transports.base import Link
 from referee.transports.matrix.client import Client
 from referee.transports.matrix.encryption import SWITCH_ON, has_keys
-from referee.transports.matrix.failures import Refused, Throttled
 from referee.transports.matrix.matrix_settings import MatrixSettings
-from referee.transports.matrix.retrying import Jobs
+from referee.transports.matrix.retrying import Jobs, Refused, Throttled
 from referee.transports.matrix.rooms import Rooms
 
 log = structlog.get_logger()
@@ -98,8 +97,7 @@ class DirectRooms:
         self._unusable.add(room.room_id)
 
     def drop_needless_welcome(self, to: Address) -> bool:
-        """Drop a welcome at the head of the queue, unless it brought the person's room about.
-        Return whether one was dropped."""
+        """Drop a first message that is a needless welcome, and return whether there was one."""
         queue = self._queue(to)
         is_needless = bool(queue) and _is_welcome(queue[0]) and not self._steps_taken(to.target)
         if is_needless:

@@ -5,7 +5,7 @@ from typing import Any
 import nio
 
 from referee.transports.matrix.client import Client
-from referee.transports.matrix.failures import Refused, Unavailable
+from referee.transports.matrix.retrying import Refused, Unavailable
 
 SWITCH_ON = {"algorithm": "m.megolm.v1.aes-sha2"}
 """The content of the state event that makes a room encrypted."""
@@ -33,8 +33,7 @@ async def finish_signing(client: Client) -> None:
 
 
 async def has_keys(client: Client, user: str) -> bool:
-    """Return whether any of the user's devices can read encrypted messages. Raise `Unavailable` if
-    their homeserver does not say."""
+    """Return whether any of the user's devices can decrypt, or raise `Unavailable`."""
     await _learn_devices(client, {user})
     if user in client.unreachable:
         raise Unavailable(f"the homeserver of {user} cannot be reached")

@@ -22,10 +22,9 @@ from referee.transports.base import Link
 from referee.transports.matrix.client import Client
 from referee.transports.matrix.encryption import decrypt
 from referee.transports.matrix.event_text import Said, read
-from referee.transports.matrix.failures import Refused
 from referee.transports.matrix.matrix_settings import MatrixSettings
 from referee.transports.matrix.reactions import Questions
-from referee.transports.matrix.retrying import Jobs
+from referee.transports.matrix.retrying import Jobs, Refused
 from referee.transports.matrix.rooms import Rooms
 from referee.transports.matrix.sending import Sender
 from referee.transports.matrix.sync import RoomEvent

@@ -1,4 +1,4 @@
-"""Trying again until the homeserver has done it."""
+"""The ways in which a request fails, and trying again until the homeserver has done it."""
 
 import asyncio
 from collections.abc import Awaitable, Callable, Hashable
@@ -6,12 +6,43 @@ from collections.abc import Awaitable, Callable, Hashable
 import structlog
 
 from referee.transports.backoff import Backoff
-from referee.transports.matrix.failures import Refused, Throttled, Unavailable
 
 log = structlog.get_logger()
 
 PAUSES = 0.5, 30.0
 """The first and the longest pause between attempts, in seconds."""
+
+
+class Unavailable(Exception):
+    """A failure that may pass. The request may or may not have taken effect."""
+
+
+class Throttled(Unavailable):
+    """A rate limit: the request took no effect."""
+
+    def __init__(self, seconds: float) -> None:
+        super().__init__(f"rate limited for {seconds:.1f} s")
+        self.seconds = seconds
+
+
+class LoggedOut(Unavailable):
+    """A failure because the access token is no longer good."""
+
+    def __init__(self, *, device_survives: bool) -> None:
+        super().__init__("the access token was revoked or has expired")
+        self.device_survives = device_survives
+
+
+class Refused(Exception):
+    """A refusal that the homeserver would give again."""
+
+
+class NeedsPassword(Refused):
+    """A refusal because the access token is not enough for this request."""
+
+    def __init__(self, cause: str, session: str | None) -> None:
+        super().__init__(cause)
+        self.session = session
 
 
 async def wait_after(error: Exception, doing: str, backoff: Backoff) -> None:

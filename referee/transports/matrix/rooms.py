@@ -12,9 +12,8 @@ from referee.core.values.records import Record
 from referee.transports.base import Link
 from referee.transports.matrix.client import Client, state_changes
 from referee.transports.matrix.event_text import localpart
-from referee.transports.matrix.failures import Refused
 from referee.transports.matrix.matrix_settings import MatrixSettings
-from referee.transports.matrix.retrying import Jobs
+from referee.transports.matrix.retrying import Jobs, Refused
 
 log = structlog.get_logger()
 

@@ -4,6 +4,7 @@ import asyncio
 from collections import defaultdict
 from collections.abc import Sequence
 from contextlib import suppress
+from dataclasses import dataclass
 from functools import partial
 from io import BytesIO
 from itertools import accumulate
@@ -18,10 +19,9 @@ from referee.transports.base import Link
 from referee.transports.matrix.client import Client
 from referee.transports.matrix.direct import DirectRooms
 from referee.transports.matrix.encryption import share_room_key
-from referee.transports.matrix.failures import Refused, Throttled
 from referee.transports.matrix.reactions import Questions
 from referee.transports.matrix.rendering import LARGEST, in_thread, notices, size
-from referee.transports.matrix.retrying import Jobs
+from referee.transports.matrix.retrying import Jobs, Refused, Throttled
 from referee.transports.matrix.rooms import Rooms
 from referee.transports.matrix.turns import Turns
 
@@ -30,6 +30,7 @@ log = structlog.get_logger()
 _PAGE_TYPE = "text/html"
 
 
+@dataclass
 class Sender:
     """The sender of one account's queues.
 
@@ -37,27 +38,20 @@ class Sender:
     reason, a message that may have arrived is never merged into another.
     """
 
-    def __init__(
-        self,
-        client: Client,
-        jobs: Jobs,
-        rooms: Rooms,
-        direct: DirectRooms,
-        questions: Questions,
-        link: Link,
-    ) -> None:
-        self._questions = questions
+    _client: Client
+    _jobs: Jobs
+    _rooms: Rooms
+    _direct: DirectRooms
+    _questions: Questions
+    _link: Link
+
+    def __post_init__(self) -> None:
         self._lost_threads: set[str] = set()
-        self._client = client
-        self._jobs = jobs
-        self._rooms = rooms
-        self._direct = direct
-        self._link = link
         # For each message that may have arrived, how many of its events surely did. Only the
         # head of a queue is ever sent, so only those can have been tried before this connection.
-        self._tried = {queue[0].id: 0 for queue in link.queues().values()}
-        self._turns = Turns(lambda to: link.queues().get(to, ()))
-        direct.on_can_invite = partial(self.dispatch, rooms_changed=True)
+        self._tried = {queue[0].id: 0 for queue in self._link.queues().values()}
+        self._turns = Turns(lambda to: self._link.queues().get(to, ()))
+        self._direct.on_can_invite = partial(self.dispatch, rooms_changed=True)
         self._sharing: dict[str, asyncio.Lock] = defaultdict(asyncio.Lock)
         self._uploads: dict[str, list[dict[str, Any]]] = {}
         self._room_changes = 0
@@ -141,8 +135,7 @@ class Sender:
             self._uploads[head.id] = []
 
     async def _share_key(self, room: nio.MatrixRoom) -> None:
-        """Share a room's key, one caller at a time as nio requires. A direct room has two queues,
-        its own and its person's."""
+        """Share a room's key. nio allows one caller at a time, and a direct room has two queues."""
         async with self._sharing[room.room_id]:
             await share_room_key(self._client, room)
 

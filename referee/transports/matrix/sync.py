@@ -8,7 +8,7 @@ import nio
 import structlog
 
 from referee.transports.matrix.client import Client
-from referee.transports.matrix.failures import Refused
+from referee.transports.matrix.retrying import Refused
 
 log = structlog.get_logger()
 

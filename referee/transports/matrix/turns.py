@@ -12,7 +12,7 @@ from time import monotonic
 import structlog
 
 from referee.core.values.messages import Address, Outgoing
-from referee.transports.matrix.failures import Throttled
+from referee.transports.matrix.retrying import Throttled
 
 log = structlog.get_logger()
 

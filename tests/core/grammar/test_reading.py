@@ -350,6 +350,8 @@ def test_arbitrary_text_never_crashes_and_changes_the_state_only_by_a_logged_mov
         before = store.match(1)
         (table.whisper if in_private else table.say)(player, line)
         after = store.match(1)
-        assert after.snapshot == before.snapshot or after.entries > before.entries
+        assert (
+            after.play.snapshot == before.play.snapshot or after.play.entries > before.play.entries
+        )
 
     feed()

@@ -1,7 +1,7 @@
 from hypothesis import given
 from hypothesis import strategies as st
 
-from referee.transports.irc.splitting import cut
+from referee.transports.irc.styling import cut
 
 
 def test_text_that_fits_is_left_whole():

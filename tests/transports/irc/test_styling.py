@@ -8,8 +8,7 @@ from hypothesis import strategies as st
 from referee import Code, Coloured, Line, Strong
 from referee.core.values.documents import plain
 from referee.core.values.messages import Address, Outgoing
-from referee.transports.irc.splitting import count_pieces, cut
-from referee.transports.irc.styling import Style, styled_lines, without_codes
+from referee.transports.irc.styling import Style, count_pieces, cut, styled_lines, without_codes
 from tests.harness.irc import InspIrcd
 
 

@@ -3,7 +3,7 @@
 import asyncio
 
 from referee.core.values.messages import Address, Outgoing
-from referee.transports.matrix.failures import Throttled
+from referee.transports.matrix.retrying import Throttled
 from referee.transports.matrix.turns import Turns
 
 

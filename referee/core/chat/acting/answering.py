@@ -77,9 +77,8 @@ class Settle(Meaning):
         if isinstance(question, OwnQuestion):
             self._settle_own(question)
         elif isinstance(question, questions.Ballot):
-            (engine.votes.agree if self.is_yes else engine.votes.decline)(
-                *call.seat_in(question.match)
-            )
+            vote = engine.votes.agree if self.is_yes else engine.votes.decline
+            vote(*call.seat_in(question.match))
         elif self.is_yes:
             engine.seats.enter(live, call.person)
         elif live.match.series.tournament:

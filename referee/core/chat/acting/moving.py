@@ -35,8 +35,7 @@ class Play(Meaning):
     seat: Seat
     chain: Sequence[str]
     first: Reading | None
-    """The reading of the first move. The others must wait, since each changes what the next
-    means."""
+    """The first move's reading. The others must wait, as each changes what the next means."""
     mistake: str = ""
     """Why none of it can be played."""
     answers: OwnQuestion | None = None
@@ -92,9 +91,8 @@ class Play(Meaning):
             call.shelf.note_played(list_kind, reading)
 
     def _hindrance(self) -> str:
-        paused = (
-            f"{self.live.title} is paused. !resume carries on." if self.live.match.paused else ""
-        )
+        live = self.live
+        paused = f"{live.title} is paused. !resume carries on." if live.match.paused else ""
         return self.mistake or self._too_long(len(self.chain)) or paused
 
     def _too_long(self, moves: int) -> str:
@@ -138,11 +136,8 @@ class Play(Meaning):
         if not reading.offer:
             return None
         ending = "? Say yes, and I play the rest too." if rest else "? Say yes."
-        wording: list[Span] = [
-            "Did you mean: ",
-            Code("; ".join([reading.offer, *reading.then])),
-            ending,
-        ]
+        moves = Code("; ".join([reading.offer, *reading.then]))
+        wording: list[Span] = ["Did you mean: ", moves, ending]
         return Offer(
             text=reading.offer,
             move=self.live.rulebook.encode(reading.offered) if reading.offered else None,

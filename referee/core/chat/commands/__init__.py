@@ -2,9 +2,7 @@
 
 from referee.core.chat.commands import (
     card_listings,
-    choices,
     decks,
-    endings,
     help,
     learning,
     lobby,
@@ -20,7 +18,7 @@ from referee.core.contract.hooks import hookimpl
 
 @hookimpl
 def referee_commands() -> list[Command]:
-    modules = [lobby, tournament, endings, status, choices, card_listings, decks, votes]
+    modules = [lobby, tournament, status, card_listings, decks, votes]
     modules += [past_matches, help, learning, operators]
     return [command for module in modules for command in module.commands]
 

@@ -22,8 +22,7 @@ _NO_LIST = "You have given me no list. Send one first: !decks says how."
 
 
 def _kinds_and_rest(call: ChatCall) -> tuple[list[ListKind], str]:
-    """Return the kinds of list that a command may mean, likeliest first, and its other
-    arguments."""
+    """Return the kinds of list that a command may mean, likeliest first, and its other words."""
     rulebooks, rest = call.games.having("decks", lambda rulebook: rulebook.list_form)
     own = [seating.game for seating in call.seatings()]
     return sorted(kinds_of(rulebooks), key=lambda k: (k.game not in own, not k.is_deck)), rest

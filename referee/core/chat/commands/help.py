@@ -5,8 +5,7 @@ import msgspec
 from referee.core.chat.call import ChatCall
 from referee.core.chat.commands import rules_search
 from referee.core.chat.commands.directory import directory
-from referee.core.chat.commands.paging import reply_at_length, unread
-from referee.core.chat.commands.registry import Commands
+from referee.core.chat.commands.registry import Commands, reply_at_length, unread
 from referee.core.contract.command import Command
 from referee.core.contract.validation import wanted
 from referee.core.grammar.syntax import Form

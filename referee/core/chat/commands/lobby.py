@@ -6,8 +6,7 @@ from functools import partial
 from typing import get_args
 
 from referee.core.chat.call import ChatCall
-from referee.core.chat.commands.paging import reply_at_length
-from referee.core.chat.commands.registry import Commands
+from referee.core.chat.commands.registry import Commands, reply_at_length
 from referee.core.engine.lobby import seating
 from referee.core.match.disclosure import is_announced
 from referee.core.match.live import LiveMatch

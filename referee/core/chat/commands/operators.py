@@ -4,8 +4,7 @@ from contextlib import suppress
 from statistics import median
 
 from referee.core.chat.call import ChatCall
-from referee.core.chat.commands.paging import reply_at_length
-from referee.core.chat.commands.registry import Commands
+from referee.core.chat.commands.registry import Commands, reply_at_length
 from referee.core.engine.bans import Ban
 from referee.core.engine.health import Event
 from referee.core.storage.standings import Standings

@@ -4,8 +4,7 @@ from dataclasses import replace
 
 from referee.core.chat.call import ChatCall
 from referee.core.chat.commands import tournament
-from referee.core.chat.commands.paging import reply_at_length
-from referee.core.chat.commands.registry import Commands
+from referee.core.chat.commands.registry import Commands, reply_at_length
 from referee.core.match.errands import Export
 from referee.core.match.rating import OPPONENTS_TO_BE_RANKED
 from referee.core.storage.histories import Finished, Results

@@ -14,8 +14,7 @@ from referee.core.chat.commands.lobby import (
     game_and_options,
     read_level,
 )
-from referee.core.chat.commands.paging import reply_at_length
-from referee.core.chat.commands.registry import Commands
+from referee.core.chat.commands.registry import Commands, reply_at_length
 from referee.core.contract.game import Table, Turn
 from referee.core.match.rulebook import Rulebook
 from referee.core.match.terms import Terms, read_terms_and_more, spell_terms, whole_number
@@ -174,10 +173,8 @@ def _show(call: ChatCall) -> None:
     found = latest(call)
     title, number = call.engine.organiser.title(found), len(found.rounds)
     if found.stage == "entering":
-        count, names = (
-            plural(len(found.still_in()), "player"),
-            listing(map(found.name, found.still_in())),
-        )
+        count = plural(len(found.still_in()), "player")
+        names = listing(map(found.name, found.still_in()))
         state = f"{count} so far{f' ({names})' if names else ''}. To enter: !tournament join"
     elif found.stage == "finished":
         state = bulletins.verdict(found)

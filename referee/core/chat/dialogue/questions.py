@@ -118,13 +118,8 @@ def open_to(call: ChatCall) -> list[Question]:
             about = f"the {vote.motion} vote in match {match.id}"
             found.append(Ballot(id=match.vote_id(), match=match.id, topic=vote.motion, about=about))
     for match in (live.match for live in call.invitations(call.here)):
-        topic = (
-            "pairing"
-            if match.series.tournament
-            else "challenge"
-            if match.lobby.is_challenge
-            else "rematch"
-        )
+        kind = "challenge" if match.lobby.is_challenge else "rematch"
+        topic = "pairing" if match.series.tournament else kind
         others = [p.name for p in match.lobby.invited if p.person.key != call.person.key]
         about = f"the {topic} with {listing(others, most=2)}"
         found.append(Invitation(id=match.invitation_id(), match=match.id, topic=topic, about=about))

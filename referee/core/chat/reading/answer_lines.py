@@ -7,14 +7,7 @@ from referee.core.chat.acting.meanings import Meaning, Run, Talk
 from referee.core.chat.acting.moving import Play
 from referee.core.chat.commands import built_in
 from referee.core.chat.dialogue import phrases, questions
-from referee.core.chat.dialogue.questions import (
-    Ballot,
-    Invitation,
-    MissingPart,
-    Offer,
-    OwnQuestion,
-    WhichMatch,
-)
+from referee.core.chat.dialogue.questions import Invitation, MissingPart, OwnQuestion, WhichMatch
 from referee.core.chat.reading import move_lines, requests
 from referee.core.chat.reading.line import ChatLine
 
@@ -29,11 +22,9 @@ def reaction(line: ChatLine) -> Meaning | None:
         return None
     still_open = {each.id: each for each in questions.open_to(call) if each.topic}
     question = next((still_open[id] for id in reversed(asked) if id in still_open), None)
-    return (
-        answer(call, question, is_yes=line.reply == "yes")
-        if question
-        else Talk(keeps_question=True)
-    )
+    if question is None:
+        return Talk(keeps_question=True)
+    return answer(call, question, is_yes=line.reply == "yes")
 
 
 def bare_answer(line: ChatLine) -> Meaning | None:
@@ -44,11 +35,9 @@ def bare_answer(line: ChatLine) -> Meaning | None:
         return _match_number(line, question)
     if isinstance(question, MissingPart):
         return _missing_part(line, question)
-    if isinstance(question, Offer) and question.mends and not line.reply:
+    if isinstance(question, questions.Offer) and question.mends and not line.reply:
         return _missing_part(line, question.mends)
-    replies = (
-        ("yes", "no", "accept", "decline") if isinstance(question, Invitation) else ("yes", "no")
-    )
+    replies = ["yes", "no", *(["accept", "decline"] if isinstance(question, Invitation) else [])]
     if line.reply not in replies or _answers_a_later_prompt(line):
         return None
     return answer(line.call, question, is_yes=line.reply in ("yes", "accept"))
@@ -97,8 +86,7 @@ def _missing_part(line: ChatLine, question: MissingPart) -> Play | None:
 
 
 def late_answer(line: ChatLine) -> Meaning | None:
-    """Recognise a bare answer that misses the rule, which counts only if it is put to us by
-    name."""
+    """Recognise a bare answer that misses the rule. It counts only if it is put to us by name."""
     call, reply = line.call, line.reply
     if reply is None:
         return None
@@ -110,7 +98,7 @@ def late_answer(line: ChatLine) -> Meaning | None:
         command = Run(replace(call, text="", typed_name=reply), built_in(reply))
         return command if waiting or line.question is None else None
     if not call.here.private:  # There, nobody is reminded of what only they have forgotten.
-        kinds = {"yes": (Ballot, Invitation), "no": ()}.get(reply, (Invitation,))
+        kinds = {"yes": (questions.Ballot, Invitation), "no": ()}.get(reply, (Invitation,))
         waiting = [each for each in waiting if isinstance(each, kinds)]
     return Remind(call, waiting, reply) if waiting else None
 

@@ -82,8 +82,7 @@ class Attempt:
         return self.playing(first, mistake if is_asking else "")
 
     def _is_asking(self, first: Reading) -> bool:
-        """Return whether the line is a question. A question mark in free text does not make it
-        one."""
+        """Return whether the line has a question mark outside any free text."""
         *earlier, last = self.chain
         if (earlier or first.form.texts) and self.rulebook.grammar.is_free_text(last):
             return any(map(is_question, earlier))

@@ -24,12 +24,8 @@ class ChatLine:
         self, call: ChatCall, commands: Mapping[str, Command], latest: Latest, *, may_be_slow: bool
     ) -> None:
         incoming = call.incoming
-        self.call, self.commands, self.latest, self.may_be_slow = (
-            call,
-            commands,
-            latest,
-            may_be_slow,
-        )
+        self.call, self.commands, self.latest = call, commands, latest
+        self.may_be_slow = may_be_slow
         self.text, self.words = call.text, split(call.text)
         self.seatings = call.seatings()
         self.is_question = is_question(call.text)
@@ -66,9 +62,7 @@ class ChatLine:
         """The open question that the line can answer with a bare word."""
         if self.latest.question is None:
             return None
-        found = next(
-            (q for q in questions.open_to(self.call) if q.id == self.latest.question), None
-        )
+        found = {each.id: each for each in questions.open_to(self.call)}.get(self.latest.question)
         is_elsewhere = isinstance(found, OwnQuestion) and found.is_private
         return None if is_elsewhere and not self.is_for_us else found
 

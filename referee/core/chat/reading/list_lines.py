@@ -98,8 +98,7 @@ def _deck_kinds(line: ChatLine, verb: str = "") -> list[DeckKind]:
 
 
 def _open_draft(line: ChatLine) -> Draft | None:
-    """Return the draft that the line could go into. One left from a refusal ends when play
-    begins."""
+    """Return the draft that the line could go into. A refused list's ends when play begins."""
     call = line.call
     draft = call.shelf.drafts.current() if call.here.private and not call.prefixed else None
     kinds = _deck_kinds(line, draft.verb) if draft else []
@@ -114,8 +113,7 @@ def _is_listed(line: ChatLine, row: str) -> bool:
 
 
 def _is_heading(line: ChatLine, kind: DeckKind, draft: Draft | None) -> bool:
-    """Return whether the line is a heading inside a list, as `Deck: Aggro` is and `Deck Swarm` is
-    not."""
+    """Return whether the line is a heading in a list: `Deck: Aggro` is, but not `Deck Swarm`."""
     row = line.call.rows[0].strip()
     if draft is None or not draft.is_begun or not row[0].isupper() or kind.read([row]).counted:
         return False

@@ -25,8 +25,7 @@ def over_allowance(line: ChatLine) -> Talk | None:
 
 
 def legal_as_declared(line: ChatLine) -> Meaning | None:
-    """Recognise a legal move in its game's own form, which goes before all else that it could
-    be."""
+    """Recognise a legal move in its game's own form, whatever else the line could be."""
     is_legal = any(each.declared and each.declared.move for each in line.attempts)
     return _best(line) if is_legal else None
 

@@ -7,7 +7,6 @@ from functools import partial
 from referee.core.engine.guard import Guard
 from referee.core.engine.speech.presence import Presence
 from referee.core.engine.time.listening import Listening
-from referee.core.engine.time.timekeeper import Timekeeper
 from referee.core.match.live import LiveMatch
 from referee.core.values.messages import Address, Outgoing, Person, Subject
 from referee.core.values.text import safe_name
@@ -18,10 +17,10 @@ class Delivery:
     guard: Guard
     presence: Presence
     listening: Listening
-    timekeeper: Timekeeper
     on_sent: Callable[[Outgoing], None]
 
     def __post_init__(self) -> None:
+        self.timekeeper = self.guard.timekeeper
         self._matches, self._outbox = self.guard.transaction.matches, self.timekeeper.outbox
 
     def sent(self, message: Outgoing) -> None:
@@ -55,17 +54,11 @@ class Delivery:
         subject = Subject(message.subjects[-1].match, "secret") if message.subjects else None
         with self.guard(None):
             match = self._matches.store.match(subject.match) if subject else None
+            lines, post = [f"{safe_name(name)}: {text}"], self.timekeeper.replies.post
+            whom = self.presence.to_mention([Person(message.to.network, message.to.target, name)])
             for each in self.timekeeper.settings.linked(room):
-                self.timekeeper.replies.post(
-                    each,
-                    [f"{safe_name(name)}: {text}"],
-                    urgent=True,
-                    subject=subject,
-                    mentions=self.presence.to_mention(
-                        [Person(message.to.network, message.to.target, name)]
-                    ),
-                    thread=match.thread if match and each == match.room else None,
-                )
+                thread = match.thread if match and each == match.room else None
+                post(each, lines, urgent=True, subject=subject, mentions=whom, thread=thread)
 
     def _update_clocks(
         self, messages: Iterable[Outgoing], change: Callable[[LiveMatch], None]

@@ -18,8 +18,7 @@ from referee.core.engine.speech.presence import Presence
 from referee.core.engine.speech.replies import Replies
 from referee.core.match import series
 from referee.core.match.live import LiveMatch
-from referee.core.match.naming import distinct_name
-from referee.core.match.record import Level, Match, Player, Series
+from referee.core.match.record import Level, Match, Player, Series, distinct_name
 from referee.core.match.rulebook import Rulebook
 from referee.core.match.settings import Settings
 from referee.core.match.terms import with_todays_cards
@@ -55,11 +54,8 @@ class Organiser:
     def latest_in(self, room: Address) -> Tournament | None:
         """Return a room's latest tournament, cancelling one that has waited a day to start."""
         found = self.tournaments.latest_in(self.settings.linked(room))
-        if (
-            found
-            and found.stage == "entering"
-            and found.touched_at < self.matches.time.wall() - _IDLE
-        ):
+        day_ago = self.matches.time.wall() - _IDLE
+        if found and found.stage == "entering" and found.touched_at < day_ago:
             found.stage = "cancelled"
             self.tournaments.save(found)
         return found

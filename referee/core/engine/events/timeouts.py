@@ -36,18 +36,14 @@ class Timeouts:
             self.recaps.repeat(live)
         proved = min(now, self.listening.proved_until(match.room) + SLACK)
         if closes_at is not None and closes_at <= proved:
-            self.play.cancel(
-                live, f"Nobody has {'moved in' if match.has_started else 'started'} it."
-            )
+            what = "moved in" if match.has_started else "started"
+            self.play.cancel(live, f"Nobody has {what} it.")
         elif check_at is not None and check_at <= proved:
             self.lobbies.close_if_deserted(live)
         for owner, clock in sorted(live.active_clocks(), key=lambda each: each[1].due):
             # An earlier one's end may have stopped this clock, or set it again.
-            if (
-                (owner, clock) in live.active_clocks()
-                and clock.held is None
-                and clock.due <= proved
-            ):
+            is_running = (owner, clock) in live.active_clocks() and clock.held is None
+            if is_running and clock.due <= proved:
                 self._run_out(live, owner)
         self.timekeeper.warn(live, now)
         self.matches.save_clocks(live)

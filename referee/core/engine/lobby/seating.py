@@ -41,19 +41,16 @@ class Seats:
                 if not other.is_reserved:
                     advice = "!start or !leave it first"
                     raise Refusal(f"You are already in match {other.id} here. {advice}.")
-        if not match.series.tournament and over(
-            len(self.matches.seatings(person, None)) + 1, limit
-        ):
-            raise Refusal(
-                f"You are in your limit of {plural(limit, 'open match')}. Finish one first."
-            )
+        seats_held = len(self.matches.seatings(person, None))
+        if not match.series.tournament and over(seats_held + 1, limit):
+            most = plural(limit, "open match")
+            raise Refusal(f"You are in your limit of {most}. Finish one first.")
         check_reachable(live.rulebook, person)
 
     def _lobbies_beside(self, match: Match, person: Person) -> list[Match]:
         """Return the lobbies that a person sits in, in a match's room."""
-        others = (
-            self.matches.store.match(s.match) for s in self.matches.seatings(person, match.room)
-        )
+        seatings = self.matches.seatings(person, match.room)
+        others = (self.matches.store.match(seating.match) for seating in seatings)
         return [other for other in others if other and other.stage == "lobby"]
 
     def seat_person(self, live: LiveMatch, person: Person, team: str = "") -> Player:

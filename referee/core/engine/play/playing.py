@@ -1,4 +1,4 @@
-"""Takes a match on from each change, to its next prompts or to its end."""
+"""Takes a match on from each change: to its next prompts, or to its end and the records."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -7,25 +7,60 @@ from functools import partial
 import structlog
 
 from referee.core.contract.game import Move, Outcome, Prompt
+from referee.core.contract.results import Result
 from referee.core.engine.health import Event, Health
 from referee.core.engine.matches import Matches
-from referee.core.engine.play.settling import Settler
 from referee.core.engine.speech.announcements import Announcer, Story
 from referee.core.engine.speech.private_news import PrivateNews
 from referee.core.engine.time.timekeeper import Timekeeper
 from referee.core.engine.transaction import Transaction
-from referee.core.match import pacing, series
+from referee.core.match import pacing, rating, series
 from referee.core.match.lessons import next_lesson
 from referee.core.match.live import LiveMatch
+from referee.core.match.rating import RATED_IN_A_DAY
 from referee.core.match.record import Match, Player
+from referee.core.match.settings import Settings
+from referee.core.storage.histories import Results
+from referee.core.storage.standings import Standings
 from referee.core.values.errors import Refusal
 from referee.core.values.records import Seat
 from referee.core.values.text import sentence
 
+_DAY = 86400
 log = structlog.get_logger()
 
 _MOST_OF_A_RUN = 5
 _LONGEST_UNWATCHED = 2000
+
+
+@dataclass
+class Settler:
+    settings: Settings
+    transaction: Transaction
+    wall: Callable[[], float]
+    on_finished: Callable[[Result], None]
+
+    def settle(self, live: LiveMatch, outcome: Outcome) -> str:
+        """Record a result. Return the reason, if it counts for less than its players expect."""
+        match, store, now = live.match, self.transaction.store, self.wall()
+        log, results = [*store.log(match.id), *live.new_entries], Results(store.db)
+        placings, absent = rating.placings_of(match, outcome), rating.absent_sides(match, log)
+        people = [placing.person for placing in placings if placing.person]
+        was_rated, why = rating.is_rated(live, self.settings), ""
+        if match.recorded and not rating.was_played(live, log):
+            # An agreed draw harms nobody, but would make the ratings surer of both.
+            match.recorded = not isinstance(live.status, Outcome)
+            if was_rated or not match.recorded:
+                what = "rating" if match.recorded else "record or rating"
+                why = f"Not everyone had played, so no {what} changes."
+        elif was_rated and results.most_meetings(match.game, people, now - _DAY) >= RATED_IN_A_DAY:
+            why = f"It is unrated, as you have met {RATED_IN_A_DAY} times in a day."
+        match.rated = was_rated and not why
+        result = Result(match.id, match.game, str(match.room), match.rated, placings)
+        Standings(store).add(result, counts=match.recorded, absent=absent)
+        results.add(match, placings, absent, now)
+        self.transaction.afterwards(partial(self.on_finished, result))
+        return why
 
 
 def make_move(live: LiveMatch, seat: Seat, move: Move, *, in_private: bool = False) -> None:

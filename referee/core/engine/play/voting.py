@@ -211,8 +211,7 @@ def _open_vote(live: LiveMatch) -> Vote:
 
 
 def _waits_for_veto(match: Match, vote: Vote) -> bool:
-    """Return whether a vote's subject gets time to speak: always for a kick, and for a claim if
-    nobody else can vouch for it."""
+    """Return whether a vote's subject gets time to speak: for a kick, or a claim with no voter."""
     if vote.subject is None or match.players[vote.subject].vacant:
         return False
     return vote.motion == "kick" or not vote.vouched

@@ -49,11 +49,9 @@ class Announcer:
         """Say what has happened in a lobby, and what can happen next."""
         match, awaited = live.match, [player.person for player in live.match.awaited()]
         mentions = self.presence.to_mention(awaited if match.is_reserved else ())
-        next_step = (
-            _invitation(live) if match.lobby.invited else [*_seats_left(live), *_teams(live)]
-        )
+        how = _invitation(live) if match.lobby.invited else [*_seats_left(live), *_teams(live)]
         asks = (match.invitation_id(), awaited) if awaited and not match.series.tournament else None
-        self.replies.announce(match, Line([f"{news} ", *next_step]), mentions=mentions, asks=asks)
+        self.replies.announce(match, Line([f"{news} ", *how]), mentions=mentions, asks=asks)
 
     def commitment(self, live: LiveMatch) -> None:
         if live.rulebook.has_secrets:
@@ -99,10 +97,8 @@ class Announcer:
             replies.withdraw((p.person.address for p in match.players), Subject(match.id, kind))
         end: list[Span] = [f"{live.title} is cancelled."]
         if match.outcome:
-            end = [
-                Strong(f"{live.title} is over: {situation(live)}."),
-                *(f" {n}" for n in notes if n),
-            ]
+            end = [Strong(f"{live.title} is over: {situation(live)}.")]
+            end += [f" {note}" for note in notes if note]
             if not (match.series.tournament or match.is_guided or series.goes_on(match)):
                 end += [" Again? ", Code("!rematch")]
         replies.announce(match, story.ending_in(end))

@@ -6,8 +6,7 @@ from collections.abc import Callable, Iterable, Sequence
 from referee.core.match.disclosure import may_treat_players_apart
 from referee.core.match.record import Match, Player
 from referee.core.match.settings import Settings
-from referee.core.storage.notes import Notes
-from referee.core.storage.store import Store
+from referee.core.storage.store import Notes, Store
 from referee.core.values.messages import Address, Person
 from referee.core.values.person_names import PersonNames, person_names
 from referee.core.values.records import Seat

@@ -9,6 +9,7 @@ import re
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from copy import deepcopy
+from functools import partial
 
 import structlog
 
@@ -145,17 +146,11 @@ class Replies:
         quiet = [player.name for player in humans if player.person not in mentions]
         away = [p.person for p in match.players if p.in_private and not is_only_a_move]
         away = [person for person in away if kind != "warning" or person in mentions]
+        post = partial(self.post, urgent=True, subject=subject, mentions=mentions)
         for to, thread, asked in self._places_to_tell(match, away):
             is_first = (to, thread, to.private and asked) not in self._posts
-            message = self.post(
-                to,
-                self.saying_which(match, to, document) if is_first else document,
-                urgent=True,
-                asked=asked,
-                subject=subject,
-                mentions=mentions,
-                thread=thread,
-            )
+            said = self.saying_which(match, to, document) if is_first else document
+            message = post(to, said, asked=asked, thread=thread)
             message.quiet = quiet if is_first else [n for n in message.quiet if n in quiet]
             if asks:
                 message.ask(*asks)
@@ -205,8 +200,7 @@ class Replies:
             self.post(to, document, urgent=True, about=about, subject=subject)
 
     def has_news_of(self, match: Match) -> bool:
-        """Return whether this transaction says anything that a clock of the match could wait
-        for."""
+        """Return whether this transaction says anything that the match's clocks wait for."""
         subjects = (subject for message in self._posts.values() for subject in message.subjects)
         return any(subject.match == match.id for subject in subjects)
 

@@ -87,8 +87,7 @@ class Listening:
         self._store.flush()
 
     def check_answered(self, name: str, seconds: float) -> bool:
-        """Note that a round trip took the server so many seconds, and return whether that was
-        prompt."""
+        """Note how many seconds a round trip took, and return whether that was prompt."""
         network = self._networks[name]
         assert network.check
         is_prompt = seconds <= _SLOW + 2 * min(network.round_trips)

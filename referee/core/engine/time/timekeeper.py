@@ -72,9 +72,8 @@ class Timekeeper:
         increment = match.terms.time.increment
         is_undone = any(entry.kind == "undo" for entry in live.new_entries)
         if clock.is_secret:  # It costs nothing of a total, which the room can see.
-            self.replies.withdraw(
-                [match.players[seat].person.address], Subject(match.id, "warning")
-            )
+            address = match.players[seat].person.address
+            self.replies.withdraw([address], Subject(match.id, "warning"))
         elif increment is not None and not is_undone:
             live.clocks.totals[seat] = max(clock.time_left(now), 0) + moves * increment
 
@@ -154,22 +153,16 @@ class Timekeeper:
         """Tell the players whose clocks have just come to their warning."""
         match, late = live.match, {}
         for seat, clock in live.clocks.of.items():
-            if (
-                isinstance(seat, int)
-                and clock.warns_at
-                and clock.held is None
-                and clock.alarm() <= now
-            ):
+            is_due = clock.warns_at and clock.held is None and clock.alarm() <= now
+            if isinstance(seat, int) and is_due:
                 clock.warns_at, left = None, clock.time_left(now)
                 if not clock.is_secret:
                     late[seat] = left
                 elif left > 0:
                     self.replies.tell(match, seat, [_warning(live, [seat], left)], "warning")
         if late and min(late.values()) > 0:
-            text, mentions = (
-                _warning(live, sorted(late), min(late.values())),
-                self.presence.to_mention_in(match, late),
-            )
+            text = _warning(live, sorted(late), min(late.values()))
+            mentions = self.presence.to_mention_in(match, late)
             self.replies.announce(match, text, kind="warning", mentions=mentions)
 
     # Holding
@@ -196,14 +189,12 @@ class Timekeeper:
 
         Return the seats that must be asked again in private, since the recap will not name them.
         """
-        now, to_ask = self.time.now(room), []
+        now, players, to_ask = self.time.now(room), live.match.players, []
         for owner, clock in live.active_clocks():
             seconds = max(clock.time_left(now), _least_time(live, owner))
             if room in self._rooms_of(live, owner):
                 clock.hold(seconds, now, is_announced=False)
-            elif (
-                isinstance(owner, int) and live.match.players[owner].person.network == room.network
-            ):
+            elif isinstance(owner, int) and players[owner].person.network == room.network:
                 clock.hold(seconds, now, is_announced=True)
                 to_ask.append(owner)
         return to_ask
@@ -237,10 +228,8 @@ class Timekeeper:
         """Return whether the outbox still has something that a clock must wait for."""
         match, kinds, players = live.match, _told_by(owner), []
         if isinstance(owner, int):
-            kinds, players = (
-                (*kinds, "secret"),
-                [match.players[owner]],
-            )  # As "how to get your hand".
+            kinds = (*kinds, "secret")  # The room may be telling them how to get their hand.
+            players = [match.players[owner]]
         elif owner == "timer" and live.clocks.of[owner].due > self.time.now(match.room) + SLACK:
             players = match.players  # But not for long, or a stream of secrets could stall it.
         if any(self.outbox.has(room, match.id, kinds) for room in self._rooms_of(live, owner)):
