@@ -50,3 +50,10 @@ def test_the_transcript_is_the_same_for_any_deal(roles, night, day):
 def test_those_transcripts_reach_the_day():
     heard = " ".join(reply for reply, _ in transcript(ROLES, [], []))
     assert re.search("heidi, a villager, was killed.*alice votes for bob", heard)
+
+
+def test_a_night_that_ends_with_the_clocks_makes_no_move_for_anyone():
+    table = ChatTable(example("werewolf").Werewolf)
+    table.start(*NAMES, options="night=60 clock=1m")
+    reply = table.wait(60)
+    assert "day 1" in str(reply) and "moved for you" not in reply.everything()

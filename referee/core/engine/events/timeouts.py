@@ -40,7 +40,8 @@ class Timeouts:
             self.play.cancel(live, f"Nobody has {what} it.")
         elif check_at is not None and check_at <= proved:
             self.lobbies.close_if_deserted(live)
-        for owner, clock in sorted(live.active_clocks(), key=lambda each: each[1].due):
+        # Of clocks that end together, the game's timer goes first.
+        for owner, clock in sorted(live.active_clocks(), key=lambda c: (c[1].due, c[0] != "timer")):
             # An earlier one's end may have stopped this clock, or set it again.
             is_running = (owner, clock) in live.active_clocks() and clock.held is None
             if is_running and clock.due <= proved:
