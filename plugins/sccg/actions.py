@@ -76,7 +76,7 @@ def _count_hit(target: Fighter, action: Action) -> list[str]:
 
 
 def _harm(board: Board, effect: effects.Effect, target: Fighter, hit: Hit) -> str:
-    """Apply an effect other than damage. Return the words that follow the target's name."""
+    """Apply a paralyse, drain or unequip effect; return text such as "is immune to paralysis"."""
     match effect:
         case effects.Paralyse():
             if hit.traits.is_steadfast:
@@ -98,7 +98,7 @@ def _harm(board: Board, effect: effects.Effect, target: Fighter, hit: Hit) -> st
 def _support(
     board: Board, user: Fighter, action: Action, allies: Sequence[Fighter], turn: Turn
 ) -> None:
-    """Apply an action to allies. Those who fare alike share a sentence, to keep the reply short."""
+    """Apply the action's effects to the allies, and announce each distinct result once."""
     alike: dict[str, list[str]] = defaultdict(list)
     for effect in action.effects:
         for ally in allies:
@@ -111,7 +111,7 @@ def _support(
 
 
 def _help(board: Board, action: Action, effect: effects.Effect, target: Fighter) -> str:
-    """Apply an effect to an ally. Return the words that follow the ally's name."""
+    """Apply an effect to an ally; return text such as "is cured", or "" if there is no news."""
     match effect:
         case effects.Heal():
             hp = _hp(board, effect, target)

@@ -67,7 +67,7 @@ class Board:
         return pool.powers[user.name].get(name) or pool.spells.get(name) or pool.items[name]
 
     def spent_spells(self, caster: Fighter) -> list[str]:
-        """Return the list that records the caster's chaotic spells, so that none is cast twice."""
+        """Return the live list of spells already cast: the player's or caster's, by the options."""
         if self.table.options.chaotic == "player":
             return self.state.players[caster.seat].used
         return caster.spells_cast
@@ -96,14 +96,14 @@ class Board:
         return f"HP {fighter.hp}/{self.max_hp(fighter)}"
 
     def title(self, fighter: Fighter, among: Iterable[Fighter] | None = None) -> str:
-        """Return the fighter's name, with its owner if it has a namesake among these, or at all."""
+        """Return the name, as `Bob's Sonic` if another in `among` (default: everyone) shares it."""
         for other in self.everyone() if among is None else among:
             if other.name == fighter.name and other is not fighter:
                 return f"{self.table.names[fighter.seat]}'s {fighter.name}"
         return fighter.name
 
     def target_title(self, user: Fighter, target: Fighter) -> str:
-        """Return the target's name, with its owner if the user or one of its side is a namesake."""
+        """Return the target's name, with its owner if the user or a target's ally shares it."""
         if target is user:
             return user.name
         side = self.allies(user.seat) if self.are_allies(user, target) else self.enemies(user.seat)

@@ -125,7 +125,7 @@ def _effect_faults(action: Action) -> Iterator[str]:
 
 
 def _keys_wanted(effect: effects.Effect | passives.Passive) -> str:
-    """Return the keys that would make an idle effect do something, or "" if it does already."""
+    """Return the card-file keys to set on an effect whose amounts are all zero, or else ""."""
     match effect:
         case effects.Damage(amount=0, ap_percent=0, hp_percent=0):
             return "amount, ap-percent or hp-percent"
@@ -177,7 +177,7 @@ def stat_points(form: Form) -> int:
 
 
 def power_points(power: Power, owner: Form) -> int:
-    """Return half of what the power is worth beyond its price, unless its card gives `points`."""
+    """Return the power's `points` if set, or else half its worth less its costs, at least 1."""
     if power.points is not None:
         return power.points
     worth = sum(_worth(effect, owner) for effect in power.effects)

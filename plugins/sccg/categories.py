@@ -35,7 +35,7 @@ class Restriction(Record):
     element: Element | None = None
 
     def describe(self) -> str:
-        """Return a noun: `Sonic`, or `Dark Collective Metal-class characters with fire powers`."""
+        """Return who qualifies, such as `Sonic` or `Metal-class characters with fire powers`."""
         words = (
             self.alliance,
             self.class_ and f"{self.class_}-class",

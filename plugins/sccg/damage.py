@@ -61,7 +61,7 @@ def covers(shield: Shield, action: Action) -> bool:
 def _base(
     board: Board, attacker: Fighter, action: Action, damage: Damage, target: Fighter
 ) -> tuple[int, str]:
-    """Return the damage before any modifier, in hundredths of a point, and its working."""
+    """Return the unmodified damage in hundredths of a point, and text showing how it adds up."""
     hundredths, terms = 100 * damage.amount, []
     if damage.amount:
         terms.append(_printed(action, damage))

@@ -28,7 +28,7 @@ def powers_and_spells(pool: Pool, name: str, character: str, item_points: int) -
 
 @lru_cache(maxsize=1024)
 def _powers_of_others(pool: Pool, name: str) -> list[Option]:
-    """Return a refusal for each power of another character.
+    """Return an option, with a refusal message, for each power that this character lacks.
 
     Powers are not cards, so without these the referee would take one for conversation.
     """
@@ -63,7 +63,7 @@ def _sort_out(
 
 
 def _refusal(card: Action | Equipment, form: Form, character: str, item_points: int) -> str:
-    """Return why the character cannot have the card whatever its HP and MP, or "" if it can."""
+    """Return why a restriction or too few item points rule the card out, or "" if neither does."""
     if card.user_must_be and not form.fits(card.user_must_be, character):
         return f"{card.name} is only for {card.user_must_be.describe()}"
     if isinstance(card, Action) and card.item_points > item_points:

@@ -59,7 +59,7 @@ def evaluate(board: Board, seat: Seat) -> float:
 
 
 def distance_to_win(board: Board, seat: Seat) -> float | None:
-    """Return the enemies' HP, less what the moves that are left could do as basic attacks."""
+    """Estimate the enemy HP left after this turn's attacks, or `None` if no win is in reach."""
     state, sides = board.state, board.table.sides
     enemies = [p for side, p in zip(sides, state.players, strict=True) if side != sides[seat]]
     if state.seat != seat or state.round < 2 or any(enemy.reserves for enemy in enemies):

@@ -6,7 +6,7 @@ from sccg.state import Fighter
 
 
 def wound(board: Board, fighter: Fighter, damage: int) -> str:
-    """Take HP away, and return the words for what is left."""
+    """Take HP away, clearing statuses on death; return text giving the HP left and any death."""
     fighter.hp = max(0, fighter.hp - damage)
     if fighter.hp < fighter.lowest_hp:
         fighter.lowest_hp = fighter.hp

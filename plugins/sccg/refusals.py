@@ -23,7 +23,7 @@ def of_defending(board: Board, fighter: Fighter) -> str:
 
 
 def of_action(board: Board, user: Fighter, action: Action) -> str:
-    """Return why the user cannot now use, on any target, an action that it is eligible for."""
+    """Return why the user cannot use the action now on any target, or "" if it can."""
     if board.state.round == 1 and not (isinstance(action, Power) and action.element == "defensive"):
         return f"Round 1 is for defensive moves, and {action.name} is not a Defensive power"
     if user.paralysis and action.is_attack:
@@ -90,7 +90,7 @@ def of_target(board: Board, user: Fighter, action: Action, target: Fighter) -> s
 
 
 def of_equipping(board: Board, wearer: Fighter, equipment: Equipment, free_slots: int) -> str:
-    """Return why the wearer cannot now put on equipment that it is eligible for."""
+    """Return why the equipment cannot be put on now (already used, too few slots), or ""."""
     if equipment.name in board.state.players[wearer.seat].used:
         return f"You have already used {equipment.name}, and it works once per player"
     if equipment.slots > free_slots:

@@ -47,7 +47,7 @@ def traits_of(cards: Cards, line_up: tuple[Member, ...]) -> list[Traits]:
 def _granted(
     cards: Cards, line_up: tuple[Member, ...]
 ) -> Iterator[tuple[int, tuple[str, int], passives.Passive]]:
-    """Yield each passive in force as: its holder's place, its card and line there, and itself."""
+    """Yield (holder's index, (card name, index on the card), passive) for each active passive."""
     for place, (name, _, is_alive, equipment) in enumerate(line_up):
         worn: list[Form | Equipment] = [cards.of(Equipment)[piece] for piece in equipment]
         for card in (cards.of(Form)[name], *worn):

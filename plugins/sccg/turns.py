@@ -10,7 +10,7 @@ MOVES_IN_A_TURN = 3
 
 
 def advance(board: Board, turn: Turn) -> None:
-    """Go on, after a move or a resignation, to the next decision or to the end of the match."""
+    """End and start turns as needed until a player has something to decide or the match is over."""
     state = board.state
     while _is_contested(board):
         if not state.round and any(player.is_picking for player in state.players):

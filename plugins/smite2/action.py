@@ -47,7 +47,7 @@ class Action:
         return stats_of(self.pool, self.board, units)
 
     def name(self, unit: Unit, *, dead: bool = False) -> str:
-        """Return the unit's name, with its owner and its tag where they are needed."""
+        """Return the unit's name, adding its owner or `#tag` to tell it from same-named units."""
         name = unit.card if dead else tagged(self.board, unit)
         for enemy in self.board.players[other(unit.owner)].units:
             if enemy.card == unit.card:
@@ -66,12 +66,12 @@ class Action:
     def trigger(
         self, when: Trigger, source: InPlay, seat: Seat, involved: Sequence[Unit] = ()
     ) -> None:
-        """Queue one card's effects for this moment."""
+        """Queue those of the source card's effects that are triggered by the event `when`."""
         for effect in self.pool.triggered[when].get(source.card, ()):
             self.queue.append(Queued(effect, source, seat, involved))
 
     def trigger_all(self, when: Trigger, seat: Seat) -> None:
-        """Queue the effects of every card that works for the seat, the oldest first."""
+        """Queue the `when` effects of the seat's cards in play and the location, oldest first."""
         listeners = self.pool.triggered[when]
         sources = [source for source in self.board.effect_sources(seat) if source.card in listeners]
         for source in sorted(sources, key=by_age):
@@ -86,14 +86,14 @@ class Action:
         return drawn
 
     def draw_extra(self, seat: Seat, wanted: int = 1) -> str:
-        """Draw outside the start of a turn. Return the clause that tells the room."""
+        """Draw extra cards and tell the player which; return text such as `Bob draws 2 cards`."""
         if drawn := self.draw(seat, wanted):
             self.turn.tell(seat, f"You draw {counted(drawn)}.")
             return f"{self.names[seat]} draws {plural(len(drawn), 'card')}"
         return f"{self.names[seat]} has no card to draw"
 
     def level_up(self, seat: Seat, levels: int = 1) -> str:
-        """Raise the player's level, up to the limit. Return the clause that tells the room."""
+        """Raise the player's level, up to the limit; return text such as `Bob reaches level 3`."""
         player = self.board.players[seat]
         verb = "stays at" if player.level == MAX_LEVEL else "reaches"
         player.level = min(MAX_LEVEL, player.level + levels)
@@ -123,7 +123,7 @@ class Action:
             self.board.last_lively_turn = self.board.turn
 
     def destroy_structure(self, structure: Building) -> None:
-        """Settle the fall of a structure that has lost its last HP. The Titan's ends the match."""
+        """Level up the destroyer and let the owner draw, or end the match if the Titan fell."""
         owner, destroyer = structure.owner, other(structure.owner)
         self.turn.tally(destroyer, "structure destroyed", structure.card)
         if structure is self.board.players[owner].titan:
@@ -137,7 +137,7 @@ class Action:
         self.trigger("dies", structure, owner)
 
     def voice(self, owner: Seat) -> Voice:
-        """Return the voice in which this player's cards are read out to the room."""
+        """Return wording for card text that names the players in place of "you" and "enemy"."""
         return naming_players(self.names[owner], self.names[other(owner)])
 
     def structure_name(self, structure: Building) -> str:

@@ -17,7 +17,7 @@ class GameCard(Card, kw_only=True):
     effects: Annotated[tuple[Effect, ...], Meta(max_length=8)] = ()
 
     def labels(self) -> tuple[str, ...]:
-        """Return the words by which an effect's `only` can name this card."""
+        """Return the card's categories, such as "God", to which an effect can be restricted."""
         return ()
 
     def heading(self) -> str:

@@ -48,7 +48,7 @@ def attack_structure(action: Action, attacker_ids: Sequence[int]) -> None:
 
 
 def answer_attack(action: Action, blocker_ids: Sequence[int]) -> None:
-    """Settle the waiting attack on a structure, with these blockers or with none."""
+    """Carry out the pending attack on a structure, with these blockers taking the damage first."""
     board = action.board
     structure = board.defender.active_structure
     attackers = board.attacker.units_by_id(board.attackers)

@@ -54,7 +54,7 @@ TO_HOLDER = Voice()
 
 
 def naming_players(owner: str, enemy: str) -> Voice:
-    """Return the voice that tells the room whose a card is: `Robo's Spells cost 1 less`."""
+    """Return wording for card text that names both players: `Robo's Spells cost 1 less`."""
     return Voice(
         your=f"{owner}'s",
         yours=f"{owner}'s",
@@ -71,7 +71,7 @@ def naming_players(owner: str, enemy: str) -> Voice:
 
 
 def naming_nobody(whoever: str = "a player") -> Voice:
-    """Return the voice for a card that serves both players, or that both have."""
+    """Return wording for card text that says `whoever` and "they" in place of "you"."""
     return Voice(
         your="their",
         yours=f"{whoever}'s",
@@ -268,7 +268,7 @@ Effect = (
 def rules_text(
     effects: Iterable[Effect], voice: Voice, *, shared: bool = False, at_once: bool = False
 ) -> str:
-    """Return a sentence for each run of effects with one trigger. `at_once` omits "When played"."""
+    """Describe the effects, a sentence per run with one trigger; `at_once` omits "When played"."""
     sentences = []
     for moment, run in groupby(effects, lambda effect: effect.moment(voice)):
         text = listing(_clauses(run, voice, shared))

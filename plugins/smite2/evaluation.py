@@ -65,7 +65,7 @@ def evaluate(table: Table[Options], view: View, seat: Seat) -> float:
 
 
 def _finish_turn(action: Action) -> float:
-    """End the turn as it stands. Return the worth of the attacks that are left unmade."""
+    """Resolve any pending attack and end the turn; return a score for the attacks left unmade."""
     if action.board.attackers:
         answer_attack(action, _likely_blockers(action))
     if action.is_over:
@@ -76,7 +76,7 @@ def _finish_turn(action: Action) -> float:
 
 
 def _silent_action(table: Table[Options], view: View, board: Board) -> Action:
-    """Return an action on the board that nobody hears, with blank cards in the piles."""
+    """Return an `Action` for simulating play: its output is unused and hidden cards are blanks."""
     location = [board.location.card] if board.location else []
     piles = [Piles([""] * n.hand, [""] * n.deck, location * n.locations) for n in view.sizes]
     return Action(table, State(board, piles), Turn(board.on_turn))
@@ -196,7 +196,7 @@ def _one_firing(pool: Pool, effect: effects.Triggered) -> float:
 
 
 def distance_to_win(table: Table[Options], view: View, seat: Seat) -> float | None:
-    """Return how far the seat is from a win this turn, erring towards hope: a search settles it."""
+    """Return a hopeful estimate of how far off a win this turn is, or `None` if out of reach."""
     board, pool = view.board, pool_of(table.cards)
     if board.on_turn != seat or board.phase not in ("play", "combat"):
         return None

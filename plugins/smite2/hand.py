@@ -68,7 +68,7 @@ def _in_brief(card: _Held) -> str | Line:
 
 
 def _reminder(cards: list[_Held]) -> str:
-    """Return the texts of as many playable cards as fit on a line of chat, keeping the dearest."""
+    """Join the playable cards' texts into one chat line, dropping the first ones until it fits."""
     texts = [f"{card.name} - {card.text}" for card in cards if card.is_playable and card.text]
     while len(" | ".join(texts)) > _REMINDER_LENGTH:
         del texts[0]

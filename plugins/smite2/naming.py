@@ -7,7 +7,7 @@ from smite2.state import Board, Unit
 
 
 def needs_tag(board: Board, unit: Unit) -> bool:
-    """Return whether a namesake on the unit's side differs from it."""
+    """Return whether a same-named unit on its side differs in damage, bonuses or readiness."""
     for friend in board.players[unit.owner].units:
         if friend.card == unit.card and friend is not unit and friend.likeness() != unit.likeness():
             return True

@@ -41,7 +41,7 @@ class Pool:
         }
 
     def fits(self, card: str, only: str) -> bool:
-        """Return whether an effect that is `only` for a kind, class or tribe reaches this card."""
+        """Return whether the card is of the kind, class or tribe `only`, or `only` is empty."""
         return not only or only.casefold() in self._labels[card]
 
     def fitting(self, units: list[Unit], only: str) -> list[Unit]:

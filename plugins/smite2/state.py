@@ -48,7 +48,7 @@ class Unit(InPlay):
     """The reason why the unit cannot attack, or None if it can."""
 
     def likeness(self) -> tuple[int, int, int, str | None]:
-        """Return all that can make this unit differ from a namesake on its side."""
+        """Return the damage, bonuses and resting state, to compare copies of the same card."""
         return (self.damage, self.extra_atk, self.extra_hp, self.resting)
 
 

@@ -47,7 +47,7 @@ def dead_units(pool: Pool, board: Board) -> list[Unit]:
 
 
 def is_among(unit: Unit, group: Group, source: InPlay, seat: Seat) -> bool:
-    """Return whether a unit is in a group, as seen from a card that works for `seat`."""
+    """Return whether the unit is in the group, taking `seat` as friendly and `source` as self."""
     match group:
         case "friends":
             return unit.owner == seat

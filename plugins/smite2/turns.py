@@ -62,7 +62,7 @@ def _keep_or_discard(action: Action, item: LastingItem, card: Item) -> None:
 
 @lru_cache(maxsize=1024)
 def _introduction(pool: Pool, name: str, cost: int, voice: Voice) -> tuple[str, str]:
-    """Return the words for the card and its price, and for the powers that do not act at once."""
+    """Return two texts for a played card: its name and price, and its lasting or later effects."""
     card = pool.playable[name]
     price = str(cost)
     if change := cost - card.cost:
@@ -109,7 +109,7 @@ def _oldest_first(action: Action, when: Trigger, *also: InPlay) -> list[InPlay]:
 
 
 def _take_effect(action: Action, when: Trigger, source: InPlay) -> None:
-    """Resolve one card's turn effects and their chain, unless an earlier chain removed the card."""
+    """Trigger and resolve a card's `when` effects, unless it has left play or the match is over."""
     seat = action.board.on_turn
     if source in action.board.effect_sources(seat) and not action.is_over:
         action.trigger(when, source, seat)

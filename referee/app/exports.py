@@ -18,7 +18,7 @@ def material(referee: Referee, export: Export) -> Material:
 
 
 def answer(referee: Referee, export: Export, made: Callable[[], Attachment]) -> None:
-    """Answer an export with the page that `made` returns, or with why that raised."""
+    """Send the requester the page that `made` returns, as a link or a file, or say it failed."""
     settings, asker = referee.settings, export.asker
     try:
         page = made()

@@ -14,7 +14,7 @@ from referee.loading.plugins import Plugins
 
 
 def forget(referee: Referee, plugins: Plugins, data: Path, typed: str) -> str:
-    """Erase whoever a name, account or id means, or all whom a mask fits. Return what was done."""
+    """Erase the data and bans of whoever a name, account, id or mask matches; return a summary."""
     store, who = referee.store, Who.typed(typed, None)
     people = erasing.everyone(store)
     keys = [each for each in people if who.fits_key(each)]

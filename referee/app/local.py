@@ -27,14 +27,14 @@ class Everyone(Rooms):
 
 
 def said(name: str, text: str, *, private: bool = False) -> Incoming:
-    """Return a line as a transport would hand it over. `referee: ...` is addressed to us."""
+    """Build an incoming message from `name`; a leading `referee:` marks it as sent to us."""
     addressed = text[:8].lower() in ("referee:", "referee,")
     text = text[8:].strip() if addressed else text
     return Incoming(person(name), None if private else ROOM, text, addressed)
 
 
 def catch_up(referee: Referee) -> None:
-    """Do all that is due, and let computer players finish their moves."""
+    """Run due timers, computer moves, hints and exports until none is left waiting."""
     while True:
         due = referee.next_tick()
         if due is not None and due <= referee.now():

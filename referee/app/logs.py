@@ -36,7 +36,7 @@ class _Seldom:
 
 
 def _unless_damage(logger: object, level: str, entry: EventDict) -> EventDict:
-    """Drop an error that is about damage to the store, which gets a line of its own."""
+    """Drop an error log entry caused by database corruption, which is logged separately."""
     if level in ("error", "exception") and (error := sys.exception()) and is_damage(error):
         raise structlog.DropEvent
     return entry

@@ -33,7 +33,7 @@ _SETTLING = 0.5
 
 @contextmanager
 def open_referee(plugins: Plugins, config: Config, store: Store, **more: Any) -> Iterator[Referee]:
-    """Yield a referee on a store, and close both after. Damage is raised as `StoreError`."""
+    """Yield a referee, then close the store. Database corruption is raised as `StoreError`."""
     offset, limit = time.time() - time.monotonic(), TimeLimit()
 
     def clock() -> float:
@@ -62,7 +62,7 @@ class Service:
         self._waiting: list[asyncio.Future[None]] = []
 
     def jobs(self) -> list[Coroutine[None, None, None]]:
-        """Return the jobs that must run beside any transport."""
+        """Return the background coroutines that run timers, computer players and page exports."""
         return [self.keep_time(), self.play_computers(), self.make_pages()]
 
     def notify(self) -> None:
@@ -76,7 +76,7 @@ class Service:
         return self._waiting[-1]
 
     async def _changed_or(self, time: float | None) -> None:
-        """Wait for a change, or at most until this time."""
+        """Wait until `notify` is called, or until the clock reaches `time` if one is given."""
         changed, loop = self.changed(), asyncio.get_running_loop()
         alarm = None if time is None else loop.call_later(time - self._wall(), self.notify)
         await changed
@@ -98,7 +98,7 @@ class Service:
                 await self._changed_or(wake_at)
 
     async def check_network(self, name: str, transport: Transport) -> None:
-        """Make the round trips over a network that `Listening` asks for."""
+        """Keep timing round trips to a network, so deadlines count only while it is responsive."""
         self._listening.watch(name)
         while True:
             at = self._listening.next_check(name)

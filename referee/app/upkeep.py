@@ -23,7 +23,7 @@ def jobs(service: Service) -> list[Coroutine[None, None, None]]:
 
 
 async def _check(store: Database) -> None:
-    """Check, in a thread, every page of a store that was too large to check as it opened."""
+    """Check the database for corruption in a thread, unless done on opening; then wait for ever."""
     if store.file and not store.is_checked:
         uri = f"{store.file.as_uri()}?mode=ro"
         with closing(sqlite3.connect(uri, uri=True, check_same_thread=False)) as db:

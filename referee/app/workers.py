@@ -57,7 +57,7 @@ class Workers:
         is_slow: bool,
         is_awaited: bool = True,
     ) -> T:
-        """Return `work(recording, *more)`. Raise what that does, or `WorkerLost`."""
+        """Return `work(recording, *more)` from a subprocess; a crash or timeout is `WorkerLost`."""
         import anyio.to_process  # Many runs never need it.
 
         packed = (recording.match, recording.cards.encoded, recording.log) if recording else None

@@ -39,7 +39,7 @@ class _Search:
         return game.distance_to_win(view, seat) if self.is_guided else -game.evaluate(view, seat)
 
     def nearest_first(self, situation: Situation, moves: list[Move]) -> list[tuple[Move, World]]:
-        """Return each move that leaves hope of a win, with its world, the nearest first."""
+        """Return (move, resulting state) for moves that may win this turn, nearest a win first."""
         thinker, found = self._thinker, []
         for move, after in thinker.legal(situation.worlds[0], thinker.seat, moves):
             if (distance := self._distance_in(after)) is not None:

@@ -42,7 +42,7 @@ def hint_for(live: LiveMatch, seat: Seat) -> Hint:
 
 
 def _sure_effect(live: LiveMatch, question: Question, move: Move) -> str:
-    """Return what several imagined worlds all say of the move, so no guess is given as fact."""
+    """Simulate the move several times, and return the opening narration that all runs share."""
     game, tellings = question.game(question.table), []
     for number in range(_REHEARSALS):
         rng = Random(number)

@@ -28,7 +28,7 @@ _Choice = tuple[Move, World]
 
 
 def _ranked(thinker: Thinker, world: World, seat: Seat, moves: list[Move]) -> list[_Choice]:
-    """Return the legal moves with their worlds, in the order in which `seat` should try them.
+    """Return each legal move with the state it leads to, in the order `seat` should try them.
 
     The best come first, but a move is put back a little for each better one of its kind, as those
     are much alike.

@@ -106,7 +106,7 @@ class _Search:
         return options
 
     def try_each(self, node: _Node, state: Any, *, is_certain: bool) -> None:
-        """Mark as proven the options that end the match. If not certain, ask other worlds."""
+        """Try each of the node's moves, and record the result of any sure to end the match."""
         for child in node.options or ():
             after = self._thinker.rulebook.copy(state)
             is_legal = self._apply(after, child.seat, child.move)
@@ -117,7 +117,7 @@ class _Search:
         self._prove(node)
 
     def _always(self, root: _Node, child: _Node, results: _Results) -> bool:
-        """Return whether a move from the unvisited root has these results in other worlds too."""
+        """Return whether the move always ends sampled games with `results`; False once visited."""
         if root.visits:
             return False
         for _ in range(_WORLDS_FOR_PROOF):
@@ -181,7 +181,7 @@ class _Search:
         return results
 
     def _next(self, state: Any, prompts: Sequence[Prompt]) -> Prompt | None:
-        """Return the prompt that a playout answers next, or `None` if the timer is to end."""
+        """Pick the prompt that a simulated game answers next, or `None` to let the timer expire."""
         if prompts and not prompts[0].optional:  # The usual case, kept quick.
             return prompts[0]
         choices = [*prompts, None] if self._game.timer(state) else [*prompts]

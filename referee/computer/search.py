@@ -54,7 +54,7 @@ def _any_move(thinker: Thinker) -> Move | None:
 
 
 def _worths(thinker: Thinker, moves: list[Move]) -> list[tuple[float, Move]]:
-    """Return each legal move with what it is worth, for as many as the budget allows."""
+    """Return (score, move) for each legal move, stopping early if steps or time run out."""
     world, seat, found = thinker.world(), thinker.seat, []
     with suppress(OutOfThought):
         for move, after in thinker.legal(world, seat, moves):
@@ -74,7 +74,7 @@ def _improvement(thinker: Thinker, moves: list[Move]) -> Move | None:
 
 
 def _noticed_by_a_beginner(thinker: Thinker, moves: list[Move]) -> list[Move]:
-    """Return a move of the most obvious kind, and the first few of the shuffled `moves`."""
+    """Return one move of the type that the prompt lists earliest, plus the first few of `moves`."""
     kinds = thinker.question.prompt.moves
     obvious = min(moves, key=lambda move: kinds.index(type(move)))
     return [obvious, *moves[: _GLANCED_AT - 1]]

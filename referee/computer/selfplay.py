@@ -50,7 +50,7 @@ class SelfPlay:
         self.deal()
 
     def deal(self) -> None:
-        """Begin another match, with the chance that is left."""
+        """Reset the state for a new match, without reseeding the random numbers."""
         self.moves = 0
         self.opening = self.turn(self.game.table.creator)
         self.state = self.game.setup(self.opening)
@@ -88,7 +88,7 @@ class SelfPlay:
         self.outcome = status
 
     def prompts(self) -> Iterator[Prompt]:
-        """Yield the prompts of `steps`, and end its timers on the way."""
+        """Yield each prompt to answer until the match ends, letting timers expire in between."""
         for step in self.steps():
             if isinstance(step, Prompt):
                 yield step

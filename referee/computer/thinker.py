@@ -57,7 +57,7 @@ class Thinker:
         self._stop = None if seconds is None else time.monotonic() + seconds
 
     def spend(self, steps: int = 1) -> None:
-        """Charge the budget, or raise `OutOfThought`. Every open-ended loop must call this."""
+        """Use up steps; raise `OutOfThought` if out of steps or time. Open loops must call this."""
         self.steps -= steps
         if self.steps < 0 or (self._stop is not None and time.monotonic() > self._stop):
             raise OutOfThought
@@ -117,7 +117,7 @@ class Thinker:
                 yield move, after
 
     def outcomes(self, situation: Situation, move: Move, first: World) -> list[Situation]:
-        """Return the situations that a move leads to. `first` is its result in the first world."""
+        """Apply a move in each sampled state, grouping like results; `first` is the first one's."""
         assert isinstance(situation.status, Prompt)
         head, *others = situation.worlds
         if first.luck == head.luck and not self.rulebook.has_secrets:  # No chance came into it.

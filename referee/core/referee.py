@@ -72,7 +72,7 @@ class Referee:
         self.store.flush()
 
     def prune(self) -> int:
-        """Delete a few of the matches that are no longer to be kept, and return how many."""
+        """Delete one batch of closed matches older than `keep_matches`, and return how many."""
         kept_for, gone = self.settings.keep_matches, []
         if kept_for and not self._guard.retry_at:
             with self._guard(None):
@@ -98,14 +98,14 @@ class Referee:
         return draft is not None and draft.is_begun
 
     def match_of(self, person: Person, room: Address) -> LiveMatch | None:
-        """Return a copy of the newest open match that a person sits in there."""
+        """Return a copy of the person's newest open match in the room, or `None`."""
         for seating in self._matches.seatings(person, room):
             with suppress(Refusal):
                 return self.position(seating.match)
         return None
 
     def take_out_of_play(self, person: Person) -> None:
-        """Drop a person from their tournaments, and end their matches, which count for nobody."""
+        """Drop a person from their tournaments, and cancel their open matches with no result."""
         engine = self.engine
         with engine.transaction.begin():
             for event in engine.organiser.tournaments.open():
@@ -120,7 +120,7 @@ class Referee:
         self.store.flush()
 
     def lift_bans(self, is_meant: Callable[[Who, str], bool]) -> int:
-        """Delete each ban that is picked by whom it covers and how it was typed. Count them."""
+        """Delete each ban for which `is_meant(who, text as typed)` is true; return how many."""
         bans = self.engine.bans.in_force()
         kept = [ban for ban in bans if not is_meant(ban.who, ban.typed)]
         with self.engine.transaction.begin():
@@ -135,7 +135,7 @@ class Referee:
         return self._guard.retry_at or (due and min(due[1], self._time.next_heartbeat(due[1])))
 
     def tick(self) -> None:
-        """Do some of what is due. If more is left, `next_tick` says so."""
+        """Handle a batch of due match deadlines. `next_tick` says when to call this again."""
         now = self.now()
         self.note_alive()
         if self._guard.retry_at and self._guard.retry_at <= now:
@@ -154,7 +154,7 @@ class Referee:
         self.store.flush()
 
     def note_alive(self) -> None:
-        """Record that the referee is running, so that the time until now is no outage."""
+        """Record that the referee is running now, so that any later outage is timed from here."""
         self._time.note_alive()
 
     def _try_saving(self) -> None:
@@ -168,7 +168,7 @@ class Referee:
 
     @contextmanager
     def asleep_until(self, time: float | None) -> Iterator[None]:
-        """Enclose a wait. If it ends much later than `time`, the process was frozen meanwhile."""
+        """Wrap a sleep due to end at `time`; if it overruns badly, give players the time back."""
         self._time.expect_to_wake(time)
         yield
         if self._time.allow_for_freeze():
@@ -198,7 +198,7 @@ class Referee:
             self.engine.replies.post(room, [text])
 
     def answer_late(self, asker: Incoming, text: str, attachment: Attachment | None = None) -> None:
-        """Answer a command with the result of an errand."""
+        """Post the reply to an earlier command, once its background work has finished."""
         with self._guard(None):
             place, thread = asker.origin, asker.thread
             message = self.engine.replies.post(place, [text], asked=True, thread=thread)
@@ -220,7 +220,7 @@ class Referee:
             self._matches.save(live)
 
     def questions(self, but_for: Container[int] = ()) -> Iterator[Question]:
-        """Yield one question for each match in which a computer player is to move."""
+        """Yield a move request for each match awaiting a computer, except the ids `but_for`."""
         for id in () if self._guard.retry_at else self.store.computer_matches():
             question = None
             if id not in but_for:
@@ -242,7 +242,7 @@ class Referee:
                     self.engine.play.make_computer_move(live, question.prompt, choice())
 
     def give_hint(self, request: HintRequest, entries: int, hint: Callable[[], Hint]) -> None:
-        """Send a hint, unless the log has grown from `entries`. It is called as in `answer`."""
+        """Call `hint` and send the result, if the match is open and its log is `entries` long."""
         self.errands.hints.remove(request)
         with self._guard(request.asker.origin):
             live = self._matches.load(request.match)
@@ -253,7 +253,7 @@ class Referee:
 
 @contextmanager
 def _refusal_as_fault() -> Iterator[None]:
-    """Treat a game's refusal of a timeout's or a computer's move as a bug: nobody can retype it."""
+    """Re-raise a `Refusal` as `RuntimeError`, for automatic moves, which nobody can retype."""
     try:
         yield
     except Refusal as refusal:

@@ -43,12 +43,12 @@ def recording_of(store: Store, games: Mapping[str, Rulebook], match: Match) -> R
 
 
 def replay(store: Store, games: Mapping[str, Rulebook], match: Match) -> Iterator[str]:
-    """Yield what the room is told at each step. Raise `ReplayError` at the first disagreement."""
+    """Replay a match, yielding each step's public text; raise `ReplayError` on any mismatch."""
     return (live.new_entries[-1].said for live in steps(recording_of(store, games, match)))
 
 
 def steps(recording: Recording) -> Iterator[LiveMatch]:
-    """Yield the match after each entry, as one object that changes."""
+    """Replay and verify a recording, yielding the same `LiveMatch` object after each log entry."""
     match, rulebook, cards, log = recording
     if commitment(match.play.seed) != match.play.commitment:
         raise ReplayError("the seed does not have the hash that was published")
@@ -99,7 +99,7 @@ def _repeat(live: LiveMatch, entry: Entry, seed: bytes) -> None:
 
 
 def _check_end(match: Match, live: LiveMatch) -> None:
-    """Check the stored result. Where the rules did not end it, it is open, cancelled or drawn."""
+    """Raise `ReplayError` unless the saved result and leavers agree with the replayed match."""
     stored, seats = match.outcome, len(match.players)
     if isinstance(live.status, Outcome):
         is_right = stored is not None and _placing(stored) == _placing(live.status)

@@ -36,7 +36,7 @@ class _Written(NamedTuple):
 
 
 def toml_files(paths: Iterable[Path]) -> Iterator[Path]:
-    """Yield each path that is no folder, and every TOML file under each that is."""
+    """Yield the paths, replacing each folder with the non-hidden TOML files anywhere under it."""
     for path in paths:
         if path.is_dir():
             found = (file for file in path.rglob("*") if file.suffix.lower() == ".toml")
@@ -85,7 +85,7 @@ def _game_of(file: CardFile, games: Sequence[GameInfo]) -> str:
 
 
 def load(form: CardFormat, extra: Sequence[CardFile] = ()) -> Cards:
-    """Return the game's own cards with `extra` laid over them by name, or raise `FileFaults`."""
+    """Return a game's cards, with `extra` adding or replacing by name, or raise `FileFaults`."""
     faults: list[str] = []
     own = [CardFile(path, read_toml(path)) for path in toml_files([form.folder])]
     written = _by_key(own, form, faults)

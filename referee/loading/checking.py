@@ -22,7 +22,7 @@ class Findings(NamedTuple):
 
 
 def findings_in(paths: Sequence[Path], plugins: Plugins) -> Findings:
-    """Return a line for each fault and warning in these files.
+    """Check configuration, card and plugin files, and return their faults and warnings.
 
     A plugin's faults count if it is one of the files, is named by one, or was given by its path.
     With no paths, every plugin's do.
@@ -53,7 +53,7 @@ def findings_in(paths: Sequence[Path], plugins: Plugins) -> Findings:
 
 
 def _faults_in_data(folder: Path) -> Iterator[str]:
-    """Yield the faults of a data folder: none if it is another user's, as a service's is."""
+    """Yield why a data folder or its database cannot be opened, ignoring lack of permission."""
     try:
         if folder.is_file():
             yield f"The data folder {folder} is a file."
@@ -66,7 +66,7 @@ def _faults_in_data(folder: Path) -> Iterator[str]:
 
 
 def _unset_variables(found: config.Config) -> Iterator[str]:
-    """Yield a warning for each unset secret. It is no fault: a service has its own variables."""
+    """Yield a warning per secret's variable that is unset here, though a service may have it."""
     for name, network in found.networks.items():
         for variable in network.secret_variables():
             if not os.environ.get(variable):
@@ -74,7 +74,7 @@ def _unset_variables(found: config.Config) -> Iterator[str]:
 
 
 def notes_on(plugins: Plugins) -> list[str]:
-    """Return what is no fault in the plugins, but what an author would want to know."""
+    """Return warnings of built-in commands that plugins replace, and moves named like commands."""
     commands = plugins.commands()
     verbs = [note for game in plugins.games().values() for note in shadowed_verbs(game, commands)]
     return [*plugins.takeovers, *verbs]

@@ -63,7 +63,7 @@ class Config:
 
 
 def default_data(purpose: str) -> Path:
-    """Return the data folder for a purpose. Serving and the terminal differ, so both can run."""
+    """Return the default data folder. Each `purpose` has its own, so they can run at once."""
     return platformdirs.user_data_path("referee") / purpose
 
 
@@ -142,7 +142,7 @@ class _Loader:
         return config
 
     def _add_plugins(self, tables: Mapping[str, object]) -> None:
-        """Load the file's plugins, which can add sections. A faulty key is reported later."""
+        """Load the plugins listed under `plugins`. If that key is invalid, it is reported later."""
         keys, _ = conform({n: value for n, value in tables.items() if key(n) == "plugins"}, _Keys)
         if isinstance(keys, _Keys):
             self._plugins.add_files(self._resolved(path, "plugins") for path in keys.plugins)

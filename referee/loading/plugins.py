@@ -63,7 +63,7 @@ class Plugins:
         return plugins
 
     def add_files(self, paths: Iterable[Path]) -> None:
-        """Load Python files, or folders of them. A file that is named twice is loaded once."""
+        """Load plugins from Python files or folders, each file once, and record any failures."""
         for path in paths:
             try:
                 files = _files_in(path)
@@ -90,7 +90,7 @@ class Plugins:
             self._fail(str(file), error)
 
     def commands(self) -> list[Command]:
-        """Return every command that still has a name, in the order in which they were offered.
+        """Return the built-in and plugin commands, except any whose names are all taken.
 
         A name goes to the first plugin that wants it, and to a built-in only if none does. Where
         two of the commands returned list one name, it is the earlier one's.
@@ -151,7 +151,7 @@ class Plugins:
         return [f"The plugin {name} failed to load: {why}" for name, why in self.failures.items()]
 
     def _contributions(self, hook_name: str) -> list[tuple[str, Any]]:
-        """Return each thing that a hook offers, with its plugin. A plugin that fails is skipped."""
+        """Call a hook in every plugin and return (plugin name, item) pairs, recording failures."""
         found = []
         for hook in getattr(self._manager.hook, hook_name).get_hookimpls():
             try:
@@ -170,7 +170,7 @@ class Plugins:
 
 
 def shadowed_verbs(rulebook: Rulebook, commands: Iterable[Command]) -> list[str]:
-    """Return a note for each move whose verb is a command. It still plays with no prefix."""
+    """Return a warning for each move whose verb is also a command, so works only without `!`."""
     names = {name for command in commands for name in command.names}
     return [
         f"In {rulebook.info.title}, the move {form.move.__name__} begins with {form.verb}, but "
@@ -205,7 +205,7 @@ def with_extra_cards(games: Sequence[Rulebook], paths: Iterable[Path]) -> dict[s
 
 
 def _files_in(path: Path) -> list[Path]:
-    """Return a Python file itself, or a folder's files and packages. Raises `DeclarationError`."""
+    """Return the Python files to import for a plugin path, or raise `DeclarationError` if none."""
     if not path.exists():
         raise DeclarationError("There is no such file or folder")
     if not path.is_dir():
@@ -222,7 +222,7 @@ def _files_in(path: Path) -> list[Path]:
 
 
 def imported(file: Path) -> ModuleType:
-    """Import a file under a unique name, so that a game in `chess.py` can import the library."""
+    """Import a file and return its module, named uniquely so that it shadows no library."""
     file = file.resolve()
     name = f"referee_plugin_{sha256(bytes(file)).hexdigest()[:12]}"
     spec = spec_from_file_location(name, file)
@@ -236,7 +236,7 @@ def imported(file: Path) -> ModuleType:
 
 
 def _unoffered_game(module: ModuleType) -> type | None:
-    """Return a game that the module declares, if the module has no hook to offer it by."""
+    """Return a `Game` subclass that the module defines, if it has no plugin hooks; else `None`."""
     things = list(vars(module).values())
     if any(hasattr(thing, "referee_impl") for thing in things if inspect.isfunction(thing)):
         return None

@@ -34,7 +34,7 @@ class FileFaults(Exception):
 
 
 def read_toml(path: Path) -> dict[str, Any]:
-    """Return a file's tables, or raise `FileFaults` with advice on how to mend it."""
+    """Parse a TOML file into a dict, or raise `FileFaults` saying what is wrong with it."""
     try:
         with path.open("rb") as file:
             data = file.read(LARGEST_FILE + 1)
@@ -59,7 +59,7 @@ def _decoded(data: bytes) -> str:
 
 
 def _check_nesting(text: str) -> None:
-    """Raise `ValueError` for nesting that would make the parser recurse or crawl."""
+    """Raise `ValueError` if TOML brackets or dotted keys nest too deeply to parse safely."""
     bare, depth = _STRING_OR_COMMENT.sub("", text), 0
     for bracket in re.findall(r"[\[\]{}]", bare):
         depth += 1 if bracket in "[{" else -1

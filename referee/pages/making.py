@@ -53,7 +53,7 @@ class Story(NamedTuple):
 
 
 def story_of(recording: Recording) -> Story:
-    """Replay a match and return its story, or raise `ReplayError`."""
+    """Replay a match and return its steps, result and chart for a page, or raise `ReplayError`."""
     told, moments = [], []
     for live in steps(recording):
         entry, game = live.new_entries[-1], live.game
@@ -76,7 +76,7 @@ def story_of(recording: Recording) -> Story:
 def material_for(
     store: Store, games: Mapping[str, Rulebook], match_id: int | None, tournament_id: int | None
 ) -> Material:
-    """Read what a page shows, or raise `ReplayError`. A match brings its finished tournament."""
+    """Load a match's recording and/or a finished tournament for a page, or raise `ReplayError`."""
     match = store.match(match_id) if match_id else None
     tournament_id = match.series.tournament if match else tournament_id
     tournament = Tournaments(store).get(tournament_id) if tournament_id else None
@@ -87,7 +87,7 @@ def material_for(
 
 
 def page_of(recording: Recording | None, tournament: Tournament | None, game: str) -> Attachment:
-    """Return the page, or raise `ReplayError`. Its name cannot be guessed: it may be private."""
+    """Render a match or tournament as an unguessably named HTML file, or raise `ReplayError`."""
     story = story_of(recording) if recording else None
     html = _template().render(story=story, event=tournament and _event(tournament, game)).encode()
     name = f"{recording.match.game}-{recording.match.id}" if recording else "tournament"

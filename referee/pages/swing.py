@@ -39,7 +39,7 @@ Standing = dict[str, float]
 
 
 def chart_of(rulebook: Rulebook, moments: Sequence[Moment]) -> Chart | None:
-    """Return a chart of the first measure that changes during the match, if any does."""
+    """Return a chart of the first of health, score, evaluation or odds to vary, or `None`."""
     measures: dict[str, Callable[[Moment], Standing]] = {
         "Health": partial(_totals, _health),
         "Score": partial(_totals, _first_figure),

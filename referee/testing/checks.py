@@ -54,7 +54,7 @@ def check_game(
     watch: Watcher | None = None,
     steer: Steerer | None = None,
 ) -> None:
-    """Play seeded matches, and raise `GameFault` unless, with timers ending at any moment:
+    """Play matches with random moves and timeouts. Raise `GameFault` unless all of these hold.
 
     - it ends, and every prompt that is not optional has a legal move;
     - the moves on offer, the default, and those that computer players choose, apply;
@@ -122,7 +122,7 @@ class _Checker:
             raise GameFault(f"the outcome names {named}, and the seats are 0 to {seats[-1]}")
 
     def _checked_move(self, play: SelfPlay, prompt: Prompt) -> Move | None:
-        """Run this step's checks and return its move, or `None` to let an optional prompt go by."""
+        """Pick a move for the prompt and run the checks due. `None` skips an optional prompt."""
         move = self._steer(play.state, prompt, play.choices) if self._steer else None
         move = move or play.random_move(prompt)
         if move is None and not prompt.optional:
@@ -139,7 +139,7 @@ class _Checker:
         return move
 
     def _check_computer(self, play: SelfPlay, prompt: Prompt) -> None:
-        """Check `evaluate` and, only a few times as it is slow, a computer player's move."""
+        """Check that `evaluate` gives a number and, a few times only, that computer moves apply."""
         game, seat = play.game, prompt.seat
         view = game.observe(play.state, seat)
         if supplies(type(game), "evaluate"):
@@ -283,7 +283,7 @@ class _Secrets:
                 raise GameFault(f"timer() leaks something that is hidden from {who}")
 
     def try_hidden_move(self, play: SelfPlay, prompt: Prompt, move: Move) -> None:
-        """Check that what the room hears of a hidden move tells only what it can then see."""
+        """Raise `GameFault` if a hidden move's announcement reveals more than the public view."""
         game, name = play.game, play.game.table.names[prompt.seat]
         said, after = _heard(play, play.state, prompt.seat, move)
         is_named = re.search(rf"\b{re.escape(name)}\b", said)

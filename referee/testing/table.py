@@ -49,7 +49,7 @@ def rulebook_of(game: type[AnyGame], cards: Iterable[Path | str] = ()) -> Rulebo
 
 
 def load_cards(game: type[AnyGame], *paths: Path | str) -> Cards:
-    """Return the game's cards with these files laid over them, or raise with every fault."""
+    """Return a game's cards, with these files adding or replacing by name. Raises `FileFaults`."""
     return rulebook_of(game, paths).cards
 
 
@@ -102,11 +102,11 @@ class ChatTable:
         return reply
 
     def say(self, player: str, text: str) -> Reply:
-        """Type a line in the room."""
+        """Send `text` to the room as `player`, and return the referee's reply."""
         return self._hear(local.said(player, text))
 
     def whisper(self, player: str, text: str) -> Reply:
-        """Type a line in private."""
+        """Send `text` privately to the referee as `player`, and return its reply."""
         return self._hear(local.said(player, text, private=True))
 
     def play(self, player: str, text: str) -> Reply:
@@ -126,7 +126,7 @@ class ChatTable:
         return reply
 
     def wait(self, seconds: float) -> Reply:
-        """Let time pass."""
+        """Advance the fake clock, firing any timers due, and return what the referee said."""
         until, messages = self._now + seconds, []
         while (due := self._referee.next_tick()) is not None and due < until:
             self._now = max(self._now, due)
@@ -136,7 +136,7 @@ class ChatTable:
         return _reply([*messages, *self._messages()])
 
     def restart(self, down_for: float = 0) -> None:
-        """Stop the referee and start another on its data."""
+        """Restart the referee on the same data, with the clock advanced by `down_for` seconds."""
         self._referee.close()
         self._now += down_for
         self._open()
@@ -161,7 +161,7 @@ class ChatTable:
 
     @contextmanager
     def editing(self) -> Iterator[Any]:
-        """Yield the stored state to be changed, to set a scene. The match will not replay."""
+        """Yield the latest match's state to edit, then save it. The match will no longer replay."""
         with self._referee.editing(self._live().match.id) as live:
             yield live.state
 

@@ -43,7 +43,7 @@ class Link(Protocol):
     that the store has not heard must be skipped, since most were answered once already."""
 
     def hear(self, incoming: Incoming) -> None:
-        """Act on a message. When this returns, whatever it changed is on disk, with its replies."""
+        """Pass a message to the referee, which saves its effects and replies before returning."""
 
     def entered(self, rooms: Iterable[str], *, recap: bool) -> None:
         """Start the clocks of rooms that the referee is in and has caught up with. With `recap`,
@@ -59,7 +59,7 @@ class Link(Protocol):
         """Remind a person who has joined a room of any match that is waiting for them."""
 
     def announce(self, room: str, text: str) -> None:
-        """Queue a line of the transport's own for a room."""
+        """Queue `text` to be sent to a room, as a message from the transport itself."""
 
     def queues(self) -> Mapping[Address, Sequence[Outgoing]]:
         """Return a live view of the messages that wait for each room and person, oldest first."""
@@ -68,7 +68,7 @@ class Link(Protocol):
         """Wait until this network's queues may have changed."""
 
     def is_full(self, address: Address) -> bool:
-        """Return whether this address's queue is at its limit, so that listings would be shed."""
+        """Return whether an address's queue is at its limit, so non-urgent replies are dropped."""
 
     def merge(self, messages: Sequence[Outgoing], *, first: bool) -> Outgoing:
         """Durably replace messages for one address and thread by one with a new id, and return it.
@@ -81,7 +81,7 @@ class Link(Protocol):
         """Mark a message as about to be sent, so that it is no longer withdrawn as out of date."""
 
     def sent(self, message: Outgoing) -> None:
-        """Report that the server has all of a message, so the clocks that wait for it may run."""
+        """Remove a fully sent message from its queue, so game clocks waiting for it can run."""
 
     def abandon(self, message: Outgoing) -> None:
         """Drop a message that can never be delivered. Clocks that wait for it go on waiting."""
@@ -91,13 +91,13 @@ class Link(Protocol):
         invitation"). The message stays queued."""
 
     def advise(self, message: Outgoing, advice: str) -> None:
-        """Tell the room of an ordinary step that a private message's recipient must take."""
+        """Tell a private message's recipient, in the game's room, what to do to receive it."""
 
     def delayed(self, message: Outgoing, advice: str) -> None:
         """Tell the room that the server is holding up a private message, and how to hasten it."""
 
     def waits_for_person(self, to: Address, waits: bool) -> None:
-        """Say whether only its recipient can unblock a private queue. If so, their clock runs."""
+        """Set whether only the person at `to` can unblock their queue. If so, their clock runs."""
 
     def recall(self, key: str, kind: type[T]) -> T | None:
         """Return what `remember` last kept under this key, or `None`."""
@@ -147,7 +147,7 @@ class Transport(ABC):
         return True
 
     def follow_settings(self) -> None:  # noqa: B027
-        """Act on the `live_keys` of the settings, some of which have just been changed in place."""
+        """Apply the settings named in `live_keys` after some of them are changed in place."""
 
 
 class NetworkSettings(Record):
@@ -169,19 +169,19 @@ class NetworkSettings(Record):
         return None
 
     def joined_with(self, other: "NetworkSettings") -> "NetworkSettings | None":
-        """Return settings that serve both over one connection, or `None` if they cannot share."""
+        """Return these settings merged with `other`, or `None` if they need two connections."""
         return None
 
     def label(self) -> str:
-        """Return the NAME to use for settings that were made from a URL."""
+        """Return the network's name (`libera` in `irc.libera`) for settings made from a URL."""
         return "default"
 
     def faults(self, folder: Path) -> Iterable[tuple[str, str]]:
-        """Yield the key and the cause of each fault. Paths are relative to `folder`."""
+        """Yield (key, reason) for each invalid setting. Paths are relative to `folder`."""
         return ()
 
     def oversights(self) -> Iterable[tuple[str, str]]:
-        """Yield the key and the cause of each likely mistake that is no reason not to serve."""
+        """Yield (key, reason) for each setting that is probably a mistake, but is not fatal."""
         return ()
 
     def secret_variables(self) -> Iterable[str]:
@@ -197,7 +197,7 @@ class NetworkSettings(Record):
         """Erase whatever the transport's notes in the store hold on the person with this id."""
 
     def room(self, name: str) -> str:
-        """Return the transport's string for a room that an operator named, or raise `Refusal`."""
+        """Convert a room name typed by an operator to the transport's id, or raise `Refusal`."""
         return name
 
     def transport(self, link: Link, folder: Path) -> Transport:

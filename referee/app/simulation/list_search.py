@@ -36,7 +36,7 @@ class Found(Struct):
 def search(
     rulebook: Rulebook, plan: Plan, generations: int, matches: int, jobs: int | None
 ) -> list[Found]:
-    """Return the best lists found, the strongest first, each with its wins in `matches` matches."""
+    """Evolve decks or rosters by simulated play; return the best with win rates, highest first."""
     lists = _Lists(rulebook, plan)
     results: dict[CardList, list[bool]] = {}
     total = generations * (_KEPT + _VARIED) * _MATCHES_IN_A_HEAT + _REPORTED * matches
@@ -55,7 +55,7 @@ def search(
 
 
 def _promise(results: Sequence[bool]) -> float:
-    """Return a list's share of wins, drawn towards a half while it has played little."""
+    """Return the win rate with 4 wins and 4 losses added, so small samples stay near a half."""
     return (sum(results) + 4) / (len(results) + 8)
 
 
@@ -93,7 +93,7 @@ class _Lists:
         return tuple(self.rng.choice(lists))
 
     def varied(self, cards: CardList) -> CardList:
-        """Return a list in which one card replaces a few others, or sometimes many, if legal."""
+        """Return a legal variant with random cards swapped for copies of one, or else `cards`."""
         for _ in range(_TRIES):
             new = self.rng.choice(cards) if self.rng.random() < 1 / 3 else next(self._each_in_turn)
             kinds = sorted(set(cards))

@@ -86,7 +86,7 @@ def _rulebook(game: str, cards: tuple[Path, ...], plugins: tuple[Path, ...]) -> 
 
 
 def play_one(plan: Plan, number: int, own_list: tuple[str, ...] = ()) -> Played:
-    """Play match `number`. The seats take turns to have any `own_list` as deck or roster."""
+    """Simulate one match and return its result. `number` picks the seat that plays `own_list`."""
     rulebook = _rulebook(plan.game, tuple(plan.cards), tuple(plan.plugins))
     table = table_for(rulebook, plan.players, plan.teams, plan.options)
     play = SelfPlay(rulebook, table, f"{plan.seed}/{number}")

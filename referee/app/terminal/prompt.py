@@ -66,7 +66,7 @@ class History(FileHistory):
 
 
 async def one_key(choices: list[str], *, enter: str = "") -> str:
-    """Wait for one of these keys, or for Enter if it stands for one, and return it."""
+    """Wait for a key in `choices` and return it, or "" if there are none. Enter gives `enter`."""
     bindings = KeyBindings()
 
     @bindings.add("<any>")

@@ -78,7 +78,7 @@ def _table(columns: Columns) -> Table:
 
 
 def _sheet(sides: Sequence[Side]) -> Iterator[RenderableType]:
-    """Return one table for all sides, so that their columns line up."""
+    """Yield each side's title, table of pieces and notes, with columns aligned across sides."""
     stats = [stat for side in sides for piece in side.pieces for stat in piece.stats]
     labels = list(dict.fromkeys(stat.label for stat in sorted(stats, key=lambda s: not s.bar)))
     widths = {

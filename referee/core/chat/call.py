@@ -65,7 +65,7 @@ class ChatCall(Call):
 
     @classmethod
     def of(cls, engine: Engine, commands: Sequence[Command], incoming: Incoming) -> "ChatCall":
-        """Return the call for a message, without its `match 3:` or its prefix."""
+        """Build a call from a message, parsing off any leading `match 3:` and command prefix."""
         typed = (row.split("\t") for row in incoming.text.splitlines() if clean(row).strip())
         first, *later = ["\t".join(map(clean, cells)).strip(" ") for cells in typed] or [""]
         found, prefix = FOR_MATCH.fullmatch(first.strip()), engine.settings.prefix_in(incoming.room)
@@ -81,7 +81,7 @@ class ChatCall(Call):
         self.engine.replies.post(self.here, document, asked=True)
 
     def reply_for_play(self, *document: Block) -> Outgoing:
-        """Send an answer that a player needs in order to move, and that goes ahead of listings."""
+        """Reply where the caller wrote, marked urgent if they are playing in a match."""
         urgent = bool(self.seatings())
         return self.engine.replies.post(self.here, document, urgent=urgent, asked=True)
 
@@ -100,7 +100,7 @@ class ChatCall(Call):
     def tell_player(
         self, matches: Collection[int], spans: Sequence[Span], is_secret: bool, label: str = ""
     ) -> Outgoing:
-        """Answer a player's line, after a label that by default is `alice (match 2): ` or less."""
+        """Reply, privately if secret, after `label` or else the name and match number as needed."""
         is_private, (live, seat) = is_secret or self.here.private, self.seat_in(min(matches))
         who = "" if is_private else live.match.players[seat].name
         place = self.person.address if is_private else self.here
@@ -140,7 +140,7 @@ class ChatCall(Call):
 
     @cached_property
     def _latest(self) -> LiveMatch | None:
-        """The match that the caller is playing here, or else elsewhere, or else has finished."""
+        """The caller's started match here, or else elsewhere, or else their last finished one."""
         matches, own = self.engine.matches, self.only_match()
         ids = [seating.match for seating in matches.seatings(self.person, None)]
         ids += filter(None, [self.last_match()])
@@ -161,7 +161,7 @@ class ChatCall(Call):
     # Which match
 
     def with_match_number(self) -> "ChatCall":
-        """Let the arguments begin or end with a match's number, unless that ends a name."""
+        """Return the call with any leading or trailing match number moved into `match_id`."""
         found = _NUMBER_FIRST.fullmatch(self.text) or _NUMBER_LAST.fullmatch(self.text)
         if not found or (found.re is _NUMBER_LAST and self._is_a_name()):
             return self
@@ -178,7 +178,7 @@ class ChatCall(Call):
         return any(names_in(live.match).nearly(self.text) for live in live_matches)
 
     def with_only_match_number(self) -> "ChatCall":
-        """Take a match's number from the arguments, and refuse any other argument."""
+        """Return the call with any match number moved into `match_id`; refuse other arguments."""
         call = self.with_match_number()
         if key(call.text):
             raise Refusal(f"I did nothing: that command takes no {quoted(call.text)} after it.")
@@ -189,7 +189,7 @@ class ChatCall(Call):
         return self.engine.matches.seatings(self.person, self.incoming.room)
 
     def seats(self) -> list[Seated]:
-        """Return the open matches that the caller sits in and may mean, with their seat in each."""
+        """Return the caller's open matches and seats, narrowed by any match number or thread."""
         ids = (s.match for s in self.seatings() if self.match_id in (None, s.match))
         seats, thread = list(map(self.seat_in, ids)), self.incoming.thread
         return [each for each in seats if thread and each.live.match.thread == thread] or seats
@@ -202,12 +202,12 @@ class ChatCall(Call):
         return Seated(live, seat)
 
     def invitations(self, room: Address) -> list[LiveMatch]:
-        """Return the lobbies in a room that wait for the caller."""
+        """Return the room's unstarted matches whose invitation the caller has yet to answer."""
         lobbies = self.engine.matches.open_in(room)
         return [live for live in lobbies if live.match.awaits(self.person)]
 
     def among(self, fits: Callable[[Match, Seat], object]) -> "ChatCall":
-        """Settle on the one of the caller's matches that the command fits. It never guesses."""
+        """Return the call narrowed to the caller's match that `fits`, if any; refuse if several."""
         if len(self.seatings()) < 2:
             return self
         seats = self.seats()
@@ -241,7 +241,7 @@ class ChatCall(Call):
         return seats[0] if seats else None
 
     def take_seat(self, live: LiveMatch, seat: Seat) -> None:
-        """Begin to act in a match, which from now on calls the caller by their present name."""
+        """Make this the current match, and save the caller's name in it if that has changed."""
         self.engine.matches.current = live.match
         if live.match.players[seat].person != self.person:
             live.rename(seat, self.person)
@@ -265,7 +265,7 @@ class ChatCall(Call):
         return Seated(started(live), seat)
 
     def watched(self) -> LiveMatch:
-        """Return the match that the caller means: their own, or else the room's latest."""
+        """Return the match given by number, or else the caller's own, or else the room's latest."""
         engine = self.engine
         if self.match_id is not None:
             live = engine.matches.load(self.match_id)
@@ -308,7 +308,7 @@ class ChatCall(Call):
 
 
 def _likeliest(seats: list[Seated], *, private: bool) -> list[Seated]:
-    """Return the seats that most need their player. In a room, a hidden prompt does not count."""
+    """Return the seats most urgently waiting for a move; hidden prompts count only if `private`."""
 
     def urgency(each: Seated) -> tuple[bool, ...]:
         live, seat = each

@@ -40,7 +40,7 @@ class GameChoice(NamedTuple):
         return sorted(self.here(), key=lambda rulebook: rulebook.info.name not in own)
 
     def meant(self) -> tuple[list[Rulebook], str]:
-        """Return the game that the arguments begin with, or else all games; and the rest."""
+        """Return the game named at the start of the text (else all games), and the rest of it."""
         rulebook, rest = self.named_first()
         return [rulebook] if rulebook else self.own_first(), rest
 
@@ -55,7 +55,7 @@ class GameChoice(NamedTuple):
         return None, self.text
 
     def having(self, things: str, has: Callable[[Rulebook], object]) -> tuple[list[Rulebook], str]:
-        """Return what `meant` does, but only the games that have `things`, or raise `Refusal`."""
+        """Return the named game or all games, filtered by `has`, and the other text; or refuse."""
         rulebooks, rest = self.meant()
         if having := list(filter(has, rulebooks)):
             return having, rest

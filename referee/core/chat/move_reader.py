@@ -33,7 +33,7 @@ class MoveReader:
         return better_of(declared, self.sentence(text, Setting(is_meant=is_meant)))
 
     def checked(self, move: Move) -> Reading:
-        """Return the reading of a move that was offered earlier, and may no longer be legal."""
+        """Check that a move is still legal; return a result holding the move or why it is not."""
         form = self.live.grammar.forms[type(move)]
         if type(move) not in self._open_moves:
             return Reading(form, doubts=Doubts(closed=True))
@@ -77,7 +77,7 @@ class MoveReader:
         return scope
 
     def _saved_roster(self, scan: Scan) -> Reading | None:
-        """Read `pick NAME`. The name of a deck is read by the deck's own domain."""
+        """Parse `pick NAME` as a move that picks the roster of that name, or return `None`."""
         kind = self._list_kind
         if kind is None or kind.is_deck or not kind.form.is_called(scan.words[0]):
             return None
@@ -89,7 +89,7 @@ class MoveReader:
         return kind.judge(CardList(tuple(roster)), (self.live, self.seat)).reading()
 
     def _offered_if_name_is_near(self, reading: Reading, text: str, scope: Scope) -> Reading:
-        """Turn a move into an offer if it names a player whose exact name is not in the line."""
+        """Return the parsed move, held for confirmation if a player's name in it was inexact."""
         if reading.move is None or not (near := self.people.nearly_named_in(text)):
             return reading
         written, cards = self.live.grammar.write(reading.move, scope), self.live.cards.keys
@@ -99,7 +99,7 @@ class MoveReader:
         return reading.as_offer(written)
 
     def _is_said_to_its_object(self, reading: Reading, text: str, scope: Scope) -> bool:
-        """Return whether a line addresses the player that it would name: `carol, vote`."""
+        """Return whether the line is talk to the player the move would target: `carol, vote`."""
         first = key(text.split()[0])
         addressed = {key(self.people.names[seat]) for seat in self.people.spelt_by([first])}
         if not addressed or text.lower().count(first) > 1:
@@ -109,7 +109,7 @@ class MoveReader:
 
 
 def better_of(declared: Reading | None, sentence: Reading | None) -> Reading | None:
-    """Keep a declared form's refusal, unless the words surely mean something playable."""
+    """Choose the strict parse, unless the plain-English parse is confident and more useful."""
     if declared is None or sentence is None:
         return declared or sentence
     if declared.doubts.empty_slots and not declared.offer and sentence.refusal:

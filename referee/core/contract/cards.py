@@ -80,7 +80,7 @@ class Cards:
 
     @cached_property
     def keys(self) -> Mapping[str, str]:
-        """The name of each card, by the key of that name and of its aliases."""
+        """A map from each normalised card name or alias to the card's proper name."""
         aliases = {key(alias): card.name for card in self for alias in card.aliases}
         return aliases | {key(card.name): card.name for card in self}
 

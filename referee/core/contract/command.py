@@ -26,12 +26,12 @@ class Call(ABC):
 
     @property
     def view(self) -> Any:
-        """The caller's view of their current or latest match, of any game; `None` without one."""
+        """What the caller may see of their current or latest match in any game, or `None`."""
         return None
 
     @property
     def table(self) -> Table[Any] | None:
-        """The table of the caller's current or latest match."""
+        """The players, options and cards of the caller's current or latest match, or `None`."""
         return None
 
     @property

@@ -226,11 +226,11 @@ class Game(ABC, Generic[State, View]):
 
     @abstractmethod
     def status(self, state: State) -> Sequence[Prompt] | Outcome:
-        """Return who is asked for what, or the outcome. All but hidden prompts is public."""
+        """Return who must move and how, or the outcome. All of it is public but hidden prompts."""
 
     @abstractmethod
     def apply(self, state: State, move: Any, turn: Turn) -> None:
-        """Change the state by `turn.seat`'s move, which its domains have already allowed."""
+        """Change the state in place by `turn.seat`'s move, whose fields are already validated."""
 
     @abstractmethod
     def observe(self, state: State, seat: Seat | None) -> View:
@@ -238,14 +238,14 @@ class Game(ABC, Generic[State, View]):
 
     @abstractmethod
     def render(self, view: View) -> Document:
-        """Return the stat sheet, made from the room's view."""
+        """Return the board and scores to display, given the public view of the match."""
 
     def stage(self, view: View) -> str:
         """Return where the match stands, for the sheet's title: `round 2`."""
         return ""
 
     def hand(self, view: View, seat: Seat) -> Document:
-        """Return what only this seat knows."""
+        """Return a display of what only this player may see, such as the cards in their hand."""
         return []
 
     def explain_choices(self, view: View, seat: Seat) -> Document:
@@ -257,7 +257,7 @@ class Game(ABC, Generic[State, View]):
         return None
 
     def time_up(self, state: State, turn: Turn) -> None:
-        """Change the state, as the timer has ended. This turn is no seat's."""
+        """Change the state in place when the game's timer runs out. No player owns this `turn`."""
         raise NotImplementedError
 
     def join(self, state: State, turn: Turn) -> None:

@@ -33,4 +33,4 @@ def referee_commands() -> Iterable[Command]:
 
 @_hookspec
 def referee_match_finished(result: Result) -> None:
-    """Hear of a match that has ended and is saved."""
+    """React to a match's result. This hook is called once the match has ended and is saved."""

@@ -167,7 +167,7 @@ class _Fitter:
     def _by_tag(
         self, given: dict[str, tuple[str, Any]], kinds: Sequence[types.StructType], path: Path
     ) -> types.StructType | None:
-        """Return the struct that a table's tag names, and take the tag out of `given`."""
+        """Pop the tag from `given`, and return the one of `kinds` that it selects, or `None`."""
         tag_field = kinds[0].tag_field
         if tag_field is None:
             return kinds[0]

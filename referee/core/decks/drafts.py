@@ -48,7 +48,7 @@ class Step(NamedTuple):
 
 
 def step_in(rows: Sequence[str], verb: str) -> Step | None:
-    """Find `VERB begin`, `VERB done` or `VERB cancel`, and any lines that were pasted along."""
+    """Parse rows that begin, finish or cancel a list, as `deck begin` does; else return `None`."""
     first, last = _JOINT.split(rows[0])[0], _JOINT.split(rows[-1].rstrip(",; "))[-1]
     begins = split(first) == [verb, "begin"]
     ends, cancels = split(last) == [verb, "done"], split(last) == [verb, "cancel"]
@@ -75,7 +75,7 @@ class Drafts(NamedTuple):
         return None if draft.was_refused else replace(draft, is_begun=False)
 
     def take(self, step: Step) -> Draft | str:
-        """Make a step. Return the draft if it is now whole, and otherwise what to say, if any."""
+        """Apply a step to the list being typed. Return it if finished, or else a reply or ""."""
         before = self.current()
         draft = Draft(step.verb, []) if step.begins else before
         if draft is None:

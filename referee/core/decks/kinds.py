@@ -37,7 +37,7 @@ class Given(NamedTuple):
     """The match that is waiting for it, and its giver's seat there."""
 
     def reading(self) -> Reading:
-        """Return the move that the list is, or its refusal. What is in a list is private."""
+        """Return the list as a parsed move, or with its faults as a refusal, marked as secret."""
         form = self.kind.form
         move = None if self.faults else form.build({form.fields[0].name: self.listed.cards})
         return Reading(form, move, " ".join(self.faults), is_secret=True)
@@ -54,7 +54,7 @@ class ListKind(ABC):
         """Whether a list can be checked only in a match."""
 
     def scope(self) -> Scope:
-        """Return the scope for a list that is given away from any match."""
+        """Return stand-in `seat` and `table` values for checking a list outside any match."""
         return {"seat": 0, "table": self.rulebook.empty_table()}
 
     def judge(self, listed: CardList, asker: tuple[LiveMatch, Seat] | None = None) -> Given:
@@ -63,15 +63,15 @@ class ListKind(ABC):
 
     @abstractmethod
     def read(self, lines: Sequence[str], cards: Cards | None = None) -> CardList:
-        """Read a list. `cards` are a match's, which may no longer be today's."""
+        """Parse lines as a card list. `cards` is a match's own card set, if not the current one."""
 
     @abstractmethod
     def named(self, text: str, saved: Saved) -> Sequence[str]:
-        """Return the list that the text is the name of, or an empty one."""
+        """Return the cards of the saved or ready-made list that the text names; empty if none."""
 
     @abstractmethod
     def faults(self, cards: Sequence[str], scope: Scope | None = None) -> list[str]:
-        """Say why a match refuses the list or, with no `scope`, why it is not worth saving."""
+        """Return why a match would reject these cards or, with no `scope`, why not to save them."""
 
     @abstractmethod
     def spell(self, cards: Iterable[str]) -> str: ...
@@ -91,7 +91,7 @@ class DeckKind(ListKind):
         return found[0].value if len(found) == 1 else ()
 
     def is_no_list(self, text: str, saved: Saved) -> bool:
-        """Return whether what follows the verb nearly names a deck, or makes some other move."""
+        """Return whether the text after `deck` is roughly a deck's name, or is another move."""
         if len(text) > LONGEST_ENTRY:
             return False
         grammar, words = self.rulebook.grammar, split(text)

@@ -48,12 +48,12 @@ class Shelf(NamedTuple):
         return CardList(tuple(self.latest(kind)))
 
     def latest_first(self, kinds: Sequence[ListKind]) -> list[ListKind]:
-        """Put first the game of the list that was last given, and then others that have had one."""
+        """Return `kinds` sorted: the game of the person's last list, then others with a list."""
         game = self.notes.get(_LATEST_GAME, str)
         return sorted(kinds, key=lambda kind: (kind.game != game, not self.latest(kind)))
 
     def keep_whole(self, given: Given) -> None:
-        """Keep a list that has no fault as the latest."""
+        """Store a valid list as the person's latest and, if it is a deck, discard their draft."""
         self._keep(given.kind, given.listed.cards, Standing())
         if given.kind.is_deck:
             self.drafts.drop()
@@ -66,13 +66,13 @@ class Shelf(NamedTuple):
             self._keep(kind, cards, Standing(True, wanted_by))
 
     def redraft(self, given: Given, *, is_begun: bool, was_refused: bool = True) -> None:
-        """Make the cards of a deck the whole of the draft, so that later lines add to them."""
+        """Replace the draft with the given cards, if they are a deck, so later lines add to it."""
         if given.kind.is_deck:
             lines = as_lines(given.listed.cards)
             self.drafts.keep(Draft(given.kind.verb, lines, 0, is_begun, was_refused))
 
     def note_played(self, kind: ListKind, reading: Reading) -> None:
-        """Keep the list that a move had, so that `!deck save` can name it afterwards."""
+        """Store a played move's card list for `!deck save`; a deck move also drops the draft."""
         if reading.form is kind.form and reading.move:
             (cards,) = msgspec.structs.astuple(reading.move)
             self._keep(kind, cards, Standing())
@@ -80,7 +80,7 @@ class Shelf(NamedTuple):
             self.drafts.drop()
 
     def note_refused(self, kind: ListKind, text: str, match: int) -> None:
-        """Keep what is sound of a refused roster, so that `!deck add` can mend it."""
+        """Store the readable cards of a rejected non-deck list, so that `!deck add` can mend it."""
         verb, _, rest = text.strip().partition(" ")
         if kind.is_deck or not kind.form.is_called(verb):
             return

@@ -56,7 +56,7 @@ class Guard:
             self._stop_clocks(origin, error)
 
     def log_fault(self, error: BaseException, origin: Address | None = None) -> None:
-        """Log and count an exception that is being handled, or raise it if it must go further."""
+        """Log and count the current exception, but re-raise a store error or if `raises_faults`."""
         if self.raises_faults or isinstance(error, StoreError) or is_damage(error):
             raise error
         match = self.transaction.matches.current

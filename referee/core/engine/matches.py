@@ -52,7 +52,7 @@ class Matches:
             del self._cache[next(iter(self._cache))]
 
     def load(self, id: int) -> LiveMatch:
-        """Return a match, which must be saved if it is changed. Raise `Refusal` as `read` does.
+        """Return a match, cached if possible, or raise `Refusal`. Save it if you change it.
 
         It is out of the cache until the transaction commits, so a failed move cannot spoil that.
         """
@@ -61,7 +61,7 @@ class Matches:
         return live
 
     def cache_on_commit(self, live: LiveMatch) -> None:
-        """Keep a saved match that is ready for its next move, unless it is saved again."""
+        """Cache a just-saved match when the transaction commits, unless it is saved again first."""
         self._in_use[live.match.id] = live
 
     def read(self, id: int) -> LiveMatch:
@@ -108,7 +108,7 @@ class Matches:
     def save_record(
         self, match: Match, entries: Sequence[Entry] = (), computer: bool = False
     ) -> None:
-        """Write a match without its clocks. This needs no game, so it serves one that has none."""
+        """Save a match and log entries, but no clocks. This works even if its game is missing."""
         self._cache.pop(match.id, None)
         self._in_use.pop(match.id, None)
         self.store.save(match, entries, self.time.wall(), computer)

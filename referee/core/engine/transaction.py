@@ -47,7 +47,7 @@ class Transaction:
 
     @contextmanager
     def part(self) -> Iterator[None]:
-        """Enclose a part of the open transaction, which alone is undone if it raises."""
+        """Return a context manager that rolls back only its own block's changes if that raises."""
         chores = list(self._chores)
         try:
             with self.store.savepoint(), self.replies.savepoint():

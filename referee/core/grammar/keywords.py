@@ -50,7 +50,7 @@ class Scan(msgspec.Struct):
     """The function that cut the line into words, which also cuts the parts around free text."""
 
     def has_shape(self) -> bool:
-        """Return whether the keywords stand where those of some move could."""
+        """Return whether the line's keywords are placed as some move's syntax requires."""
         return any(next(self.shapes(form, pattern), None) for form, pattern in self.patterns)
 
     def fills(self, form: Form) -> bool:
@@ -72,7 +72,7 @@ class Scan(msgspec.Struct):
         return False
 
     def shapes(self, form: Form, pattern: Pattern) -> Iterator[Shape]:
-        """Yield each way that the line can fill the pattern. A slot may be left empty."""
+        """Yield each way to divide the line among the pattern's slots, even with some empty."""
         if form.texts.isdisjoint(pattern):
             return self._shapes(form, pattern, 0)
         return _TextLayout(self.text, form, self.cut).shapes(pattern, 0)
@@ -117,7 +117,7 @@ class _TextLayout:
         self._dead_ends: set[tuple[int, int]] = set()
 
     def shapes(self, pattern: Pattern, at: int) -> Iterator[Shape]:
-        """Yield each way that the chunks from `at` fill the pattern. Last slots may be empty."""
+        """Yield each way to fit the words from `at` to the pattern. Last slots may be empty."""
         if at == len(self._chunks) and not any(isinstance(part, Keyword) for part in pattern):
             yield Shape({str(name): [] for name in pattern}, typo=False)
         elif pattern and (len(pattern), at) not in self._dead_ends:
@@ -130,7 +130,7 @@ class _TextLayout:
     def _first_parts(
         self, pattern: Pattern, at: int
     ) -> Iterator[tuple[int, dict[str, Words], bool]]:
-        """Yield each end for the first part, with its slot's words and whether it is misspelt."""
+        """Yield (end index, slot words, is a typo) for each match of `pattern[0]` from `at`."""
         part, last = pattern[0], len(self._chunks)
         if part in self._form.texts:
             earliest = at + 1 if pattern[1:] else max(at + 1, last)  # A last part takes the rest.
@@ -179,7 +179,7 @@ class Scanner:
     def scan(
         self, text: str, words: Words | None = None, cut: Callable[[str], Words] = split
     ) -> Scan | None:
-        """Return the line, if it has some move's keywords. Give `words` if it is cut already."""
+        """Find move keywords in `text` (or pre-split `words`); return `None` if no move fits."""
         if QUOTED_OR_FOREIGN.match(text):
             return None
         words = list(cut(text) if words is None else words)

@@ -47,7 +47,7 @@ def distinct(options: Sequence[Option]) -> list[Option]:
 
 
 def label(option: Option, among: Sequence[Option], table: Table[Any]) -> str:
-    """Return the shortest name that means this option and no other that is allowed."""
+    """Return the option's name, adding its owner or `#tag` if allowed options share that name."""
     namesakes = [other for other in among if other.name == option.name and not other.refusal]
     text = option.name
     if option.owner is not None and any(other.owner != option.owner for other in namesakes):
@@ -59,7 +59,7 @@ def label(option: Option, among: Sequence[Option], table: Table[Any]) -> str:
 
 
 def people_in(scope: Mapping[str, Any]) -> PersonNames:
-    """Return the players' names. A scope that is made for a line of chat has their nicks too."""
+    """Return the scope's lookup of player names and nicks, or else build one of names only."""
     return scope.get("people") or person_names(tuple(scope["table"].names))
 
 
@@ -97,7 +97,7 @@ class NameMatcher:
         return option.name in self._table.names and key(option.name) not in self._table.cards.keys
 
     def finder(self, among: Sequence[Option]) -> Callable[[Words], bool]:
-        """Return a test of whether words name an option. It says no quickly, for long lists."""
+        """Return a function that tests whether words name an option, and rejects others fast."""
         beginnings = "".join(f" {key(name)}" for option in among for name in _names(option))
 
         def is_option(words: Words) -> bool:
@@ -115,7 +115,7 @@ class NameMatcher:
         return found[0] if found else " ".join(words)
 
     def best_spelt(self, words: Words, named: list[Option]) -> list[Option]:
-        """Narrow `named` to the one typed, where names differ only as `Bxc3` and `bxc3` do."""
+        """Among options with lookalike names (`Bxc3`, `bxc3`), keep only the spelling typed."""
         names = {option.name for option in named}
         if len(set(map(key, names))) == len(names):
             return named
@@ -130,7 +130,7 @@ class NameMatcher:
         return bool(re.search(rf"(?<!\S){re.escape(name)}(?![^\s.,!])", self._text, re.IGNORECASE))
 
     def is_exactly(self, words: Words, option: Option) -> bool:
-        """Return whether the words are the whole of one of the option's names, with its signs."""
+        """Return whether the words are the option's full name or alias, + and - signs included."""
         if self.is_player(option) and option.name in self.players(words):
             return True
         typed = [name for _, name, _ in self._readings(words)]
@@ -152,11 +152,11 @@ class NameMatcher:
         return any(name in keys for _, name, _ in self._readings(words))
 
     def is_name_of(self, words: Words, option: Option) -> bool:
-        """Return whether the words are the option's own name, which goes before another's alias."""
+        """Return whether the words are the option's full main name, not an alias or a prefix."""
         return any(name == key(option.name) for _, name, _ in self._readings(words))
 
     def card(self, words: Words, *, in_full: bool = False) -> str | None:
-        """Return the card of the pool that the words name, in play or not."""
+        """Return the name of any card that the words spell or, unless `in_full`, abbreviate."""
         keys = self._table.cards.keys
         for _, name, tag in self._readings(words):
             if name in keys:
@@ -182,7 +182,7 @@ class NameMatcher:
         return any(is_slip(typed, key(name), self._letters) for name in _names(option))
 
     def _readings(self, words: Words) -> list[tuple[set[Seat] | None, str, int | None]]:
-        """Return each way to take the words as `[owner's] name [tag]`, the plainest first."""
+        """Return each way to parse the words as (owner seats, name, number), plainest first."""
         owned: list[tuple[set[Seat] | None, Words]] = [(None, words)]
         for cut in range(1, len(words)):
             if owners := self._owners(words[:cut]):

@@ -79,7 +79,7 @@ class Reading(msgspec.Struct):
     """Whether the words may well have been no move at all."""
 
     def as_offer(self, text: str) -> "Reading":
-        """Return this reading with its move held back for a `yes`. `text` is how it is put."""
+        """Return a copy whose move is only proposed, worded as `text`, until a `yes` comes."""
         return msgspec.structs.replace(self, move=None, offer=text, offered=self.move)
 
 
@@ -104,12 +104,12 @@ class Grammar:
             form.field_named[name].example = slots[name][0]
 
     def is_free_text(self, text: str) -> bool:
-        """Return whether every character of the line may matter, so that it must not be tidied."""
+        """Return whether the line is a move with a free-text field, so must be kept as typed."""
         line = self.scan(text) if self._has_text else None
         return line is not None and line.is_free_text()
 
     def chain(self, text: str) -> list[str]:
-        """Return a line's moves, which `;` parts. Free text takes the rest of the line."""
+        """Split a line into moves at each `;`. A free-text move takes the rest of the line."""
         parts = text.split(";")
         for at, part in enumerate(parts[:-1]):
             if self.is_free_text(part):
@@ -118,7 +118,7 @@ class Grammar:
         return list(filter(has_words, parts))
 
     def read(self, line: Scan, scope: Scope, open_moves: Collection[type[Move]]) -> Reading | None:
-        """Return the best reading of a line, or `None` if it is conversation."""
+        """Parse a line as a move, a suggested fix or a refusal; return `None` if it is chat."""
         matcher = NameMatcher(scope, line.letters, line.text)
         readings = []
         for form, pattern in line.patterns:
@@ -162,7 +162,7 @@ class Grammar:
 def _judge(
     form: Form, pattern: Pattern, shape: Shape, scope: Scope, matcher: NameMatcher, is_open: bool
 ) -> Reading | None:
-    """Return the reading of one way to fill a pattern, if every slot fits or nearly fits."""
+    """Parse the words in `shape` as a move, a typo fix or a refusal; `None` if they do not fit."""
     scope = dict(scope)
     fits: dict[str, Fit] = {}
     typo, foreign, short, allowed = shape.typo, 0, 0, 0
@@ -213,7 +213,7 @@ def _judge(
 
 
 def _gap(form: Form, fits: dict[str, Fit], missing: str) -> Gap:
-    """Return the gap at a strict form's missing field. `sentences/` finds other forms' gaps."""
+    """Return the move's text before and after its `missing` field, and that field's choices."""
     said = {name: fit.text for name, fit in fits.items() if fit.text} | {missing: "\n"}
     before, _, after = form.spelt(said).partition("\n")
     return Gap(before.strip(), after.strip(), list(fits[missing].choices))
@@ -225,5 +225,5 @@ def _fits_any_line(form: Form) -> bool:
 
 
 def scope_of(game: AnyGame, state: object, seat: Seat) -> Scope:
-    """Return what a seat's domains are given: its view, never the state."""
+    """Return the context for parsing a seat's moves: what it can see, the seat and the table."""
     return {"view": game.observe(state, seat), "seat": seat, "table": game.table}

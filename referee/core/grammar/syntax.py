@@ -74,12 +74,12 @@ class Form:
             raise self._mistake("has two Text fields in a row: put a word between them")
 
     def is_called(self, verb: str) -> bool:
-        """Return whether this is one of the spellings of the move's verb."""
+        """Return whether `verb` is a spelling of any keyword in the move's syntax."""
         keywords = (part for part in self.patterns[-1] if isinstance(part, Keyword))
         return any(key(verb) in keyword.keys for keyword in keywords)
 
     def openings(self) -> Iterator[tuple[str, str]]:
-        """Yield the first two words of each way to type the move, as keys. A field's is empty."""
+        """Yield the first two words, normalised, of each way to type the move; "" for a field."""
         for pattern in self.patterns:
             first, second = (
                 p.keys if isinstance(p, Keyword) else ("",) for p in (*pattern, "")[:2]
@@ -109,7 +109,7 @@ class Form:
         return self.spelt(texts)
 
     def spelt(self, texts: Mapping[str, str]) -> str:
-        """Return the syntax with these texts in its slots, less the groups that lack a text."""
+        """Return the move's text with its fields set to `texts`, omitting parts that lack one."""
         return " ".join(
             texts[part] if isinstance(part, str) else part.text
             for group in self.groups
@@ -118,7 +118,7 @@ class Form:
         )
 
     def moves(self, scope: Scope, rng: Random | None) -> Iterator[Move]:
-        """Yield legal moves: every choice of names, with sets and amounts sampled."""
+        """Yield legal moves: all choices for a single name, but a sample of lists and numbers."""
         return self._each(0, dict(scope), rng)
 
     def _each(self, at: int, scope: Scope, rng: Random | None) -> Iterator[Move]:

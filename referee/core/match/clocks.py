@@ -31,7 +31,7 @@ class Clock(Record, omit_defaults=True):
         return self.due - now if self.held is None else self.held
 
     def alarm(self) -> float:
-        """Return when it next needs attention: for a check, for its warning or for its end."""
+        """Return the time of its pending warning, or else its expiry; if held, its next check."""
         return self.due - (self.warns_at or 0) if self.held is None else self.due
 
     def hold(self, seconds: float, now: float, *, is_announced: bool) -> "Clock":

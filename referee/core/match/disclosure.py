@@ -18,12 +18,12 @@ from referee.core.values.records import Seat
 
 
 def announced(asked: Sequence[Prompt]) -> list[Prompt]:
-    """Return the prompts that the room is told of."""
+    """Return the prompts that are announced in the room: those neither hidden nor optional."""
     return [prompt for prompt in asked if not (prompt.hidden or prompt.optional)]
 
 
 def known_prompt(live: LiveMatch, seat: Seat, *, private: bool) -> Prompt | None:
-    """Return all that a seat is asked, as far as the room knows or, in private, its player does."""
+    """Return a seat's prompts merged into one, leaving out hidden ones unless `private`."""
     return prompts.merged([p for p in live.prompts if private or not p.hidden], seat)
 
 
@@ -34,12 +34,12 @@ def is_announced(live: LiveMatch, seat: Seat) -> bool:
 
 
 def has_secrets(live: LiveMatch) -> bool:
-    """Return whether any player knows something that the room does not."""
+    """Return whether the match can have hidden information or hidden prompts."""
     return live.rulebook.has_secrets or live.match.play.has_hidden_prompts
 
 
 def may_treat_players_apart(match: Match) -> bool:
-    """Return whether the room may see one player being treated unlike another.
+    """Return whether players may be treated differently in public: no prompts are hidden.
 
     If not, nobody can undo; help with moves goes to all in private; a question about a secret move
     is answered only there; a player is mentioned whether or not they have just spoken; and the room
@@ -54,7 +54,7 @@ def may_refuse_in_room(live: LiveMatch, seat: Seat, kind: type[Move] | None) -> 
 
 
 def start_of_latest(match: Match, count: int) -> int:
-    """Return where in the log to begin, for at least so many entries that the room heard of.
+    """Return the log index of the last `count` entries, or 0 if the match has hidden prompts.
 
     Counting back would count hidden moves too, and so give them away.
     """
@@ -64,7 +64,7 @@ def start_of_latest(match: Match, count: int) -> int:
 def log_lines(
     match: Match, entries: Iterable[Entry], start: int, own: Seat | None
 ) -> Iterator[str]:
-    """Yield the entries, numbered as the room heard them, with the hidden moves of seat `own`."""
+    """Yield the log's public lines, numbered from `start`, and the secret moves of seat `own`."""
     number = start
     for entry in entries:
         if entry.hidden and entry.seat == own and entry.written:

@@ -53,7 +53,7 @@ def _moves(game: AnyGame, form: Form, seat: Seat, view: object) -> object:
 
 
 def _without_secrets(own: Any, public: Any, seat: Seat, stand_in: Callable[[Any], Any]) -> Any:
-    """Copy a seat's view, with a stand-in for each smallest part that differs from the room's."""
+    """Copy the view `own`, replacing each part that differs from `public` using `stand_in`."""
 
     def part(mine: Any, theirs: Any) -> Any:
         return _without_secrets(mine, theirs, seat, stand_in)

@@ -13,7 +13,7 @@ class Lesson(NamedTuple):
 
 
 def next_lesson(live: LiveMatch) -> Lesson | None:
-    """Return a guided match's next step, or `None` if none is left or it is not legal."""
+    """Return a tutorial match's next step and its move; `None` if none is left or it is illegal."""
     tutorial, done = live.rulebook.info.tutorial, live.match.play.entries - 1
     steps = [*tutorial.opening, *tutorial.steps] if tutorial and live.match.is_guided else []
     if not 0 <= done < len(steps):

@@ -56,7 +56,7 @@ class LiveMatch:
         self.prompts_before = self.prompts
 
     def update_table(self) -> None:
-        """Give the game the players as they are now."""
+        """Rebuild `self.game` from the match's current players, options and cards."""
         players = self.match.players
         table = Table(
             names=tuple(player.name for player in players),
@@ -73,7 +73,7 @@ class LiveMatch:
         self.update_table()
 
     def reseat(self, seat: Seat, successor: Player) -> None:
-        """Put another player in a seat, on its team. Its prompt then counts as new."""
+        """Replace a seat's player, keeping the team, and mark its prompts as unannounced."""
         match = self.match
         successor.name = match.name_for(successor.name, seat)
         successor.team = match.players[seat].team
@@ -114,7 +114,7 @@ class LiveMatch:
         return None if over else self.game.timer(self.state)
 
     def prompt_for(self, seat: Seat) -> Prompt | None:
-        """Return all that the seat is asked, as one prompt."""
+        """Return the seat's open prompts merged into one, or `None` if it has none."""
         return prompts.merged(self.prompts, seat)
 
     def required_of(self, seat: Seat) -> Prompt | None:
@@ -130,12 +130,12 @@ class LiveMatch:
         return any(entry.kind == kind for entry in self.new_entries)
 
     def answers_by(self, seat: Seat, *, hidden: bool) -> int:
-        """Return how many required prompts, hidden or public, a seat has just answered."""
+        """Count a seat's unsaved answers to required prompts: the hidden or the public ones."""
         answers = (entry for entry in self.new_entries if entry.is_move and not entry.optional)
         return sum((entry.seat, entry.hidden) == (seat, hidden) for entry in answers)
 
     def active_clocks(self) -> list[tuple[Owner, Clock]]:
-        """Return the clocks that are running or held. A pause stops the timer, but not a vote."""
+        """Return each clock with its owner, except a paused game timer or a finished vote's."""
         idle = {"vote": self.match.vote is None, "timer": self.match.paused}
         return [(o, c) for o, c in self.clocks.of.items() if isinstance(o, int) or not idle[o]]
 
@@ -143,7 +143,7 @@ class LiveMatch:
         return [(owner, clock) for owner, clock in self.active_clocks() if clock.held is not None]
 
     def next_due(self) -> float | None:
-        """Return when something next happens by itself, in the room's time."""
+        """Return the earliest deadline, warning or check, on the room's clock, or `None`."""
         times = [time for time in (self.clocks.closes_at, self.clocks.check_at) if time is not None]
         return min([*times, *(clock.alarm() for _, clock in self.active_clocks())], default=None)
 
@@ -159,7 +159,7 @@ class LiveMatch:
         return self._secret_forms[form]
 
     def rng(self, stream: str, *, hidden: bool = False) -> Random:
-        """Return the chance for the next entry, which is derived, so that a replay is exact.
+        """Return a random generator for the next log entry, seeded so that a replay is exact.
 
         What the room sees of it does not depend on how many hidden moves there have been.
         """
@@ -194,7 +194,7 @@ class LiveMatch:
         self._step(Entry("timer", 0), lambda turn: self.game.time_up(self.state, turn))
 
     def join(self, announcement: str) -> None:
-        """Tell the game of the player who has just been given the last seat."""
+        """Add the newest player to the running game, and log the join with `announcement`."""
 
         def come(turn: Turn) -> None:
             turn.say(announcement)

@@ -17,7 +17,7 @@ _HIDDEN = "hidden "
 
 
 def next_for_computer(live: LiveMatch) -> Prompt | None:
-    """Return the prompt to answer next. Optional ones go first, since a move may take them away."""
+    """Return a computer player's next prompt, optional ones first as a move may remove them."""
     players = live.match.players
     waiting = [p for p in live.prompts if players[p.seat].level and would_answer(live, p)]
     return min(waiting, key=lambda prompt: not prompt.optional, default=None)
@@ -41,7 +41,7 @@ def keep_untold(match: Match, said: list[str]) -> None:
 
 
 def note_new_entries(live: LiveMatch) -> None:
-    """Count the latest steps. Call this before the match's timer is brought up to date."""
+    """Update the counters that limit unattended play. Call this before updating the timer."""
     pace, timer = live.match.pace, live.timer
     if (timer.name if timer else "") != live.clocks.timer_name:
         pace.chances = {}
@@ -60,7 +60,7 @@ def note_new_entries(live: LiveMatch) -> None:
 
 
 def reason_to_pause(match: Match) -> str:
-    """Return why a match must not run on alone, if so, and begin counting afresh."""
+    """Return a pause notice and reset the counters if play has run on unattended, or else ""."""
     if max(match.pace.runs.values(), default=0) >= LONGEST_RUN:
         why = "The computer players have gone on too long by themselves"
     elif match.pace.unattended >= MOST_UNATTENDED:

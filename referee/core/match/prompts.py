@@ -14,7 +14,7 @@ def of_seat(prompts: Sequence[Prompt], seat: Seat) -> list[Prompt]:
 
 
 def merged(prompts: Sequence[Prompt], seat: Seat) -> Prompt | None:
-    """Return the seat's prompt that matters most, with the moves of all its prompts."""
+    """Return the seat's first prompt, preferring a required one, with all its prompts' moves."""
     own = of_seat(prompts, seat)
     if len(own) < 2:
         return own[0] if own else None
@@ -34,7 +34,7 @@ def opening(prompts: Sequence[Prompt], seat: Seat, move: Move) -> Prompt | None:
 
 
 def is_same(prompt: Prompt | None, other: Prompt | None) -> bool:
-    """Return whether a player would take two prompts for one request."""
+    """Return whether two prompts agree in turn, text, secrecy and moves, or are both `None`."""
     if prompt is None or other is None:
         return prompt is other
     is_alike = (prompt.turn, prompt.text, prompt.hidden) == (other.turn, other.text, other.hidden)

@@ -28,7 +28,7 @@ def is_rated(live: LiveMatch, settings: Settings) -> bool:
 
 
 def _idle_sides(match: Match, log: Sequence[Entry]) -> set[str]:
-    """Return the sides that have made no move of play."""
+    """Return the sides that have made no move, not counting set-up moves."""
     moved = {entry.seat for entry in log if entry.kind == "move" and not entry.preparing}
     return {p.side for p in match.players} - {match.players[seat].side for seat in moved}
 
@@ -40,7 +40,7 @@ def absent_sides(match: Match, log: Sequence[Entry]) -> set[str]:
 
 
 def was_played(live: LiveMatch, log: Sequence[Entry]) -> bool:
-    """Return whether the rules ended a match, or else each side still in had made a move."""
+    """Return whether two sides showed up, and the rules ended it or all still in had moved."""
     match, last = live.match, log[-1]
     sides, absent = {player.side for player in match.players}, absent_sides(match, log)
     if absent and len(sides - absent) < 2:

@@ -44,7 +44,7 @@ class Player(Record, omit_defaults=True):
         return cls(Person("computer", name, name), name, "", level, brought_by)
 
     def afresh(self) -> "Player":
-        """Return the same player, for another match."""
+        """Return a copy of the player for a new match, without this match's status."""
         return Player(self.person, self.name, self.team, self.level, self.brought_by)
 
     @property
@@ -198,12 +198,12 @@ class Match(Record, omit_defaults=True):
 
     @property
     def is_reserved(self) -> bool:
-        """Whether nobody can change who plays, or in which order."""
+        """Whether the players and their order are fixed, as in a challenge or a tournament."""
         return self.lobby.is_challenge or self.series.tournament is not None
 
     @property
     def is_between_computers(self) -> bool:
-        """Whether it is a pairing of computer players, of which the room hears nothing."""
+        """Whether it is a tournament match with only computer players, which is not announced."""
         if self.series.tournament is None:
             return False
         return not any(player.is_human for player in (*self.players, *self.lobby.invited))
@@ -234,12 +234,12 @@ class Match(Record, omit_defaults=True):
         return next((s for s, p in enumerate(self.players) if p.person.key == person.key), None)
 
     def name_for(self, wanted: str, seat: Seat | None = None) -> str:
-        """Return a name that is safe to say, and that nobody in another seat answers to."""
+        """Return `wanted`, made safe for chat and distinct from the names in other seats."""
         return distinct_name(wanted, (p.name for s, p in enumerate(self.players) if s != seat))
 
 
 def distinct_name(wanted: str, others: Iterable[str]) -> str:
-    """Return a name that is safe to say, and that differs from the others in more than case."""
+    """Return `wanted`, made safe for chat, and numbered if `others` has it, ignoring case."""
     taken = set(map(folded, others))
     base = name = _TEAM.sub(r"\1-", safe_name(wanted)) or "player"
     if key(name).isdecimal():  # It would be taken for the number of a match.

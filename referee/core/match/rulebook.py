@@ -58,7 +58,7 @@ class Rulebook:
         return sentence(f"{about}: {info.summary}" if info.summary else about)
 
     def pinned(self, digest: str, stored: Callable[[str], bytes]) -> Cards:
-        """Return the cards that have a digest: today's, or an earlier set that `stored` gives."""
+        """Return the card set with this hash: the current one, or an old one read by `stored`."""
         if self.info.cards is None or digest == self.cards.digest:
             return self.cards
         if digest not in self._earlier_cards:

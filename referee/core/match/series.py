@@ -46,14 +46,14 @@ def goes_on(match: Match) -> bool:
 
 
 def winner(match: Match) -> str | None:
-    """Return the side that has won a series that does not go on."""
+    """Return the side that won a finished series, or `None` if it is level or all have quit."""
     standing = [(won, side) for side, won in score(match).items() if side not in quitters(match)]
     is_level = len(standing) > 1 and standing[0][0] == standing[1][0]
     return standing[0][1] if standing and not is_level else None
 
 
 def following(match: Match) -> tuple[list[Player], Series]:
-    """Return the line-up and the score of the next game, in which another side goes first.
+    """Return the players and series state for the next game, rotated so another side starts.
 
     A game that was cancelled is played again as it was.
     """
@@ -67,7 +67,7 @@ def following(match: Match) -> tuple[list[Player], Series]:
 
 
 def summary(match: Match) -> str:
-    """Return what to add to the news of a game's end."""
+    """Return a sentence on the series' score, result or tie-break; "" for a single game."""
     if match.terms.conditions.best_of == 1 and match.series.number == 1:
         return "A tie-break follows." if goes_on(match) else ""
     (leader, most), *others = score(match).items()

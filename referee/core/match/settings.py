@@ -69,7 +69,7 @@ class Settings:
     """A number that makes every match's chance repeatable, and so unrated."""
 
     def become(self, other: "Settings") -> None:
-        """Take all of another's values, so that every part that shares this one has them."""
+        """Copy every value of `other` in place, so that all holders of this object see them."""
         for each in fields(self):
             setattr(self, each.name, getattr(other, each.name))
 

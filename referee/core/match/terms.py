@@ -62,7 +62,7 @@ def read_terms(rulebook: Rulebook, text: str, usual_clock: TimeControl | None = 
 def read_terms_and_more(
     rulebook: Rulebook, text: str, usual_clock: TimeControl | None, others: Iterable[str]
 ) -> tuple[Terms, Mapping[str, str]]:
-    """Return the terms that a text asks for, and what it gives for the `others`, as typed."""
+    """Parse match terms; also return the raw values of non-game settings, such as `others`."""
     text = _BEST_OF.sub(r"best-of=\1", text)
     line_ups = [found for found in _LINE_UP.finditer(text) if "=" not in text[: found.start()][-2:]]
     if line_ups:
@@ -78,7 +78,7 @@ def read_terms_and_more(
 
 
 def with_todays_cards(rulebook: Rulebook, terms: Terms) -> Terms:
-    """Return earlier terms for a new match. Raise `Refusal` if they name a card that has gone."""
+    """Copy `terms` to use the current card set; raise `Refusal` if they name a removed card."""
     options = _checked(rulebook, terms.options)
     return Terms(options, terms.time, terms.conditions, rulebook.cards.digest, rulebook.custom)
 
@@ -150,7 +150,7 @@ def _range(least: int, most: int) -> str:
 
 
 def spell_terms(rulebook: Rulebook, terms: Terms, usual_clock: TimeControl) -> str:
-    """Return whatever is not as usual, so that nobody joins a five-second clock unawares."""
+    """Return the terms that differ from the defaults as text, such as `2v2 best-of=3`."""
     usual, conditions = msgspec.to_builtins(rulebook.info.options()), terms.conditions
     unusual = {name: value for name, value in terms.options.items() if value != usual[name]}
     for name, value, is_unusual in [
@@ -165,7 +165,7 @@ def spell_terms(rulebook: Rulebook, terms: Terms, usual_clock: TimeControl) -> s
 
 
 def spell_options(options: Mapping[str, object]) -> str:
-    """Return options as `read_terms` would read them back."""
+    """Return options as space-separated `name=value` pairs, which `read_terms` can parse."""
     return " ".join(f"{name}={_spell(value)}" for name, value in options.items())
 
 

@@ -49,7 +49,7 @@ def asking(live: LiveMatch, prompts: Sequence[Prompt]) -> str:
 
 
 def totals_left(live: LiveMatch) -> str:
-    """Return ` (4m 12s left)` for those who are asked, if the match has a total time."""
+    """Return the total time left, as ` (4m 12s left)`, of those publicly due to move, or ""."""
     left = [live.clocks.totals.get(prompt.seat) for prompt in announced(live.prompts)]
     times = [spell_duration(time) for time in left if time is not None]
     return f" ({listing(times, most=6)} left)" if times else ""
@@ -75,7 +75,7 @@ def verdict(live: LiveMatch, outcome: Outcome) -> str:
 
 
 def example(live: LiveMatch, prompt: Prompt, *, private: bool) -> str:
-    """Return a move that is legal now. Unless `private`, it never depends on what is hidden."""
+    """Return the text of a legal move, or "". Unless `private`, it reveals nothing hidden."""
     if (lesson := next_lesson(live)) and lesson.step.seat == prompt.seat:
         return lesson.step.move
     # To attack or to end the turn is poor advice for someone who may have cards to play first.
@@ -85,7 +85,7 @@ def example(live: LiveMatch, prompt: Prompt, *, private: bool) -> str:
 
 
 def suggestion(live: LiveMatch, prompts: Sequence[Prompt], *, private: bool = False) -> list[Span]:
-    """Return ` Try: ...` for the first of these prompts that is a person's."""
+    """Return ` Try: ` and an example move for the first human's prompt; nothing if paused."""
     for prompt in prompts:
         if live.match.players[prompt.seat].is_human and not live.match.paused:
             text = example(live, prompt, private=private)
@@ -99,7 +99,7 @@ def own_suggestion(live: LiveMatch, seat: Seat, *, private: bool) -> list[Span]:
 
 
 def move_list(title: str, examples: Iterable[tuple[Form, str]]) -> Block:
-    """Return a list of example moves, each with what it does where there is room."""
+    """Return a titled list of example moves, with each one's help text in the full layout."""
     moves = [(Code(text), form.help) for form, text in examples]
     full = Bullets([Line([move, f": {help}" if help else ""]) for move, help in moves], title)
     return Either([full], [Bullets([Line([move]) for move, _ in moves], title)])
@@ -127,7 +127,7 @@ def hidden_prompt(live: LiveMatch, seat: Seat) -> Line | None:
 
 
 def with_hint(live: LiveMatch, seat: Seat, hand: Document) -> Document:
-    """Return a hand followed by a move to try, and by its prompt if that is hidden."""
+    """Return a player's displayed hand, adding any hidden prompt and a move to try."""
     hint = own_suggestion(live, seat, private=True) if hand else []
     if hand and (secret := hidden_prompt(live, seat)):
         hint = [" ", *secret.spans]

@@ -25,12 +25,12 @@ _RECORDS: dict[tuple[str, str], type] = {
 
 
 def is_damage(error: BaseException) -> bool:
-    """Return whether an error means a damaged store. SQLite's other troubles are of subclasses."""
+    """Return whether an error means corruption: exactly `sqlite3.DatabaseError`, no subclass."""
     return type(error) is sqlite3.DatabaseError
 
 
 def decoded(record: bytes, kind: type[T]) -> T:
-    """Decode a record that the referee cannot do without, so that a failure counts as damage."""
+    """Decode a MessagePack record, raising `sqlite3.DatabaseError` (damage) if it is unreadable."""
     try:
         return msgspec.msgpack.decode(record, type=kind)
     except (msgspec.DecodeError, ValueError, TypeError) as error:

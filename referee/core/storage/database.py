@@ -40,7 +40,7 @@ def locked(folder: Path) -> sqlite3.Connection:
 
 
 def with_its_logs(file: Path) -> list[Path]:
-    """Return a database's file and its logs, which SQLite would apply to any file of that name."""
+    """Return the paths of a database file and of its SQLite -wal, -shm and -journal files."""
     return [Path(f"{file}{end}") for end in ("", "-wal", "-shm", "-journal")]
 
 
@@ -104,7 +104,7 @@ class Database:
 
     @contextmanager
     def naming_damage(self) -> Iterator[None]:
-        """Enclose all use of the store, so that any sign of damage is raised as a `StoreError`."""
+        """Wrap a block so that corruption stops all writes and is raised as a `StoreError`."""
         try:
             yield
         except (sqlite3.DatabaseError, ExceptionGroup) as error:
@@ -123,7 +123,7 @@ class Database:
 
     @contextmanager
     def transaction(self) -> Iterator[None]:
-        """Enclose writes that are all committed or none. With none, the disk is never touched."""
+        """Commit the block's writes, or roll back if it raises. No writes means no disk access."""
         try:
             yield
             if self.db.in_transaction:
@@ -137,7 +137,7 @@ class Database:
 
     @contextmanager
     def unsynced(self) -> Iterator[None]:
-        """Enclose commits that survive a kill, but do not wait for the disk."""
+        """Make the block's commits skip the disk sync; they still survive a killed process."""
         self.db.execute("PRAGMA synchronous = NORMAL")
         try:
             yield
@@ -165,7 +165,7 @@ class Database:
 
     @contextmanager
     def savepoint(self) -> Iterator[None]:
-        """Enclose a part of a transaction that has written, which alone is undone if it raises."""
+        """Undo only this block's writes if it raises. Use it in a transaction that has written."""
         self.db.execute("SAVEPOINT part")
         try:
             yield
@@ -178,7 +178,7 @@ class Database:
         self.db.execute("RELEASE part")
 
     def write_later(self, statement: str, *values: Any) -> None:
-        """Queue a write that rides with the next commit, and that a full disk only delays."""
+        """Queue an SQL write for the next commit. A full disk delays it but does not lose it."""
         self._later.append((statement, values))
 
     def pending(self, statement: str) -> Iterator[Sequence[Any]]:
@@ -193,7 +193,7 @@ class Database:
 
 
 def _create(file: Path) -> None:
-    """Make a new store whole or not at all, so that an empty file is always damage."""
+    """Create a new store file atomically, so that an empty file always means corruption."""
     draft = file.with_suffix(".new")
     for leftover in (*with_its_logs(draft), *with_its_logs(file)):
         leftover.unlink(missing_ok=True)

@@ -72,7 +72,7 @@ def matches_of(store: Store, person: Person) -> list[Match]:
 
 
 def erase(store: Store, person: Person, names: set[str]) -> int:
-    """Erase a person, and return how many matches went with them. The others' results stay."""
+    """Erase a person, keeping others' results, and return how many matches were deleted."""
     db, theirs = store.db, (person.key, person.key + FREED)
     stand_in = Person(NOBODY, secrets.token_hex(8), NOBODY)
     ids = [match.id for match in matches_of(store, person)]
@@ -124,7 +124,7 @@ def _replace_in(store: Store, event: Tournament, person: Person, stand_in: Perso
 
 
 def _clear_outbox(store: Store, person: Person, naming: re.Pattern[str]) -> None:
-    """Delete the waiting messages that name a person. Any that a clock needs is said again."""
+    """Delete unsent messages that are to the person, match `naming` or have any attachment."""
     for message in store.outgoing():
         asked = [key for key, _ in message.asks]
         words = " ".join([*plain(message.document), *message.mentions, *message.quiet, *asked])

@@ -39,7 +39,7 @@ class Results:
     def add(
         self, match: Match, placings: Sequence[Placing], absent: Collection[str], at: float | None
     ) -> None:
-        """Store a match's placings. It does not count for the `absent` sides."""
+        """Store each seat's result, marking those of the `absent` sides as not counting."""
         for seat, p in enumerate(placings):
             counts = match.recorded and p.side not in absent
             row = (p.person, p.name, match.game, p.side, p.result, counts, counts and match.rated)
@@ -67,7 +67,7 @@ class Results:
         return max((count for (count,) in rows), default=0)
 
     def head_to_head(self, person: str, other: str) -> dict[str, Counter[str]]:
-        """Return one person's results against another, by game, but for shared wins and losses."""
+        """Count `person`'s results against `other` by game, omitting shared wins and losses."""
         rows = self._db.execute(
             f"SELECT a.game, a.result, b.result FROM {_MEETINGS}"
             " WHERE a.person = ? AND b.person = ? AND a.counts AND b.counts ORDER BY a.game",

@@ -22,7 +22,7 @@ class Outbox:
         self.add(store.outgoing())
 
     def add(self, messages: Iterable[Outgoing]) -> None:
-        """Queue messages. Those that are to survive a restart are in the store already."""
+        """Queue messages in memory only; the caller stores any that must survive a restart."""
         for message in messages:
             queues = self._queues.setdefault(message.to.network, {})
             queues.setdefault(message.to, []).append(message)
@@ -45,7 +45,7 @@ class Outbox:
         return [message for message in self.waiting(address) if message.id not in self.begun]
 
     def on_their_way(self, address: Address, within: float) -> list[Outgoing]:
-        """Return the messages, at most so many seconds old, that a transport has started on."""
+        """Return messages to `address` that are being sent and at most `within` seconds old."""
         return [m for m in self.waiting(address) if m.id in self.begun and self.age(m) <= within]
 
     def has(self, address: Address, match: int, kinds: Collection[Kind]) -> bool:
@@ -63,7 +63,7 @@ class Outbox:
         self._store.drop_outgoing(message.id)
 
     def merge(self, messages: Sequence[Outgoing], *, first: bool) -> Outgoing:
-        """Replace messages for one thread by one with a new id, at the front or at the back."""
+        """Join queued messages into a new one, queued first or last, and return it."""
         head = messages[0]
         merged = Outgoing(new_id(), head.to, [], about=head.about, thread=head.thread)
         for message in messages:

@@ -71,5 +71,5 @@ def _only(old: Data, names: str) -> Data:
 
 
 def _by_seat(players: list[Data], name: str) -> dict[int, Any]:
-    """Return one field of each player who has it. A field with its default was not stored."""
+    """Return the field `name` by seat, skipping players for whom it was not stored (a default)."""
     return {seat: player[name] for seat, player in enumerate(players) if name in player}

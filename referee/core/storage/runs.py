@@ -78,7 +78,7 @@ class CountedStore(Store):
 
 
 def mark_as_backup(db: sqlite3.Connection) -> None:
-    """Give a copy a count that is behind any other, so that opening it is seen as a restore."""
+    """Set a copy's run counter to -1, so that opening it is recognised as a restore."""
     values = (*_COUNT, msgspec.msgpack.encode(-1))
     db.execute("INSERT OR REPLACE INTO notes VALUES (?, ?, ?)", values)
 

@@ -96,7 +96,7 @@ def create(db: sqlite3.Connection) -> None:
 
 
 def migrate(db: sqlite3.Connection) -> None:
-    """Bring a store up to today's version, wholly or not at all."""
+    """Upgrade the database to the current schema version, in one transaction."""
     found = version_of(db)
     if is_current(db):
         return

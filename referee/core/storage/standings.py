@@ -28,7 +28,7 @@ class Standing(Record):
 
     @property
     def rating(self) -> int:
-        """The skill that we are sure of, scaled so that a newcomer has 1000."""
+        """A cautious skill estimate (mean less three deviations), scaled to start at 1000."""
         return round(1000 + 40 * (self.mu - 3 * self.sigma))
 
 
@@ -83,7 +83,7 @@ class Standings:
         return self._select("person = ? ORDER BY game", person)
 
     def people_named(self, name: str, *, must_be_exact: bool) -> list[str]:
-        """Return everyone who last played under this name, the most recent first."""
+        """Return the keys of people who last played under this name, the most recent first."""
         rows = self._db.execute(
             "SELECT person, record, max(last_match) AS latest FROM standings WHERE name_key = ?"
             " GROUP BY person ORDER BY latest DESC",
@@ -118,7 +118,7 @@ class Standings:
 
 
 def _rate(people: Sequence[tuple[Placing, Standing]]) -> None:
-    """Update ratings in place. Whoever is last never gains, though their rating grows surer."""
+    """Update ratings in place from the placings, never raising those of the side placed last."""
     from openskill.models import PlackettLuce  # Slow to import, and most runs never need it.
 
     model = PlackettLuce()

@@ -84,7 +84,7 @@ class Store(Database):
         return _decode_clocks(found[0]) if found else Clocks()
 
     def save_clocks(self, id: int, clocks: Clocks, due: float | None) -> None:
-        """Write an open match's clocks, with the wall's time at which to look at it next."""
+        """Write an open match's clocks, and `due`, the wall-clock time of its next deadline."""
         self.db.execute(
             "INSERT OR REPLACE INTO clocks VALUES (?, ?, ?)", (id, due, _encode(clocks))
         )
@@ -122,7 +122,7 @@ class Store(Database):
         return int(self._column("SELECT count(*) FROM matches WHERE closed_at IS NULL")[0])
 
     def set_aside(self, id: int) -> None:
-        """Keep a match that cannot be loaded out of the way until the next start."""
+        """Hide a match that cannot be loaded from lookups until the referee restarts."""
         self.write_later("UPDATE matches SET aside = 1 WHERE id = ?", id)
         self._aside.add(id)
         self.forget_cached()
@@ -156,7 +156,7 @@ class Store(Database):
         return self._column("SELECT id FROM matches WHERE computer IS NOT NULL AND NOT aside")
 
     def next_due(self) -> tuple[int, float] | None:
-        """Return the match that must be looked at soonest, and when."""
+        """Return the id and due time of the match with the earliest deadline, or `None`."""
         row: tuple[int, float] | None = self.db.execute(
             "SELECT match, due FROM clocks WHERE due < ?"
             " AND match NOT IN (SELECT id FROM matches WHERE aside) ORDER BY due LIMIT 1",
@@ -168,7 +168,7 @@ class Store(Database):
         self.db.execute("UPDATE clocks SET due = ? WHERE match = ?", (due, id))
 
     def wake_matches(self, room: Address, after: float = NEVER) -> None:
-        """Have a room's matches looked at now, if they were put off until `after` or later."""
+        """Queue a write that makes a room's open matches due now, if due at `after` or later."""
         ids = "SELECT id FROM matches WHERE room = ? AND open = 1"
         statement = f"UPDATE clocks SET due = 0 WHERE match IN ({ids}) AND +due >= ?"
         self.write_later(statement, room_key(room), after)
@@ -203,7 +203,7 @@ class Store(Database):
         return lately or bool(self._column("SELECT 1 FROM seen WHERE id = ?", [id]))
 
     def mark_seen(self, id: str | None) -> None:
-        """Note a message's id with the next commit, so that talk costs no write of its own."""
+        """Record a message's id as handled, deferred to the next commit to save a disk write."""
         if not id:
             return
         self.write_later(_SEE, id)
@@ -246,7 +246,7 @@ class Store(Database):
         return decoded(found[-1], kind)
 
     def recall_of_everyone(self, key: str, kind: type[T]) -> dict[str, T]:
-        """Return what is kept under a key for each person, by the person's own key."""
+        """Return every person's stored value for `key`, in a dict keyed by person."""
         query = "SELECT substr(scope, 8), value FROM notes WHERE scope LIKE 'person %' AND key = ?"
         return {person: decoded(value, kind) for person, value in self.db.execute(query, (key,))}
 

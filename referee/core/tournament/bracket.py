@@ -47,7 +47,7 @@ class Pairing(Record, omit_defaults=True):
 
     @property
     def goes_through(self) -> int | None:
-        """The entrant who goes on in a knockout. Of two who cannot be parted, the better seed."""
+        """The index of the entrant who advances (on a draw, the better seed), or `None`."""
         scorers = [entrant for entrant in self.entrants if self.points_of(entrant)]
         return min(scorers, default=None)
 

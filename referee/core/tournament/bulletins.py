@@ -22,7 +22,7 @@ def round_name(tournament: Tournament, number: int) -> str:
 
 
 def pairing_text(tournament: Tournament, pairing: Pairing) -> str:
-    """Return how a pairing stands, or nothing if there is nobody in it to speak of."""
+    """Return a pairing as text, such as `a v b` or `a beat b 2-1`; "" if nobody is left in it."""
     best_first = sorted(pairing.entrants, key=lambda entrant: -pairing.points_of(entrant))
     names = list(map(tournament.name, best_first))
     if not names:

@@ -48,7 +48,7 @@ def standings(tournament: Tournament) -> list[Row]:
 
 
 def champions(tournament: Tournament) -> list[int]:
-    """Return a finished tournament's winners: none if nobody came to the final, or scored."""
+    """Return the entrant indices of a finished tournament's winners, which may be none."""
     if tournament.format == "knockout":
         winner = tournament.rounds[-1][0].goes_through
         return [] if winner is None else [winner]

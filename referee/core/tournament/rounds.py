@@ -50,7 +50,7 @@ def _pairing(tournament: Tournament, pair: Pair) -> Pairing:
 
 
 def _bracket(tournament: Tournament) -> list[Pair]:
-    """Return a knockout round. The best seeds get the byes; the best two meet only in the final."""
+    """Return the next knockout pairs, seeded so the best get byes and the top two meet last."""
     if tournament.rounds:
         places = [pairing.goes_through for pairing in tournament.rounds[-1]]
     else:
@@ -62,7 +62,7 @@ def _bracket(tournament: Tournament) -> list[Pair]:
 
 
 def _round_robin(entrants: int, number: int) -> list[Pair]:
-    """Return round `number`, from 0, by the circle method, in which the starts come out even."""
+    """Return the pairs of round `number` (from 0), balancing who moves first; `None` is a bye."""
     circle = most_rounds(entrants)
     pivot: Pair = (number, circle if circle < entrants else None)
     pairs = [pivot[::-1] if number % 2 else pivot]
@@ -73,7 +73,7 @@ def _round_robin(entrants: int, number: int) -> list[Pair]:
 
 
 def _swiss(tournament: Tournament, lead: Counter[int | None]) -> list[Pair]:
-    """Return a Swiss round, as the cheapest perfect matching, with the leaders' pair first.
+    """Return the next Swiss pairs, leaders first, favouring equal scores and avoiding rematches.
 
     `lead` is how many more times each entrant has started than not.
     """
@@ -113,7 +113,7 @@ def _swiss(tournament: Tournament, lead: Counter[int | None]) -> list[Pair]:
 
 
 def _starts_in_hand(tournament: Tournament) -> Counter[int | None]:
-    """Return how many more times each entrant has started than not."""
+    """Return, for each entrant, the pairings played going first minus those going second."""
     played = [pairing for pairing in tournament.pairings() if pairing.is_played]
     lead = Counter(pairing.first for pairing in played)
     lead.subtract(pairing.second for pairing in played)

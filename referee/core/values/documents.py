@@ -145,7 +145,7 @@ def plain(document: Document, *, full: bool = False) -> list[str]:
 
 
 def lines_of(document: Document, *, full: bool = False) -> Iterator[list[Span]]:
-    """Yield the document's lines, for a medium that has no lists or tables."""
+    """Yield each line of the document as spans, with its lists and tables flattened to text."""
     for block in laid_out(document, full=full):
         match block:
             case str() | Line():
@@ -178,7 +178,7 @@ def _run_together(title: list[Span], parts: list[list[Span]], joint: str) -> lis
 
 
 def _piece_spans(piece: Piece) -> list[Span]:
-    """Return a piece's row. Only health that has run low has a colour."""
+    """Return one line with a piece's name, stats and notes, colouring only low health."""
     spans: list[Span] = [piece.name] if piece.name else []
     for stat in piece.stats:
         share, figure = stat.share(), stat.figure()

@@ -61,7 +61,7 @@ def spell_duration(seconds: float, units: int = 2) -> str:
 
 
 def spell_clock(clock: TimeControl) -> str:
-    """Return a time control exactly, as `read_clock` would read it back."""
+    """Return a time control as text, such as `5m+3s` or `off`, that `read_clock` can parse."""
     if not clock.seconds:
         return "off"
     given = (time for time in clock if time is not None)

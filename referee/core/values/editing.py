@@ -18,7 +18,7 @@ from referee.core.values.text import sentence
 
 
 def reworded(block: Block, change: Callable[[str], str]) -> Block:
-    """Return the block with `change` applied to its prose and to its words to type."""
+    """Return the block with `change` applied to the text of lines and lists, but not tables."""
 
     def span(old: Span) -> Span:
         return change(old) if isinstance(old, str) else replace(old, text=change(old.text))
@@ -50,7 +50,7 @@ def labelled(label: str, block: Block) -> Block:
 
 
 def followed_by(block: Block, spans: list[Span]) -> Block:
-    """Return the block with more words after it, on the same line where lines are scarce."""
+    """Return the block with `spans` appended: to its last line, or below it in a full layout."""
     *lines, last = [*lines_of([block])] or [[]]
     if last and isinstance(last[-1], str):
         last = [*last[:-1], sentence(last[-1])]

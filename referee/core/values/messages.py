@@ -72,7 +72,7 @@ class Incoming(msgspec.Struct, frozen=True):
 
     @property
     def is_for_us(self) -> bool:
-        """Whether it is surely said to the referee, and so is always answered."""
+        """Whether the message is addressed to the referee or sent to it in private."""
         return self.addressed or self.room is None
 
     @property
@@ -131,7 +131,7 @@ class Outgoing(Record, omit_defaults=True):
     """A page to upload, where the network `takes_files`. If that fails, the document is said."""
 
     def ask(self, question: str, people: Iterable[Person]) -> None:
-        """Mark the message as putting a question to those of these people who will read it."""
+        """Record that the message asks `question` of those `people` that it can reach."""
         for person in people:
             is_their_room = self.to.network == person.network and not self.to.private
             if is_their_room or self.to == person.address:

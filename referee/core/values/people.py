@@ -26,7 +26,7 @@ class Who(Record):
 
     @classmethod
     def typed(cls, text: str, network: str | None) -> "Who":
-        """Read an operator's text, or raise `Refusal` for a mask that is too wide.
+        """Parse an account name or a wildcard mask; raise `Refusal` if the mask is too broad.
 
         An account is taken to be on `network`, unless the text begins with another.
         """

@@ -28,7 +28,7 @@ _IN_A_NICK = r"[\w\-\[\]{}\\|^`]"
 
 
 def folded(name: str) -> str:
-    """Return the form in which two exact spellings of a name are equal."""
+    """Return the name case-folded and Unicode-normalised (NFKC), for comparing names."""
     return unicodedata.normalize("NFKC", name).casefold()
 
 
@@ -43,7 +43,7 @@ class PersonNames:
         self.nicks = nicks or names
 
     def exactly(self, typed: str) -> list[int]:
-        """Return whoever has exactly this name. Case decides only between names that need it."""
+        """Return the indices of people with this name or nick, preferring an exact-case match."""
         bare = _DECORATED.fullmatch(typed.strip())
         for text in (typed, bare[1] if bare else typed):
             for spelling in (str, folded):
@@ -54,13 +54,13 @@ class PersonNames:
         return []
 
     def nearly(self, typed: str) -> list[int]:
-        """Return whoever has exactly this name or, if nobody has, those whose names are near it."""
+        """Return the indices of exact matches or, failing that, of loose or prefix matches."""
         bare = _DECORATED.fullmatch(typed.strip())
         wanted = key(bare[1] if bare else typed)
         return self.exactly(typed) or matching(wanted, range(len(self.names)), self._spellings)
 
     def one(self, typed: str, where: str, *, must_be_exact: bool) -> int:
-        """Return the one person that a command names, or raise a `Refusal` that says who it can."""
+        """Return the index of the one person named, or raise a `Refusal` that suggests names."""
         found = self.exactly(typed) if must_be_exact else self.nearly(typed)
         if len(found) == 1:
             return found[0]
@@ -75,11 +75,11 @@ class PersonNames:
 
     @property
     def are_confusable(self) -> bool:
-        """Whether two people's names differ only in what cutting a line into words drops."""
+        """Whether two people's names become the same once split into normalised words."""
         return self._confusable is not None
 
     def words_of(self, text: str) -> list[str]:
-        """Cut a line into words, but keep whole a name that cutting would confuse with another."""
+        """Split a line into words, keeping whole any name that would then look like another."""
         if not self._confusable:
             return split(text)
         words = []
@@ -89,18 +89,18 @@ class PersonNames:
         return words
 
     def spelt_by(self, words: Words) -> list[int]:
-        """Return whoever has a whole name that is these words, as `words_of` gave them."""
+        """Return the indices of the people whose whole name or nick the words spell."""
         typed = key(" ".join(words))
         if typed not in self._by_key:
             return []
         return self.exactly(" ".join(words)) or self._by_key[typed]
 
     def named_in(self, text: str) -> list[int]:
-        """Return the owner of each exact name in a line, in the order of the line."""
+        """Return the person's index for each exact name in the text, in order of appearance."""
         return [at for name in self._any_name.findall(text) for at in self.exactly(name)]
 
     def nearly_named_in(self, text: str) -> set[int]:
-        """Return those whose exact names are not in a line, but who are near some word of it."""
+        """Return the indices of people named in the text only by a part or prefix of a name."""
         words = split(text)
         near = {
             at
@@ -148,5 +148,5 @@ def _any_of(names: Iterable[str]) -> re.Pattern[str]:
 
 @lru_cache(maxsize=256)
 def person_names(names: tuple[str, ...], nicks: tuple[str, ...] = ()) -> PersonNames:
-    """Return a matcher that is shared by every line of a match, and so is indexed only once."""
+    """Return a lookup of people by name or nick, cached so that it is indexed only once."""
     return PersonNames(names, nicks)

@@ -37,7 +37,7 @@ def clean(text: str) -> str:
 
 
 def split(text: str) -> list[str]:
-    """Return the words without case or accents, numbers with sign and fraction, `,` and `+`."""
+    """Split text into lower-case, unaccented words, signed or decimal numbers, `,` and `+`."""
     if not text.isascii():
         letters = unicodedata.normalize("NFKD", text).translate(_DASHES)
         text = "".join(letter for letter in letters if not unicodedata.combining(letter))
@@ -53,7 +53,7 @@ def is_question(text: str) -> bool:
 
 
 def squash(words: Words) -> str:
-    """Return the words as one key, in which spacing, hyphens and a leading "the" do not count."""
+    """Join the words into one string of letters and digits, dropping a leading "the"."""
     if len(words) > 1 and words[0] == "the":
         words = words[1:]
     joined = "".join(words)
@@ -62,7 +62,7 @@ def squash(words: Words) -> str:
 
 @lru_cache(maxsize=8192)
 def key(name: str) -> str:
-    """Return the form in which two spellings of one name are equal."""
+    """Return a name without case, accents, spaces, punctuation or a leading "the", to compare."""
     return squash(split(name))
 
 
@@ -74,7 +74,7 @@ def abbreviates(typed: str, full: str) -> bool:
 
 
 def matching(typed: str, things: Iterable[T], names: Callable[[T], Iterable[str]]) -> list[T]:
-    """Return the things that the key `typed` names in full, or failing that by a prefix."""
+    """Return the things with a normalised name equal to `typed` or, if none, starting with it."""
     keys = [(thing, _keys(*names(thing))) for thing in things]
     bare = typed.removeprefix("the")
     whole = [thing for thing, own in keys if typed in own or bare in own]
@@ -103,7 +103,7 @@ def is_slip(typed: str, meant: str, letters_in_line: int) -> bool:
 
 
 def closest(typed: str, names: Iterable[str]) -> str | None:
-    """Return the name that was most likely meant, for text that is known to be meant as one."""
+    """Return the name most similar to `typed`, or `None` if none is similar enough."""
     found = process.extractOne(
         typed, list(names), scorer=fuzz.ratio, processor=key, score_cutoff=65
     )
@@ -133,12 +133,12 @@ def plural(count: int, noun: str) -> str:
 
 
 def sentence(text: str) -> str:
-    """Return the text with a full stop, unless it already ends as a sentence does."""
+    """Return the text with a full stop added, unless it is empty or ends in `.`, `!` or `?`."""
     return text if not text or text[-1] in ".!?" else f"{text}."
 
 
 def quoted(text: str, most: int = 40) -> str:
-    """Return someone's text in quotes, short and harmless enough to say back."""
+    """Return a user's text in quotes, cut to `most` characters, made printable and safe to echo."""
     text = clean(text).strip()
     text = text if len(text) <= most else f"{text[:most]}..."
     # The joiner keeps their `!help` from getting the room's prefix. `clean` takes it out again.
@@ -146,6 +146,6 @@ def quoted(text: str, most: int = 40) -> str:
 
 
 def safe_name(text: str) -> str:
-    """Return a name that cannot pass for a command, to us or another bot. It may be empty."""
+    """Return a name shortened, minus control codes and leading command symbols. It may be empty."""
     name = " ".join(clean(text).split()).lstrip("!/.@#~$%&?:;,<>+=* ")[:LONGEST_NAME].strip()
     return name if key(name) else ""

@@ -78,7 +78,7 @@ class Channels:
 
     @property
     def settled(self) -> bool:
-        """Whether we have met everyone whom our channels are going to show us."""
+        """Whether every channel has either finished listing its members or shut us out."""
         return all(each.stage in (Stage.INSIDE, Stage.OUTSIDE) for each in self._by_room.values())
 
     @property
@@ -104,7 +104,7 @@ class Channels:
         return gone
 
     def join_all(self) -> None:
-        """Join every configured channel. Call this once the server has said how it folds names."""
+        """Join every configured channel. Call this once the server's case mapping is known."""
         for channel in self._by_room.values():
             self._join(channel)
         self._has_begun = True

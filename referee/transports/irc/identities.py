@@ -23,12 +23,12 @@ def is_account(proof: str) -> bool:
 
 
 def first_nick(person: str) -> str:
-    """Return the nick that an id was made from. Its owner may have given that nick up since."""
+    """Return the nick or account name in a person's id, which may not be their nick now."""
     return person.removeprefix(ACCOUNT).partition("!")[0]
 
 
 def forget_seat(notes: NetworkNotes, person: str) -> None:
-    """Erase every record that has this id, whether as the person or as the proof."""
+    """Erase the saved links between a player id and an account or hostmask that name `person`."""
     carried = notes.recall(_STORE_KEY, dict[str, str]) or {}
     others = {proof: other for proof, other in carried.items() if person not in (proof, other)}
     notes.remember(_STORE_KEY, others or None)
@@ -41,7 +41,7 @@ class Identities:
         """The id of each seated person whose proof has changed, keyed by the new proof."""
 
     def of(self, proof: str, online: Container[str]) -> str:
-        """Return the id of a connection that is new to us. `online` has the ids of the others."""
+        """Return the player id for a new connection's account or hostmask, given the ids in use."""
         carried = self._carried.get(proof)
         person = carried if carried is not None and self._link.is_seated(carried) else proof
         if is_account(proof):
@@ -52,7 +52,7 @@ class Identities:
         return person
 
     def after_change(self, person: str, proof: str, online: Container[str], *, known: bool) -> str:
-        """Return the id of a guest whose proof has changed. `known` means that they have spoken."""
+        """Return a guest's id after a login or hostmask change. `known` means they have spoken."""
         newcomer = self.of(proof, online)
         seated, seat_awaits = self._link.is_seated(person), self._link.is_seated(newcomer)
         if is_account(proof):
@@ -60,7 +60,7 @@ class Identities:
         return person if seated or (known and not seat_awaits) else newcomer
 
     def keep(self, person: str, proof: str) -> None:
-        """Ensure that after a restart this proof, and no other, leads to this person's seat."""
+        """If `person` is playing, save `proof` (account or hostmask) as their only identifier."""
         proofs = [other for other, holder in self._carried.items() if holder == person]
         needed = [] if person == proof else [proof]
         if proofs == needed or not self._link.is_seated(person):

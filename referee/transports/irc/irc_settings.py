@@ -183,7 +183,7 @@ class IrcSettings(NetworkSettings):
 
 
 def _split_host(address: str) -> tuple[str, str]:
-    """Split `host:port` from what follows it. A URL parser would take `#cards` for a fragment."""
+    """Return `host:port` and the rest, keeping a `#channel` that a URL parser would split off."""
     host, mark, rest = address.partition("#")
     host, _, path = host.partition("/")
     return host, path + mark + rest

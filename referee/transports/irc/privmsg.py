@@ -40,7 +40,7 @@ class Reader:
         return Person(self._network, user.person, user.nick, is_guest=not is_account(user.person))
 
     def incoming(self, user: User, room: str | None, text: str, our_nick: str) -> Incoming | None:
-        """Return what a user's text says, or `None` for what a bridge says on its own behalf."""
+        """Convert a user's text to an `Incoming`, or `None` for a bridge's own or private text."""
         address = None if room is None else Address(self._network, room)
         bridge = self._listed(self._settings.bridges, user)
         # A bridge is named after its entry, so that its users keep their seats if it changes nick.
@@ -72,7 +72,7 @@ class Reader:
         return self._without_name(without_edit_mark(incoming), nick)
 
     def _without_quotation(self, incoming: Incoming, nick: str) -> Incoming:
-        """Strip a reply's quotation. A reply to us may be only talk, so it counts as `named`."""
+        """Return a reply without the text it quotes, with `named` set if it replies to `nick`."""
         for form in _REPLIES:
             if found := form.fullmatch(incoming.text):
                 is_to_us = self._fold(found["name"]) == self._fold(nick)
@@ -80,7 +80,7 @@ class Reader:
         return incoming
 
     def _without_name(self, incoming: Incoming, nick: str) -> Incoming:
-        """Strip our nick from the front, and mark the line as `addressed` or only `named`."""
+        """Strip a leading `nick`, setting `addressed` if it has `@`, `:` or `,`, else `named`."""
         found = _ADDRESS.fullmatch(incoming.text)
         if not found or self._fold(found["name"]) != self._fold(nick):
             return incoming

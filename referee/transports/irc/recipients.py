@@ -28,7 +28,7 @@ class Absentees:
         self._since: dict[Address, float] = {}
 
     def missed(self, address: Address, advice: str) -> None:
-        """Note a failure to reach someone, and tell their room once for each absence."""
+        """Tell an unreachable person's room once, or drop their messages if no match needs them."""
         self._drop_expired()
         waiting = self._link.queues().get(address, ())
         message = next((message for message in waiting if message.about), None)
@@ -83,14 +83,14 @@ class Recipients:
         return user.nick if user is not None and user.rooms else None
 
     def is_worth_trying(self, address: Address) -> bool:
-        """Return whether an address has a target, or it is time to `look_for` one."""
+        """Return whether an address is not paused, and can be written to or looked up now."""
         if address in self._held:
             return False
         can_look = address.private and self._channels.settled
         return can_look or self.target(address) is not None
 
     def look_for(self, address: Address) -> None:
-        """Ask the server whether a person whom we cannot see is where we last knew them."""
+        """Pause sending to a person, and ask the server whether they still have their last nick."""
         self._held.add(address)
         user = self._roster.find(address.target)
         nick = first_nick(address.target) if user is None else user.nick
@@ -111,7 +111,7 @@ class Recipients:
             self._looked(address, holder)
 
     def refuses(self, address: Address, pause: float) -> None:
-        """Hold an address that refused a line: a room for the pause, a person until they speak."""
+        """Stop sending to a refusing room for `pause` seconds, or to a person until they speak."""
         if address.private:
             self._miss(address, _LET_ME)
         else:

@@ -226,7 +226,7 @@ class Sasl:
         wire.on("saslfail sasltoolong saslaborted nicklocked", self._rejected)
 
     def begin(self) -> None:
-        """Log in if the server has a mechanism that suits, and then let it welcome us."""
+        """Start a SASL login, or go on with registration if no mechanism is usable."""
         if "sasl" not in self._capabilities.enabled:
             self._answers.clear()
         elif mechanisms := self._capabilities.offered.get("sasl"):

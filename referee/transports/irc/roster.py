@@ -59,7 +59,7 @@ class Roster:
         return any(room in user.rooms for user in self._by_person.get(person, ()))
 
     def see(self, nick: str, userhost: str, account: str | None, room: str | None = None) -> User:
-        """Record who the server says holds a nick at this moment, and return that user."""
+        """Add or update the user with this nick, put them in `room` if given, and return them."""
         user = self.called(nick)
         if user is not None and not user.rooms and user.userhost != userhost:
             self.forget(user)
@@ -84,7 +84,7 @@ class Roster:
             self._list(user, user.proof)
 
     def keep(self, user: User) -> None:
-        """Store the user's proof if their seat needs it. Call this when they may have taken one."""
+        """Save the account or hostmask of a user in a match. Call it after they may join one."""
         self._identities.keep(user.person, user.proof)
 
     def rename(self, user: User, nick: str) -> None:

@@ -48,7 +48,7 @@ _CAUSES: dict[str, Cause] = {"401": "gone", "439": "too many targets", "707": "t
 
 
 def is_packable(message: Outgoing) -> bool:
-    """Return whether a message may share a line. News may; sheets and listings keep their shape."""
+    """Return whether a message may share an IRC line: urgent prose, but no multi-part answer."""
     blocks = list(laid_out(message.document, full=False))
     is_prose = all(isinstance(block, str | Line | Bullets) for block in blocks)
     return message.urgent and is_prose and (len(blocks) == 1 or not message.asked)
@@ -72,7 +72,7 @@ class Progress:
 
 
 def next_line(waiting: Sequence[Progress], most: int, *, pack: bool) -> list[tuple[Progress, str]]:
-    """Return the next texts that fit in `most` bytes together, and always at least the first."""
+    """Return the unsent texts for one IRC line: the first and, with `pack`, others that fit."""
     parts: list[tuple[Progress, str]] = []
     room_left = most + len(JOINT)
     for progress in waiting:
@@ -113,7 +113,7 @@ class Sender:
         recipients.on_release = self.flush_soon
 
     def flush(self, *, up_to_date: bool = False) -> None:
-        """Send all that the allowance permits, and plan when to go on.
+        """Send as many queued lines as the rate limit permits, and schedule sending the rest.
 
         A private line waits until we are `up_to_date` with the socket, since a nick may have
         changed hands while we were busy.
@@ -213,7 +213,7 @@ class Sender:
         return [progress for progress in known if progress and progress.unsent]
 
     def _in_order(self, waiting: list[Progress]) -> list[Progress]:
-        """Return one address's messages in sending order. Play overtakes only in a backlog."""
+        """Return the messages in their given order, but with urgent ones first during a backlog."""
         return sorted(waiting, key=lambda each: self._is_behind and not each.message.urgent)
 
     def _is_play_waiting(self) -> bool:
@@ -255,8 +255,7 @@ class Sender:
     # Refusals
 
     def _check_for_refusal(self, line: str) -> None:
-        """Act on a line if it is a refusal, by going back over all that is unconfirmed for its
-        target. Nothing says which of our lines was refused."""
+        """On an error line, retry or give up on its target's unconfirmed lines: any may be lost."""
         if (refusal := refusal_in(line)) is None:
             return
         target, cause = refusal

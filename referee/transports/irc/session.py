@@ -173,7 +173,7 @@ class Session:
             self.wire.end(error)
 
     async def _say_goodbye(self) -> None:
-        """Have the last replies confirmed, so that they are not said again at the next start."""
+        """Send QUIT once the server confirms the last replies, so a restart will not repeat any."""
         self._leaving = True
         if self.login.done:
             self.sender.confirm(then=lambda: self.wire.quit(_FAREWELL))

@@ -33,13 +33,13 @@ def room_for_text(nick: str, target: str) -> int:
 
 
 def cut(text: str, most: int) -> tuple[str, str]:
-    """Split text at the best break into a beginning of at most `most` bytes, and the rest."""
+    """Split text into a head of at most `most` bytes and the rest, at a space if possible."""
     head, rest = _cut(text, most)
     return head, (BOLD + rest if rest and head.count(BOLD) % 2 else as_no_command(rest))
 
 
 def as_no_command(line: str) -> str:
-    """Return a line that no bot will take for a command, as ChanServ would take `!op me`."""
+    """Return the line, with a zero-width space in front if it starts like a bot command (`!op`)."""
     return f"\N{ZERO WIDTH SPACE}{line}" if line.lstrip().startswith(_BOTS_PREFIXES) else line
 
 
@@ -70,7 +70,7 @@ class Style(NamedTuple):
 
 
 def styled_lines(message: Outgoing, style: Style, most: int) -> list[str]:
-    """Return a message's lines with bold and colour, where the codes cost no extra IRC line."""
+    """Return a message's lines with IRC styling, left off any line that it would split further."""
     quiet = message.quiet if style.quiet_nicks else ()
     lines = []
     for spans in lines_of(message.document):

@@ -37,7 +37,7 @@ class Tracker:
         wire.on("endofwhois", self._whois_ended)
 
     def look_up(self, nick: str, answered: Callable[[User | None], None]) -> None:
-        """Ask the server who holds a nick now."""
+        """Send a WHOIS for a nick, and later call `answered` with its user, or `None` if unused."""
         self._askers.setdefault(self._login.fold(nick), []).append(answered)
         self._wire.send(f"WHOIS {nick}")
         self._wire.allowance.spend()  # Servers count it as two lines.

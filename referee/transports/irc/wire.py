@@ -55,7 +55,7 @@ class Batches:
         self._open_history: set[str] = set()
 
     def is_history(self, line: str) -> bool:
-        """Return whether a line is in a batch of history. Call this with every line, in order."""
+        """Return whether a line is in a batch of replayed chat. Pass it every line, in order."""
         member = _BATCH_MEMBER.match(line)
         is_history = member is not None and member["name"] in self._open_history
         if boundary := _BATCH_BOUNDARY.match(line):
@@ -156,7 +156,7 @@ class Wire:
         return self._ending is None
 
     def on(self, events: str, handle: Callable[[Line], object]) -> None:
-        """Handle these events, which go by the library's names and are separated by spaces."""
+        """Register `handle` for `events`, the IRC library's event names separated by spaces."""
 
         def handler(_: object, event: Any) -> None:
             if self.is_open or event.type == "disconnect":
@@ -194,12 +194,12 @@ class Wire:
             self._connection.send_raw(line)
 
     def send(self, line: str) -> None:
-        """Send a line now, and count it. The caller must have waited for the allowance."""
+        """Send a line now, counting it against the rate limit. The caller must wait for that."""
         self.allowance.spend()
         self.send_unpaced(line)
 
     def command(self, *lines: str) -> None:
-        """Send lines as soon as the allowance permits, in one packet so that they stay together."""
+        """Queue lines to be sent together, in one packet, as soon as the rate limit permits."""
         self._commands.append(lines)
         self.send_commands()
 
@@ -214,7 +214,7 @@ class Wire:
             self._connection.transport.write("".join(f"{line}\r\n" for line in lines).encode())
 
     def ping(self, answered: Callable[[], object]) -> None:
-        """Call back once the server has dealt with everything that has been sent so far."""
+        """Send a PING, and call `answered` on its PONG, which shows earlier lines were handled."""
         token = next(self._tokens)
         self._pings[token] = answered
         self.send(f"PING :{token}")
@@ -262,7 +262,7 @@ class Wire:
             self._connection.transport.abort()
 
     def quit(self, farewell: str) -> None:
-        """Ask the server to hang up. Doing so ourselves could lose the farewell."""
+        """Send QUIT and leave the server to hang up, since closing first could lose `farewell`."""
         self.send_unpaced(f"QUIT :{farewell}")
         self._fall_silent(ConnectionError(farewell))
 

@@ -100,7 +100,7 @@ class Client(nio.AsyncClient):  # type: ignore[misc]
             await super().receive_response(response)
 
     async def _absorb(self, sync: nio.SyncResponse) -> None:
-        """Take in keys and room state, and leave the messages as they came.
+        """Apply a sync's encryption keys and room state to the client, skipping its messages.
 
         Left to itself, nio raises on a malformed key from a stranger, and believes a "state
         event" that any member has wrapped in an encrypted message.
@@ -156,7 +156,7 @@ class Client(nio.AsyncClient):  # type: ignore[misc]
         return response
 
     def own_device_keys(self) -> dict[str, Any]:
-        """Return what we published for this device, made afresh from the keys that we hold."""
+        """Return this device's ids, algorithms and public keys, built from our local account."""
         keys = self.olm.account.identity_keys
         return {
             "user_id": self.user_id,
@@ -166,7 +166,7 @@ class Client(nio.AsyncClient):  # type: ignore[misc]
         }
 
     async def post(self, path: str, body: object) -> dict[str, Any]:
-        """Make a request that nio lacks, or whose answer it cuts short, and return the answer."""
+        """POST JSON to a client API path and return the whole reply, where nio's methods cannot."""
         headers = {
             "Authorization": f"Bearer {self.access_token}",
             "Content-Type": "application/json",
@@ -225,7 +225,7 @@ def _is_state(source: dict[str, Any]) -> bool:
 
 
 def _with_deprecated_fields(event: Any) -> Any:
-    """Give a Megolm event blanks for the deprecated fields without which nio rejects it."""
+    """Re-parse an encrypted event that nio rejected, with blanks for missing deprecated fields."""
     match event:
         case nio.BadEvent(type="m.room.encrypted", source={"content": dict(content)}):
             blanks = {"sender_key": "", "device_id": ""}
@@ -234,7 +234,7 @@ def _with_deprecated_fields(event: Any) -> Any:
 
 
 def _failed(users: Iterable[str], response: Any) -> set[str]:
-    """Return the users whose homeservers a successful answer lists as not reached."""
+    """Return the users whose homeservers are listed in the response's `failures`."""
     return {user for user in users if user.partition(":")[2] in response.failures}
 
 

@@ -59,8 +59,7 @@ class RoundTrip:
         await client.to_device(message)
 
     def note(self, news: nio.SyncResponse, *, is_behind: bool) -> None:
-        """Finish the trip if a sync has brought it back. Call this once the sync has been heard,
-        with `is_behind` if some of it still waits for a key."""
+        """Set `seconds` once a handled sync has echoed our ping, or a bit later if `is_behind`."""
         if any(event.source.get("content") == {"id": self.id} for event in news.to_device_events):
             self._back_at = self._back_at or monotonic()
         if not (self._sent_at and self._back_at) or self.seconds.done():
@@ -159,7 +158,7 @@ class Connection:
         self._jobs.start("watching", "the outbox", self._watch_outbox)
 
     async def keep_up(self) -> None:
-        """Wait for one sync, and act on it."""
+        """Wait for one sync, then update rooms, start pending sends and handle the new messages."""
         client, since = self._client, self._inbox.token
         patience = POLL_WHILE_BEHIND if self._inbox.rooms_behind() else LONG_POLL
         news = await sync.sync(client, self._filter_id, since, patience)

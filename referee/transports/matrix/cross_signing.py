@@ -44,7 +44,7 @@ class Identity(Record):
         return f"Identity({self.user!r})"  # The seeds must never reach a log.
 
     def public_key(self, usage: str) -> dict[str, str]:
-        """Return the public key for a usage under its id, as Matrix lists keys."""
+        """Return `{key id: public key}` for the cross-signing key `usage`, such as `master`."""
         key = eddsa.import_private_key(self.seeds[usage]).public_key()
         public = _base64(key.export_key(format="raw"))
         return {f"ed25519:{public}": public}
@@ -166,7 +166,7 @@ class CrossSigning:
         return identity
 
     def _create(self) -> Identity:
-        """Make an identity, and save it both in a file and in the store.
+        """Generate and return new cross-signing keys, saved both in a file and in the store.
 
         The store is what a backup copies, but only a file tells us when the disk is full, and an
         identity that is published and then lost takes the operator to replace.

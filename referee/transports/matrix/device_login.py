@@ -71,7 +71,7 @@ class Login:
                 self._homeserver = client.homeserver  # It works, so the site is needed no more.
 
     def lost(self, logout: LoggedOut) -> None:
-        """Make ready to log in afresh, or raise `NetworkError` if there is no password for that."""
+        """Discard the saved login, to log in afresh. Raise `NetworkError` if `token_env` is set."""
         if variable := self._settings.token_env:
             raise NetworkError(f"The homeserver does not accept the access token in {variable}.")
         if logout.device_survives and (device := self._device()):
@@ -109,7 +109,7 @@ class Login:
             raise NetworkError(f"The login is {client.user_id}'s, not {self._settings.user}'s.")
 
     async def _check_device_is_unused(self, client: Client) -> None:
-        """Raise `NetworkError` if the token's device has keys, which ours would break."""
+        """Raise `NetworkError` if the token has no device, or one that already has keys."""
         if not client.device_id or client.device_id in await client.own_devices_with_keys():
             raise NetworkError(
                 f"The access token in {self._settings.token_env} has no device that the referee "
@@ -117,7 +117,7 @@ class Login:
             )
 
     def _device(self) -> Device | None:
-        """Return the device that was kept, if it is this user's and still has its keys."""
+        """Return the saved device, or `None` unless it is this user's and its key store exists."""
         device = files.load(self._file, Device)
         is_ours = device is not None and device.user == self._settings.user
         return device if is_ours and self._keys.exists() else None
@@ -144,7 +144,7 @@ class _WellKnown(msgspec.Struct, rename={"homeserver": "m.homeserver"}):
 
 
 async def find_homeserver(settings: MatrixSettings) -> str:
-    """Return the client API's address. Any failure is `Unavailable`, since a site may be mended."""
+    """Discover and return the homeserver's base URL, or raise `Unavailable` so as to be retried."""
     site = settings.site
     # An address that the operator gave, and that works, is never traded for another.
     if settings.homeserver and await _is_homeserver(site):

@@ -40,7 +40,7 @@ class DirectRooms:
         self.on_can_invite: Callable[[], None] = lambda: None
 
     async def room_for(self, to: Address) -> nio.MatrixRoom | None:
-        """Return a room that holds this person and nobody else, or invite them and return `None`.
+        """Return a private room the person has joined, or else try inviting and return `None`.
 
         Secrets wait until they have joined, when all of their devices are sure to get the key.
         """
@@ -66,7 +66,7 @@ class DirectRooms:
         return None
 
     def _invite_later(self, to: Address, seconds: float) -> None:
-        """Invite after a rate limit. The queue stays awake, so a chat that they open is used."""
+        """Retry an invitation after `seconds`, and tell the game's room of the delay once."""
 
         async def wait() -> None:
             await asyncio.sleep(seconds)
@@ -97,7 +97,7 @@ class DirectRooms:
         self._unusable.add(room.room_id)
 
     def drop_needless_welcome(self, to: Address) -> bool:
-        """Drop a first message that is a needless welcome, and return whether there was one."""
+        """Drop a welcome heading the queue if no invitation or advice is pending; return if so."""
         queue = self._queue(to)
         is_needless = bool(queue) and _is_welcome(queue[0]) and not self._steps_taken(to.target)
         if is_needless:
@@ -125,7 +125,7 @@ class DirectRooms:
             room.encrypted = True
 
     async def _invite(self, to: Address, encrypt: bool) -> None:
-        """Invite a person once, and again only if they have asked for something since."""
+        """Invite a person to a private room, unless already invited since their latest request."""
         user, occasion = to.target, _latest_request(self._queue(to))
         if self._steps_taken(user).get("invited") == occasion:
             return
@@ -136,7 +136,7 @@ class DirectRooms:
         self._take_step(user, "invited", occasion)
 
     async def _open(self, vacant: list[nio.MatrixRoom], user: str, encrypt: bool) -> None:
-        """Invite a user to a room that they have left. Making a new one is tightly limited."""
+        """Invite a user to a `vacant` room, or else create one, which is heavily rate-limited."""
         for room in vacant:
             try:
                 await self._client.room_invite(room.room_id, user)
@@ -184,11 +184,11 @@ class DirectRooms:
         return self._link.queues().get(to, ())
 
     def _steps_taken(self, user: str) -> dict[str, str]:
-        """Return each step tried since a message last reached a user, with its occasion."""
+        """Return the saved attempts to reach a user since the last delivery, as step: occasion."""
         return self._link.recall(self._key(user), dict[str, str]) or {}
 
     def _take_step(self, user: str, step: str, occasion: str) -> bool:
-        """Record a step. Return false if it was taken on this occasion, even before a restart."""
+        """Save an attempt to reach a user. Return false if `step` already has this `occasion`."""
         taken = self._steps_taken(user)
         if taken.get(step) == occasion:
             return False

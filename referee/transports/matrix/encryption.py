@@ -33,7 +33,7 @@ async def finish_signing(client: Client) -> None:
 
 
 async def has_keys(client: Client, user: str) -> bool:
-    """Return whether any of the user's devices can decrypt, or raise `Unavailable`."""
+    """Return whether the user has a device with encryption keys, or raise `Unavailable`."""
     await _learn_devices(client, {user})
     if user in client.unreachable:
         raise Unavailable(f"the homeserver of {user} cannot be reached")
@@ -63,7 +63,7 @@ async def share_room_key(client: Client, room: nio.MatrixRoom) -> None:
 
 
 def decrypt(client: Client, room_id: str, source: dict[str, Any]) -> dict[str, Any] | None:
-    """Return the event inside an encrypted one, or `None` if its key has not come."""
+    """Return the decrypted event, `None` if its key has not come, or `{}` if it is malformed."""
     try:
         event = nio.MegolmEvent.from_dict(source)
         event.room_id = room_id
@@ -77,7 +77,7 @@ def decrypt(client: Client, room_id: str, source: dict[str, Any]) -> dict[str, A
 
 
 def _find_device(client: Client, event: nio.MegolmEvent) -> bool:
-    """Fill in the deprecated fields by which nio finds a key. Return whether the key has come."""
+    """Set an event's sender key and device id from its session. Return whether we hold that."""
     for sender_key, sessions in client.olm.inbound_group_store[event.room_id].items():
         if event.session_id in sessions:
             device = client.device_store.device_from_sender_key(event.sender, sender_key)

@@ -64,7 +64,7 @@ def read(
     *,
     is_direct: bool = False,
 ) -> Said | None:
-    """Return what a person typed or answered with a thumb, or `None` for any other event."""
+    """Parse a text message or thumbs-up/down reaction into a `Said`; return `None` for others."""
     if thumb := _thumb(source):
         return thumb
     try:
@@ -102,7 +102,7 @@ def read(
 
 
 def _thumb(source: object) -> Said | None:
-    """Return a thumb reaction as a yes or a no. Only a skin tone or a style may follow it."""
+    """Return a thumbs-up or thumbs-down reaction as a yes or a no, or `None` for other events."""
     match source:
         case {
             "type": "m.reaction",
@@ -117,7 +117,7 @@ def localpart(user_id: str) -> str:
 
 
 def _storable(text: str) -> str:
-    """Replace any half of a surrogate pair, which JSON can spell but nothing here could store."""
+    """Return the text with `?` for each lone surrogate, which JSON allows but UTF-8 does not."""
     return text.encode(errors="replace").decode()
 
 
@@ -127,7 +127,7 @@ def _without_quotation(text: str) -> str:
 
 
 def _is_edit_fallback(text: str) -> bool:
-    """Return whether text is a bridge's edit, ` * new text`. With a second bullet it is a list."""
+    """Return whether text looks like an edit (`* new text`), and not a list of several bullets."""
     first, *others = text.strip().split("\n")
     return first.startswith("* ") and not any(line.lstrip().startswith("* ") for line in others)
 
@@ -152,8 +152,7 @@ def _any_of(words: list[str]) -> str:
 
 
 def with_bare_ids(body: str, html: str) -> tuple[str, dict[str, str]]:
-    """Return the body with a user id for each mention and without Markdown's escapes, together with
-    what the sender calls each user whom it links."""
+    """Return the body with mentions as user ids and Markdown unescaped, and each id's link text."""
     labels: dict[str, str] = {}
     if len(body) <= LONGEST_MARKUP and ("](" in body or "\\" in body):
         body = _without_markdown(body, labels)

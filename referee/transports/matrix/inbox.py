@@ -114,7 +114,7 @@ class Inbox:
         return {self._rooms.first_id(letter.room_id) for letter in self._position.waiting}
 
     def receive(self, events: Iterable[RoomEvent], token: str, *, new_keys: bool) -> None:
-        """Take in one sync, and hear all that can be heard."""
+        """Decrypt a sync's events, pass those that are ready to the referee, and save the rest."""
         position = self._position
         if new_keys:
             _note_withheld(position.withheld, self._client.withheld)
@@ -219,7 +219,7 @@ class Inbox:
 
 
 def _sealed_alike(one: Letter, other: Letter) -> bool:
-    """Return whether a complaint about one sealed letter covers the other."""
+    """Return whether two undecrypted messages match in room, sender, cause and roughly in time."""
     same_place = (one.room_id, one.sender) == (other.room_id, other.sender)
     same_cause = one.withheld == other.withheld
     return same_place and same_cause and abs(one.fetched - other.fetched) < COMPLAINT_LASTS
@@ -273,7 +273,7 @@ class _Receipts:
 
 
 def _note_withheld(codes: dict[str, str], notices: Iterable[dict[str, Any]]) -> None:
-    """Keep each withheld key's code under its sender and session. `m.no_olm` names no session."""
+    """Record in `codes` why room keys were withheld, by sender and session, keeping the newest."""
     for notice in notices:
         content = notice["content"]
         key = _session_key(notice["sender"], content.get("session_id"))

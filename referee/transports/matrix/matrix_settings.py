@@ -41,7 +41,7 @@ class MatrixSettings(NetworkSettings):
 
     @property
     def site(self) -> str:
-        """The address at which the search for the homeserver begins."""
+        """The URL where homeserver discovery starts: `homeserver`, or else the user id's domain."""
         site = self.homeserver or self.user.partition(":")[2]
         return (site if "://" in site else f"https://{site}").rstrip("/")
 

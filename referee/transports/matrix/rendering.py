@@ -59,7 +59,7 @@ _COLOURS: dict[Colour, str] = {
 def notices(
     document: Document, mentions: Sequence[str] = (), thread: str | None = None
 ) -> list[dict[str, Any]]:
-    """Return a document as one event, or several if it is too big, always split the same way."""
+    """Render a document as Matrix message contents, several if too big, always split alike."""
     events = _pages(document)
     if events and mentions:  # Clients keep every notice silent, even one that mentions someone.
         events[-1] |= {"msgtype": "m.text", "m.mentions": {"user_ids": list(mentions)}}
@@ -94,7 +94,7 @@ def _pages(document: Document) -> list[dict[str, Any]]:
 
 
 def size(document: Document) -> int:
-    """Return a document's bytes as an event. Joining documents never adds to their total size."""
+    """Return a document's size in bytes as a message. Joined documents never exceed their sum."""
     return len(json.dumps(_notice(document)))
 
 
@@ -179,7 +179,7 @@ def _side(side: Side) -> str:
 
 
 def _row(piece: Piece) -> str:
-    """Return a piece's row, with its bar first so that bars line up. Many stats take two lines."""
+    """Return HTML for a game piece's health bar, name, stats and notes, on one or two lines."""
     health, name = _health(piece), _unbroken(piece.name)
     first = [_bar(health.share() or 0)] if health else []
     first.append(_coloured(name, "grey") if piece.spent else f"<strong>{name}</strong>")
@@ -192,7 +192,7 @@ def _row(piece: Piece) -> str:
 
 
 def _in_a_group(piece: Piece) -> str:
-    """Return a piece in brief. Its health is a single square, shown only once it is hurt."""
+    """Return compact HTML for a game piece: struck out if spent, with a coloured square if hurt."""
     if piece.spent:
         return f"<del>{_unbroken(piece.name)}</del>"
     words = [_unbroken(piece.name), *map(_stat, piece.stats), *map(_unbroken, piece.notes)]

@@ -64,7 +64,7 @@ class Jobs:
         self._tasks: dict[Hashable, asyncio.Task[None]] = {}
 
     def start(self, doing: str, subject: Hashable, job: Callable[[], Awaitable[None]]) -> None:
-        """Start the job, unless it is under way."""
+        """Run `job` in the background with retries, unless this `doing` and `subject` has one."""
         if (doing, subject) not in self._tasks:
             self._tasks[doing, subject] = asyncio.create_task(self._persist(doing, subject, job))
 

@@ -63,7 +63,7 @@ class Rooms:
         return self._directory.first_ids.get(room_id, room_id)
 
     def current(self, first_id: str) -> nio.MatrixRoom | None:
-        """Return the room that now goes by this id, if the referee is in it."""
+        """Return the room first known by this id, following upgrades, or `None` if not in it."""
         if self.is_moving(first_id):
             return None
         newer = (
@@ -79,7 +79,7 @@ class Rooms:
         return first_id in self._directory.invitations or self.is_moving(first_id)
 
     def game_rooms(self) -> set[str]:
-        """Return the first ids of the rooms where games can be played now."""
+        """Return the original (pre-upgrade) ids of the joined rooms that are not direct chats."""
         first_ids = set(map(self.first_id, self._client.rooms)) - self._directory.direct.keys()
         return {first_id for first_id in first_ids if self.current(first_id)}
 
@@ -98,7 +98,7 @@ class Rooms:
         return self.first_id(room_id) in self._directory.direct
 
     def direct_with(self, user: str) -> list[str]:
-        """Return the first ids of a person's direct rooms, the most recently used first."""
+        """Return the pre-upgrade ids of the direct chats with a user, most recently used first."""
         return [room for room, owner in reversed(self._directory.direct.items()) if owner == user]
 
     def add_direct(self, room_id: str, user: str) -> None:
@@ -106,14 +106,14 @@ class Rooms:
         self._save()
 
     def prefer(self, room_id: str) -> None:
-        """Answer this direct room's owner here, rather than in another of theirs."""
+        """Make this direct room the first choice for private messages to its user."""
         first_id = self.first_id(room_id)
         owner = self._directory.direct[first_id]
         if self.direct_with(owner)[0] != first_id:
             self.add_direct(first_id, self._directory.direct.pop(first_id))
 
     def find_direct_rooms(self, news: nio.SyncResponse) -> None:
-        """Learn from a first sync which rooms are direct. A restored store lacks the newest."""
+        """Record which rooms in a first sync are direct chats; a restored store may lack some."""
         for room_id, info in news.rooms.join.items():
             for event in state_changes(info):
                 before = event.source.get("unsigned", {})
@@ -124,7 +124,7 @@ class Rooms:
                     self._directory.direct.setdefault(self.first_id(room_id), other)
 
     def update(self, news: nio.SyncResponse) -> bool:
-        """Act on one sync, and return whether any room's state or membership changed."""
+        """Apply a sync's joins, leaves, invitations and state. Return whether there were any."""
         changes = {room_id: state_changes(info) for room_id, info in news.rooms.join.items()}
         changed = bool(any(changes.values()) or news.rooms.invite or news.rooms.leave)
         if changed:
@@ -175,7 +175,7 @@ class Rooms:
                 self._tried.discard(room_id)
 
     async def _answer(self, room_id: str) -> None:
-        """Accept or decline an invitation or upgrade. A joined room shows up in a later sync."""
+        """Join a room we were invited or upgraded to, or decline if the inviter is not allowed."""
         invitation = self._directory.invitations.get(room_id)
         reason = self._directory.upgrades.get(room_id) or invitation
         try:
@@ -193,7 +193,7 @@ class Rooms:
             self._save()
 
     def _arrive(self, room_id: str, events: list[nio.Event]) -> str | None:
-        """Finish joining a room, if that was under way, and return any greeting to say there."""
+        """Complete a room's pending invitation or upgrade, and return any greeting to send."""
         invitation = self._directory.invitations.pop(room_id, None)
         if upgrade := self._directory.upgrades.pop(room_id, None):
             # Both rooms must agree, or a tombstone could take over any room that it named.

@@ -58,7 +58,7 @@ class Sender:
         self._stuck_at: dict[Address, tuple[int, str]] = {}
 
     def dispatch(self, *, rooms_changed: bool = False) -> None:
-        """Start a job for every queue that may be able to move."""
+        """Start a sending job for each non-empty queue, unless it is stuck and nothing is new."""
         if rooms_changed:
             self._room_changes += 1
         for to in self._link.queues():
@@ -66,7 +66,7 @@ class Sender:
                 self._jobs.start("sending to", to, partial(self._empty_queue, to))
 
     def _worth_trying(self, to: Address) -> tuple[int, str] | None:
-        """Return a queue's circumstances, or `None` if it is empty or got stuck in these ones."""
+        """Return a queue's (room change count, last message id), or `None` if empty or stuck."""
         queue = self._link.queues().get(to)
         circumstances = (self._room_changes, queue[-1].id) if queue else None
         return None if circumstances == self._stuck_at.get(to) else circumstances
@@ -86,7 +86,7 @@ class Sender:
                     self._stuck_at[to] = circumstances
 
     async def _send_to_room(self, to: Address) -> bool:
-        """Deal with the head of a room's queue. Return false if it must wait for a change there."""
+        """Send a room's next event, or drop what cannot be sent. Return false if it must wait."""
         room = self._rooms.current(to.target)
         if room is None and self._rooms.is_expected(to.target):
             return False
@@ -123,7 +123,7 @@ class Sender:
         return True
 
     async def _upload(self, to: Address, room: nio.MatrixRoom) -> None:
-        """Upload any page at the head of the queue. If it is refused, its text is said instead."""
+        """Upload the first queued message's attachment, if any. If refused, its text is sent."""
         head = next(iter(self._link.queues().get(to, ())), None)
         if head is None or head.attachment is None or head.id in self._uploads:
             return
@@ -135,7 +135,7 @@ class Sender:
             self._uploads[head.id] = []
 
     async def _share_key(self, room: nio.MatrixRoom) -> None:
-        """Share a room's key. nio allows one caller at a time, and a direct room has two queues."""
+        """Share a room's encryption key under a lock, as nio allows only one caller at a time."""
         async with self._sharing[room.room_id]:
             await share_room_key(self._client, room)
 
@@ -174,7 +174,7 @@ class Sender:
             self._link.sent(message)
 
     def _next_message(self, to: Address) -> Outgoing | None:
-        """Return as much of the queue as fits in one event. If some is left, play goes first."""
+        """Merge the queued messages that fit one event, preferring urgent ones, and return that."""
         queue = self._link.queues().get(to)
         if not queue:
             return None
@@ -189,14 +189,14 @@ class Sender:
         return queue[0]
 
     def make_room(self, to: Address) -> None:
-        """Merge a full queue that would go as one event, so that it need shed no listings."""
+        """Merge a full queue's untried messages if they fit one event, so that none is dropped."""
         untried = [m for m in self._link.queues().get(to, ()) if m.id not in self._tried]
         with suppress(StoreError):
             if self._link.is_full(to) and 1 < len(untried) == len(_one_event_of(untried)):
                 self._link.merge(untried, first=False)
 
     async def _was_just_upgraded(self, room: nio.MatrixRoom) -> bool:
-        """Return whether an upgrade has silenced the room, perhaps before a sync has told of it."""
+        """Return whether the room has been replaced by an upgrade, even one not yet synced."""
         if room.replacement_room:
             return self._rooms.current(self._rooms.first_id(room.room_id)) is not room
         try:
@@ -222,7 +222,7 @@ def _one_event_of(messages: Sequence[Outgoing]) -> list[Outgoing]:
 
 
 async def _upload_page(client: Client, page: Attachment, *, encrypted: bool) -> dict[str, Any]:
-    """Upload a page, encrypted if asked, and return the content of its event."""
+    """Upload an HTML file, encrypted if asked, and return the `m.file` message content for it."""
     data, length = BytesIO(page.content), len(page.content)
     name = None if encrypted else page.name
     answer, keys = await client.upload(data, _PAGE_TYPE, name, encrypted, filesize=length)

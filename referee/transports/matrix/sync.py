@@ -42,7 +42,7 @@ async def upload_filter(client: Client) -> str:
 async def sync(
     client: Client, filter_id: str, since: str | None, patience: float
 ) -> nio.SyncResponse:
-    """Fetch what is new, waiting up to `patience` seconds for there to be something."""
+    """Return a Matrix sync from token `since`, waiting up to `patience` seconds for new events."""
     if not client.next_batch:  # A new client knows no rooms.
         return await client.sync(0, filter_id, since, full_state=True)
     return await client.sync(int(patience * 1000), filter_id, since)

@@ -33,7 +33,7 @@ class Turns:
 
     @asynccontextmanager
     async def take(self, to: Address) -> AsyncIterator[None]:
-        """Wait for a destination's turn. A rate limit ends the block, and its place is kept."""
+        """Wait for `to`'s turn to send. Swallow a `Throttled` in the block, keeping its place."""
         since = self._since.pop(to, monotonic())
         if self._timer:
             self._since[to] = since

@@ -48,7 +48,7 @@ def ask_which_match(call: ChatCall, seats: Sequence[Seated], *, is_secret: bool 
 
 
 def answer(call: ChatCall, question: Question, *, is_yes: bool) -> Meaning:
-    """Return what a yes or a no to an open question means."""
+    """Return the action for a yes or no: play an accepted move, or else settle the question."""
     if not (is_yes and isinstance(question, Offer)):
         return Settle(call, question, is_yes)
     live, seat = call.seat_in(question.match)

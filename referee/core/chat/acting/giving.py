@@ -78,7 +78,7 @@ class TakeStep(Meaning):
 
 
 def judged(call: ChatCall, kinds: Sequence[ListKind], lines: Sequence[str]) -> Given:
-    """Read a list, or the name of one, as the match that is waiting for it would.
+    """Parse and validate a deck or roster, given as cards or by name, and return the result.
 
     Where games share a verb, the cards say which is meant.
     """
@@ -92,7 +92,7 @@ def judged(call: ChatCall, kinds: Sequence[ListKind], lines: Sequence[str]) -> G
 
 
 def asker_of(call: ChatCall, kind: ListKind) -> Seated | None:
-    """Return the caller's seat that is asked for this kind of list, or refuse to guess which."""
+    """Return the caller's seat prompted for such a card list, or `None`; refuse if several are."""
     if all(seating.game != kind.game for seating in call.seatings()):
         return None
     prompts = ((each, each.live.prompt_for(each.seat)) for each in call.seats())

@@ -27,12 +27,12 @@ class Meaning(ABC):
 
     @property
     def is_free(self) -> bool:
-        """Whether the line is left out of its writer's allowance of commands."""
+        """Whether the line is exempt from its sender's rate limit on commands."""
         return False
 
     @property
     def keeps_question(self) -> bool:
-        """Whether the next line can still be a bare answer, as after a failed try at one."""
+        """Whether the sender can still answer our last question with just a word like yes."""
         return False
 
 

@@ -50,7 +50,7 @@ class Play(Meaning):
         return is_wrong_answer or self.first is None
 
     def act(self) -> Heard:
-        """Play up to the first move that is refused or unclear."""
+        """Play the line's moves in order, stopping to explain at one that is refused or unclear."""
         call, live, engine = self.call, self.live, self.call.engine
         call.take_seat(live, self.seat)
         if hindrance := self._hindrance():
@@ -75,7 +75,7 @@ class Play(Meaning):
         return Heard.ANSWERED
 
     def _play(self, reading: Reading | None, text: str) -> None:
-        """Make one move, or raise a `Refusal`, which is empty if the reading says why."""
+        """Make the parsed move, or raise `Refusal`, with no message if `reading` has the reason."""
         call, live, list_kind = self.call, self.live, kind_of(self.live.rulebook)
         if reading is None:
             raise Refusal(not_a_move(text))
@@ -158,7 +158,7 @@ class Play(Meaning):
 
 
 def offer_hint(call: ChatCall, live: LiveMatch, seat: Seat, hint: Hint) -> None:
-    """Send a hint. It is offered too, unless its player was asked something while they waited."""
+    """Send a hint privately, letting "yes" play its move unless another question is pending."""
     newer = questions.stored(call)
     is_free = newer is None or (isinstance(newer, Offer) and newer.is_hint)
     move = hint.move if is_free else None

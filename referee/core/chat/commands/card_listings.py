@@ -40,7 +40,7 @@ _SMALL_WORDS = frozenset([",", "and", "with", "that", "the", "a", "of", "card", 
 
 
 def _pools(call: ChatCall) -> tuple[list[tuple[Rulebook, Cards]], str]:
-    """Return the games to search, with the cards of the caller's match, and the words to find."""
+    """Return (game, cards) pairs to search, using the caller's match's cards, and the query."""
     own = call.only_match()
     games, typed = call.games.having("cards", lambda game: game.info.cards)
     return [(g, own.cards if own and own.rulebook is g else g.cards) for g in games], typed
@@ -55,7 +55,7 @@ def _origin(card: Card) -> str:
 
 
 def _shown(card: Card, cards: Cards) -> Block:
-    """Return a card's description, with a row for each of many parts where there is room."""
+    """Return a card's description: bulleted if it has 3 or more sentences and there is room."""
     parts = sentence(card.describe(cards)).removesuffix(".").split(". ")
     if len(parts) < 3:
         return card_line(card, cards)
@@ -138,7 +138,7 @@ def _described(card: Card, pool: Cards) -> Line:
 
 
 def _compared(heading: str, found: Sequence[Card], pool: Cards) -> Block:
-    """Return cards of one kind with their figures. Parts that have names are only named."""
+    """Return a list of the cards with the numeric stats they share, in full and brief forms."""
     figures = [figures_of(card) for card in found]
     labels = [name for name in figures[0] if all(each.get(name) is not None for each in figures)]
     labels = [name for name in labels if any(each[name] for each in figures)]
@@ -170,7 +170,7 @@ class Bound(NamedTuple):
 
 
 def figures_of(card: Card) -> dict[str, int]:
-    """Return a card's whole numbers, by the names that they have in a card file."""
+    """Return a card's integer fields, keyed by their names in a card file."""
     fields = zip(card.__struct_encode_fields__, msgspec.structs.astuple(card), strict=True)
     return {name: value for name, value in fields if type(value) is int}
 
@@ -228,7 +228,7 @@ class CardSearch:
 
 
 def _beginnings(word: str, others: Mapping[str, Sequence[str]], fields: Set[str]) -> list[str]:
-    """Return what to look for in `_words_of`: a word's stem and its kin, or a whole number."""
+    """Return space-led search strings for a word: its stem and synonyms, or an exact number."""
     stem = re.sub(r"(?<=\w{4})(ing|er|ers)$|(?<=\w{3})s$", "", word)
     wider = (other for other in others.get(stem, ()) if other not in fields)
     return [f" {word} "] if word.isdecimal() else [f" {each}" for each in (stem, *wider)]
@@ -236,7 +236,7 @@ def _beginnings(word: str, others: Mapping[str, Sequence[str]], fields: Set[str]
 
 @lru_cache(maxsize=16)
 def _words_of(cards: Cards) -> dict[str, str]:
-    """Return each card's words between spaces, from its text and from its data, by its name."""
+    """Map each card's name to the words of its text and data, joined and padded with spaces."""
 
     def words(card: Card) -> str:
         data = msgspec.to_builtins(card) | {"credit": ""}

@@ -22,7 +22,7 @@ _NO_LIST = "You have given me no list. Send one first: !decks says how."
 
 
 def _kinds_and_rest(call: ChatCall) -> tuple[list[ListKind], str]:
-    """Return the kinds of list that a command may mean, likeliest first, and its other words."""
+    """Return deck and roster types (the named game's, else the caller's first) and the rest."""
     rulebooks, rest = call.games.having("decks", lambda rulebook: rulebook.list_form)
     own = [seating.game for seating in call.seatings()]
     return sorted(kinds_of(rulebooks), key=lambda k: (k.game not in own, not k.is_deck)), rest
@@ -129,7 +129,7 @@ def remove_cards(call: ChatCall) -> None:
 
 
 def _change_in(call: ChatCall) -> tuple[ListKind, CardList] | None:
-    """Return the cards that a command names, with their game; or say why not and return `None`."""
+    """Return the list type and cards in the arguments, or tell the caller why not and give None."""
     kinds, typed = _kinds_and_rest(call)
     first, *later = call.rows
     # `typed` has lost its tabs, and may have the later lines too.
@@ -147,7 +147,7 @@ def _change_in(call: ChatCall) -> tuple[ListKind, CardList] | None:
 def _change(
     call: ChatCall, kind: ListKind, before: CardList, cards: list[str], notes: Sequence[str]
 ) -> None:
-    """Make these cards the caller's list. One that a match refused is played once it is legal."""
+    """Replace the caller's deck or roster with `cards`; submit it if it is legal and finished."""
     shelf = call.shelf
     draft, match = shelf.drafts.current() if kind.is_deck else None, shelf.standing(kind).wanted_by
     notes = [*before.faults, *notes, _spelt(kind, cards)]

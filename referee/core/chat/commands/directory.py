@@ -78,7 +78,7 @@ PURPOSES = {
 
 
 def directory(commands: Sequence[Command], *, for_operator: bool) -> list[Block]:
-    """Return the commands by purpose, with those of plugins last and in their own words."""
+    """Return bullet lists of the commands, grouped by purpose, with plugins' commands last."""
     own = {c.name for c in commands if getattr(c.run, "__module__", "").startswith(_OURS)}
     groups = {
         purpose: {name: gist for name, gist in gists.items() if name in own}

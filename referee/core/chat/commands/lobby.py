@@ -251,7 +251,7 @@ def matches(call: ChatCall) -> None:
 
 
 def _own_lobby(call: ChatCall, step: str) -> tuple[LiveMatch, Seat]:
-    """Return the caller's lobby or, if they have none, their running match."""
+    """Return the caller's unstarted match, or else their running one, with their seat in it."""
     if not call.seatings() and (hint := _to_tournament(call, step)):
         raise Refusal(f"You are not in a match here.{hint}")
     live, seat = call.among(lambda m, _: m.stage == "lobby" and not m.is_reserved).seated()

@@ -117,7 +117,7 @@ def unrate(call: ChatCall) -> None:
 
 
 def _answer(call: ChatCall, answer: Block) -> None:
-    """Answer an operator urgently, since what is shed from a full outbox is also undone."""
+    """Send the reply as urgent, so a full outbox cannot drop it and thereby undo the command."""
     call.engine.replies.post(call.here, [answer], urgent=True, asked=True)
 
 

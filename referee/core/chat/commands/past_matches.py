@@ -38,7 +38,7 @@ def record(call: ChatCall) -> None:
 
 
 def _people(call: ChatCall, name: str) -> list[str]:
-    """Return the keys of those of that name who have finished a match, or for `me` the caller's."""
+    """Return the keys of past players matching the name; "" or `me` falls back on the caller."""
     standings = Standings(call.engine.store)
     own = [call.person.key] if key(name) in ("", "me") and standings.of(call.person.key) else []
     if not key(name):

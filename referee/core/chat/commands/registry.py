@@ -40,7 +40,7 @@ def unread(call: ChatCall) -> list[Block]:
 
 
 def _turn_page(document: list[Block], lines: int) -> tuple[list[Block], list[Block]]:
-    """Split a document after about so many IRC lines, unless only one block would be left."""
+    """Split a document into a first page of about `lines` IRC lines and the remaining blocks."""
     used = 0
     for at, block in enumerate(document):
         used += sum(1 + len(line) // _IRC_LINE for line in plain([block]))

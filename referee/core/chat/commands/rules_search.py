@@ -41,13 +41,13 @@ def is_topic(markdown: str, wanted: str) -> bool:
 
 
 def with_abbreviation(markdown: str, wanted: str) -> list[str]:
-    """Return the rulings that use an abbreviation such as SP, which is not the start of "speed"."""
+    """Return the paragraphs and list items that use `wanted` as a whole abbreviation, like SP."""
     rulings = (ruling for of_topic in topics(markdown).values() for ruling in of_topic)
     return [ruling for ruling in rulings if wanted.upper() in _ABBREVIATION.findall(ruling)]
 
 
 def search(markdown: str, wanted: str) -> list[str]:
-    """Return the rulings of the topic that the words name, or else those that hold them all."""
+    """Return the rule paragraphs matching a rule number, abbreviation, heading or all the words."""
     by_topic = topics(markdown)
     rulings = [ruling for of_topic in by_topic.values() for ruling in of_topic]
     if wanted.isdecimal():

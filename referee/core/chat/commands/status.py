@@ -166,7 +166,7 @@ def _answer(call: ChatCall, live: LiveMatch, *document: Block, is_secret: bool) 
 
 
 def _choices(live: LiveMatch, seat: Seat, form: Form) -> Block:
-    """Return a move's usage with all that each of its fields can be just now."""
+    """Return a move's syntax, with the values that are currently legal for each of its fields."""
     scope = live.scope(seat)
     choices: dict[str, dict[str, None]] = {field.name: {} for field in form.fields}
     for move in form.moves(scope, None):

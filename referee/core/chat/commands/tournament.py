@@ -102,7 +102,7 @@ def _new(call: ChatCall) -> None:
 
 
 def _check_can_be_set_up(rulebook: Rulebook, terms: Terms) -> None:
-    """Let a game refuse a tournament's options now, rather than to each pair."""
+    """Set up a trial two-player match, so the game refuses bad tournament options straight away."""
     options, names = msgspec.convert(terms.options, rulebook.info.options), ("one", "two")
     rulebook.game(Table(names, names, options, rulebook.cards)).setup(Turn(0))
 

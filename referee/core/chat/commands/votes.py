@@ -127,7 +127,7 @@ def no(call: ChatCall) -> None:
 
 
 def _answer(call: ChatCall, *, is_yes: bool) -> None:
-    """Answer the one open question that the command can mean. It never guesses."""
+    """Answer yes or no to the caller's pending question or vote; ask which if several fit."""
     waiting = [each for each in questions.open_to(call) if each.topic]
     if call.typed_name in ("accept", "decline"):
         shared = [each for each in waiting if not isinstance(each, questions.OwnQuestion)]
@@ -180,7 +180,7 @@ def _seat_meant(call: ChatCall) -> tuple[LiveMatch, Seat]:
 
 
 def _still_in(call: ChatCall, live: LiveMatch) -> Seat:
-    """Return the seat that the arguments name exactly, since its player may be about to lose it."""
+    """Return the seat of the player named exactly in the arguments; refuse if they have left."""
     if not call.text:
         raise Refusal(f"Name the player: !{call.typed_name} PLAYER")
     seat = call.engine.presence.seat_named(live.match, call.text, must_be_exact=True)

@@ -65,7 +65,7 @@ class Attention:
         return latest
 
     def use_up(self, person: Person) -> bool:
-        """Note that the person has said their next line. Return whether that needs saving."""
+        """Forget what the person was last asked; return whether a stored question was cleared."""
         self._asked_to_move_at.pop(person.key, None)
         was_asked = person.key in self._latest
         if was_asked:

@@ -44,12 +44,12 @@ def match_number_in(text: str) -> int | None:
 
 
 def is_chatty(text: str) -> bool:
-    """Return whether a line has a word of conversation, as `sorry Knuckles` has."""
+    """Return whether the text has a small-talk word, such as the `sorry` of `sorry Knuckles`."""
     return not _CHATTY.isdisjoint(split(text))
 
 
 def chosen(gap: Gap, text: str, people: PersonNames, own_name: str) -> list[str]:
-    """Return the choices that have every word of an answer, such as `#2`, `mine` or `with Sonic`.
+    """Return the options in `gap` that a typed answer picks, or the amount typed if it has none.
 
     A choice that is a player must be named exactly.
     """

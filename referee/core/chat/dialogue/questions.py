@@ -79,7 +79,7 @@ class WhichMatch(OwnQuestion, kw_only=True):
 
 
 def keep(call: ChatCall, question: OwnQuestion, seats: Sequence[Seated]) -> None:
-    """Make this the person's own question, in place of any other."""
+    """Store this as the caller's pending question about these matches, replacing any other."""
     question.positions = {live.match.id: _position(live, seat) for live, seat in seats}
     question.is_private = call.here.private and not call.engine.settings.one_screen
     question.match = seats[0].live.match.id
@@ -88,14 +88,14 @@ def keep(call: ChatCall, question: OwnQuestion, seats: Sequence[Seated]) -> None
 
 
 def ask(call: ChatCall, question: OwnQuestion, opening: str = "", label: str = "") -> None:
-    """Put a question that has been kept. `label` replaces the one that says whom it is for."""
+    """Send the caller a stored question after `opening`; `label` replaces the `alice: ` prefix."""
     spans = [opening, *question.wording] if opening else question.wording
     message = call.tell_player(question.positions, spans, question.is_secret, label)
     message.ask(question.id, [call.person])
 
 
 def stored(call: ChatCall) -> OwnQuestion | None:
-    """Return the person's own question, though it may have closed."""
+    """Return the question last stored for the caller alone, even if out of date, or `None`."""
     question: OwnQuestion | None = call.notes.get(_NOTE, _AnyOwn)  # type: ignore[arg-type]
     return question
 
@@ -109,7 +109,7 @@ def drop(call: ChatCall) -> None:
 
 
 def open_to(call: ChatCall) -> list[Question]:
-    """Return all that the person can answer where they are typing."""
+    """Return the pending question, votes and invitations that the caller can answer here."""
     seats, own = call.seats(), stored(call)
     found: list[Question] = [own] if own and _is_open(own, call, seats) else []
     for live, seat in seats:
@@ -127,7 +127,7 @@ def open_to(call: ChatCall) -> list[Question]:
 
 
 def awaited_of(call: ChatCall) -> set[object]:
-    """Return the votes, invitations and positions that may wait for the person, as tokens."""
+    """Return ids of the caller's open votes, invitations and match positions, to spot changes."""
     matches = [live.match for live, _ in call.seats()]
     shared = [each.id for each in open_to(call) if not isinstance(each, OwnQuestion)]
     return {*shared, *((match.id, match.play.entries) for match in matches)}

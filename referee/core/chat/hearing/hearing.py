@@ -58,7 +58,7 @@ class Hearing:
         return Heard.ANSWERED if is_reminded and heard is Heard.IGNORED else heard
 
     def remind(self, person: Person, waited: float) -> bool:
-        """Tell a person where they are to move. Return whether there was anything to tell."""
+        """Remind a person of the matches awaiting their move; return whether there were any."""
         if person.reachable and self._engine.store.seatings(person.key):
             with self._guard(None):
                 return self._engine.recaps.remind(person, waited)
@@ -130,7 +130,7 @@ class Hearing:
             self._throttle.charge(incoming, max(1, self._engine.replies.lines_of_answer()))
 
     def _act_if_awaited(self, meaning: Meaning, call: ChatCall) -> Heard:
-        """Take a line that is over the limits only if it gives what a deadline is waiting for."""
+        """Act on a rate-limited line only if it makes a move or answers a vote or invitation."""
         if awaited := questions.awaited_of(call):
             with suppress(Refusal):
                 heard = meaning.act()

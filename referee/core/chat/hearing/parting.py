@@ -33,12 +33,12 @@ def within_length(incoming: Incoming, limit: int) -> Incoming:
 
 
 def is_simple(text: str, prefix: str) -> bool:
-    """Return whether a message has nothing to undo or to part, as is usual."""
+    """Return whether the text is one ASCII line with no backslash and no prefix past its start."""
     return text.isascii() and "\\" not in text and "\n" not in text and text.find(prefix, 1) < 0
 
 
 def is_free_text(text: str, prefix: str, commands: Collection[str], grammar: Grammar) -> bool:
-    """Return whether a message is one line with a move's free text, which must stay as typed."""
+    """Return whether the text is one line whose last move takes free text, to be kept as typed."""
     line = found[2] if (found := FOR_MATCH.fullmatch(text.strip())) else text.strip()
     plain = line.translate(_PLAIN)
     if "\n" in line or (plain.startswith(prefix) and _command_in(plain, prefix, commands)):
@@ -59,7 +59,7 @@ def with_plain_punctuation(incoming: Incoming, prefix: str) -> Incoming:
 
 
 def parts_of(incoming: Incoming, prefix: str, commands: Collection[str]) -> list[Incoming]:
-    """Return a message for each command, and for each run of other lines.
+    """Split a message into one for each command, and one for each run of other lines.
 
     `commands` are the first words of all commands.
     """

@@ -48,7 +48,7 @@ class Throttle:
         self._notices = _Tally(1, engine.time.wall)
 
     def may_read_slowly(self, incoming: Incoming) -> bool:
-        """Return whether the writer has any of the separate allowance for long lines left."""
+        """Return whether the sender is still under the rate limit for slow-to-parse lines."""
         return not self._slow_readings.is_spent(incoming)
 
     def charge_slow_reading(self, incoming: Incoming) -> None:
@@ -62,7 +62,7 @@ class Throttle:
         return is_full and not self._engine.matches.seatings(incoming.person, None)
 
     def refusal(self, incoming: Incoming) -> Refusal:
-        """Return the refusal of a line that was not admitted, which is silent after the first."""
+        """Return the `Refusal` for a rate-limited line: empty if already warned or overloaded."""
         if self._is_shed(incoming):
             self._engine.replies.tell_of_shedding(incoming.origin)
             return Refusal()

@@ -16,7 +16,7 @@ _MOST_WORDS = 4
 
 
 def reaction(line: ChatLine) -> Meaning | None:
-    """Recognise a reaction, which answers the message that it is on for as long as that is open."""
+    """Return the action for an emoji reaction, as a yes or no to its question; else `None`."""
     call, asked = line.call, line.call.incoming.reacts_to
     if not asked:
         return None
@@ -86,7 +86,7 @@ def _missing_part(line: ChatLine, question: MissingPart) -> Play | None:
 
 
 def late_answer(line: ChatLine) -> Meaning | None:
-    """Recognise a bare answer that misses the rule. It counts only if it is put to us by name."""
+    """Return a command to run or a reminder for an out-of-turn yes, no or the like, or `None`."""
     call, reply = line.call, line.reply
     if reply is None:
         return None
@@ -104,7 +104,7 @@ def late_answer(line: ChatLine) -> Meaning | None:
 
 
 def failed_answer(line: ChatLine) -> Ask | None:
-    """Recognise anything else that is put to the referee after its question, and ask again."""
+    """Return an action to repeat the pending question if the line was for us, or `None`."""
     question = line.question if line.call.incoming.is_for_us and not line.call.prefixed else None
     if not isinstance(question, OwnQuestion) or line.call.incoming.unplayable:
         return None

@@ -43,7 +43,7 @@ class Attempt:
 
     @cached_property
     def reader(self) -> MoveReader | None:
-        """The reader of the match's position, unless it has not started."""
+        """The move parser for the caller's seat, or `None` if the match has not started."""
         live, seat = self._call.seat_in(self.match)
         return MoveReader(self._call, live, seat) if live.match.has_started else None
 
@@ -61,7 +61,7 @@ class Attempt:
 
     @cached_property
     def play(self) -> Play | None:
-        """What the line does in this match, or `None` if it is talk there."""
+        """The action that plays the line as moves in this match, or `None` if it is just chat."""
         return self._as_declared(self.declared) if self.declared else self._as_sentence()
 
     def playing(self, first: Reading | None, mistake: str = "") -> Play:
@@ -107,7 +107,7 @@ class Attempt:
         return all(scan(part) or gate.admits(part, split(part)) for part in self.chain[1:])
 
     def _run_together(self) -> Play | None:
-        """Refuse declared moves that are joined as in a sentence, but too oddly to be read so."""
+        """Return an action asking for semicolons if moves are joined by "and" or such, or None."""
         if self._is_question or not (self.scan and self.may_be_move and self.reader):
             return None
         for joint in _JOINTS:

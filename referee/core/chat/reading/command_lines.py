@@ -14,13 +14,13 @@ def with_prefix(line: ChatLine) -> Run | None:
 
 
 def without_prefix(line: ChatLine) -> Run | None:
-    """Recognise a command that is put to us by name or in private, other than `yes` and `no`."""
+    """Return the command in a line that names us or is private, unless it is yes or no."""
     is_put_to_us = line.call.incoming.is_for_us or line.call.incoming.named
     return command_in(line) if is_put_to_us and line.reply not in ("yes", "no") else None
 
 
 def command_in(line: ChatLine) -> Run | None:
-    """Return the command that the line begins with. With no prefix, it must fit its usage."""
+    """Return the line's command, if any. Unprefixed, one with no arguments must stand alone."""
     call, words = line.call, line.text.split()
     for length in (2, 1):
         name, rest = " ".join(words[:length]).lower().rstrip(".,:!"), " ".join(words[length:])
@@ -31,7 +31,7 @@ def command_in(line: ChatLine) -> Run | None:
 
 
 def _opens_a_move(line: ChatLine) -> bool:
-    """Return whether the line begins with two of a move's words, as `!no block` does."""
+    """Return whether the first two words can begin a move, and are not a two-word command."""
     words = line.text.split()[:2]
     if len(words) < 2 or not key(words[1]) or " ".join(words).lower() in line.commands:
         return False
@@ -44,7 +44,7 @@ def _openings(line: ChatLine) -> set[tuple[str, str]]:
 
 
 def game_name(line: ChatLine) -> Run | None:
-    """Recognise `!sccg` and `!play sccg`, which open a match unless the words have another use."""
+    """Return the `new` command for `!GAME` or `!play GAME`, alone or with `option=value`."""
     if not line.is_for_us:
         return None
     verb, _, rest = line.text.partition(" ")
@@ -56,7 +56,7 @@ def game_name(line: ChatLine) -> Run | None:
 
 
 def misfit(line: ChatLine) -> Meaning | None:
-    """Answer a line that is neither command nor move, unless it could be for another bot."""
+    """Return an error reply to an unrecognised line, or `None` if it may not be for us."""
     if not line.is_for_us:
         return None
     call, word = line.call, line.text.split()[0].lower()

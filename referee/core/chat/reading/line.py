@@ -37,13 +37,13 @@ class ChatLine:
         self.reply = phrases.reply_in(self.words) if is_plain else None
 
     def as_if(self, text: str, match: int) -> "ChatLine":
-        """Return the line that its writer would have typed to say this in that match."""
+        """Return a new line from the same writer, with this text and aimed at this match id."""
         call = replace(self.call, text=text, match_id=match)
         return ChatLine(call, self.commands, Latest(), may_be_slow=True)
 
     @cached_property
     def attempts(self) -> list[Attempt]:
-        """The line as a move in each match that it could be for."""
+        """One attempt to parse the line as a move for each of the writer's matches it may suit."""
         call, seatings = self.call, self.seatings
         if len(seatings) > 1 or call.match_id is not None:
             meant = {live.match.id for live, _ in call.seats()}
@@ -59,7 +59,7 @@ class ChatLine:
 
     @cached_property
     def question(self) -> questions.Question | None:
-        """The open question that the line can answer with a bare word."""
+        """The latest question to the writer, if it is still open and can be answered from here."""
         if self.latest.question is None:
             return None
         found = {each.id: each for each in questions.open_to(self.call)}.get(self.latest.question)

@@ -24,7 +24,7 @@ _PLEASE = re.compile(r"[\s,]?\b(?:please|pls)\W{0,9}$", re.IGNORECASE)
 
 
 def mark_or_no_words(line: ChatLine) -> Meaning | None:
-    """Take a line with no word in it as talk, unless a list is being typed."""
+    """Treat a wordless line as part of a deck being typed, or as chat; `None` if it has words."""
     return None if line.words else any_line_of_draft(line) or Talk()
 
 
@@ -38,7 +38,7 @@ def step(line: ChatLine) -> Meaning | None:
 
 
 def whole_or_part(line: ChatLine) -> Meaning | None:
-    """Recognise what is surely a list, or part of one, even if it could be a move or a command."""
+    """Return the action for a line that is clearly all or part of a deck list, or else `None`."""
     announced = _deck_kinds(line, line.words[0]) if line.text[0].isalpha() else []
     if not (announced or line.call.incoming.is_for_us) or not _deck_kinds(line):
         return None
@@ -57,7 +57,7 @@ def whole_or_part(line: ChatLine) -> Meaning | None:
 
 
 def any_line_of_draft(line: ChatLine) -> TakeStep | None:
-    """Take a private line into the open draft. One that is left from a refusal takes only cards."""
+    """Return an action that adds a private line to the deck being typed, if it belongs there."""
     draft = _open_draft(line)
     if draft is None:
         return None
@@ -71,7 +71,7 @@ def any_line_of_draft(line: ChatLine) -> TakeStep | None:
 
 
 def away_from_match(line: ChatLine) -> Meaning | None:
-    """Recognise `deck NAME` or `pick ...` from someone who is in no match that could take it."""
+    """Return an action that takes or rejects `deck ...` or `pick ...` when no match wants it."""
     call, (verb, _, rest) = line.call, line.text.partition(" ")
     kinds = kinds_of(call.games.here()) if line.is_for_us else []
     is_playing = any(each.reader for each in line.attempts) if kinds else False
@@ -90,7 +90,7 @@ def away_from_match(line: ChatLine) -> Meaning | None:
 
 
 def _deck_kinds(line: ChatLine, verb: str = "") -> list[DeckKind]:
-    """Return the decks that the line could give. Only a player can give one unaddressed."""
+    """Return the deck format of each game the line may be for, filtered by `verb` if given."""
     call = line.call
     games = call.games.own_first() if line.may_be_for_us else [a.rulebook for a in line.attempts]
     kinds = [] if call.incoming.unplayable else kinds_of(games)
@@ -98,7 +98,7 @@ def _deck_kinds(line: ChatLine, verb: str = "") -> list[DeckKind]:
 
 
 def _open_draft(line: ChatLine) -> Draft | None:
-    """Return the draft that the line could go into. A refused list's ends when play begins."""
+    """Return the writer's unfinished deck list if this line could add to it, or else `None`."""
     call = line.call
     draft = call.shelf.drafts.current() if call.here.private and not call.prefixed else None
     kinds = _deck_kinds(line, draft.verb) if draft else []
@@ -122,7 +122,7 @@ def _is_heading(line: ChatLine, kind: DeckKind, draft: Draft | None) -> bool:
 
 
 def _in_place_of(draft: Draft, line: ChatLine, kind: DeckKind, rows: Sequence[str]) -> Give | None:
-    """Recognise a whole deck that is sent again after a refusal, and so replaces the draft."""
+    """Return an action submitting `rows` as a new deck, if valid alone but not with the draft."""
     kept, new = kind.read(draft.lines).cards, kind.read(rows)
     if kind.needs_a_match or (len(set(new.cards)) < 2 and len(rows) < 2):
         return None
@@ -144,7 +144,7 @@ def _without_verb(line: ChatLine, rows: Sequence[str]) -> Give | None:
 
 
 def _with_verb(line: ChatLine, kinds: Sequence[DeckKind], rows: Sequence[str]) -> Meaning | None:
-    """Read `deck` and then a list, and perhaps more moves after a semicolon; or `deck add ...`."""
+    """Return the action for a line starting `deck`: submit its list, or run `deck add` etc."""
     call, kind, first = line.call, kinds[0], _FIRST_WORD.sub("", rows[0], count=1)
     body, then = [row for row in (first, *rows[1:]) if row.strip()], list[str]()
     if len(rows) == 1:

@@ -25,7 +25,7 @@ def over_allowance(line: ChatLine) -> Talk | None:
 
 
 def legal_as_declared(line: ChatLine) -> Meaning | None:
-    """Recognise a legal move in its game's own form, whatever else the line could be."""
+    """Return the action for a line that is a legal move in the game's exact syntax, or `None`."""
     is_legal = any(each.declared and each.declared.move for each in line.attempts)
     return _best(line) if is_legal else None
 
@@ -35,7 +35,7 @@ def faulty_as_declared(line: ChatLine) -> Meaning | None:
 
 
 def sentence(line: ChatLine) -> Meaning | None:
-    """Recognise a move in any wording, unless it is closed and was more likely a failed answer."""
+    """Return the action for a freely worded move, unless it seems a failed answer to us."""
     best = _best(line)
     is_closed = isinstance(best, Play) and best.first is not None and best.first.doubts.closed
     return None if is_closed and line.is_for_us and isinstance(line.question, OwnQuestion) else best

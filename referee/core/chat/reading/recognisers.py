@@ -14,7 +14,7 @@ _CUES = requests.CUES | STEP_WORDS
 
 
 def plain_talk(line: ChatLine) -> Talk | None:
-    """Recognise, to save time, a line that gives no later recogniser anything to go on."""
+    """Return `Talk` early for a line that cannot be a command, answer or move; else `None`."""
     if line.may_be_for_us or line.reply:
         return None
     is_of_use = line.seatings and (

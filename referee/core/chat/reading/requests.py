@@ -36,7 +36,7 @@ CUES = frozenset(split("undo resign concede forfeit surrender ff up turn move go
 
 
 def wish(line: ChatLine) -> Meaning | None:
-    """Recognise a wish to undo or to resign, which is never done without a yes."""
+    """Return an action asking a player to confirm, if their words ask to undo or to resign."""
     found = _WISH.fullmatch(_from_player(line))
     if found is None or found.lastgroup is None or (line.is_question and found["resign"]):
         return None
@@ -61,7 +61,7 @@ def question_about_play(line: ChatLine) -> Meaning | None:
 
 
 def _explanation(line: ChatLine, term: str) -> Meaning | None:
-    """Explain a card or a term. In a room, one that the rules merely use is left to others."""
+    """Return an action that explains a card, abbreviation or rules topic, or else `None`."""
     is_for_us = line.call.incoming.is_for_us
     for rulebook in (each.rulebook for each in line.attempts):
         rules, is_card = rulebook.info.rules, key(term) in rulebook.cards.keys
@@ -78,7 +78,7 @@ def _explanation(line: ChatLine, term: str) -> Meaning | None:
 
 
 def _from_player(line: ChatLine) -> str:
-    """Return a player's own words without their courtesies, or nothing for any other line."""
+    """Return a player's line without words like "please"; "" for a quote, edit or non-player."""
     if not (line.attempts and line.is_own_words):
         return ""
     return " ".join([word for word in line.words if word not in _COURTESIES])

@@ -62,7 +62,7 @@ def as_lines(cards: Iterable[str]) -> list[str]:
 
 
 def _with_title_marked(lines: Sequence[str]) -> Iterator[str]:
-    """Yield the lines, with a `#` before any that is underlined and above all the counts."""
+    """Yield the lines, putting `#` before underlined titles that come before any digit."""
     is_top = True
     for line, below in zip_longest(lines, lines[1:], fillvalue=""):
         is_top = is_top and not any(map(str.isdigit, line))
@@ -75,7 +75,7 @@ def _copies(entry: Entry) -> int:
 
 
 def _settle_more_words(entries: Sequence[Entry]) -> Iterator[str]:
-    """Take words beside a name for columns if most lines have them, and yield a note of it.
+    """Accept entries with extra words by the name if most have them, and yield a note of it.
 
     Otherwise they are part of another card's name, so those entries become unread.
     """
@@ -88,7 +88,7 @@ def _settle_more_words(entries: Sequence[Entry]) -> Iterator[str]:
 
 
 def _settle_columns(entries: Sequence[Entry]) -> Iterator[str]:
-    """Take a first column that runs 1, 2, 3 for row numbers, and yield notes on guessed counts."""
+    """Fix counts that were really row numbers, and yield notes on counts that were guessed."""
     rows = [entry for entry in entries if entry.numbers]
     if len(rows) > 1 and all(row.numbers[0] == at for at, row in enumerate(rows, 1)):
         for row in rows:
@@ -101,7 +101,7 @@ def _settle_columns(entries: Sequence[Entry]) -> Iterator[str]:
 
 
 def _settle_numbering(entries: Sequence[Entry]) -> Iterator[str]:
-    """Take each `3.` for a count unless such numbers run 1, 2, 3, and yield a note if one is."""
+    """Set the count of entries like `3. Thor` unless they run 1, 2, 3; yield a note if so set."""
     last, is_numbered, counts = 0, False, []
     for entry in entries:
         if entry.number is None:
@@ -120,7 +120,7 @@ def _settle_numbering(entries: Sequence[Entry]) -> Iterator[str]:
 
 
 def _with_titles(by_line: Sequence[list[Part]], names: CardNames) -> Iterator[Part]:
-    """Yield the parts, with titles as remarks: unknown lines at the top or above a counted card."""
+    """Yield every line's parts, replacing each line that looks like a title with a `Remark`."""
     is_top = True
     for at, parts in enumerate(by_line):
         later = (part for parts in by_line[at + 1 :] for part in parts)
@@ -149,7 +149,7 @@ def _begins_with_count(entry: Entry) -> bool:
 
 
 def _is_laid_out_otherwise(title: Entry, below: Entry) -> bool:
-    """Return whether the counts stand apart, as in `Aggro 2` above `20 Archer`, not `Archer 20`."""
+    """Return whether `below` starts with a count, while `title` has no count such as `x2`."""
     return _begins_with_count(below) and split(title.typed)[-2:-1] != ["x"]
 
 

@@ -48,7 +48,7 @@ class CardNames:
         self._keys = sorted(self._by_key)
 
     def in_full(self, typed: str) -> list[str]:
-        """Return the cards of which this is a whole name or alias."""
+        """Return the cards whose whole name or alias is this already normalised text."""
         return self._by_key.get(typed) or self._by_key.get(typed.removeprefix("the"), [])
 
     def begun(self, typed: str) -> list[str]:

@@ -68,7 +68,7 @@ def without_bullet(text: str) -> str:
 
 
 def with_count(typed: str, found: list[str], count: str | None) -> Entry:
-    """Return the entry for the cards `found`: a fault if they are several or the count is bad."""
+    """Return an entry for the one card `found`, or a faulty one for several or a bad count."""
     if len(found) > 1:
         return Entry(typed, fault=f"{quoted(typed)} could be {listing(found, 'or', 6)}.")
     if count is None:

@@ -83,7 +83,7 @@ class Cutter:
         self._depth = 0
 
     def line(self, line: str) -> list[Part]:
-        """Return the parts of a whole line, which may be inside a comment of several lines."""
+        """Split a line of a deck list into cards, headings and remarks, tracking open comments."""
         if self._comment_end:
             self._comment_end = "" if self._comment_end in line else self._comment_end
             return [self._remark(line)]

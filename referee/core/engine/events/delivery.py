@@ -40,14 +40,14 @@ class Delivery:
         self._update_clocks([message], note)
 
     def waits_for_person(self, to: Address, waits: bool) -> None:
-        """Note whether a person's private messages wait for something that only they can do."""
+        """Record whether private messages are blocked until their reader acts; adjust clocks."""
         if waits != (to in self.presence.out_of_reach):
             self.presence.out_of_reach ^= {to}
             note = partial(self.timekeeper.note_reach, to=to, is_in_reach=not waits)
             self._update_clocks(self._outbox.waiting(to), note)
 
     def tell_room(self, message: Outgoing, text: str) -> None:
-        """Say why a private message has not arrived. What it holds is never said."""
+        """Post `text` in the room to say why a private message failed, never what it held."""
         if message.about is None:
             return
         room, name = message.about

@@ -192,7 +192,7 @@ class Organiser:
             self.tournaments.save(tournament)
 
     def note_result(self, match: Match) -> None:
-        """Score a pairing whose last match, or whose lobby, has closed, and go on."""
+        """Record the score or forfeit of a finished pairing, and advance its tournament."""
         assert match.series.tournament
         tournament = self.tournaments.get(match.series.tournament)
         pairing = _pairing_of(tournament, match)

@@ -27,7 +27,7 @@ class Recaps:
     votes: Voting
 
     def recap_room(self, room: Address, opening: str) -> None:
-        """Tell a room of all its matches in one message a thread. Their clocks wait for that."""
+        """Post a summary of the room's running matches per thread; their clocks wait for it."""
         threads: dict[str | None, list[LiveMatch]] = {}
         for live in self.matches.open_in(room):
             if live.match.stage == "playing" and not live.match.is_between_computers:
@@ -53,7 +53,7 @@ class Recaps:
         self.replies.post(room, [Line(spans)], subject=subject, thread=thread)
 
     def repeat(self, live: LiveMatch) -> None:
-        """Say again where a match stands, because what its clock waits for was lost."""
+        """Announce a match's position again, after a message needed to start a clock was lost."""
         self.replies.announce(live.match, self._standing(live), kind="recap")
 
     def _standing(self, live: LiveMatch) -> str:

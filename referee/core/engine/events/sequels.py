@@ -41,7 +41,7 @@ class Sequels:
         self.lobbies.start(following)
 
     def _failure_of(self, step: Callable[[], None]) -> str | None:
-        """Take a step. If it fails, undo it alone and return why."""
+        """Call `step`. Return `None` if it works, or else roll back its changes and return why."""
         try:
             with self.guard.transaction.part():
                 step()

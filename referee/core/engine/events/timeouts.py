@@ -29,7 +29,7 @@ class Timeouts:
     votes: Voting
 
     def do_what_is_due(self, live: LiveMatch) -> None:
-        """Act on each of a match's times that has passed while its network was listening."""
+        """Handle a match's expired deadlines, once its networks are known to have been working."""
         match, closes_at, check_at = live.match, live.clocks.closes_at, live.clocks.check_at
         now = self.matches.time.now(match.room) + SLACK
         if self.timekeeper.check_holds(live, now):

@@ -99,7 +99,7 @@ class Leaving:
         self.votes.propose(live, "claim", claimant, seat)
 
     def free(self, live: LiveMatch, seat: Seat) -> None:
-        """Take a seat from its holder, as an operator can."""
+        """Remove a player for an operator: from the lobby, or by offering their seat to others."""
         player = live.match.players[seat]
         if live.match.stage == "lobby":
             self.lobbies.unseat(live, seat, f"An operator frees {player.name}'s seat.")

@@ -167,7 +167,7 @@ def _put_in_order(live: LiveMatch, lot: Random) -> None:
 
 
 def _let_first_seat_start(live: LiveMatch) -> bool:
-    """Stop a game from drawing lots for the first move itself. Return whether it would have."""
+    """Change the option `first` from `random` to `creator` if allowed; return whether it did."""
     terms, fixed = live.match.terms, {"first": "creator"}
     if terms.options.get("first") != "random" or conform(fixed, live.rulebook.info.options)[1]:
         return False

@@ -134,7 +134,7 @@ def check_not_reserved(live: LiveMatch) -> None:
 
 
 def takes_players(live: LiveMatch) -> bool:
-    """Return whether anyone can join the match, if there is a seat."""
+    """Return whether the match is a lobby, or is running and lets players join late."""
     match = live.match
     is_fixed = match.is_reserved or match.terms.conditions.best_of > 1
     takes_late = match.stage == "playing" and supplies(live.rulebook.game, "join") and not is_fixed

@@ -41,7 +41,7 @@ class Settler:
     on_finished: Callable[[Result], None]
 
     def settle(self, live: LiveMatch, outcome: Outcome) -> str:
-        """Record a result. Return the reason, if it counts for less than its players expect."""
+        """Record a match's result and ratings. Return why it unexpectedly went unrated, or ""."""
         match, store, now = live.match, self.transaction.store, self.wall()
         log, results = [*store.log(match.id), *live.new_entries], Results(store.db)
         placings, absent = rating.placings_of(match, outcome), rating.absent_sides(match, log)
@@ -64,7 +64,7 @@ class Settler:
 
 
 def make_move(live: LiveMatch, seat: Seat, move: Move, *, in_private: bool = False) -> None:
-    """Play what a person chose. Several moves may come before one `advance`."""
+    """Apply a person's move unless a tutorial forbids it. Call `advance` after one or several."""
     if (lesson := next_lesson(live)) and (lesson.step.seat, lesson.move) != (seat, move):
         instead = f"Try: {lesson.step.move}" if lesson.step.seat == seat else "Wait a moment."
         raise Refusal(f"The tutorial has another move in mind; !tutorial stop frees you. {instead}")
@@ -87,7 +87,7 @@ class Playing:
     """What starts the next game or round, once a match has closed."""
 
     def make_computer_move(self, live: LiveMatch, prompt: Prompt, move: Move | None) -> None:
-        """Play a computer player's move or, with none, let its optional prompt go by."""
+        """Play a computer player's move or, for `None`, record that it passed up its chance."""
         pacing.note_chance(live.match, prompt)
         if move is not None:
             live.play(prompt.seat, move)
@@ -97,7 +97,7 @@ class Playing:
             self.matches.save(live)
 
     def advance(self, live: LiveMatch, *news: str, afresh: bool = False) -> None:
-        """Go on from whatever has changed: to the end, or to the next prompts, timed and announced.
+        """Announce and save what has changed, then end the match or ask for the next moves.
 
         `news` is said first. With `afresh` every prompt counts as new, and gets a new clock.
         """
@@ -138,7 +138,7 @@ class Playing:
         self.matches.save(live)
 
     def _go_on_unwatched(self, live: LiveMatch) -> None:
-        """Go on with a match between computers, which is drawn where another would be paused."""
+        """Save a match between computers, or end it as a draw if it is stuck or too long."""
         pacing.note_new_entries(live)
         can_go_on = pacing.next_for_computer(live) or live.timer
         if live.match.play.entries > _LONGEST_UNWATCHED or not can_go_on:
@@ -176,7 +176,7 @@ class Playing:
         self.advance(live)
 
     def replace_player(self, live: LiveMatch, seat: Seat, successor: Player) -> None:
-        """Give a seat to someone else, with its time and its score. The match is then unrated."""
+        """Give a seat, its score and its total time to `successor`. The match is then unrated."""
         match, former = live.match, live.match.players[seat]
         match.recorded = False
         if former.is_human:
@@ -217,7 +217,7 @@ class Playing:
 
 
 def _end_vote_if_overtaken(live: LiveMatch) -> list[str]:
-    """End a vote to undo after any step, and a draw's after a move by a player who was asked.
+    """Cancel an undo vote if play has gone on, or a draw vote if an awaited voter has moved.
 
     Return what the room is to be told of that.
     """

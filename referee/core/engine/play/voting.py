@@ -61,7 +61,7 @@ class Voting:
         subject: Seat | None = None,
         level: Level | None = None,
     ) -> None:
-        """Open a vote. To propose what is already being put to oneself is to agree to it."""
+        """Open a vote on a motion or, if the same vote awaits the proposer, count them as a yes."""
         match, rule, seat = live.match, _RULES[motion], live.match.seat_of(proposer)
         self._check_makes_sense(live, motion, seat)
         if vote := match.vote:
@@ -144,7 +144,7 @@ class Voting:
         self._drop(live, f"{match.players[seat].name} says no")
 
     def veto(self, live: LiveMatch) -> None:
-        """End a kick or a claim, because the player whom it is about has spoken."""
+        """Cancel the vote to kick or replace a player who has spoken, unless the seat is vacant."""
         subject = _open_vote(live).subject
         if subject is not None and not live.match.players[subject].vacant:
             self._drop(live, f"{live.match.players[subject].name} is here")
@@ -157,7 +157,7 @@ class Voting:
             self._carry(live, vote)
 
     def _carry_or_put(self, live: LiveMatch, news: str, mentions: Sequence[Person] = ()) -> None:
-        """Carry the open vote if it waits for nobody, and otherwise put it to those it does."""
+        """Pass the open vote if no answer or veto is awaited; otherwise announce it and save."""
         match, vote = live.match, _open_vote(live)
         if not vote.waiting and not _waits_for_veto(match, vote):
             self._carry(live, vote)
@@ -211,7 +211,7 @@ def _open_vote(live: LiveMatch) -> Vote:
 
 
 def _waits_for_veto(match: Match, vote: Vote) -> bool:
-    """Return whether a vote's subject gets time to speak: for a kick, or a claim with no voter."""
+    """Return whether the player to be kicked, or replaced with no voters, gets time to object."""
     if vote.subject is None or match.players[vote.subject].vacant:
         return False
     return vote.motion == "kick" or not vote.vouched

@@ -152,12 +152,12 @@ def _guidance(live: LiveMatch) -> list[Block]:
 
 
 def _is_aside(entry: Entry) -> bool:
-    """Return whether a step is something other than what the room was told to expect."""
+    """Return whether a log entry is an optional or hidden move, or the game's timer ending."""
     return entry.optional or entry.hidden or entry.kind == "timer"
 
 
 def _has_changed(live: LiveMatch) -> bool:
-    """Return whether the room must be told anew who is asked for what."""
+    """Return whether the publicly announced requests for moves differ from the previous ones."""
     now, before = announced(live.prompts), announced(live.prompts_before)
     return len(now) != len(before) or not all(
         a.seat == b.seat and prompts.is_same(a, b) for a, b in zip(now, before, strict=True)

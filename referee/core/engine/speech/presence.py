@@ -60,7 +60,7 @@ class Presence:
         return self.to_mention(people, if_quiet=if_quiet and may_treat_players_apart(match))
 
     def to_mention(self, people: Iterable[Person], *, if_quiet: bool = False) -> list[Person]:
-        """Return those who want a notification. With `if_quiet`, most want none after speaking."""
+        """Return who wants notifying. `if_quiet` omits recent speakers whose setting is `auto`."""
         wanting = []
         for person in people:
             choice = Notes(self._store, person).get(NOTIFY_NOTE, str) or "auto"
@@ -90,12 +90,12 @@ class Presence:
         return self.names_of(match.players, match.room)
 
     def names_of(self, players: Sequence[Player], table: Address) -> PersonNames:
-        """Return the players' names, together with the nicks that they have now."""
+        """Return an index for finding players by their name in the match or their current nick."""
         nicks = tuple(self._nick_of(player, table) for player in players)
         return person_names(tuple(player.name for player in players), nicks)
 
     def seat_named(self, match: Match, name: str, *, must_be_exact: bool) -> Seat:
-        """Return the seat that a command names, or raise `Refusal`."""
+        """Return the seat of the player with this name, or raise `Refusal`."""
         return self.names_in(match).one(name, f"match {match.id}", must_be_exact=must_be_exact)
 
     def _nick_of(self, player: Player, table: Address) -> str:

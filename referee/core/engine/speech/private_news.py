@@ -34,14 +34,14 @@ class PrivateNews:
     replies: Replies
 
     def welcome(self, live: LiveMatch, seat: Seat) -> None:
-        """Greet a player in private, so that a room that this needs is ready before the deal."""
+        """Greet a player privately to open a chat before the deal, if game and network need it."""
         if live.rulebook.has_secrets and self._is_roomy(live, seat):
             text = f"You have a seat in {live.title}. Your "
             text += "cards arrive here." if live.rulebook.info.cards else "secrets arrive here."
             self.replies.tell(live.match, seat, [text], "welcome", is_expected=True)
 
     def send(self, live: LiveMatch, asked: Sequence[Seat], *, afresh: bool) -> None:
-        """Send secrets, hands and hidden prompts, and the news to players who stay in private.
+        """Send secrets, hands and secret prompts, plus public news to those who play in private.
 
         Such a player gets it only when they are newly `asked`, or out.
         """
@@ -84,7 +84,7 @@ class PrivateNews:
     def with_context(
         self, live: LiveMatch, seat: Seat, hand: Document, *, is_away: bool = False
     ) -> Document:
-        """Return a hand with what its player needs beside it, as far as their network has room."""
+        """Return a hand with the board and prompt or, where messages are kept short, a hint."""
         if self._is_roomy(live, seat):
             return self._whole_picture(live, seat, hand)
         news = [self._in_brief(live, seat, has_hint=not hand)] if is_away else []
@@ -92,7 +92,7 @@ class PrivateNews:
         return self.replies.saying_which(live.match, address, [*news, *with_hint(live, seat, hand)])
 
     def _is_roomy(self, live: LiveMatch, seat: Seat) -> bool:
-        """Return whether a hand goes with the whole board, as it need not in a private match."""
+        """Return whether the player's network suits long messages and the match is not private."""
         network = live.match.players[seat].person.network
         return network in self.settings.roomy_networks and not live.match.room.private
 
@@ -123,7 +123,7 @@ class PrivateNews:
 
 
 def _newly_asked(live: LiveMatch, afresh: bool) -> list[Seat]:
-    """Return the people who have a hidden prompt that they have not been sent."""
+    """Return the seats of humans newly asked for a secret move; with `afresh`, all so asked."""
     hidden = {prompt.seat for prompt in live.prompts if prompt.hidden}
     answered = {entry.seat for entry in live.new_entries if entry.is_move and not entry.optional}
     return [
@@ -137,7 +137,7 @@ def _newly_asked(live: LiveMatch, afresh: bool) -> list[Seat]:
 
 
 def _acknowledgements(live: LiveMatch, reached: Collection[Seat]) -> Iterator[tuple[Seat, str]]:
-    """Yield a private word for each new move that would otherwise get no answer."""
+    """Yield a seat and a private confirmation for each new move that would get no other reply."""
     for entry in live.new_entries:
         move = f": {entry.written}" if entry.written else ""
         if entry.hidden and entry.kind == "timeout":

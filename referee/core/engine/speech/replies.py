@@ -63,7 +63,7 @@ class Replies:
 
     @contextmanager
     def savepoint(self) -> Iterator[None]:
-        """Enclose a part of a transaction, whose replies alone are dropped if it raises."""
+        """Return a context manager that discards the replies added in its block if that raises."""
         before = deepcopy(self._posts), list(self._withdrawn)
         try:
             yield
@@ -72,7 +72,7 @@ class Replies:
             raise
 
     def to_send(self) -> list[Outgoing]:
-        """Return the transaction's messages. Raise `Shed` if none is needed and none has room."""
+        """Return the messages to send; raise `Shed` if all are routine replies to full queues."""
         messages = [message for message in self._posts.values() if not self._is_repeat(message)]
         for message in messages:
             if message.asked and message.about:
@@ -156,7 +156,7 @@ class Replies:
                 message.ask(*asks)
 
     def _places_to_tell(self, match: Match, away: Iterable[Person]) -> list[_Place]:
-        """Return a match's rooms, the place that asked, and the players who are away."""
+        """Return (address, thread, is a reply) for a match's rooms, the requester and `away`."""
         rooms, asker = self._settings.linked(match.room), self.answering
         places = [(to, match.thread if to == match.room else None, to.private) for to in rooms]
         if match.room.private or self._settings.one_screen:
@@ -200,17 +200,17 @@ class Replies:
             self.post(to, document, urgent=True, about=about, subject=subject)
 
     def has_news_of(self, match: Match) -> bool:
-        """Return whether this transaction says anything that the match's clocks wait for."""
+        """Return whether any message in this transaction is tagged as being about this match."""
         subjects = (subject for message in self._posts.values() for subject in message.subjects)
         return any(subject.match == match.id for subject in subjects)
 
     def withdraw(self, addresses: Iterable[Address], subject: Subject) -> None:
-        """Take back what is only about this, unless a transport has started on it."""
+        """Cancel unsent messages to these addresses about `subject`, if marked as perishable."""
         waiting = (message for to in addresses for message in self._outbox.untouched(to))
         self._withdrawn += [m for m in waiting if m.perishable and subject in m.subjects]
 
     def lines_of_answer(self) -> int:
-        """Return how many lines this transaction has cost its speaker so far."""
+        """Return how many lines, once wrapped, this transaction's direct replies take up."""
         answers = (m for m in self._posts.values() if m.asked and not m.subjects)
         lines = (line for m in answers if not self._is_repeat(m) for line in plain(m.document))
         return sum(1 + len(line) // _LINE for line in lines)
@@ -220,7 +220,7 @@ class Replies:
         return over(count + 1, self._settings.limits.outbox_per_room)
 
     def tell_of_shedding(self, to: Address) -> None:
-        """Tell a place that requests are being shed, once until its outbox has emptied."""
+        """Warn a chat that requests are being dropped, only once until its queue has emptied."""
         if to not in self._told_of_shedding:
             self._told_of_shedding.add(to)
             log.warning("an outbox is full, so requests are shed", network=to.network, seldom=True)
@@ -228,7 +228,7 @@ class Replies:
             self.post_unsaved(to, notice)
 
     def _is_repeat(self, message: Outgoing) -> bool:
-        """Return whether the same answer is already waiting there.
+        """Return whether a reply can be skipped, as the same text is queued for the same place.
 
         A private answer replaces its twin instead: asking again is what makes a transport try again
         to reach someone.

@@ -54,7 +54,7 @@ class Listening:
             self._networks[name].worked_at = self._time.wall()
 
     def proved_until(self, room: Address) -> float:
-        """Return the room's time up to which all its networks are known to have been listening."""
+        """Return the time on the room's clock up to which its networks are known to have worked."""
         wall = min((network.proved_at for network in self._of(room)), default=math.inf)
         return self._time.from_wall(room, wall)
 
@@ -64,7 +64,7 @@ class Listening:
             network.waiting.add(match.room)
 
     def pause(self) -> float | None:
-        """Return how long networks may go unchecked, or `None` while nothing is due."""
+        """Return the seconds allowed between network checks, or `None` with no deadline pending."""
         due = self._store.next_due()
         return due and max(_SHORTEST_PAUSE, (due[1] - self._time.wall()) / 20)
 
@@ -87,7 +87,7 @@ class Listening:
         self._store.flush()
 
     def check_answered(self, name: str, seconds: float) -> bool:
-        """Note how many seconds a round trip took, and return whether that was prompt."""
+        """Record a ping's reply and return whether it was prompt. If slow, refund the lost time."""
         network = self._networks[name]
         assert network.check
         is_prompt = seconds <= _SLOW + 2 * min(network.round_trips)

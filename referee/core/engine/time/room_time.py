@@ -43,7 +43,7 @@ class RoomTime:
         return (self.wall() if stopped_at is None else stopped_at) - lost
 
     def to_wall(self, room: Address, time: float | None) -> float | None:
-        """Return the earliest time, by the wall, at which the room's clock can show this time."""
+        """Convert a time on the room's pausable clock to the earliest real time it can fall at."""
         return None if time is None else time + self._room(room)[0]
 
     def from_wall(self, room: Address, time: float) -> float:
@@ -68,7 +68,7 @@ class RoomTime:
         self._update(self.present)
 
     def stop(self, cause: str, since: float | None = None) -> None:
-        """Stop the rooms that a cause affects, and give back the time that has passed `since`."""
+        """Pause the clocks of the rooms that `cause` affects, backdated to `since` if given."""
         self.allow_for_freeze()
         self._stopped.add(cause)
         self._update(self.present, since)
@@ -82,7 +82,7 @@ class RoomTime:
         self._sleep = None if at is None else (self.wall(), at)
 
     def allow_for_freeze(self) -> bool:
-        """Give players back the time that the process has overslept, and return whether it had.
+        """Give players back any time for which the process was frozen. Return whether it was.
 
         This must come before any clock is read, since lines that arrived meanwhile are handled
         before the overdue timer.

@@ -45,7 +45,7 @@ class Timekeeper:
     # Setting
 
     def time_prompts(self, live: LiveMatch, *, afresh: bool) -> None:
-        """Give a person a new clock for each new prompt, and for each answer to their prompt."""
+        """Start, restart or stop each human player's clock to match the moves now asked of them."""
         match, clocks, now = live.match, live.clocks, self.time.now(live.match.room)
         is_timed = bool(match.terms.time.seconds) and not match.paused
         could_idle = not is_timed or all(prompt.optional for prompt in live.prompts)
@@ -90,7 +90,7 @@ class Timekeeper:
         live.clocks.of[seat] = clock.hold(seconds, now, is_announced=prompt.hidden)
 
     def set_timer(self, live: LiveMatch) -> None:
-        """Follow the game's own timer. Call this last, as a new one waits for all that is said."""
+        """Start, hold or drop the game's timer. Call this last, as it waits for queued messages."""
         match, clocks, wanted = live.match, live.clocks, live.timer
         if wanted is None:
             clocks.of.pop("timer", None)
@@ -117,14 +117,14 @@ class Timekeeper:
         live.clocks.timer_name = "the wait"
 
     def time_lobby(self, live: LiveMatch, *, has_changed: bool) -> None:
-        """Set when a lobby is next checked on. A change to it also puts off its closing."""
+        """Schedule a lobby's next check for absent players; if `has_changed`, delay its expiry."""
         now = self.time.now(live.match.room)
         live.clocks.check_at = now + _CHECK_LOBBY_EVERY
         if has_changed:
             live.clocks.closes_at = now + _IDLE_LOBBY
 
     def clear(self, live: LiveMatch, seat: Seat | None = None) -> None:
-        """Drop the clock and the strikes of one seat or, with none, all the match's times."""
+        """Delete one seat's clock and timeout count or, with no seat, all the match's clocks."""
         if seat is None:
             live.clocks = Clocks()
         else:
@@ -132,7 +132,7 @@ class Timekeeper:
             live.clocks.strikes.pop(seat, None)
 
     def freeze(self, clocks: Clocks, room: Address) -> None:
-        """Stop all the clocks of a match that has hit a fault. Its timer keeps its time."""
+        """Delete a faulty match's clocks, except its game timer, which is paused with time kept."""
         now, timer = self.time.now(room), clocks.of.get("timer")
         clocks.of, clocks.closes_at = {}, None
         if timer:
@@ -168,7 +168,7 @@ class Timekeeper:
     # Holding
 
     def note_delivery(self, live: LiveMatch, message: Outgoing, *, arrived: bool) -> None:
-        """Release the clocks that were waiting only for this message."""
+        """Record whether a message arrived, and start the held clocks that need wait no longer."""
         kinds = {subject.kind for subject in message.subjects if subject.match == live.match.id}
         for owner, clock in live.held_clocks():
             if message.to in self._rooms_of(live, owner) and kinds.intersection(_told_by(owner)):
@@ -176,7 +176,7 @@ class Timekeeper:
         self._release(live)
 
     def note_reach(self, live: LiveMatch, to: Address, *, is_in_reach: bool) -> None:
-        """Run a person's clock while only they can let their hand through; then hold it again."""
+        """Let a player's clock run while they block private messages; hold it once they unblock."""
         now = self.time.now(live.match.room)
         for seat, player in enumerate(live.match.players):
             clock = live.clocks.of.get(seat)
@@ -200,7 +200,7 @@ class Timekeeper:
         return to_ask
 
     def check_holds(self, live: LiveMatch, now: float) -> bool:
-        """Release what can be, and return whether a message that a clock waits for is lost."""
+        """Start clocks whose messages have arrived. Return whether an awaited message is lost."""
         self._release(live)
         is_lost = False
         for owner, clock in live.held_clocks():
@@ -215,7 +215,7 @@ class Timekeeper:
                 clock.release(self.time.now(live.match.room))
 
     def _rooms_of(self, live: LiveMatch, owner: Owner) -> Sequence[Address]:
-        """Return the rooms in which a clock must be announced."""
+        """Return the rooms that must be told before `owner`'s clock starts; none if secret."""
         rooms = self.settings.linked(live.match.room)
         if not isinstance(owner, int):
             return rooms
@@ -239,7 +239,7 @@ class Timekeeper:
 
 
 def _told_by(owner: Owner) -> tuple[Kind, ...]:
-    """Return the kinds of message that announce a clock."""
+    """Return the kinds of message whose delivery lets `owner`'s clock start."""
     return "vote" if owner == "vote" else "prompt", "recap"
 
 

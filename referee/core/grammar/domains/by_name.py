@@ -37,7 +37,7 @@ class ByName(Domain):
     def _read_one(
         self, words: Words, among: Sequence[Option], scope: Scope, matcher: NameMatcher
     ) -> tuple[Fit, Option | None] | None:
-        """Return the words' fit and the allowed option that they name, or `None` for no fit."""
+        """Match the words to one of `among`. Return the result and allowed option, or `None`."""
         named = matcher.best_spelt(words, matcher.options(words, among))
         short = bool(named) and not matcher.is_in_full(words, named[0])
         # A card's whole name never stands for another that it begins: "Sol" is not "Soldier".

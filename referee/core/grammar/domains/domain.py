@@ -67,7 +67,7 @@ class Domain(ABC):
         """The names that the domain's functions ask for."""
 
     def _from_scope(self, given: T | Callable[..., T]) -> Callable[[Scope], T]:
-        """Return a function of the scope: a constant, or `given` called with what it asks for."""
+        """Wrap a constant or function as a function of a dict, which supplies arguments by name."""
         if not callable(given):
             return lambda scope: given
         names = tuple(inspect.signature(given).parameters)
@@ -83,7 +83,7 @@ class Domain(ABC):
 
     @abstractmethod
     def recognise(self, words: Words, matcher: NameMatcher) -> Fit | None:
-        """Return a fit if the words could belong here. It is asked once an earlier field fails."""
+        """Return a match if the words could suit this field; used once an earlier field fails."""
 
     @abstractmethod
     def left_out(self, field: Field, scope: Scope) -> Fit:
@@ -102,12 +102,12 @@ class Domain(ABC):
         return []
 
     def why_none(self, field: Field, scope: Scope) -> str:
-        """Return why no value at all is allowed, for a move that has named none."""
+        """Return a sentence telling the player why the field has no allowed value."""
         reasons = (option.refusal for option in self.options(scope))
         return sentence(next(reasons, "") or f"There is no {field.name} to choose")
 
     def drawable(self, field: Field, scope: Scope, rng: Random) -> list[Any]:
-        """Return enough allowed values to draw one from."""
+        """Return a list of allowed values, perhaps not all, for a random move to pick from."""
         return list(self.sample(field, scope, rng))
 
     @abstractmethod
