@@ -55,7 +55,7 @@ class GameChoice(NamedTuple):
         return None, self.text
 
     def having(self, things: str, has: Callable[[Rulebook], object]) -> tuple[list[Rulebook], str]:
-        """Return the named game or all games, filtered by `has`, and the other text; or refuse."""
+        """Return `meant()` with only the games that pass `has`; refuse if none has `things`."""
         rulebooks, rest = self.meant()
         if having := list(filter(has, rulebooks)):
             return having, rest

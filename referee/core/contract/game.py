@@ -249,7 +249,7 @@ class Game(ABC, Generic[State, View]):
         return []
 
     def explain_choices(self, view: View, seat: Seat) -> Document:
-        """Return what the seat can do, with costs and effects. By default only names are listed."""
+        """Return what the seat can do, with costs. If that is empty, `!choices` lists names."""
         return []
 
     def timer(self, state: State) -> Timer | None:

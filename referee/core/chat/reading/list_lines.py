@@ -113,7 +113,7 @@ def _is_listed(line: ChatLine, row: str) -> bool:
 
 
 def _is_heading(line: ChatLine, kind: DeckKind, draft: Draft | None) -> bool:
-    """Return whether the line is a heading in a list: `Deck: Aggro` is, but not `Deck Swarm`."""
+    """Return whether `Deck ...`, in a list being typed, is a title and names no other deck."""
     row = line.call.rows[0].strip()
     if draft is None or not draft.is_begun or not row[0].isupper() or kind.read([row]).counted:
         return False
