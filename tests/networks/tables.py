@@ -76,7 +76,7 @@ class Table:
 
         await self.type(0, f"!new {game} {OPTIONS[game]} clock={CLOCK}s", match)
         await self.type(1, "!join", lambda: len(match().players) == 2)
-        await self.type(0, "!start", lambda: match().seed)
+        await self.type(0, "!start", lambda: match().play.seed)
         lobby = msgspec.structs.replace(match(), snapshot=b"", entries=0)
         twin = LiveMatch(lobby, self.rulebook, self.rulebook.cards)
         twin.start(lobby.seed)
