@@ -12,6 +12,7 @@ import time
 import msgspec
 
 from referee.core.match.live import LiveMatch
+from referee.core.match.record import Play
 from referee.core.replay import replay
 from referee.core.values.documents import plain
 from referee.core.values.messages import Address
@@ -77,9 +78,10 @@ class Table:
         await self.type(0, f"!new {game} {OPTIONS[game]} clock={CLOCK}s", match)
         await self.type(1, "!join", lambda: len(match().players) == 2)
         await self.type(0, "!start", lambda: match().play.seed)
-        lobby = msgspec.structs.replace(match(), snapshot=b"", entries=0)
-        twin = LiveMatch(lobby, self.rulebook, self.rulebook.cards)
-        twin.start(lobby.seed)
+        twin = LiveMatch(
+            msgspec.structs.replace(match(), play=Play()), self.rulebook, self.rulebook.cards
+        )
+        twin.start(match().play.seed)
         self.twins.append(twin)
         return twin
 
