@@ -1,7 +1,6 @@
 """How much of what people type is understood, and how much of their talk is left alone."""
 
-import csv
-import json
+import time
 from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
@@ -9,117 +8,141 @@ from typing import Any, NamedTuple
 
 import msgspec
 
-from benchmarks.common import ROOM, Core, Figure
+from benchmarks.common import Figure
+from referee.core.chat.hearing.late_offers import SECONDS_OF_SILENCE
 from referee.core.contract.game import Move
-from referee.core.match.live import LiveMatch
+from referee.core.match.settings import Limits, Settings
+from referee.core.referee import Host, Referee
+from referee.core.storage.store import Store
 from referee.core.values.documents import plain
+from referee.core.values.messages import Incoming, Person
+from referee.loading.plugins import Plugins
+from training.scenes import ROOM, TALK, Row, games, match_at, play_through, rows_in
 
-TYPED = Path(__file__).with_name("typed")
-HELD_OUT = ("g",)
-"""The sets that nothing was tuned on."""
+FRESH = Path(__file__).with_name("fresh")
+"""The sets that nothing was trained or tuned on."""
 
 
 class Trial(NamedTuple):
-    position: str
-    line: str
-    meaning: str
+    row: Row
     result: str
     reply: str
     seconds: float
 
 
 class Scenes:
-    """Puts a match into a stored position, afresh for every line."""
+    """A referee whose one match is put into a stored position, afresh for every line."""
 
-    def __init__(self, folder: Path) -> None:
-        self._core = Core(folder)
-        self._engine = self._core.referee.engine
-        self._positions = json.loads((TYPED / "positions.json").read_text(encoding="utf-8"))
-        self._match = 0
+    def __init__(self) -> None:
+        self._now, self._match = 0.0, 0
+        settings, commands = Settings(limits=Limits(commands_per_minute=0)), Plugins().commands()
+        host = Host(lambda: self._now, raises_faults=True)
+        self._referee = Referee(Store(None), games(), commands, settings, host)
+        self._referee.entered([ROOM])
 
-    def trial(self, position: str, line: str, meaning: str) -> Trial:
-        before = self._set(position)
-        wanted = None if meaning == "silence" else _declared(before, meaning)
-        seconds, reply = self._core.hear("alice", line), self._reply()
-        played = self._played(before)
-        if wanted is None:
-            result = "talk played" if played else "talk answered" if reply else "silent"
-        elif played:
-            result = "played" if played == [_comparable(wanted)] else "wrong"
-        elif answer := _answer_to(reply, meaning):
-            self._core.hear("alice", answer)
+    def trial(self, row: Row) -> Trial:
+        self._set(row.position)
+        began = time.perf_counter()
+        self._say(row.line)
+        seconds, reply = time.perf_counter() - began, self._reply()
+        is_late = not reply
+        reply = reply or self._late_reply()
+        if row.meaning == TALK:
+            answered = "talk answered late" if is_late else "talk answered"
+            result = "talk played" if self._played() else answered if reply else "silent"
+            return Trial(row, result, reply, seconds)
+        wanted = list(map(_comparable, play_through(match_at(row.position), row.meaning)))
+        played = self._played()
+        if played != wanted[: len(played)]:
+            result = "wrong"
+        elif played == wanted:
+            result = "played"
+        elif answer := _answer_to(reply, row.meaning.split(";")[len(played)]):
+            self._say(answer)
             reply += f" > {answer} > {self._reply()}"
-            is_right = self._played(before) == [_comparable(wanted)]
-            result = "one answer away" if is_right else "misunderstood"
+            result = "one answer away" if self._played() == wanted else "misunderstood"
         else:
-            result = "misunderstood" if reply else "missed"
-        return Trial(position, line, meaning, result, reply, seconds)
+            result = "cut short" if played else "misunderstood" if reply else "missed"
+        return Trial(row, result, reply, seconds)
 
-    def _set(self, position: str) -> LiveMatch:
-        engine, stored = self._engine, self._positions[position]
-        self._core.hear("alice", "!resign")
-        options = " mulligan=on" if stored["game"] == "smite2" else ""
-        self._match = self._core.start(stored["game"] + options)
+    def _set(self, position: str) -> None:
+        engine, live = self._referee.engine, match_at(position)
+        self._now += 1000
         with engine.transaction.begin():
-            live = engine.matches.load(self._match)
-            state = msgspec.convert(stored["state"], live.rulebook.info.state, str_keys=True)
-            live.match.play.snapshot = live.rulebook.encode(state)
+            if self._match:
+                engine.store.delete_matches([self._match])
+            self._match = live.match.id = engine.store.new_match_id(ROOM)
             engine.matches.save(live)
-        return engine.matches.read(self._match)
+        engine.presence.heard_from(Person(ROOM.network, "alice", "alice"), ROOM)
 
-    def _played(self, before: LiveMatch) -> list[Any]:
-        entries = self._engine.store.log(self._match, before.match.play.entries)
-        return [_comparable(before.rulebook.decode_move(entry.move)) for entry in entries]
+    def _say(self, text: str) -> None:
+        self._referee.hear(Incoming(Person(ROOM.network, "alice", "alice"), ROOM, text))
+
+    def _played(self) -> list[Any]:
+        rulebook = self._referee.position(self._match).rulebook
+        moves = (entry.move for entry in self._referee.store.log(self._match) if entry.move)
+        return [_comparable(rulebook.decode_move(move)) for move in moves]
+
+    def _late_reply(self) -> str:
+        self._now += SECONDS_OF_SILENCE
+        self._referee.tick()
+        return self._reply()
 
     def _reply(self) -> str:
-        messages = self._core.replies()
-        texts = (("" if m.to == ROOM else "(private) ") + plain(m.document)[0] for m in messages)
-        return " ".join(texts)
-
-
-def _declared(live: LiveMatch, text: str) -> Move:
-    reading = live.grammar.read(live.grammar.scan(text), live.scope(0), live.prompt_for(0).moves)
-    return reading.move
+        queues = self._referee.outbox.queues(ROOM.network).values()
+        messages = [message for queue in queues for message in queue]
+        for message in messages:
+            self._referee.delivery.sent(message)
+        answers = [message for message in messages if message.asked] or messages
+        return " ".join(plain(message.document)[-1] for message in answers)
 
 
 def _comparable(move: Move) -> Any:
-    """Units that attack together may be named in any order."""
+    """Return a move as data, in which units that attack together may be in any order."""
     fields = msgspec.to_builtins(move)
     return fields | {"attackers": sorted(fields.get("attackers", ()))}
 
 
 def _answer_to(reply: str, meaning: str) -> str:
-    """What a player would answer who reads the reply, and knows what they meant."""
+    """Return what a player would answer who reads the reply, and knows what they meant."""
     if "Say yes" in reply:
         return "yes"
     if not reply.endswith("?"):
         return ""
-    if " to " in reply.rpartition(",")[2] and meaning[-1].isdigit():
-        return meaning.split()[-1]
+    if "How many" in reply:
+        return next(filter(str.isdecimal, meaning.split()), "")
     choices = reply[:-1].rpartition(": ")[2].replace(" or ", ", ").split(", ")
     fitting = (choice for choice in choices if choice.rpartition("'s ")[2] in meaning)
     return max(fitting, key=len, default="")
 
 
-def trials(scenes: Scenes, sets: tuple[str, ...]) -> Iterator[Trial]:
-    for name in sets:
-        with (TYPED / f"{name}.tsv").open(encoding="utf-8", newline="") as file:
-            for row in csv.DictReader(file, delimiter="\t", quoting=csv.QUOTE_NONE):
-                yield scenes.trial(row["position"], row["line"], row["meaning"])
+def shares(trials: list[Trial]) -> dict[str, float]:
+    """Return each result's percentage of the moves or, if it is talk's, of the talk."""
+    found = {}
+    for is_talk in (False, True):
+        own = Counter(each.result for each in trials if (each.row.meaning == TALK) == is_talk)
+        found |= {result: 100 * count / own.total() for result, count in own.items()}
+    return Counter(found)
 
 
 def understanding(folder: Path) -> Iterator[Figure]:
-    scenes = Scenes(folder)
-    tried = list(trials(scenes, HELD_OUT))
-    results = Counter(trial.result for trial in tried)
-    talk = sum(trial.meaning == "silence" for trial in tried)
-    moves, near = len(tried) - talk, results["played"] + results["one answer away"]
-    at_once = 100 * results["played"] / moves
-    yield Figure("moves played at once", at_once, "%", f"of {moves}", at_least=85)
-    yield Figure("played, or one answer away", 100 * near / moves, "%", at_least=95)
-    yield Figure("wrong moves", results["wrong"], "", at_most=0)
-    yield Figure("talk that is played", results["talk played"], "", f"of {talk}", at_most=0)
-    yield Figure("talk that is answered", 100 * results["talk answered"] / talk, "%", at_most=2)
-    slowest = sorted(tried, key=lambda trial: trial.seconds)[-20:]
-    again = (min(scenes.trial(*trial[:3]).seconds for _ in range(3)) for trial in slowest)
-    yield Figure("the slowest line", 1000 * max(again), "ms", "best of three", at_most=50)
+    scenes, every = Scenes(), []
+    for name, at_once, near in [("varied", 65, 92), ("plain", 85, 96), ("left-out", None, 85)]:
+        trials = list(map(scenes.trial, rows_in(FRESH / f"{name}.tsv")))
+        share, counts = shares(trials), Counter(each.result for each in trials)
+        talk = sum(each.row.meaning == TALK for each in trials)
+        moves, answered = len(trials) - talk, share["talk answered"] + share["talk played"]
+        yield Figure(f"{name}: moves played", share["played"], "%", f"of {moves}", at_least=at_once)
+        within = share["played"] + share["one answer away"]
+        yield Figure(f"{name}: played, or one answer away", within, "%", at_least=near)
+        yield Figure(f"{name}: moves met with silence", share["missed"], "%", at_most=3)
+        yield Figure(f"{name}: wrong moves", counts["wrong"], "", at_most=0)
+        yield Figure(f"{name}: chains played only in part", counts["cut short"], "")
+        yield Figure(f"{name}: talk played", counts["talk played"], "", f"of {talk}", at_most=0)
+        yield Figure(f"{name}: talk answered at once", answered, "%", at_most=3)
+        late = answered + share["talk answered late"]
+        yield Figure(f"{name}: talk answered at all", late, "%", at_most=10)
+        every += trials
+    slowest = sorted(every, key=lambda trial: trial.seconds)[-20:]
+    again = (min(scenes.trial(trial.row).seconds for _ in range(3)) for trial in slowest)
+    yield Figure("the slowest of those lines", 1000 * max(again), "ms", "best of three", at_most=50)

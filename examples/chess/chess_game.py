@@ -14,7 +14,10 @@ The first seat is White. Type a move by itself, as Nf3 or g1f3. After a third re
 quiet moves, the player on turn can claim a draw. !board shows White in capitals; !pgn exports.
 """
 WORTH = {chess.PAWN: 1, chess.KNIGHT: 3, chess.BISHOP: 3, chess.ROOK: 5, chess.QUEEN: 9}
-IN_WORDS = {r"^\d+\.+ *|,? please|[.!]+$|^pawn (to )?": "", r"(?<=[1-8]) (to )?(?=[a-h][1-8])": ""}
+IN_WORDS = {r"^\d+\.+ *|,? please|(\.|[!?]*![!?]*|\?\?)$|^pawn (to )?": ""}
+IN_WORDS |= {r" *(e\.? ?p\.?|(check ?)?mate|check)$|(?<=[1-8]) (to )?(?=[a-h][1-8])": ""}
+IN_WORDS |= {r"^[0o]\W?[0o]\W?[0o]": "O-O-O", r"^[0o]\W?[0o]": "O-O", r"[(/]([qrbn])\)?": r"=\1"}
+IN_WORDS |= {figurine: p.upper().strip("P") for p, figurine in chess.UNICODE_PIECE_SYMBOLS.items()}
 IN_WORDS |= {f"^{chess.piece_name(p)} (to )?": chess.piece_symbol(p).upper() for p in range(2, 7)}
 IN_WORDS |= {"takes ": "x", "^castles? (king ?side|short)$": "O-O"}
 IN_WORDS |= {"^castles? (queen ?side|long)$": "O-O-O"}

@@ -281,6 +281,19 @@ class Werewolf(referee.Game[Village, Village]):
         return [f"Alive: {listing(alive)}", *[f"Dead: {listing(dead)}"] * bool(dead)]
 
 
+def votes(call: referee.Call) -> None:
+    view, table = call.view, call.table
+    if not (isinstance(view, Village) and table) or view.is_night:
+        raise referee.Refusal("Votes are cast by day, in a match of Werewolf.")
+    tally = Counter(view.choices.values()).most_common()
+    call.reply(listing(f"{table.names[seat]} {count}" for seat, count in tally) or "No votes yet.")
+
+
+@referee.hookimpl
+def referee_commands() -> list[referee.Command]:
+    return [referee.Command("votes", "Counts today's votes in Werewolf.", votes)]
+
+
 @referee.hookimpl
 def referee_games() -> list[type[Werewolf]]:
     return [Werewolf]

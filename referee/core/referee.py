@@ -11,6 +11,7 @@ from referee.core.chat.acting.moving import offer_hint
 from referee.core.chat.call import ChatCall
 from referee.core.chat.dialogue.attention import Attention
 from referee.core.chat.hearing.hearing import Hearing, first_words
+from referee.core.chat.hearing.late_offers import LateOffers
 from referee.core.contract.command import Command
 from referee.core.contract.game import Move
 from referee.core.decks.drafts import Drafts
@@ -55,7 +56,8 @@ class Referee:
         self.listening, self.now = engine.listening, host.clock
         self._guard, self._time, self._matches = engine.guard, engine.time, engine.matches
         self._attention = Attention(store, self.outbox, host.clock)
-        self._hearing = Hearing(engine, self._attention, commands)
+        self._late = LateOffers(host.clock)
+        self._hearing = Hearing(engine, self._attention, self._late, commands)
         on_sent = self._attention.delivered
         self.delivery = Delivery(engine.guard, engine.presence, engine.listening, on_sent)
 
@@ -67,7 +69,7 @@ class Referee:
         """Take up new settings and cards. Running matches keep their cards and their clocks."""
         self.settings.become(settings)
         self.games.update(games)
-        self._hearing = Hearing(self.engine, self._attention, self.commands)
+        self._hearing = Hearing(self.engine, self._attention, self._late, self.commands)
         self._time.note_new_links()
         self.store.flush()
 
@@ -132,7 +134,9 @@ class Referee:
     def next_tick(self) -> float | None:
         """Return when `tick` next has something to do, by the host's clock."""
         due = self.store.next_due()
-        return self._guard.retry_at or (due and min(due[1], self._time.next_heartbeat(due[1])))
+        times = [due[1], self._time.next_heartbeat(due[1])] if due else []
+        times += filter(None, [self._late.next_due()])
+        return self._guard.retry_at or min(times, default=None)
 
     def tick(self) -> None:
         """Handle a batch of due match deadlines. `next_tick` says when to call this again."""
@@ -151,6 +155,7 @@ class Referee:
                         self.engine.timeouts.do_what_is_due(live)
                 else:
                     self.store.set_due(due[0], NEVER)
+        self._hearing.make_late_offers()
         self.store.flush()
 
     def note_alive(self) -> None:

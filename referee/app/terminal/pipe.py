@@ -1,9 +1,13 @@
 """The piped table: `alice: text` lines in, and only the replies out."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Iterator
+from itertools import chain
+from queue import Empty, Queue
+from threading import Thread
 from typing import TextIO
 
 import structlog
+from msgspec.structs import replace
 
 from referee.app import local
 from referee.core.referee import Referee
@@ -38,11 +42,36 @@ def run(referee: Referee, lines: Iterable[str], out: TextIO) -> None:
             out.flush()
 
     answer()
-    for number, line in enumerate(lines, 1):
+    for number, line in enumerate(_while_keeping_time(lines, referee, answer), 1):
         if incoming := read_line(line):
             names[incoming.person.id] = incoming.person.name
-            local.catch_up(referee)
-            referee.hear(incoming)
+            answer()
+            live = referee.match_of(incoming.person, local.ROOM) if len(names) == 1 else None
+            is_alone = live is not None and len(live.match.humans()) == 1
+            referee.hear(replace(incoming, addressed=True) if is_alone else incoming)
             answer()
         elif line.strip():
             log.warning("line skipped", line=number, cause="it should begin with a name, as alice:")
+
+
+def _while_keeping_time(
+    lines: Iterable[str], referee: Referee, answer: Callable[[], None]
+) -> Iterator[str]:
+    """Yield each line as it comes, and between lines answer whatever falls due."""
+    waiting: Queue[str | None] = Queue(maxsize=1)
+
+    def read() -> None:
+        for line in chain(lines, [None]):
+            waiting.put(line)
+
+    Thread(target=read, daemon=True).start()
+    while True:
+        due = referee.next_tick()
+        try:
+            line = waiting.get(timeout=due and max(0, due - referee.now()))
+        except Empty:
+            answer()
+            continue
+        if line is None:
+            return
+        yield line

@@ -1,5 +1,9 @@
 """Reads one move of a player's: in a declared form if it can, and otherwise as a sentence."""
 
+import re
+
+from msgspec.structs import replace
+
 from referee.core.chat.call import ChatCall
 from referee.core.contract.game import Move
 from referee.core.decks.kinds import kind_of
@@ -7,12 +11,16 @@ from referee.core.decks.layouts.card_list import CardList
 from referee.core.grammar.domains.domain import Scope
 from referee.core.grammar.keywords import Scan
 from referee.core.grammar.parser import Doubts, Reading
-from referee.core.grammar.sentences.reader import Setting
+from referee.core.grammar.sentences.reader import Setting, is_readable
 from referee.core.match.disclosure import known_prompt, may_refuse_in_room, may_treat_players_apart
 from referee.core.match.live import LiveMatch
 from referee.core.values.errors import Refusal
 from referee.core.values.records import Seat
-from referee.core.values.text import key, split
+from referee.core.values.text import has_words, key, split
+
+_CLAUSE_END = re.compile(r"[,.!?*\u2600-\u27bf\U0001f000-\U0001faff]+(?= |$)| [:;]-?[()DP]| - ")
+_ADDRESS = re.compile("[,:]")
+_MOST_CLAUSES = 4
 
 
 class MoveReader:
@@ -56,18 +64,32 @@ class MoveReader:
 
     def sentence(self, text: str, setting: Setting) -> Reading | None:
         live, seat = self.live, self.seat
-        if live.rulebook.sentences.gate.is_surely_talk(text, split(text)):
+        if not is_readable(text, split(text)):
             return None
         # A hidden move is not looked for in the room's talk, where "oh, I see bob" would spend it.
         is_in_public = not (self.call.here.private or may_treat_players_apart(live.match))
         prompt = known_prompt(live, seat, private=not is_in_public)
         scope = self._scope(text)
-        reading = live.rulebook.sentences.read(text, scope, prompt, live.is_secret, setting)
+        reading = live.rulebook.sentences.read(text, live.position(scope, prompt), setting)
         if reading is None or self._is_said_to_its_object(reading, text, scope):
             return None
         if is_in_public and not may_refuse_in_room(live, seat, reading.form.move):
             return None
         return self._offered_if_name_is_near(reading, text, scope)
+
+    def notation_among(self, text: str) -> Reading | None:
+        """Offer the one clause of a line that is a move in a game's own notation: `hmm, Nf3?`."""
+        grammar = self.live.grammar
+        clauses = list(filter(has_words, _CLAUSE_END.split(text))) if grammar.has_notation else []
+        readings = {
+            each: self.declared(grammar.scan(each.strip())) for each in clauses[:_MOST_CLAUSES]
+        }
+        legal = [(each, r) for each, r in readings.items() if r and r.move and r.form.texts]
+        if len(legal) != 1 or not is_readable(text, split(text)):
+            return None
+        ((typed, reading),) = legal
+        is_late = len(clauses) > 1 and not self.call.incoming.is_for_us
+        return replace(reading.as_offer(typed.strip()), is_guess=True, is_late=is_late)
 
     def _scope(self, text: str) -> Scope:
         scope, kind = {**self.live.scope(self.seat), "people": self.people}, self._list_kind
@@ -100,7 +122,7 @@ class MoveReader:
 
     def _is_said_to_its_object(self, reading: Reading, text: str, scope: Scope) -> bool:
         """Return whether the line is talk to the player the move would target: `carol, vote`."""
-        first = key(text.split()[0])
+        first = key(_ADDRESS.split(text)[0])
         addressed = {key(self.people.names[seat]) for seat in self.people.spelt_by([first])}
         if not addressed or text.lower().count(first) > 1:
             return False
@@ -114,5 +136,8 @@ def better_of(declared: Reading | None, sentence: Reading | None) -> Reading | N
         return declared or sentence
     if declared.doubts.empty_slots and not declared.offer and sentence.refusal:
         return sentence  # To say that it is not complete would suggest that it could be.
+    if sentence.is_guess:  # It is better only than words that the form could not place.
+        is_mended = sentence.offer and not (sentence.leaves_out or sentence.is_late)
+        return sentence if is_mended and declared.doubts.foreign_names else declared
     is_better = sentence.move or sentence.gap or (declared.offer and sentence.refusal)
-    return sentence if is_better and not sentence.is_guess else declared
+    return sentence if is_better else declared

@@ -77,6 +77,10 @@ class Reading(msgspec.Struct):
     """Whether the words could name something hidden, though they have no secret move's verb."""
     is_guess: bool = False
     """Whether the words may well have been no move at all."""
+    leaves_out: bool = False
+    """Whether the words have a name or a number that is no part of the move."""
+    is_late: bool = False
+    """Whether they were so likely talk that they are answered only if their writer falls silent."""
 
     def as_offer(self, text: str) -> "Reading":
         """Return a copy whose move is only proposed, worded as `text`, until a `yes` comes."""
@@ -92,6 +96,8 @@ class Grammar:
         self.openings = {words for form in self.forms.values() for words in form.openings()}
         with_text = [form for form in self.forms.values() if form.texts]
         self._has_text = bool(with_text)
+        domains = (field.domain for form in with_text for field in form.fields)
+        self.has_notation = any(isinstance(each, Text) and each.is_checked for each in domains)
         for form in with_text:
             self._note_example(form)
 

@@ -3,6 +3,7 @@
 import hashlib
 from collections.abc import Callable, Sequence
 from contextlib import suppress
+from functools import partial
 from random import Random
 from typing import Any
 
@@ -12,6 +13,7 @@ from referee.core.contract.cards import Cards
 from referee.core.contract.game import Move, Outcome, Prompt, Table, Timer, Turn, supplies
 from referee.core.grammar.domains.domain import Scope
 from referee.core.grammar.parser import scope_of
+from referee.core.grammar.sentences.position import Position
 from referee.core.grammar.syntax import Form
 from referee.core.match import prompts
 from referee.core.match.clocks import Clock, Clocks, Owner
@@ -149,6 +151,11 @@ class LiveMatch:
 
     def scope(self, seat: Seat) -> Scope:
         return scope_of(self.game, self.state, seat)
+
+    def position(self, scope: Scope, prompt: Prompt | None) -> Position:
+        """Return what a seat's sentences are read against, given its scope and its prompt."""
+        rooms_view = partial(self.game.observe, self.state, None)
+        return Position(self.rulebook.sentences.lexicon, scope, prompt, self.is_secret, rooms_view)
 
     def is_secret(self, form: Form) -> bool:
         """Return whether a kind of move can name hidden things, and so is answered in private."""

@@ -1,4 +1,4 @@
-"""The base of all meanings, and the three simplest: talk, a plain reply and a command."""
+"""The base of all meanings, and the simplest: talk, a plain reply, a sheet and a command."""
 
 from abc import ABC, abstractmethod
 from dataclasses import dataclass
@@ -6,6 +6,8 @@ from enum import Enum, auto
 
 from referee.core.chat.call import ChatCall
 from referee.core.contract.command import Command
+from referee.core.match.live import LiveMatch
+from referee.core.values.documents import Document
 from referee.core.values.errors import Refusal
 
 
@@ -13,6 +15,8 @@ class Heard(Enum):
     """What came of a line."""
 
     IGNORED = auto()
+    POSTPONED = auto()
+    """A line that may be answered later, when the referee is ticked."""
     ANSWERED = auto()
     REFUSED = auto()
     """A line that was not done. In a chain, the moves before the refusal were played."""
@@ -40,9 +44,10 @@ class Meaning(ABC):
 class Talk(Meaning):
     is_free: bool = True
     keeps_question: bool = False
+    may_be_move: bool = False
 
     def act(self) -> Heard:
-        return Heard.IGNORED
+        return Heard.POSTPONED if self.may_be_move else Heard.IGNORED
 
 
 @dataclass
@@ -54,6 +59,20 @@ class Misfit(Meaning):
 
     def act(self) -> Heard:
         raise Refusal(self.reply)
+
+
+@dataclass
+class Show(Meaning):
+    """A question that part of a match's sheet answers."""
+
+    call: ChatCall
+    live: LiveMatch
+    document: Document
+
+    def act(self) -> Heard:
+        call, match = self.call, self.live.match
+        call.reply_for_play(*call.engine.replies.saying_which(match, call.here, self.document))
+        return Heard.ANSWERED
 
 
 @dataclass

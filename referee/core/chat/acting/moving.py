@@ -42,7 +42,7 @@ class Play(Meaning):
 
     @property
     def is_legal_move(self) -> bool:
-        return self.first is not None and self.first.move is not None and not self._hindrance()
+        return self.first is not None and self.first.move is not None and not self.hindrance()
 
     @property
     def keeps_question(self) -> bool:
@@ -53,7 +53,7 @@ class Play(Meaning):
         """Play the line's moves in order, stopping to explain at one that is refused or unclear."""
         call, live, engine = self.call, self.live, self.call.engine
         call.take_seat(live, self.seat)
-        if hindrance := self._hindrance():
+        if hindrance := self.hindrance():
             return self._stop(self.first, self.chain, 0, hindrance)
         left, played = list(self.chain), 0
         while left:
@@ -90,7 +90,8 @@ class Play(Meaning):
         if list_kind:
             call.shelf.note_played(list_kind, reading)
 
-    def _hindrance(self) -> str:
+    def hindrance(self) -> str:
+        """Return why no move of the line can be played, whatever it is; or nothing."""
         live = self.live
         paused = f"{live.title} is paused. !resume carries on." if live.match.paused else ""
         return self.mistake or self._too_long(len(self.chain)) or paused
@@ -120,7 +121,9 @@ class Play(Meaning):
         if reading and not why and (question := self._question(reading, left[1:])):
             question.is_secret = is_secret
             questions.keep(call, question, [Seated(live, seat)])
-            questions.ask(call, question, label=label)
+            # A late offer of what a hand rules out is kept all the same, or `!yes` would tell.
+            if not (reading.is_late and reading.offer and reading.refusal):
+                questions.ask(call, question, label=label)
             return Heard.REFUSED
         if not self.keeps_question:
             questions.drop(call)

@@ -27,7 +27,14 @@ _FRAMING = PLEASE.union(
 """The words that can stand around a missing part, as in `with the Archer, please`."""
 _CHATTY = frozenset(
     phrase
-    for role in (Role.POLITE, Role.HEDGE, Role.DOUBT, Role.REMARK, Role.TALK, Role.ANY_VERB)
+    for role in (
+        Role.POLITE,
+        Role.REMARK,
+        Role.NEGATION,
+        Role.CONDITION,
+        Role.UNREAL,
+        Role.ANY_VERB,
+    )
     for phrase in phrases(english.WORDS[role])
 ).difference(_FRAMING, ["me"])
 _PLACES = ("first", "second", "third", "fourth")

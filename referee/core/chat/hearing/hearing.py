@@ -12,8 +12,9 @@ from msgspec.structs import replace
 from referee.core.chat.acting.meanings import Heard, Meaning
 from referee.core.chat.call import ChatCall
 from referee.core.chat.dialogue import questions
-from referee.core.chat.dialogue.attention import Attention
+from referee.core.chat.dialogue.attention import Attention, Latest
 from referee.core.chat.hearing import parting
+from referee.core.chat.hearing.late_offers import LateOffers
 from referee.core.chat.hearing.throttle import Throttle
 from referee.core.chat.reading.line import ChatLine
 from referee.core.chat.reading.recognisers import recognise
@@ -32,7 +33,10 @@ def first_words(commands: Sequence[Command]) -> Collection[str]:
 
 
 class Hearing:
-    def __init__(self, engine: Engine, attention: Attention, commands: Sequence[Command]) -> None:
+    def __init__(
+        self, engine: Engine, attention: Attention, late: LateOffers, commands: Sequence[Command]
+    ) -> None:
+        self._late = late
         self._engine = engine
         self._guard = engine.guard
         self._attention = attention
@@ -57,6 +61,18 @@ class Hearing:
         is_reminded = silence >= _AWAY and self.remind(person, waited=_AWAY)
         return Heard.ANSWERED if is_reminded and heard is Heard.IGNORED else heard
 
+    def make_late_offers(self) -> None:
+        """Offer each possible move whose writer has stayed silent, if it can still be played."""
+        for incoming in self._late.take_due():
+            self._engine.replies.answering = incoming
+            with self._guard(incoming.origin, is_player=True):
+                call = ChatCall.of(self._engine, self._commands, incoming)
+                line = ChatLine(call, self._by_name, Latest(), may_be_slow=True)
+                plays = [each.late_play for each in line.attempts if each.late_play]
+                if len(plays) == 1 and self._throttle.admits(incoming):
+                    self._act(plays[0], call)
+        self._engine.replies.answering = None
+
     def remind(self, person: Person, waited: float) -> bool:
         """Remind a person of the matches awaiting their move; return whether there were any."""
         if person.reachable and self._engine.store.seatings(person.key):
@@ -77,10 +93,13 @@ class Hearing:
             with self._guard(incoming.origin):
                 engine.votes.veto(engine.matches.load(match))
         store.mark_seen(id)
+        self._late.drop(incoming.person)
         first, *others = [incoming] if was_cut else self._parts_of(incoming, seatings)
         heard = self._take(first, is_player=bool(seatings))
         # After conversation, a command is only being quoted: "to give up, type\n!resign".
-        if heard is not Heard.IGNORED:
+        if heard is Heard.POSTPONED and not others:
+            self._late.add(first)
+        if heard in (Heard.ANSWERED, Heard.REFUSED):
             later = [self._take(part, is_player=bool(seatings)) for part in others]
             heard = Heard.REFUSED if Heard.REFUSED in later else heard
         return Heard.ANSWERED if challenged and heard is Heard.IGNORED else heard

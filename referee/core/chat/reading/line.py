@@ -54,7 +54,7 @@ class ChatLine:
         # `no` answers "Which blockers?" as well as it does the prompt to block.
         is_to_move = self.latest.is_to_move or (is_about_move and isinstance(asked, MissingPart))
         is_bare_answer = self.reply is not None and (is_to_move or self.is_for_us)
-        setting = Setting(may_be_correction=is_about_move, is_bare_answer=is_bare_answer)
+        setting = Setting(is_yes_or_no=self.reply is not None, is_bare_answer=is_bare_answer)
         return [Attempt(call, self.words, seating, setting) for seating in seatings]
 
     @cached_property

@@ -41,6 +41,12 @@ def sentence(line: ChatLine) -> Meaning | None:
     return None if is_closed and line.is_for_us and isinstance(line.question, OwnQuestion) else best
 
 
+def possible_move(line: ChatLine) -> Talk | None:
+    """Recognise talk that may be a move, which is offered if its writer says nothing more."""
+    is_possible = line.is_own_words and any(each.late_play for each in line.attempts)
+    return Talk(not line.is_slow_to_read(), may_be_move=True) if is_possible else None
+
+
 def _best(line: ChatLine) -> Meaning | None:
     plays = [each.play for each in line.attempts if each.play]
     if len(plays) < 2:

@@ -3,7 +3,14 @@
 from collections.abc import Callable, Sequence
 
 from referee.core.chat.acting.meanings import Meaning, Misfit, Talk
-from referee.core.chat.reading import answer_lines, command_lines, list_lines, move_lines, requests
+from referee.core.chat.reading import (
+    answer_lines,
+    command_lines,
+    list_lines,
+    move_lines,
+    position_questions,
+    requests,
+)
 from referee.core.chat.reading.line import ChatLine
 from referee.core.decks.drafts import STEP_WORDS
 from referee.core.values.errors import Refusal
@@ -19,6 +26,7 @@ def plain_talk(line: ChatLine) -> Talk | None:
         return None
     is_of_use = line.seatings and (
         line.latest.question
+        or line.is_question
         or not _CUES.isdisjoint(line.words)
         or any(attempt.may_be_move for attempt in line.attempts)
     )
@@ -39,6 +47,8 @@ RECOGNISERS: Sequence[Recogniser] = (
     move_lines.faulty_as_declared,  # Knuckels speed-defend 99
     command_lines.without_prefix,  # referee: sheet
     requests.question_about_play,  # whose turn is it?
+    position_questions.about_a_figure,  # how much hp does sonic have?
+    requests.again,  # same again
     move_lines.sentence,  # I attack Knuckles with Sonic
     requests.wish,  # I resign
     answer_lines.late_answer,  # yes, after other talk
@@ -46,6 +56,7 @@ RECOGNISERS: Sequence[Recogniser] = (
     list_lines.away_from_match,  # deck Swarm, with no match that wants one
     answer_lines.failed_answer,  # referee: either
     command_lines.misfit,  # !shete
+    move_lines.possible_move,  # Knuckles is next, Sonic
 )
 
 

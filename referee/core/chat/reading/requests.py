@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from referee.core.chat.acting.answering import Ask, ask_which_match
 from referee.core.chat.acting.meanings import Meaning, Misfit, Run
+from referee.core.chat.acting.moving import Play
 from referee.core.chat.commands import built_in, rules_search
 from referee.core.chat.dialogue.questions import Request
 from referee.core.chat.reading.line import ChatLine
@@ -19,10 +20,20 @@ _WISH = re.compile(
 )
 _FOR_A_COMMAND = re.compile(
     rf"{_OPENERS}(?:(?P<turn>(?:(?:whose|whos|who s) (?:turn|move|go)(?: is it| is this)?"
-    r"|is it my (?:turn|move|go)|who s up|who is up)(?: now| again| yet)?)"
+    r"|is it my (?:turn|move|go)|who s up|who is up|what round is it"
+    r"|how (?:much time|long) (?:do i have|have i got|is left)(?: left)?)(?: now| again| yet)?)"
     r"|(?P<choices>what (?:can i (?:do|play|cast)|are my (?:options|choices|moves|powers))"
-    r"(?: now)?))"
+    r"(?: now)?)"
+    r"|(?P<hint>what (?:should|shall|do) i (?:do|play|pick)(?: now| here| next)?|what now)"
+    r"|(?P<log>(?:what (?:just |has )?happened|what did i miss|what was (?:the|that) last move"
+    r"|what did \w+ (?:just )?(?:do|play))(?: there| now)?)"
+    r"|(?P<hand>(?:what s|whats|what is) in my hand|what (?:cards )?do i (?:have|hold)(?: in (?:my )?hand)?)"
+    r"|(?P<sheet>(?:what s|whats|what is) (?:the score|on the (?:board|field))|(?:who s|whos|who is) winning))"
 )
+_AGAIN = re.compile(
+    rf"{_OPENERS}(?:(?:and |do it |do that |(?:the )?same (?:move )?)?again|(?:1|one) more time|once more|same move)"
+)
+_RECENT_ENTRIES = 60
 _ABOUT_A_TERM = [
     re.compile(f"{_OPENERS}{before} (?:the |an? )?(.+?){after}(?: again| exactly)?")
     for before, after in [
@@ -31,7 +42,11 @@ _ABOUT_A_TERM = [
         ("how (?:does|do)", " work"),
     ]
 ]
-CUES = frozenset(split("undo resign concede forfeit surrender ff up turn move go what whats how"))
+CUES = frozenset(
+    split(
+        "undo resign concede forfeit surrender ff up turn move go what whats how who whos again same more"
+    )
+)
 """The words of which each line that these patterns take has at least one."""
 
 
@@ -52,6 +67,28 @@ def wish(line: ChatLine) -> Meaning | None:
     return Ask(line.call, request, seats)
 
 
+def again(line: ChatLine) -> Play | None:
+    """Recognise `again`, which offers the player's last move. In a room, that must be legal."""
+    for attempt in line.attempts if _AGAIN.fullmatch(_from_player(line)) else ():
+        if (reader := attempt.reader) is None:
+            continue
+        live, start = reader.live, max(0, reader.live.match.play.entries - _RECENT_ENTRIES)
+        log = line.call.engine.store.log(live.match.id, start)
+        own = [e for e in log if (e.kind, e.seat) == ("move", reader.seat)]
+        own = [entry for entry in own if line.call.here.private or not entry.hidden]
+        last = reader.checked(live.rulebook.decode_move(own[-1].move)) if own else None
+        if last is None:
+            continue
+        last.is_secret = live.is_secret(last.form)
+        if last.move:
+            return attempt.playing(
+                last.as_offer(live.grammar.write(last.move, live.scope(reader.seat)))
+            )
+        if line.is_for_us or (last.is_secret and not last.doubts.closed):
+            return attempt.playing(last)
+    return None
+
+
 def question_about_play(line: ChatLine) -> Meaning | None:
     text = _from_player(line)
     if (found := _FOR_A_COMMAND.fullmatch(text)) and found.lastgroup:
@@ -68,7 +105,7 @@ def _explanation(line: ChatLine, term: str) -> Meaning | None:
         if not is_card and (uses := rules_search.with_abbreviation(rules, term)):
             return Misfit(f"{uses[0]} !rules {term.upper()} has more.")
         is_topic, in_game = rules_search.is_topic(rules, term), f"{rulebook.info.name} {term}"
-        is_on_a_card = key(term) in rulebook.sentences.gate.names.whole and not is_topic
+        is_on_a_card = key(term) in rulebook.sentences.names.whole and not is_topic
         if is_card or (is_on_a_card and (is_for_us or "do" in line.words)):
             return _command(line, "card", in_game)
         is_noun = "a" in line.words or "an" in line.words

@@ -7,6 +7,7 @@ from typing import Any
 from referee.core.grammar.domains.domain import Domain, Field, Fit, Scope
 from referee.core.grammar.names import NameMatcher
 from referee.core.values.errors import Refusal
+from referee.core.values.numerals import with_numerals
 from referee.core.values.text import Words
 
 MOST_DIGITS = 6
@@ -15,7 +16,7 @@ MOST_DIGITS = 6
 class Between(Domain):
     """A whole number from `low` to `high`. `why` explains the bounds: "Knuckles has 12 SP"."""
 
-    most_words = 4
+    most_words = 8
 
     def __init__(
         self,
@@ -55,8 +56,7 @@ class Between(Domain):
         return Fit(str(number), refusal=f"{why}, so {rule}" if why else rule.capitalize())
 
     def recognise(self, words: Words, matcher: NameMatcher) -> Fit | None:
-        if words[0] == "+":
-            words = words[1:]
+        words = with_numerals(words[1:] if words[0] == "+" else words)
         if not words or not all(word[-1].isdigit() or word == "," for word in words):
             return None
         return Fit(" ".join(word.replace(" ", "") for word in words).replace(" , ", ","))

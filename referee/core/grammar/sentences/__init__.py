@@ -1,19 +1,18 @@
-"""Reads a move from a sentence, where a line is in no form that the game has declared.
+"""Reads a move from a sentence, where a line is in no form that its game has declared.
 
-Nothing here knows a game, or a list of sentence patterns. It has English's small words
-(`english`, `thesaurus`), a game's keywords and synonyms (`lexicon`), and the names that its cards
-and domains offer (`position`). Most talk is stopped at the `gate`, with no match loaded. `reader`
-leads the rest through four steps:
+Nothing here knows a game or a list of sentence patterns. Three linear models, whose `weights` are
+learnt from the labelled lines in `training/`, weigh the `features` of a line. `reader` leads it on:
 
-1. `tokens` cuts it into names, numbers, known words and unknown ones, and `mentions` joins each
-   name with its owner and count. One word of negation, condition or report makes it talk.
-2. `clauses` finds where one move ends and the next begins.
-3. `ways` takes a clause as each form would (`stretch`), and gives its mentions to the fields
-   (`placing`) in every way that word order allows (`order`). Each way has its strays, the words
-   that it does not explain, and its liberties, such as a verb left out.
-4. `filling` asks the domains which of the best ways are legal, and `meaning` concludes: a move to
-   play, one to offer, a part to ask for (`asking`), a refusal, or nothing.
+1. The gate turns most talk away by its words alone, before any match is loaded.
+2. `tokens` finds the names that the `position` offers and the words of the `lexicon`, and
+   `mentions` joins each name with its owner and its count.
+3. `ways` lists every way in which a run of clauses could be a move. The ranker scores them, and
+   `parses` chains the best into readings of the whole line, in which other clauses are remarks.
+4. The judge says how likely the best parse is to be what its writer meant. `safety` holds a parse
+   back from being played, however likely it is.
+5. `filling` asks the domains what is legal, and `meaning` concludes: a move to play, to offer, or
+   to offer later; a part to ask for; a refusal; or nothing.
 
-Ways are ranked by their words before their legality. So an illegal move is refused rather than
-taken for another that is legal, and whether and where a line is answered tells nothing of a hand.
+No model sees what is legal. So an illegal move is refused rather than taken for a legal one, and
+whether and where a line is answered tells nothing of a hand.
 """

@@ -14,7 +14,7 @@ _MOST_LISTED = 8
 def question(
     filled: Sequence[Filled], doers: Set[str | None], typed: Container[str]
 ) -> tuple[str, Gap]:
-    """`typed` are the fields that the line had words for."""
+    """Return a question and its gap. `typed` are the fields that the line had words for."""
     versions = [version for each in filled for version in each.versions]
     fields = {each.open_field.name if each.open_field else "" for each in filled}
     field = filled[0].open_field if len(fields) == 1 else None
@@ -40,6 +40,6 @@ def question(
 
 
 def _shared(versions: Sequence[Sequence[str]]) -> list[str]:
-    """The parts that all of them begin with."""
+    """Return the parts that all the versions begin with."""
     columns = zip(*versions, strict=False)
     return [parts[0] for parts in takewhile(lambda parts: len(set(parts)) == 1, columns)]

@@ -1,24 +1,22 @@
-"""The small words of English, by what they do in a move. They are the same for every game."""
+"""English's small words by what they do, and its other words for the verbs of many games."""
 
 from collections.abc import Iterator
-from enum import Enum, auto
+from enum import StrEnum, auto
+
+from referee.core.contract.game import Synonyms
 
 
-class Role(Enum):
+class Role(StrEnum):
+    """A kind of word. What the models learn of a kind holds for its rarer words too."""
+
     POLITE = auto()
-    """Harmless anywhere."""
     GLUE = auto()
-    """Harmless in a clause that names something. "The end" is no move."""
     ANY_VERB = auto()
-    """It can stand for the verb, where there is only one kind of move to choose."""
-    HEDGE = auto()
-    """As common in talk as in moves."""
-    DOUBT = auto()
-    """It may be a move, but never surely."""
     REMARK = auto()
-    """It makes talk of its own clause, but a move may stand beside that: `ouch, no block`."""
-    TALK = auto()
-    """A negation, a condition, a wish, a report or another time: the whole line is talk."""
+    NEGATION = auto()
+    CONDITION = auto()
+    UNREAL = auto()
+    """A word of wishing, wondering, reporting or another time."""
     TOWARDS = auto()
     WITH = auto()
     FOR = auto()
@@ -26,9 +24,11 @@ class Role(Enum):
     SELF = auto()
     ALL = auto()
     ORDINAL = auto()
+    TIMES = auto()
     AND = auto()
     THEN = auto()
-    TIMES = auto()
+    STOP = auto()
+    """A mark or a word that ends a clause."""
     NAME = auto()
     NUMBER = auto()
     GAME = auto()
@@ -37,82 +37,81 @@ class Role(Enum):
 
 
 ARROW = ">"
-PAUSES = frozenset([",", "so"])
-YES_AND_NO = frozenset(["yes", "yeah", "yep", "no", "nope", "nah"])
 PLEASE = frozenset(["please", "pls", "plz", ","])
-SMALL_TALK = (Role.POLITE, Role.HEDGE, Role.DOUBT, Role.AND, Role.THEN)
+ASKING_LEAVE = frozenset(["can i", "may i", "could i", "is it ok if", "please", "pls", "plz"])
 PREPOSITIONS = (Role.TOWARDS, Role.WITH, Role.FOR)
+JOINTS = (Role.AND, Role.THEN, Role.STOP)
+MENTIONS = (Role.NAME, Role.NUMBER, Role.ALL)
 
 WORDS = {
-    Role.POLITE: """i, i'm, me, ok, okay, k, kk, alright, right, well, so, now, just, please, pls,
-        plz, thanks, thank you, thx, ty, let's, let me, lemme, i'd like to, i would like to,
-        i'd like, i would like, i choose to, i am, hmm, hmmm, hm, um, umm, uh, uhh, oh, ah, eh, ugh,
-        fine, sure, yeah, yep, yes, actually, also, as well, this time, this turn, this round,
-        for now, for me, from me, for my move, for my turn, for my first move, for my second move,
-        for my third move, for my last move, use my last move to, first move, second move,
-        third move, last move, first, finally, lastly, of course, here, there, screw it""",
-    Role.GLUE: """the, a, an, his, her, its, some, of, another, a second, another copy of, this,
-        that, again, up, out, down, off, have, has, make, goes, does, do, more, only, straight,
-        directly, card, points, point, pts, each, number, let, makes, other, alone""",
-    Role.ANY_VERB: """take, put, place, play, use, choose, pick, select, go, get, go with, go for,
-        going with, give me, gimme, taking, putting, playing, choosing, picking, start with,
-        can i have, can i get, could i have, could i get, may i have""",
-    Role.HEDGE: """i'll, i will, s, lol, lmao, haha, hehe, heh, xd, sorry, time to, time for, time,
-        too, guess, i guess, i suppose, in, try, we, gg, i'm going to, i'm gonna, next i, next i'll,
-        next move, for my next move, next up""",
-    Role.DOUBT: """will, ll, gonna, going to, is going to, is gonna, want to, wants to, wanna,
-        i want, i think, it, him, them, nah, nope, vs, versus, next""",
-    Role.REMARK: """no, nothing, none, is, are, be, being, there's, that's, it's, here's, you, u,
-        he, she, they, very, really, such, nice, good, great, bad, best, worst, better, worse, love,
-        loves, hate, hates, wow, ouch, can, got, need, needs, still, has to, have to, dies,
-        stays, thanks for, thank you for, sorry for, sorry about""",
-    Role.TALK: """not, never, nobody, neither, nor, no way, don't, doesn't, didn't, won't, can't,
-        cannot, isn't, aren't, wasn't, weren't, hasn't, haven't, hadn't, wouldn't, couldn't,
-        shouldn't, ain't, without, stop, could, would, should, might, may, must, i'd, ve, re, d, if,
-        unless, when, whenever, once, until, till, before, after, because, since, while, whether,
-        or, but, though, although, than, like, maybe, perhaps, probably, imagine, suppose, wish,
-        hope, hoping, bet, tempted, tempting, thinking, considering, planning, plan, dare, later,
-        next turn, next round, next time, next game, next match, next go, up next, my next turn,
-        soon, tomorrow, someday, eventually, last turn, last round, last time, last game,
-        earlier, yesterday, ago, already, always, usually, often, sometimes, ever, every time,
-        every turn, yet, almost, nearly, was, were, been, did, had, went, gave, took, threw, made,
-        said, says, told, saw, came, ate, thought, thinks, knew, forgot, lost, won, win, wins, who,
-        whose, what, why, how, which, where, brb, afk, wait, kidding, jk, joking, btw, imo, tbh""",
+    Role.POLITE: """i, i'm, i'll, me, ok, k, kk, right, well, now, just, please, pls,
+        plz, thanks, thank you, thx, ty, let's, let me, lemme, i'd like, i would like, can i, may i,
+        could i, is it ok if, if that's ok, if i may, hmm, hm, um, umm, uh, oh, ah, eh, ugh, fine, sure, yeah, yep, yes, actually, also,
+        sorry, lol, lmao, haha, xd, gg, this time, this turn, first move, second move, third move,
+        last move, one move, my turn, here, there""",
+    Role.GLUE: """the, a, an, his, her, its, some, of, another, a second, this, that, this one,
+        that one, again, up, out, down, off, straight, card, points, point, pts, number""",
+    Role.ANY_VERB: "take, put, place, play, use, choose, pick, select, go, get, give me, gimme",
+    Role.REMARK: """is, are, be, being, there's, that's, it's, you, u, he, she, they, very, really,
+        such, nice, good, great, bad, best, worst, better, love, hate, wow, ouch, can, needs""",
+    Role.NEGATION: """no, nope, nah, not, never, nobody, no one, neither, nor, don't, doesn't,
+        didn't, won't, can't, cannot, isn't, aren't, wasn't, hasn't, haven't, wouldn't, couldn't,
+        shouldn't, ain't, kidding, jk, joking, nvm""",
+    Role.CONDITION: "if, unless, when, whenever, until, till, whether, suppose, imagine, or",
+    Role.UNREAL: """could, would, should, might, may, i'd, maybe, perhaps, probably, wish, hope,
+        tempted, tempting, thinking, considering, planning, later, next turn, next round, next time,
+        next game, soon, tomorrow, someday, eventually, last turn, last round, last time, last game,
+        earlier, yesterday, ago, already, always, usually, often, ever, every time, every turn, yet,
+        almost, nearly, was, were, been, did, had, went, gave, took, threw, made, said, says, told,
+        saw, thought, forgot, who, what, why, how, which, where""",
     Role.TOWARDS: """on, onto, at, to, into, against, towards, toward, upon, target, targets,
         targeting, targetting, aimed at, aiming at, aim at""",
     Role.WITH: "with, w, using, by, from, via",
     Role.FOR: "for",
-    Role.OWNER: """my, own, my own, our, friendly, your, ur, their, enemy, enemy's, opponent's,
-        opposing""",
+    Role.OWNER: "my, own, my own, our, friendly, your, ur, their, enemy, enemy's, opponent's",
     Role.SELF: "himself, herself, itself, self, themselves, themself, mine",
     Role.ALL: """all, everything, everyone, everybody, both, max, maximum, full, whole, entire,
-        every, all in, whole board, entire board, everything else, everyone else, the rest,
-        everything i have, everything i have left, everything i've got, all i have, all i've got,
-        everything that's left, everyone that's left, everything left, everyone left,
-        all but, all except, everyone but, everyone except, everything but, everything except""",
+        every, all in, whole board, everything else, everyone else, the rest, all but, all except,
+        everyone but, everyone except, everything but, everything except""",
     Role.ORDINAL: "second, third, fourth, 1st, 2nd, 3rd",
-    Role.AND: "and, plus",
-    Role.THEN: "then, and then, after that, followed by, afterwards",
     Role.TIMES: "x, times",
+    Role.AND: "and, n, plus",
+    Role.THEN: "then, and then, after that, after which, followed by, afterwards",
+    Role.STOP: "but, so, because, cuz, cos, since, while, though, anyway",
 }
 ORDINALS = {"second": 2, "2 nd": 2, "third": 3, "3 rd": 3, "fourth": 4, "1 st": 1}
 EXCEPTIONS = (" but", " except")
 MINE = frozenset({"my", "own", "my own", "our", "friendly"})
+RESPELLINGS = {"twice": ["x", "2"], "thrice": ["x", "3"], "okay": ["ok"], "alright": ["ok"]}
 
-_NUMBERS = """zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen
-    fifteen sixteen seventeen eighteen nineteen twenty"""
-RESPELLINGS = {word: [str(number)] for number, word in enumerate(_NUMBERS.split())} | {
-    "twice": ["x", "2"],
-    "thrice": ["x", "3"],
+THESAURUS = {
+    "attack": Synonyms(
+        sure="""atk, att, hit, strike, swing, punch, kick, smack, whack, thwack, slap, bash, bonk,
+            bop, smash, slam, slash, slice, stab, jab, poke, chop, bite, peck, sting, claw, maul,
+            gore, ram, stomp, crush, pummel, clobber, wallop, shoot, snipe, fire, charge, lunge,
+            go after, go for, go at, finish, finish off, kill, ko, knock out, take out,
+            take down, beat up, rush, tackle""",
+        maybe="fight, beat",
+        filler="declare, use, send, go in, damage, dmg, for the win, ftw, for the kill",
+    ),
+    "end": Synonyms(
+        sure="""end of turn, eot, finish my turn, finish turn, skip my turn, skip turn,
+            pass the turn, that's my turn, turn over, i'm done, over to you, that's all from me""",
+        maybe="""done, finished, your turn, ur turn, your go, ur go, your move, go ahead, you're up,
+            all yours, that's it, that's all, nothing else, nothing more, i'm good""",
+    ),
+    "block": Synonyms(
+        sure="defend, def, guard, intercept, blocker, in front, in the way, protect, shield, tank",
+        filler="it, that, them, use, put, throw, send, step, jump, stand, of, the attack",
+    ),
 }
 
 
 def inflections(verb: str) -> Iterator[str]:
-    """`attacks`, `attacking` and `is attacking`. Some are not words, which does no harm."""
+    """Yield `attacks` and `attacking` for `attack`. Some are not words, which does no harm."""
     yield f"{verb}es" if verb.endswith(("s", "h", "x", "z", "o")) else f"{verb}s"
-    yield f"{verb.removesuffix('y')}ies"
-    for ongoing in (f"{verb.removesuffix('e')}ing", f"{verb}{verb[-1]}ing"):
-        yield from (ongoing, f"is {ongoing}")
+    yield from (f"{verb.removesuffix('y')}ies", f"{verb.removesuffix('e')}ing")
+    yield f"{verb}{verb[-1]}ing"
 
 
 def singulars(noun: str) -> tuple[str, ...]:
@@ -123,5 +122,7 @@ def singulars(noun: str) -> tuple[str, ...]:
     return (noun[:-1],) if noun.endswith("s") else ()
 
 
-def is_past(word: str) -> bool:
-    return len(word) > 3 and word.endswith("ed") and not word.endswith("eed")
+def ending_of(word: str) -> str:
+    """Return the `ing`, `ed`, `ly` or `s` that inflects a word, or nothing."""
+    is_inflected = len(word) > 3 and not word.endswith(("eed", "ss"))
+    return next((e for e in ("ing", "ed", "ly", "s") if is_inflected and word.endswith(e)), "")

@@ -19,6 +19,7 @@ from referee.core.grammar.syntax import Form, Keyword
 from referee.core.values.errors import Refusal
 from referee.core.values.text import LONG_LINE, key, split
 
+Mentioned = Mapping[str, Sequence[Token]]
 Said = Mapping[str, Sequence[str]]
 """For each field that has words, those words: one text, or one for each item of a list."""
 
@@ -44,7 +45,7 @@ class Filled(NamedTuple):
 
 
 def declared(form: Form, said: Said) -> list[str]:
-    """The parts of a move in its declared order. It may lack some."""
+    """Return the parts of a move in its declared order, though it may lack some."""
     parts: list[str] = []
     for group in form.groups:
         if not group.optional or all(said.get(slot) for slot in group.slots()):
@@ -59,19 +60,17 @@ def joined(parts: Sequence[str]) -> str:
 
 
 class Filler:
+    """Settles the fields of one move in turn."""
+
     def __init__(
-        self,
-        form: Form,
-        slots: Mapping[str, Sequence[Token]],
-        position: Position,
-        spell: Callable[[Token], str],
+        self, form: Form, slots: Mentioned, position: Position, spell: Callable[[Token], str]
     ) -> None:
         self._form, self._slots, self._position = form, slots, position
         self._spell = spell
         self._matcher = NameMatcher(position.scope, LONG_LINE)
 
     def filled(self) -> Filled:
-        """A field is settled when only one of its candidates leads to a legal move."""
+        """Return what the words could be. A field is settled if only one value is legal."""
         form, scope = self._form, dict(self._position.scope)
         said: dict[str, Sequence[str]] = {
             name: list(map(self._spell, tokens)) for name, tokens in self._slots.items()
@@ -100,7 +99,7 @@ class Filler:
         return any(self._can_go_on(at + 1, each) for each in wider)
 
     def _candidates(self, field: Field, scope: Scope) -> Iterator[Candidate]:
-        """The allowed values that the words for a field, or the lack of any, could mean."""
+        """Yield the allowed values that a field's words, or the lack of any, could mean."""
         domain, mentions = field.domain, self._slots.get(field.name, ())
         if not mentions and field.optional:
             fit = domain.left_out(field, scope)
@@ -150,7 +149,7 @@ class Filler:
         ]
 
     def _why_not(self) -> str:
-        """The refusal that gets furthest, and of those the one that is least about the others.
+        """Return the refusal that gets furthest, and is least about the other candidates.
 
         With its caster left out, a power is refused for its price, not as someone else's.
         """
@@ -190,7 +189,7 @@ class Filler:
 
 
 def _meant(mention: Token | None, options: Sequence[Option]) -> list[Option]:
-    """A thing's own name goes before an alias, and a player means their usual thing."""
+    """Return the allowed options that a mention means. A player means their usual thing."""
     if mention is None:
         return distinct([option for option in options if not option.refusal])
     named = [option for option in options if mention.means(option) and not option.refusal]
@@ -199,7 +198,7 @@ def _meant(mention: Token | None, options: Sequence[Option]) -> list[Option]:
 
 
 def _selections(mentions: Sequence[Token], options: Sequence[Option]) -> list[list[Option]]:
-    """A list for each thing that the first unclear mention could be."""
+    """Return a list of options for each thing that the first unclear mention could be."""
     selections: list[list[Option]] = [[]]
     for mention in mentions:
         wider = []

@@ -11,15 +11,15 @@ from referee.core.values.records import Seat
 
 
 class Mentions:
-    """In a game that has amounts, a number beside a name is one, rather than a count or a tag."""
+    """Joins tokens. Where a game has amounts, a number beside a name is no count or tag."""
 
-    def __init__(self, position: Position, has_amounts: bool) -> None:
+    def __init__(self, position: Position) -> None:
         table, seat = position.table, position.seat
         self._position = position
         self._players = table.names
         self._mine = frozenset([seat])
         self._enemies = frozenset(s for s, it in enumerate(table.sides) if it != table.sides[seat])
-        self._has_amounts = has_amounts
+        self._has_amounts = any(words.amounts for words in position.forms)
 
     def joined(self, tokens: Sequence[Token]) -> list[Token]:
         done: list[Token] = []
@@ -33,7 +33,7 @@ class Mentions:
         return [self._as_player(token) for token in done]
 
     def spell(self, mention: Token) -> str:
-        """One of what it names, in words that will be read as the same again."""
+        """Return one of what a mention names, in words that will be read as the same again."""
         if mention.role is not Role.NAME:
             return " ".join([mention.text, *mention.names[: mention.role is Role.ALL]])
         is_certain = len(set(mention.names)) == 1
@@ -49,7 +49,7 @@ class Mentions:
         first = next((each for each in done if each.role is Role.NAME), None)
         if first is None:
             return replace(token, role=Role.GLUE)
-        return replace(first, owners=self._mine, is_reflexive=token.text != "mine")
+        return replace(first, owners=self._mine)
 
     def _with_what_precedes(self, name: Token, done: list[Token]) -> Token:
         while done:
@@ -72,7 +72,7 @@ class Mentions:
         return name
 
     def _is_partitive(self, done: list[Token]) -> bool:
-        """The `of the` in `2 of the Archers`, or the `the` in `all the Archers`."""
+        """Return whether the tokens end as `2 of the` or `all the` do."""
         before = next((t for t in reversed(done) if t.text not in ("of", "the")), None)
         is_counted = before is not None and before.role in (Role.NUMBER, Role.ALL)
         return is_counted and before is not done[-1] and not self._has_amounts
@@ -120,7 +120,7 @@ class Mentions:
         return self._mine if token.text in MINE else self._enemies
 
     def _as_player(self, token: Token) -> Token:
-        """A card's name goes before a player's."""
+        """Mark a token that names only a player as one. A card's name goes before a player's."""
         things = tuple(token.names)
         for player in self._players:
             if player in things:

@@ -1,16 +1,15 @@
 """What each field of each move could name just now, whether or not it is allowed."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Container, Iterator
 from functools import cached_property, lru_cache
 from itertools import islice
 from typing import Any
 
 from referee.core.contract.cards import Cards
-from referee.core.contract.game import Prompt, Table
+from referee.core.contract.game import Move, Prompt, Table
 from referee.core.grammar.domains.by_name import ByName
 from referee.core.grammar.domains.domain import Field, Scope
 from referee.core.grammar.names import Option, people_in
-from referee.core.grammar.sentences.effort import Effort
 from referee.core.grammar.sentences.lexicon import Lexicon, Names
 from referee.core.grammar.sentences.tokens import Token
 from referee.core.grammar.syntax import Form
@@ -31,7 +30,7 @@ _other_names = lru_cache(maxsize=256)(Names)
 
 
 class Position:
-    """It never looks at what is hidden, so that no reading can depend on that."""
+    """One player's position. It never looks at what is hidden, so no reading can depend on that."""
 
     def __init__(
         self,
@@ -39,24 +38,18 @@ class Position:
         scope: Scope,
         prompt: Prompt | None,
         is_secret: Callable[[Form], bool],
-        *,
-        is_bare_answer: bool,
+        rooms_view: Callable[[], object],
     ) -> None:
-        self.is_secret, self.is_bare_answer = is_secret, is_bare_answer
-        self.scope = scope
+        self.scope, self.forms = scope, lexicon.forms
+        self.is_secret, self._rooms_view = is_secret, rooms_view
         self.table: Table[Any] = scope["table"]
         self.seat: Seat = scope["seat"]
         self.people = people_in(scope)
         self.open = list(prompt.moves) if prompt else []
-        self.choosing = [move for move in self.open if move.__struct_fields__]
-        """The open moves that name anything."""
+        self.default = type(prompt.default) if prompt else None
         self.is_preparing = prompt is not None and prompt.preparing
-        self.forms, self.effort = lexicon.forms, Effort()
         open_forms = (words for words in self.forms if words.form.move in self.open)
         self.open_verbs = {verb for words in open_forms for verb in words.verbs}
-
-    def is_card(self, token: Token) -> bool:
-        return any(key(name) in self.table.cards.keys for name in token.names)
 
     @cached_property
     def _offers(self) -> dict[tuple[Form, str], dict[str, list[Option]]]:
@@ -67,12 +60,12 @@ class Position:
         }
 
     def offered(self, form: Form, field: str) -> dict[str, list[Option]] | None:
-        """Options by name; `None` if they are secret, or hang on a field that allows nothing."""
+        """Return a field's options by name, or `None` if they are secret or cannot be known."""
         return self._offers.get((form, field))
 
     @cached_property
     def pieces(self) -> dict[str, list[Option]]:
-        """All that has an owner."""
+        """The options, by name, that have an owner."""
         pieces: dict[str, list[Option]] = {}
         for offered in self._offers.values():
             for name, options in offered.items():
@@ -80,17 +73,14 @@ class Position:
                     pieces.setdefault(name, []).extend(options)
         return pieces
 
-    def holds_pieces(self, form: Form, field: str) -> bool | None:
-        offered = self.offered(form, field)
-        return next(iter(offered.values()))[0].owner is not None if offered else None
+    def is_offered(self, token: Token, moves: Container[type[Move]]) -> bool:
+        """Return whether a field of any of these moves offers what a token names, or may do."""
+        forms = [words.form for words in self.forms if words.form.move in moves]
+        offers = (self.offered(form, field.name) for form in forms for field in form.fields)
+        return any(token.among(self.pieces if each is None else each) for each in offers)
 
-    def plain_names(self) -> list[Names]:
-        """The cards and the players, which cost nothing to find."""
-        names, nicks = self.people.names, self.people.nicks
-        players = (*zip(names, names, strict=True), *zip(nicks, names, strict=True))
-        return [_card_names(self.table.cards), _other_names(players)]
-
-    def all_names(self) -> list[Names]:
+    def names(self) -> list[Names]:
+        """Return the names of the cards, of the players, and of all else that a field offers."""
         keys = self.table.cards.keys
         spellings = {
             (text, name)
@@ -99,17 +89,32 @@ class Position:
             for text in {name, *(alias for option in options[:2] for alias in option.aliases)}
             if keys.get(key(text)) != name
         }
-        offered_names = {name for _, name in spellings}
-        players = zip(self.people.nicks, self.people.names, strict=True)
-        spellings |= {(nick, name) for nick, name in players if name in offered_names}
-        return [*self.plain_names(), _other_names(tuple(sorted(spellings)))]
+        spellings |= {
+            (text, o.name) for o in self._public_options() for text in (o.name, *o.aliases)
+        }
+        names, offered_names = self.people.names, {name for _, name in spellings}
+        nicks = list(zip(self.people.nicks, names, strict=True))
+        spellings |= {(nick, name) for nick, name in nicks if name in offered_names}
+        players = _other_names((*zip(names, names, strict=True), *nicks))
+        return [_card_names(self.table.cards), players, _other_names(tuple(sorted(spellings)))]
+
+    def _public_options(self) -> Iterator[Option]:
+        """Yield what secret fields offer in the room's view, where no cards give their names."""
+        for form in (words.form for words in self.forms if not self.table.cards.keys):
+            if form.fields and self.is_hidden(form, form.fields[0]):
+                try:
+                    yield from form.fields[0].domain.options(
+                        self.scope | {"view": self._rooms_view()}
+                    )
+                except Exception:  # A function that misses its secret can fail in any way.
+                    continue
 
     def is_hidden(self, form: Form, field: Field) -> bool:
         return "view" in field.domain.needs and self.is_secret(form)
 
 
 def _walk(form: Form, position: Position) -> Iterator[tuple[Field, dict[str, list[Option]]]]:
-    """Each field's options, for some values of the earlier fields that they hang on."""
+    """Yield each field's options, for some values of the earlier fields that they hang on."""
     scopes = [position.scope]
     for at, field in enumerate(form.fields):
         if position.is_hidden(form, field):
