@@ -1,4 +1,4 @@
-"""Makes the sentence reader's weights from the labelled lines. It uses no chance but its seed."""
+"""Makes the sentence reader's weights from the labelled lines."""
 
 import gzip
 import hashlib
@@ -6,27 +6,28 @@ from collections import defaultdict
 from collections.abc import Sequence
 from functools import cache
 from pathlib import Path
+from random import Random
 
 import msgspec
 
+from referee import Synonyms
 from referee.core.grammar.sentences import features, parses, weights
+from referee.core.grammar.sentences.lexicon import FormWords
+from referee.core.grammar.sentences.position import Position
 from referee.core.grammar.sentences.reader import SentenceReader
 from referee.core.grammar.sentences.weights import Weights
+from referee.core.match.disclosure import known_prompt
 from referee.core.values.text import split
-from training import fitting
-from training.examples import Example, example_of, position_at
-from training.fitting import Lattice
-from training.scenes import HERE, TALK, Row, games, positions, rows_in
+from training.examples import Example, example_of, lattice_of
+from training.scenes import HERE, TALK, Row, games, match_at, positions, rows_in
 
 WEIGHTS_FILE = Path(weights.__file__).with_name(weights.FILE_NAME)
+_SHARE_AS_UNKNOWN = 0.25
+"""The share of lines that are also read as if their game had no synonyms and strange verbs."""
 
 
 def all_rows() -> list[Row]:
     return [row for file in sorted((HERE / "lines").glob("*.tsv")) for row in rows_in(file)]
-
-
-def reader_for(row: Row) -> SentenceReader:
-    return games()[positions()[row.position]["game"]].sentences
 
 
 def common_words(rows: Sequence[Row]) -> frozenset[str]:
@@ -39,67 +40,58 @@ def common_words(rows: Sequence[Row]) -> frozenset[str]:
 
 
 def examples_of(rows: Sequence[Row], common: frozenset[str]) -> list[Example]:
-    for rulebook in games().values():
-        rulebook.sentences.weights = Weights({}, {}, {}, common)
-    position = cache(position_at)
-    return [example_of(r, reader_for(r).sentence(r.line, position(r.position))) for r in rows]
+    """Return an example for each row, and for a seeded share another, as an unknown game's."""
 
-
-def lattice_of(example: Example) -> Lattice:
-    sentence, ways = example.sentence, example.ways
-    parts = [
-        features.of_talk(sentence),
-        *(features.of_remark(sentence, c) for c in sentence.clauses),
-    ]
-    items, numbers = [[at] for at in range(len(parts))], {}
-    for way in ways:
-        items.append([])
-        for key, listed in parses.parts_of(way):
-            if key not in numbers:
-                numbers[key] = len(parts)
-                parts.append(listed())
-            items[-1].append(numbers[key])
-    clauses = range(len(sentence.clauses))
-    spans = [(at, at) for at in clauses] + [(way.stretch.first, way.stretch.last) for way in ways]
-    right = []
-    for path in example.right:
-        moves = [1 + len(clauses) + at for at in path]
-        remarks = (
-            c for c in clauses if not any(spans[m - 1][0] <= c <= spans[m - 1][1] for m in moves)
+    @cache
+    def reader(game: str, is_known: bool) -> SentenceReader:
+        rulebook = games()[game]
+        strange = (FormWords(form, Synonyms(), "") for form in rulebook.grammar.forms.values())
+        made = SentenceReader(
+            rulebook.sentences.lexicon.forms if is_known else strange, rulebook.cards
         )
-        right.append([*(moves or [0]), *(1 + clause for clause in remarks)])
-    return Lattice(parts, items, spans, len(clauses), right)
+        made.weights = lambda: Weights({}, {}, {}, common)
+        return made
+
+    @cache
+    def position(name: str, is_known: bool) -> Position:
+        live = match_at(name)
+        known = live.position(live.scope(0), known_prompt(live, 0, private=False))
+        forms = reader(live.match.game, is_known).lexicon.forms
+        return Position(forms, known.scope, known.prompt, known.is_secret, known.public_options)
+
+    examples, rng = [], Random(0)
+    for row in rows:
+        for is_known in (True, False) if rng.random() < _SHARE_AS_UNKNOWN else (True,):
+            own = reader(positions()[row.position]["game"], is_known)
+            sentence = own.sentence(row.line, position(row.position, is_known))
+            examples.append(example_of(row, sentence, own.gate_features(split(row.line))))
+    return examples
 
 
-def digest_of(examples: Sequence[Example], lattices: Sequence[Lattice]) -> str:
-    """Return a hash of the lines, of their labels, and of the features that the ranker sees."""
+def digest_of(examples: Sequence[Example]) -> str:
+    """Return a hash of the labels, and of all that the three models are shown of each line."""
     digest = hashlib.sha256()
-    for example, lattice in zip(examples, lattices, strict=True):
-        parts = [sorted(part) for part in lattice.parts]
-        digest.update(msgspec.msgpack.encode([example.row, parts, lattice.right]))
+    for each in examples:
+        lattice, judged = lattice_of(each), features.of_parse(each.ways[:1]) if each.ways else []
+        shown = [sorted(part) for part in (each.gate_features, judged, *lattice.parts)]
+        digest.update(msgspec.msgpack.encode([each.row, shown, lattice.right]))
     return digest.hexdigest()
 
 
 def train(rows: Sequence[Row]) -> Weights:
+    from training import fitting  # Its libraries are not needed to see whether weights are stale.
+
     common = common_words(rows)
-    examples = [each for each in examples_of(rows, common) if each.ways]
-    lattices = list(map(lattice_of, examples))
-    ranker = fitting.Ranker(lattices)
-    learnt = Weights({}, {}, {}, common, digest_of(examples, lattices))
-
-    fitted = ranker.fit(penalty=1)
-    learnt.ranker, scores = ranker.model(fitted), ranker.item_scores(fitted)
-
-    judged, is_move = [], []
-    for (row, sentence, ways, right), first in zip(examples, ranker.first_ways, strict=True):
-        best = parses.best_parses(sentence, ways, scores[first : first + len(ways)], learnt.ranker)
-        if best and right:
-            judged.append(features.of_parse(sentence, best[0].ways, common))
-            is_move.append(row.meaning != TALK)
-    learnt.judge = fitting.logistic(judged, is_move, slack=0.3, fewest=4)
-    gated = [reader_for(row).gate_features(split(row.line)) for row in rows]
-    learnt.gate = fitting.logistic(gated, [r.meaning != TALK for r in rows], slack=0.3, fewest=4)
-    return learnt
+    examples = examples_of(rows, common)
+    gate = fitting.logistic([(each.gate_features, each.row.meaning != TALK) for each in examples])
+    usable = [each for each in examples if each.ways and each.right]
+    ranker = fitting.ranker(map(lattice_of, usable))
+    judged = [
+        (features.of_parse(best[0].ways), each.row.meaning != TALK)
+        for each in usable
+        if (best := parses.best_parses(each.sentence, each.ways, ranker))
+    ]
+    return Weights(gate, ranker, fitting.logistic(judged), common, digest_of(examples))
 
 
 def save(learnt: Weights) -> None:

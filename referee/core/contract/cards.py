@@ -1,6 +1,7 @@
 """Cards as the core sees them: named data that can describe itself."""
 
 import hashlib
+import re
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -8,11 +9,15 @@ from pathlib import Path
 from typing import Annotated, Any, Literal, NamedTuple, TypeVar
 
 import msgspec
+import structlog
 
 from referee.core.values.records import Record
-from referee.core.values.text import key
+from referee.core.values.text import key, split
+
+log = structlog.get_logger()
 
 NAMES_A_CARD = {"names": "card"}
+_CAPITALISED = re.compile(r"\b[A-Z][\w'-]*(?: (?:[a-z]{2,3} )?[A-Z][\w'-]*)*")
 
 CardName = Annotated[str, msgspec.Meta(extra=NAMES_A_CARD)]
 """A field that names a card. On loading it is checked, and spelled as that card spells it."""
@@ -77,6 +82,24 @@ class Cards:
             self._by_type[kind] = {card.name: card for card in self if isinstance(card, kind)}
         found: Mapping[str, AnyCard] = self._by_type[kind]
         return found
+
+    @cached_property
+    def terms(self) -> dict[str, str]:
+        """The cards' names and the capitalised names in their texts, such as powers, by key."""
+        names = [text for card in self for text in (card.name, *card.aliases)]
+        for card in self:
+            try:
+                names += _CAPITALISED.findall(card.describe(self))
+            except NotImplementedError:
+                continue  # A card need not describe itself.
+            except Exception:  # It can still be played, so its author's mistake stops nothing.
+                log.exception("a card failed to describe itself", card=card.name, seldom="in all")
+        return {key(name): name for name in names}
+
+    @cached_property
+    def words(self) -> frozenset[str]:
+        """Every word of the `terms`, and each of them run together."""
+        return frozenset(self.terms).union(*map(split, self.terms.values()))
 
     @cached_property
     def keys(self) -> Mapping[str, str]:

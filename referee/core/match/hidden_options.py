@@ -13,6 +13,8 @@ from typing import Any, NoReturn
 import msgspec
 
 from referee.core.contract.game import AnyGame
+from referee.core.grammar.domains.domain import Field, Scope
+from referee.core.grammar.names import Option
 from referee.core.grammar.syntax import Form
 from referee.core.values.records import Seat
 
@@ -45,6 +47,14 @@ def has_hidden_options(game: AnyGame, state: object, form: Form) -> bool:
         except Exception:  # A function that misses its secret can fail in any way.
             return True
     return False
+
+
+def public_options(game: AnyGame, state: object, scope: Scope, field: Field) -> list[Option]:
+    """Return what a secret field offers in the room's view, such as a whole pack of cards."""
+    try:
+        return field.domain.options(scope | {"view": game.observe(state, None)})
+    except Exception:  # A function that misses its secret can fail in any way.
+        return []
 
 
 def _moves(game: AnyGame, form: Form, seat: Seat, view: object) -> object:

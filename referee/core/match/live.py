@@ -17,7 +17,7 @@ from referee.core.grammar.sentences.position import Position
 from referee.core.grammar.syntax import Form
 from referee.core.match import prompts
 from referee.core.match.clocks import Clock, Clocks, Owner
-from referee.core.match.hidden_options import has_hidden_options
+from referee.core.match.hidden_options import has_hidden_options, public_options
 from referee.core.match.record import Entry, Match, Play, Player, Undo
 from referee.core.match.rulebook import Rulebook
 from referee.core.values.errors import Refusal
@@ -154,8 +154,11 @@ class LiveMatch:
 
     def position(self, scope: Scope, prompt: Prompt | None) -> Position:
         """Return what a seat's sentences are read against, given its scope and its prompt."""
-        rooms_view = partial(self.game.observe, self.state, None)
-        return Position(self.rulebook.sentences.lexicon, scope, prompt, self.is_secret, rooms_view)
+        forms, public = (
+            self.rulebook.sentences.lexicon.forms,
+            partial(public_options, self.game, self.state, scope),
+        )
+        return Position(forms, scope, prompt, self.is_secret, public)
 
     def is_secret(self, form: Form) -> bool:
         """Return whether a kind of move can name hidden things, and so is answered in private."""

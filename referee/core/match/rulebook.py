@@ -19,6 +19,7 @@ from referee.core.contract.game import (
     supplies,
 )
 from referee.core.grammar.parser import Grammar
+from referee.core.grammar.sentences.lexicon import FormWords
 from referee.core.grammar.sentences.reader import SentenceReader
 from referee.core.grammar.syntax import Form
 from referee.core.values.errors import DeclarationError
@@ -39,7 +40,9 @@ class Rulebook:
         self.custom = custom
         self._earlier_cards: dict[str, Cards] = {}
         self.grammar = Grammar(self.info.moves)
-        self.sentences = SentenceReader(self.grammar.forms.values(), self.info.synonyms, self.cards)
+        synonyms, forms = self.info.synonyms, self.grammar.forms.values()
+        words = (FormWords(form, synonyms.get(form.move, Synonyms()), form.verb) for form in forms)
+        self.sentences = SentenceReader(words, self.cards)
         self.has_secrets = not issubclass(game, OpenGame)
         self.deck_form = next(filter(_is_deck, self.grammar.forms.values()), None)
         self.list_form = self.deck_form or next(

@@ -3,11 +3,11 @@
 import re
 from decimal import Decimal
 
-from referee.core.values.text import Words
+from referee.core.values.text import Words, split
 
-_SMALL = """zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen
-    fifteen sixteen seventeen eighteen nineteen""".split()
-_TENS = "twenty thirty forty fifty sixty seventy eighty ninety".split()
+_SMALL = split("""zero one two three four five six seven eight nine ten eleven twelve thirteen
+    fourteen fifteen sixteen seventeen eighteen nineteen""")
+_TENS = split("twenty thirty forty fifty sixty seventy eighty ninety")
 _VALUES = dict(zip([*_SMALL, *_TENS], [*range(20), *range(20, 100, 10)], strict=True))
 _SCALES = {"hundred": 100, "thousand": 1000, "k": 1000}
 _THOUSANDS = re.compile(r"\d+ , \d{3}")

@@ -4,9 +4,7 @@ import re
 from typing import Literal
 
 from referee.core.grammar.parser import Gap
-from referee.core.grammar.sentences import english
-from referee.core.grammar.sentences.english import PLEASE, Role
-from referee.core.grammar.sentences.lexicon import phrases, words_of
+from referee.core.grammar.sentences.english import PREPOSITIONS, ROLES, phrases, words_of
 from referee.core.values.person_names import PersonNames
 from referee.core.values.text import Words, abbreviates, split
 
@@ -20,29 +18,18 @@ _SPELLINGS: dict[Reply, str] = {
     "ready": "ready, rdy, i'm ready, i am ready, ready now",
 }
 _REPLIES = {phrase: reply for reply, listed in _SPELLINGS.items() for phrase in phrases(listed)}
-_FRAMING = PLEASE.union(
-    ["the", "a", "an", "s", "use", "pick", "choose", "take"],
-    *(phrases(english.WORDS[role]) for role in english.PREPOSITIONS),
-)
+_PLEASE = frozenset(["please", "pls", "plz", ","])
+_FRAMING = {*_PLEASE, "the", "a", "an", "s", "use", "pick", "choose", "take"}
+_FRAMING |= {phrase for phrase, role in ROLES.items() if role in PREPOSITIONS}
 """The words that can stand around a missing part, as in `with the Archer, please`."""
-_CHATTY = frozenset(
-    phrase
-    for role in (
-        Role.POLITE,
-        Role.REMARK,
-        Role.NEGATION,
-        Role.CONDITION,
-        Role.UNREAL,
-        Role.ANY_VERB,
-    )
-    for phrase in phrases(english.WORDS[role])
-).difference(_FRAMING, ["me"])
+_OF_TALK = ("polite", "remark", "negation", "condition", "unreal")
+_CHATTY = {phrase for phrase, role in ROLES.items() if role in _OF_TALK} - {*_FRAMING, "me"}
 _PLACES = ("first", "second", "third", "fourth")
 _MATCH_NUMBER = re.compile(r"(?:in )?(?:match ?)?#?(\d{1,9})[.!]?", re.IGNORECASE)
 
 
 def reply_in(words: Words) -> Reply | None:
-    return _REPLIES.get(" ".join(word for word in words if word not in PLEASE))
+    return _REPLIES.get(" ".join(word for word in words if word not in _PLEASE))
 
 
 def match_number_in(text: str) -> int | None:

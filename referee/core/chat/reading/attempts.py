@@ -107,7 +107,7 @@ class Attempt:
     def _mends_a_real_word(self, reading: Reading) -> bool:
         """Return whether a seeming typo is a common word or a past tense: `Sonic used Rewind`."""
         mended = set(self._words) - set(split(reading.offer)) if reading.doubts.typo else ()
-        common = self.rulebook.sentences.weights.common if mended else ()
+        common = self.rulebook.sentences.weights().common if mended else ()
         return any(word in common or ending_of(word) == "ed" for word in mended)
 
     def _as_sentence(self) -> Play | None:

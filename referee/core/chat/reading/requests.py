@@ -18,20 +18,25 @@ _WISH = re.compile(
     rf"{_OPENERS}(?:(?P<undo>(?:can i )?{_I_WISH}undo(?: that| it| (?:my )?(?:last )?move)?)"
     rf"|(?P<resign>(?:{_I_WISH}(?:resign|concede|forfeit|surrender)|i give up|ff)(?: gg)?))"
 )
-_FOR_A_COMMAND = re.compile(
-    rf"{_OPENERS}(?:(?P<turn>(?:(?:whose|whos|who s) (?:turn|move|go)(?: is it| is this)?"
-    r"|is it my (?:turn|move|go)|who s up|who is up|what round is it"
-    r"|how (?:much time|long) (?:do i have|have i got|is left)(?: left)?)(?: now| again| yet)?)"
-    r"|(?P<choices>what (?:can i (?:do|play|cast)|are my (?:options|choices|moves|powers))"
-    r"(?: now)?)"
-    r"|(?P<hint>what (?:should|shall|do) i (?:do|play|pick)(?: now| here| next)?|what now)"
-    r"|(?P<log>(?:what (?:just |has )?happened|what did i miss|what was (?:the|that) last move"
-    r"|what did \w+ (?:just )?(?:do|play))(?: there| now)?)"
-    r"|(?P<hand>(?:what s|whats|what is) in my hand|what (?:cards )?do i (?:have|hold)(?: in (?:my )?hand)?)"
-    r"|(?P<sheet>(?:what s|whats|what is) (?:the score|on the (?:board|field))|(?:who s|whos|who is) winning))"
+_WHAT_IS, _WHO_IS = "(?:what s|whats|what is)", "(?:whose|whos|who s|who is)"
+_FOR_A_COMMAND = {
+    "turn": rf"{_WHO_IS} (?:turn|move|go|up)(?: is it| is this)?|is it my (?:turn|move|go)"
+    r"|what round is it|how (?:much time|long) (?:do i have|have i got|is)(?: left)?",
+    "choices": r"what (?:can i (?:do|play|cast)|are my (?:options|choices|moves|powers))",
+    "hint": r"what (?:should|shall|do) i (?:do|play|pick)|what now",
+    "log": r"what (?:just |has )?happened|what did i miss|what was (?:the|that) last move"
+    r"|what did \w+ (?:just )?(?:do|play)",
+    "hand": rf"{_WHAT_IS} in my hand|what (?:cards )?do i (?:have|hold)(?: in (?:my )?hand)?",
+    "sheet": rf"{_WHAT_IS} (?:the score|on the (?:board|field))|{_WHO_IS} winning",
+}
+_ASKING = re.compile(
+    _OPENERS
+    + f"(?:{'|'.join(f'(?P<{name}>{asking})' for name, asking in _FOR_A_COMMAND.items())})"
+    + "(?: now| again| yet| here| there| next)?"
 )
 _AGAIN = re.compile(
-    rf"{_OPENERS}(?:(?:and |do it |do that |(?:the )?same (?:move )?)?again|(?:1|one) more time|once more|same move)"
+    rf"{_OPENERS}(?:(?:and |do it |do that |(?:the )?same (?:move )?)?again"
+    r"|one more time|once more|same move)"
 )
 _RECENT_ENTRIES = 60
 _ABOUT_A_TERM = [
@@ -91,7 +96,7 @@ def again(line: ChatLine) -> Play | None:
 
 def question_about_play(line: ChatLine) -> Meaning | None:
     text = _from_player(line)
-    if (found := _FOR_A_COMMAND.fullmatch(text)) and found.lastgroup:
+    if (found := _ASKING.fullmatch(text)) and found.lastgroup:
         return _command(line, found.lastgroup, "")
     terms = (pattern.fullmatch(text) for pattern in _ABOUT_A_TERM)
     return next((_explanation(line, term[1]) for term in terms if term), None)
@@ -105,7 +110,7 @@ def _explanation(line: ChatLine, term: str) -> Meaning | None:
         if not is_card and (uses := rules_search.with_abbreviation(rules, term)):
             return Misfit(f"{uses[0]} !rules {term.upper()} has more.")
         is_topic, in_game = rules_search.is_topic(rules, term), f"{rulebook.info.name} {term}"
-        is_on_a_card = key(term) in rulebook.sentences.names.whole and not is_topic
+        is_on_a_card = key(term) in rulebook.cards.terms and not is_topic
         if is_card or (is_on_a_card and (is_for_us or "do" in line.words)):
             return _command(line, "card", in_game)
         is_noun = "a" in line.words or "an" in line.words

@@ -1,7 +1,7 @@
 """Asks the domains which legal moves one way of reading a clause could be."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from itertools import chain, combinations, islice
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import combinations, islice
 from typing import Any, NamedTuple
 
 from msgspec.structs import replace
@@ -12,7 +12,6 @@ from referee.core.grammar.domains.by_name import with_choices
 from referee.core.grammar.domains.domain import Field, Scope
 from referee.core.grammar.domains.some_of import SomeOf
 from referee.core.grammar.names import NameMatcher, Option, distinct, label
-from referee.core.grammar.sentences.english import Role
 from referee.core.grammar.sentences.position import Position
 from referee.core.grammar.sentences.tokens import EVERY, Token
 from referee.core.grammar.syntax import Form, Keyword
@@ -55,6 +54,15 @@ def declared(form: Form, said: Said) -> list[str]:
     return parts
 
 
+def spelt(slots: Mentioned, position: Position) -> dict[str, Sequence[str]]:
+    """Return each field's words, with a name said once for each of its count."""
+
+    def texts(token: Token) -> list[str]:
+        return [position.spell(token)] * token.count or [f"all {position.spell(token)}"]
+
+    return {name: [text for t in tokens for text in texts(t)] for name, tokens in slots.items()}
+
+
 def joined(parts: Sequence[str]) -> str:
     return " ".join(parts).replace(" ,", ",")
 
@@ -62,25 +70,16 @@ def joined(parts: Sequence[str]) -> str:
 class Filler:
     """Settles the fields of one move in turn."""
 
-    def __init__(
-        self, form: Form, slots: Mentioned, position: Position, spell: Callable[[Token], str]
-    ) -> None:
+    def __init__(self, form: Form, slots: Mentioned, position: Position) -> None:
         self._form, self._slots, self._position = form, slots, position
-        self._spell = spell
         self._matcher = NameMatcher(position.scope, LONG_LINE)
 
     def filled(self) -> Filled:
         """Return what the words could be. A field is settled if only one value is legal."""
         form, scope = self._form, dict(self._position.scope)
-        said: dict[str, Sequence[str]] = {
-            name: list(map(self._spell, tokens)) for name, tokens in self._slots.items()
-        }
+        said = spelt(self._slots, self._position)
         for at, field in enumerate(form.fields):
-            viable = [
-                candidate
-                for candidate in self._candidates(field, scope)
-                if self._can_go_on(at + 1, {**scope, field.name: candidate.value})
-            ]
+            viable = list(self._viable(at, scope))
             if not viable:
                 return Filled(form, [], refusal=self._why_not())
             # A card that was not named is never played, since that would show it.
@@ -91,12 +90,12 @@ class Filler:
             scope[field.name], said[field.name] = viable[0]
         return Filled(form, [declared(form, said)], form.build(scope))
 
-    def _can_go_on(self, at: int, scope: Scope) -> bool:
-        if at == len(self._form.fields):
-            return True
-        field = self._form.fields[at]
-        wider = ({**scope, field.name: each.value} for each in self._candidates(field, scope))
-        return any(self._can_go_on(at + 1, each) for each in wider)
+    def _viable(self, at: int, scope: Scope) -> Iterator[Candidate]:
+        """Yield a field's candidates with which all the later fields can be filled too."""
+        field, is_last = self._form.fields[at], at + 1 == len(self._form.fields)
+        for each in self._candidates(field, scope):
+            if is_last or any(self._viable(at + 1, {**scope, field.name: each.value})):
+                yield each
 
     def _candidates(self, field: Field, scope: Scope) -> Iterator[Candidate]:
         """Yield the allowed values that a field's words, or the lack of any, could mean."""
@@ -110,11 +109,8 @@ class Filler:
         if isinstance(domain, Between):
             yield from self._amounts(field, domain, mentions, scope)
         elif isinstance(domain, SomeOf):
-            yield from (
-                each
-                for each in self._lists(domain, mentions, scope)
-                if _is_allowed(field, each, scope)
-            )
+            lists = self._lists(domain, mentions, scope)
+            yield from (each for each in lists if _is_allowed(field, each, scope))
         else:
             options = domain.options(scope)
             for option in _meant(mentions[0] if mentions else None, options):
@@ -126,7 +122,7 @@ class Filler:
         self, field: Field, domain: Between, mentions: Sequence[Token], scope: Scope
     ) -> list[Candidate]:
         low, high = domain.bounds(scope)
-        if mentions and mentions[0].role is Role.NUMBER:
+        if mentions and mentions[0].role == "number":
             fit = domain.read([mentions[0].text], field, scope, self._matcher)
             return [Candidate(fit.value, [fit.text])] if fit and fit.allowed else []
         ends = [high] if mentions else sorted({low, high})
@@ -135,47 +131,38 @@ class Filler:
     def _lists(self, domain: SomeOf, mentions: Sequence[Token], scope: Scope) -> list[Candidate]:
         options, table = domain.options(scope), self._position.table
         values = tuple(option.value for option in options if not option.refusal)
-        everything = Candidate(values, [domain.everything])
-        if not mentions or (mentions[0].text == "both" and len(values) != 2):
-            each = [
-                Candidate((o.value,), [label(o, options, table)]) for o in _meant(None, options)
-            ]
-            return [*each, everything] if domain.everything and values[1:] else each
-        if mentions[0].role is Role.ALL and not mentions[0].names:
-            return [everything]
-        return [
-            Candidate(tuple(o.value for o in chosen), [label(o, options, table) for o in chosen])
-            for chosen in _selections(mentions, options)
-        ]
+        everything = [Candidate(values, [domain.everything])] if domain.everything else []
+        is_open = not mentions or (mentions[0].text == "both" and len(values) != 2)
+        if not is_open and mentions[0].role == "all" and not mentions[0].names:
+            return everything
+        lists = [[o] for o in _meant(None, options)] if is_open else _selections(mentions, options)
+        texts = ([label(option, options, table) for option in each] for each in lists)
+        named = map(Candidate, (tuple(option.value for option in each) for each in lists), texts)
+        return [*named, *everything] if is_open and values[1:] else list(named)
 
     def _why_not(self) -> str:
         """Return the refusal that gets furthest, and is least about the other candidates.
 
         With its caster left out, a power is refused for its price, not as someone else's.
         """
-        refusals = list(self._refusals(0, self._position.scope, ()))
-        return min(refusals, key=lambda refusal: refusal[:2])[2] if refusals else ""
+        return min(self._refusals(0, self._position.scope, []), default=(0, 0, ""))[2]
 
-    def _refusals(
-        self, at: int, scope: Scope, others: Sequence[str]
-    ) -> Iterator[tuple[int, int, str]]:
+    def _refusals(self, at: int, scope: Scope, others: list[str]) -> Iterator[tuple[int, int, str]]:
         field = self._form.fields[at]
         candidates = list(self._candidates(field, scope))[:_MOST_REFUSALS]
         if not candidates and (refusal := self._refusal(field, scope)):
             yield -at, sum(other in refusal for other in others), refusal
         for candidate in candidates:
-            rivals = chain(others, *(each.said for each in candidates if each is not candidate))
-            yield from self._refusals(at + 1, {**scope, field.name: candidate.value}, list(rivals))
+            rivals = [text for each in candidates if each is not candidate for text in each.said]
+            yield from self._refusals(
+                at + 1, {**scope, field.name: candidate.value}, others + rivals
+            )
 
     def _refusal(self, field: Field, scope: Scope) -> str:
-        domain = field.domain
-        if field.name not in self._slots:
-            if isinstance(domain, SomeOf) and domain.allowed_values(scope)[1] > 1:
-                return ""
-            return domain.why_none(field, scope)
-        mentions = self._slots[field.name]
-        if isinstance(domain, SomeOf) and mentions[0].role is Role.ALL:
-            return domain.why_none(field, scope)
+        domain, mentions = field.domain, self._slots.get(field.name)
+        if not mentions or (isinstance(domain, SomeOf) and mentions[0].role == "all"):
+            is_long_list = isinstance(domain, SomeOf) and domain.allowed_values(scope)[1] > 1
+            return "" if is_long_list and not mentions else domain.why_none(field, scope)
         options = domain.options(scope)
         for mention in mentions:
             reasons = [option.refusal for option in options if mention.means(option)]
@@ -183,8 +170,8 @@ class Filler:
                 return with_choices(reasons[0], options, scope)
         if all(option.owner is None for option in options):
             mentions = [replace(m, owners=None, tag=None) if m.names else m for m in mentions]
-        texts = (self._spell(each) for each in mentions for _ in range(each.count or 1))
-        fit = domain.read(split(", ".join(texts)), field, scope, self._matcher)
+        text = ", ".join(spelt({field.name: mentions}, self._position)[field.name])
+        fit = domain.read(split(text), field, scope, self._matcher)
         return fit.refusal if fit else ""
 
 
@@ -211,7 +198,7 @@ def _selections(mentions: Sequence[Token], options: Sequence[Option]) -> list[li
 
 
 def _groups(mention: Token, left: Sequence[Option]) -> list[list[Option]]:
-    is_exception = mention.role is Role.ALL
+    is_exception = mention.role == "all"
     every = [o for o in left if mention.means(o) != is_exception and not o.refusal]
     if is_exception or mention.count == EVERY or (mention.is_plural and mention.count == 1):
         return [every] if every else []

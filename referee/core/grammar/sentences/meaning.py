@@ -8,8 +8,7 @@ from msgspec.structs import replace
 from referee.core.grammar.parser import Doubts, Reading
 from referee.core.grammar.sentences import safety
 from referee.core.grammar.sentences.asking import question
-from referee.core.grammar.sentences.filling import Filled, Filler, Mentioned, declared, joined
-from referee.core.grammar.sentences.mentions import Mentions
+from referee.core.grammar.sentences.filling import Filler, Mentioned, declared, joined, spelt
 from referee.core.grammar.sentences.parses import Parse
 from referee.core.grammar.sentences.tokens import EVERY
 from referee.core.grammar.sentences.ways import Way
@@ -44,19 +43,20 @@ def meaning_of(parses: Sequence[Parse], sureness: Sureness, *, is_meant: bool) -
 class _Meaning:
     """Only the first move meets the position. The others are passed on in their declared form."""
 
-    def __init__(self, ways: Sequence[Way], near: list[Sequence[Way]], sureness: Sureness) -> None:
+    def __init__(
+        self, ways: Sequence[Way], near: list[tuple[Way, ...]], sureness: Sureness
+    ) -> None:
         self._ways, self._way, self._sureness = ways, ways[0], sureness
         self._form, self._position = self._way.stretch.form, self._way.stretch.position
-        self._spell = Mentions(self._position).spell
         # The same names may do for another form, as a lone attacker does for any kind of attack.
         places = [*self._way.slots.values()]
         alike = [way for way, *_ in near if places and [*way.slots.values()] == places]
         self._alike = [way for way in alike or ways[:1] if way.stretch.is_open]
-        self._tried = list(map(self._filled, self._alike))
+        self._tried = [
+            Filler(way.stretch.form, next(each_move(way)), self._position).filled()
+            for way in self._alike
+        ]
         self.legal = [each for each in self._tried if each.versions]
-
-    def _filled(self, way: Way) -> Filled:
-        return Filler(way.stretch.form, next(each_move(way)), self._position, self._spell).filled()
 
     def reading(self, *, is_meant: bool, best: Sequence[Way]) -> Reading | None:
         first, *then = self._texts(self._ways)
@@ -94,7 +94,7 @@ class _Meaning:
         doers = {way.stretch.words.doer for way in self._alike}
         asked, gap = question(self.legal, doers, self._way.slots)
         # In `play Thor and hit Geb`, the second part may be only what Thor is played on.
-        named = [t for way in self._ways[1:2] for each in way.mentioned().values() for t in each]
+        named = [way.stretch.tokens[at] for way in self._ways[1:2] for at in way.used()]
         if len(named) == 1 and any(n in choice for n in named[0].names for choice in gap.choices):
             del then[0]
         return Reading(form, refusal=asked, gap=gap)
@@ -103,17 +103,7 @@ class _Meaning:
         for before, way in zip([None, *ways], ways, strict=False):
             way = _with_what_carries_over(way, before) if before else way
             for mentioned in list(each_move(way)) * way.stretch.times:
-                yield joined(declared(way.stretch.form, self._said(mentioned)))
-
-    def _said(self, mentioned: Mentioned) -> dict[str, list[str]]:
-        return {
-            name: [
-                f"all {self._spell(each)}" if each.count == EVERY else self._spell(each)
-                for each in tokens
-                for _ in range(each.count or 1)
-            ]
-            for name, tokens in mentioned.items()
-        }
+                yield joined(declared(way.stretch.form, spelt(mentioned, self._position)))
 
 
 def _with_what_carries_over(way: Way, before: Way) -> Way:
@@ -122,7 +112,7 @@ def _with_what_carries_over(way: Way, before: Way) -> Way:
     doer = before.slots.get(before.stretch.words.doer or "", ())
     if words.doer and len(doer) == 1:
         slots.setdefault(words.doer, doer)
-    others = [at for places in before.slots.values() for at in places if at not in doer]
+    others = [at for at in before.used() if at not in doer]
     targets = [at for at in others if tokens[at].among(way.stretch.position.pieces)]
     if len(targets) == 1 and any(tokens[at].text in _PRONOUNS for at in way.stretch.places):
         empty = (field.name for field in way.stretch.form.fields if field.name not in slots)
@@ -138,7 +128,7 @@ def each_move(way: Way) -> Iterator[Mentioned]:
     if name is None:
         yield mentioned
         return
-    offered = way.stretch.position.offered(form, name) or {}
+    offered = way.stretch.position.offers.get((form, name), {})
     for mention in mentioned[name]:
         allowed = {repr(o.value): o for o in mention.among(offered) if not o.refusal}
         one = replace(mention, count=1, is_plural=False)

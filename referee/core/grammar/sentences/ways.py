@@ -1,44 +1,34 @@
 """Every way in which a run of a line's clauses could be one move."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from functools import cached_property
-from itertools import groupby, islice, pairwise
+from itertools import groupby, islice, pairwise, product
 from typing import NamedTuple
 
 from referee.core.grammar.domains.domain import Field
 from referee.core.grammar.domains.some_of import SomeOf
-from referee.core.grammar.sentences.english import EXCEPTIONS, JOINTS, MENTIONS, Role
+from referee.core.grammar.sentences.english import EXCEPTIONS, JOINTS, MENTIONS
 from referee.core.grammar.sentences.lexicon import FormWords
 from referee.core.grammar.sentences.position import Position
 from referee.core.grammar.sentences.tokens import Token
 
 _MOST_CLAUSES = 9
 _MOST_LEFT_OUT = 3
-_MOST_PLACINGS = 30
-_MOST_STEPS = 2500
-"""A limit on the work for one line. It counts steps rather than time, so a reading never varies."""
+_MOST_PLACINGS = 16
+_MOST_WAYS = 300
+"""A limit on the work for one line. It counts ways rather than time, so a reading never varies."""
 
 Slots = Mapping[str, tuple[int, ...]]
 """For each field, the places of its mentions in the line."""
-
-
-class TooTangled(Exception):
-    """No move that a person would type takes so long to read."""
 
 
 class Sentence:
     """A line's tokens in one position, and the range of each of its clauses."""
 
     def __init__(self, tokens: Sequence[Token], position: Position) -> None:
-        self.tokens, self.position, self.steps = tokens, position, 0
+        self.tokens, self.position = tokens, position
         runs = groupby(range(len(tokens)), lambda at: tokens[at].role in JOINTS)
         places = (list(run) for is_joint, run in runs if not is_joint)
         self.clauses = [range(each[0], each[-1] + 1) for each in places]
-
-    def spend(self) -> None:
-        self.steps += 1
-        if self.steps > _MOST_STEPS:
-            raise TooTangled
 
 
 class Stretch:
@@ -47,35 +37,33 @@ class Stretch:
     def __init__(self, sentence: Sentence, words: FormWords, first: int, last: int) -> None:
         self.sentence, self.words, self.first, self.last = sentence, words, first, last
         self.form, self.tokens, self.position = words.form, sentence.tokens, sentence.position
-        start, stop = sentence.clauses[first].start, sentence.clauses[last].stop
-        self.times = 1
-        if [each.role for each in self.tokens[start:stop][-2:]] == [Role.TIMES, Role.NUMBER]:
+        start, stop, self.times = sentence.clauses[first].start, sentence.clauses[last].stop, 1
+        if [each.role for each in self.tokens[start:stop][-2:]] == ["times", "number"]:
             self.times, stop = self.tokens[stop - 1].small_number, stop - 2
-        self.places = range(start, stop)
+        self.places, prompt = range(start, stop), self.position.prompt
         self.mentions = [at for at in self.places if self.tokens[at].role in MENTIONS]
         self.verbs = [at for at in self.places if self.tokens[at].senses & words.verbs]
         self.is_open = self.form.move in self.position.open
-        self.is_default = self.form.move is self.position.default and not self.form.fields
+        self.is_default = (
+            prompt and isinstance(prompt.default, self.form.move) and not self.form.fields
+        )
         """Whether it is the move that does nothing, for which a negation is the usual wording."""
+        self.verb = self._how_surely_it_has_its_verb() if self.verbs else "none"
 
-    @cached_property
-    def verb(self) -> str:
-        """How surely it has its form's verb: declared, sure, maybe or none."""
+    def _how_surely_it_has_its_verb(self) -> str:
         senses = {sense for at in self.places for sense in self.tokens[at].senses}
         if any(all(senses.intersection(keys) for keys in call) for call in self.words.calls):
             return "declared"
-        if senses & self.words.sure or len(self.verbs) > 1:
-            return "sure"
-        return "maybe" if self.verbs else "none"
+        return "sure" if senses & self.words.sure or len(self.verbs) > 1 else "maybe"
 
     def is_known(self, token: Token) -> bool:
         return not token.senses.isdisjoint(self.words.known)
 
     def offers(self, name: str, token: Token) -> bool | None:
         """Return whether a field offers what a token names, or `None` if that is not known."""
-        if name in self.words.amounts or token.role is Role.ALL:
+        if name in self.words.amounts or token.role == "all":
             return True
-        offered = self.position.offered(self.form, name)
+        offered = self.position.offers.get((self.form, name))
         if offered is None and name != self.form.fields[0].name and self.position.pieces:
             offered = self.position.pieces  # What a hidden card is played on must be on the table.
         return None if offered is None else bool(token.among(offered))
@@ -85,10 +73,8 @@ class Way(NamedTuple):
     stretch: Stretch
     slots: Slots
 
-    def left_out(self) -> list[int]:
-        """Return the places of the mentions that fill no field."""
-        used = {at for places in self.slots.values() for at in places}
-        return [at for at in self.stretch.mentions if at not in used]
+    def used(self) -> list[int]:
+        return [at for places in self.slots.values() for at in places]
 
     def mentioned(self) -> dict[str, list[Token]]:
         tokens, slots = self.stretch.tokens, self.slots.items()
@@ -100,61 +86,60 @@ class Way(NamedTuple):
         marks = [at for at, token in enumerate(tokens) if token.senses & last_words]
         if not marks or 2 * sum(at < marks[0] for at in places) > len(places):
             return places
-        gaps = (tokens[one + 1 : other] for one, other in pairwise(places))
-        cut = next(
-            (n for n, gap in enumerate(gaps, 1) if any(t.role is not Role.AND for t in gap)), 0
+        gaps = (
+            {token.role for token in tokens[one + 1 : other]} for one, other in pairwise(places)
         )
+        cut = next((number for number, gap in enumerate(gaps, 1) if gap - {"and"}), 0)
         return places[cut:] + places[:cut]
 
 
-def ways_in(sentence: Sentence) -> Iterator[Way]:
-    """Yield every way for every run of clauses, or raise `TooTangled`."""
-    count = len(sentence.clauses)
-    for first in range(count):
-        for last in range(first, min(count, first + _MOST_CLAUSES)):
-            for words in sentence.position.forms:
-                stretch = Stretch(sentence, words, first, last)
-                if stretch.times and (stretch.verbs or stretch.is_open):
-                    ways = (Way(stretch, slots) for slots in _placings(stretch, 0, {}, 0))
-                    yield from islice(filter(_is_possible, ways), _MOST_PLACINGS)
+def ways_in(sentence: Sentence) -> list[Way]:
+    """Return the ways for each run of clauses. Of too many, those for shorter runs are kept."""
+    count, ways = len(sentence.clauses), list[Way]()
+    for length, words in product(range(min(count, _MOST_CLAUSES)), sentence.position.forms):
+        for first in range(count - length if len(ways) < _MOST_WAYS else 0):
+            stretch = Stretch(sentence, words, first, first + length)
+            if stretch.times and (stretch.verbs or stretch.is_open):
+                placings = islice(_placings(stretch, stretch.mentions, {}, 0), _MOST_PLACINGS)
+                ways += filter(_is_possible, (Way(stretch, slots) for slots in placings))
+    return ways
 
 
-def _placings(stretch: Stretch, done: int, slots: Slots, left_out: int) -> Iterator[Slots]:
-    """Yield each assignment of the remaining mentions to fields, the fullest first."""
-    if done == len(stretch.mentions):
-        stretch.sentence.spend()
+def _placings(stretch: Stretch, places: list[int], slots: Slots, left_out: int) -> Iterator[Slots]:
+    """Yield each assignment of the mentions at these places to fields, the fullest first."""
+    if not places:
         yield slots
         return
-    at = stretch.mentions[done]
-    fields = [field for field in stretch.form.fields if _may_take(stretch, field, at, slots)]
-    for field in fields:
-        wider = {**slots, field.name: (*slots.get(field.name, ()), at)}
-        yield from _placings(stretch, done + 1, wider, left_out)
+    at, *later = places
+    for name in [
+        field.name for field in stretch.form.fields if _may_take(stretch, field, at, slots)
+    ]:
+        yield from _placings(stretch, later, {**slots, name: (*slots.get(name, ()), at)}, left_out)
     if left_out < _MOST_LEFT_OUT:
-        yield from _placings(stretch, done + 1, slots, left_out + 1)
+        yield from _placings(stretch, later, slots, left_out + 1)
 
 
 def _may_take(stretch: Stretch, field: Field, at: int, slots: Slots) -> bool:
     token, domain, taken = stretch.tokens[at], field.domain, slots.get(field.name)
     if field.name in stretch.words.amounts:
-        is_all = token.role is Role.ALL and not token.text.endswith(("both", *EXCEPTIONS))
-        return not taken and (is_all or token.role is Role.NUMBER)
-    if token.role is Role.ALL:
+        is_all = token.role == "all" and not token.text.endswith(("both", *EXCEPTIONS))
+        return not taken and (is_all or token.role == "number")
+    if token.role == "all":
         is_whole = bool(token.names) == token.text.endswith(EXCEPTIONS)
         return not taken and is_whole and isinstance(domain, SomeOf) and bool(domain.everything)
-    position = stretch.position
-    is_weak, offers = token.is_part or token.is_typo, stretch.offers(field.name, token)
-    if (domain.exact and is_weak) or (taken and stretch.tokens[taken[0]].role is Role.ALL):
+    position, offers = stretch.position, stretch.offers(field.name, token)
+    if token.role == "number" and not offers and position.table.cards.keys:
         return False
-    if token.role is Role.NUMBER and not offers and stretch.position.table.cards.keys:
+    if (domain.exact or offers is False) and token.spelling != "whole":
         return False
-    if offers is False and (is_weak or not token.names or not stretch.verbs):
-        return False
-    if offers is False and position.pieces.keys().isdisjoint(token.names):
-        if position.is_offered(token, [words.form.move for words in position.forms]):
-            return False  # It is another move's card, and that move is the one to refuse.
-    between = stretch.tokens[taken[-1] + 1 : at] if taken and domain.is_single else None
-    return between is None or {each.role for each in between} - {Role.GLUE} == {Role.AND}
+    if offers is False:  # It is taken in order to be refused, unless it is another move's card.
+        is_card = position.pieces.keys().isdisjoint(token.names)
+        has_a_move = is_card and position.is_offered(token, [w.form.move for w in position.forms])
+        if has_a_move or not (token.names and stretch.verbs):
+            return False
+    if taken and domain.is_single:
+        return {each.role for each in stretch.tokens[taken[-1] + 1 : at]} - {"glue"} == {"and"}
+    return not taken or stretch.tokens[taken[0]].role != "all"
 
 
 def _is_possible(way: Way) -> bool:
@@ -163,8 +148,8 @@ def _is_possible(way: Way) -> bool:
     if not stretch.verbs:
         return bool(slots) or (not stretch.form.fields and stretch.last < stretch.first + 2)
     if words.doer in slots and words.object in slots:
-        doer, target = slots[words.doer][0], slots[words.object][0]
+        doer, target = slots[words.doer or ""][0], slots[words.object or ""][0]
         between = {each.role for each in stretch.tokens[target:doer]}
-        if target < stretch.verbs[0] < doer and between.isdisjoint([Role.WITH, *JOINTS]):
+        if target < stretch.verbs[0] < doer and between.isdisjoint(["with", *JOINTS]):
             return not stretch.tokens[target].among(stretch.position.pieces)
     return sum(len(places) > 1 for places in slots.values()) < 2
