@@ -73,9 +73,13 @@ def _value_of(field: Field, scope: Scope) -> Any:
 
 def example_of(row: Row, sentence: Sentence, gate_features: list[str]) -> Example:
     ways = ways_in(sentence)
+    wanted = [] if row.meaning == TALK else wanted_by(row)
+    ways = [
+        w for w in ways if w.stretch.is_open or any(m.kind is w.stretch.form.move for m in wanted)
+    ]
     if row.meaning == TALK:
         return Example(row, sentence, ways, [()], gate_features)
-    paths = list(islice(_paths(ways, wanted_by(row), 0, None), 20 * _MOST_PATHS))
+    paths = list(islice(_paths(ways, wanted, 0, None), 20 * _MOST_PATHS))
 
     def filled(path: Path) -> int:
         return sum(len(places) for at in path for places in ways[at].slots.values())

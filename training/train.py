@@ -22,12 +22,15 @@ from training.examples import Example, example_of, lattice_of
 from training.scenes import HERE, TALK, Row, games, match_at, positions, rows_in
 
 WEIGHTS_FILE = Path(weights.__file__).with_name(weights.FILE_NAME)
+_TIMES_TAUGHT = 4
+"""How many times each line of `taught.tsv` counts, so that one is enough to teach a wording."""
 _SHARE_AS_UNKNOWN = 0.25
 """The share of lines that are also read as if their game had no synonyms and strange verbs."""
 
 
 def all_rows() -> list[Row]:
-    return [row for file in sorted((HERE / "lines").glob("*.tsv")) for row in rows_in(file)]
+    rows = [row for file in sorted((HERE / "lines").glob("*.tsv")) for row in rows_in(file)]
+    return rows + rows_in(HERE / "lines" / "taught.tsv") * (_TIMES_TAUGHT - 1)
 
 
 def common_words(rows: Sequence[Row]) -> frozenset[str]:

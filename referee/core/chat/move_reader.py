@@ -138,6 +138,10 @@ def better_of(declared: Reading | None, sentence: Reading | None) -> Reading | N
         return sentence  # To say that it is not complete would suggest that it could be.
     if sentence.is_guess:  # It is better only than words that the form could not place.
         is_mended = sentence.offer and not (sentence.leaves_out or sentence.is_late)
-        return sentence if is_mended and declared.doubts.foreign_names else declared
+        return (
+            sentence
+            if is_mended and declared.doubts.foreign_names and sentence.form is declared.form
+            else declared
+        )
     is_better = sentence.move or sentence.gap or (declared.offer and sentence.refusal)
     return sentence if is_better else declared

@@ -1,6 +1,7 @@
 """Cards as the core sees them: named data that can describe itself."""
 
 import hashlib
+import logging
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -9,12 +10,9 @@ from pathlib import Path
 from typing import Annotated, Any, Literal, NamedTuple, TypeVar
 
 import msgspec
-import structlog
 
 from referee.core.values.records import Record
 from referee.core.values.text import key, split
-
-log = structlog.get_logger()
 
 NAMES_A_CARD = {"names": "card"}
 _CAPITALISED = re.compile(r"\b[A-Z][\w'-]*(?: (?:[a-z]{2,3} )?[A-Z][\w'-]*)*")
@@ -93,7 +91,7 @@ class Cards:
             except NotImplementedError:
                 continue  # A card need not describe itself.
             except Exception:  # It can still be played, so its author's mistake stops nothing.
-                log.exception("a card failed to describe itself", card=card.name, seldom="in all")
+                logging.getLogger("referee").exception("%s failed to describe itself", card.name)
         return {key(name): name for name in names}
 
     @cached_property

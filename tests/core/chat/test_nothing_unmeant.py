@@ -110,7 +110,7 @@ def test_the_shortcut_for_talk_takes_no_line_from_a_later_recogniser(monkeypatch
         return Talk()
 
     monkeypatch.setattr(hearing, "recognise", checked)
-    with (ROOT / "benchmarks/typed/a.tsv").open(encoding="utf-8") as rows:
+    with (ROOT / "training/lines/plain-a.tsv").open(encoding="utf-8") as rows:
         lines = [
             row["line"] for row in csv.DictReader(rows, delimiter="\t", quoting=csv.QUOTE_NONE)
         ]

@@ -60,7 +60,8 @@ class Attempt:
             return in_notation
         if not (self._is_for_us or self._may_be_sentence):
             return None
-        is_meant = not self.declared.offer if self.declared else self._is_for_us
+        is_faulty = self.declared and not (self.declared.move or self.declared.offer)
+        is_meant = self._is_for_us or bool(is_faulty and not is_question(self._call.text))
         return self.reader.sentence(self._call.text, self._setting._replace(is_meant=is_meant))
 
     @cached_property

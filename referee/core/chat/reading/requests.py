@@ -9,7 +9,7 @@ from referee.core.chat.acting.moving import Play
 from referee.core.chat.commands import built_in, rules_search
 from referee.core.chat.dialogue.questions import Request
 from referee.core.chat.reading.line import ChatLine
-from referee.core.values.text import key, split
+from referee.core.values.text import key
 
 _COURTESIES = frozenset(["please", "pls", "plz", "thanks", "thx", "ty", "sorry", "lol", "oh", ","])
 _OPENERS = r"(?:(?:ok|okay|oops|no|wait|gg|well|alright|fine) )*"
@@ -47,11 +47,8 @@ _ABOUT_A_TERM = [
         ("how (?:does|do)", " work"),
     ]
 ]
-CUES = frozenset(
-    split(
-        "undo resign concede forfeit surrender ff up turn move go what whats how who whos again same more"
-    )
-)
+CUES = {"undo", "resign", "concede", "forfeit", "surrender", "ff", "up", "turn", "move", "go"}
+CUES |= {"what", "whats", "how", "hows", "who", "whos", "again", "more"}
 """The words of which each line that these patterns take has at least one."""
 
 

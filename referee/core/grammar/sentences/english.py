@@ -1,5 +1,6 @@
 """English's small words by what they do, its inflections, and its other words for common verbs."""
 
+import re
 import tomllib
 from collections.abc import Iterator
 from importlib.resources import files
@@ -20,11 +21,10 @@ PREPOSITIONS = ("towards", "with", "for")
 JOINTS = ("and", "then", "stop")
 MENTIONS = ("name", "number", "all")
 EXCEPTIONS = (" but", " except")
-_RESPELLINGS = {"twice": ["x", "2"], "thrice": ["x", "3"], "okay": ["ok"], "alright": ["ok"]}
 
 
 def words_of(text: str) -> list[str]:
-    return [part for word in with_numerals(split(text)) for part in _RESPELLINGS.get(word, [word])]
+    return with_numerals(split(text))
 
 
 def phrases(listed: str) -> list[str]:
@@ -36,8 +36,21 @@ def phrases(listed: str) -> list[str]:
 _LISTS = tomllib.loads(files(__package__).joinpath("english.toml").read_text("utf-8"))
 THESAURUS = {verb: Synonyms(**others) for verb, others in _LISTS["verbs"].items()}
 ROLES: dict[str, Role] = {p: role for role, each in _LISTS["roles"].items() for p in phrases(each)}
-ROLES |= {",": "and", "+": "and", ">": "towards"}
-ROLES |= dict.fromkeys([".", "?", "...", "*", '"', ":)"], "stop")
+ROLES |= dict.fromkeys(_LISTS["marks"], "stop") | {",": "and", "+": "and", ">": "towards"}
+_MARK = re.compile("|".join(f"({pattern})" for pattern in _LISTS["marks"].values()))
+_NUMBERED_LIST = re.compile(r"(?<!\S)1[.)] \D+ 2[.)] \D+ 3[.)] ")
+
+
+def words_and_marks(text: str) -> list[str]:
+    """Return a line's words, with a word for each arrow, emoji and mark that parts clauses."""
+    text = re.sub(r"(?<!\S)\d[.)](?= )", ",", text) if _NUMBERED_LIST.search(text) else text
+    for pattern, spelling in _LISTS["respellings"].items():
+        text = re.sub(pattern, spelling, text, flags=re.IGNORECASE)
+    words, start, marks = [], 0, list(_LISTS["marks"])
+    for mark in _MARK.finditer(text):
+        words += [*words_of(text[start : mark.start()]), marks[(mark.lastindex or 1) - 1]]
+        start = mark.end()
+    return [*words, *words_of(text[start:])]
 
 
 def inflections(verb: str) -> Iterator[str]:

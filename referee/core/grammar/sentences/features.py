@@ -45,7 +45,7 @@ def of_stretch(stretch: Stretch) -> list[str]:
     places, open_moves, verb = stretch.places, stretch.position.open, _verb(stretch)
     tokens = stretch.tokens[places.start : places.stop]
     shape = "+".join(_role(stretch, field.name) for field in stretch.form.fields[:2])
-    rank = min(open_moves.index(stretch.form.move), 2) if stretch.is_open else "closed"
+    rank = min(open_moves.index(stretch.form.move), 2) if stretch.is_open else 2
     before, after = (_word_at(stretch.tokens, at) for at in (places.start - 1, places.stop))
     unknown = min(sum(token.role == "unknown" for token in tokens), 5)
     is_negated = any(token.role == "negation" for token in tokens)
@@ -61,22 +61,19 @@ def of_mention(stretch: Stretch, at: int, field: str | None) -> list[str]:
     """Return the ranker's features for giving a mention to a field, or with `None` to no field."""
     token, kind = stretch.tokens[at], _name_kind(stretch.sentence, stretch.tokens[at])
     side = ("before" if at < stretch.verbs[0] else "after") if stretch.verbs else "no verb"
-    offers = [
-        stretch.offers(name, token) for name in stretch.form.field_named if field in (None, name)
-    ]
+    fields = [field] if field else stretch.form.field_named
+    offers = [stretch.offers(name, token) for name in fields]
     fit = "offered" if any(offers) else "unseen" if None in offers else "foreign"
     if fit != "offered" or field is None:  # Whose it is must not steer a move from being illegal.
         fit += str({o.owner == stretch.position.seat for o in token.among(stretch.position.pieces)})
     facts = [kind, fit, side, f"{kind} {fit}", f"{fit} {side}", f"{_verb(stretch)} {fit}"]
+    offered = stretch.position.offers.get((stretch.form, field or ""), {})
+    facts += [f"{kind} implied" for option in token.among(offered)[:1] if option.implied]
     facts += [f"known={stretch.is_known(token)}", f"plural={token.is_plural}"]
-    earlier, later = (
-        stretch.tokens[stretch.places.start : at],
-        stretch.tokens[at + 1 : stretch.places.stop],
-    )
-    for place, others in (("after", earlier[::-1]), ("before", later)):
-        near = [
-            t for t in others if t.role not in ("glue", "owner") or t.senses & stretch.words.verbs
-        ]
+    places = [p for p in stretch.places if stretch.tokens[p].role not in ("glue", "owner")]
+    earlier, later = [p for p in places if p < at], [p for p in places if p > at]
+    for place, others in (("after", earlier[-1:]), ("before", later[:1])):
+        near = [stretch.tokens[other] for other in others]
         word, relation = (_masked(near[0]), _relation(stretch, near[0])) if near else ("$", "$")
         facts += [f"{place} {word}", f"{place} {relation}", f"{side} {place} {relation}"]
     return [f"{_role(stretch, field) if field else 'NONE'} {fact}" for fact in facts]
@@ -98,9 +95,8 @@ def of_way(way: Way) -> list[str]:
 def of_parse(ways: Sequence[Way]) -> list[str]:
     """Return the judge's features for the words of a line, as its best parse takes them."""
     tokens, start = ways[0].stretch.tokens, ways[0].stretch.places.start
-    rows = [
-        ("before" if at < start else "after", _masked(t), _kind(t)) for at, t in enumerate(tokens)
-    ]
+    zones = ["before"] * start + ["after"] * (len(tokens) - start)
+    rows = list(zip(zones, map(_masked, tokens), map(_kind, tokens), strict=True))
     found = [f"{min(len(ways), 3)} moves", *map(_masked, tokens)]
     for way in ways:
         stretch, found = way.stretch, [*found, *of_stretch(way.stretch), *of_way(way)]
@@ -141,9 +137,7 @@ def _verb(stretch: Stretch) -> str:
 
 def _senses(stretch: Stretch) -> list[str]:
     """Return what kind of move it is: its verb, any verb, and perhaps what a timeout plays."""
-    senses = (
-        [stretch.words.sense, "", "default"] if stretch.is_default else [stretch.words.sense, ""]
-    )
+    senses = [stretch.words.sense, "", "default" if stretch.is_default else ""]
     return [sense if stretch.form.fields else f"{sense}!" for sense in dict.fromkeys(senses)]
 
 

@@ -1,7 +1,7 @@
-"""Asks the domains which legal moves one way of reading a clause could be."""
+"""Asks the domains which legal moves a way could be, and words a question about several."""
 
-from collections.abc import Iterator, Mapping, Sequence
-from itertools import combinations, islice
+from collections.abc import Container, Iterator, Mapping, Sequence, Set
+from itertools import combinations, islice, takewhile
 from typing import Any, NamedTuple
 
 from msgspec.structs import replace
@@ -12,17 +12,18 @@ from referee.core.grammar.domains.by_name import with_choices
 from referee.core.grammar.domains.domain import Field, Scope
 from referee.core.grammar.domains.some_of import SomeOf
 from referee.core.grammar.names import NameMatcher, Option, distinct, label
+from referee.core.grammar.parser import Gap
 from referee.core.grammar.sentences.position import Position
 from referee.core.grammar.sentences.tokens import EVERY, Token
 from referee.core.grammar.syntax import Form, Keyword
 from referee.core.values.errors import Refusal
-from referee.core.values.text import LONG_LINE, key, split
+from referee.core.values.text import LONG_LINE, key, listing, split
 
 Mentioned = Mapping[str, Sequence[Token]]
 Said = Mapping[str, Sequence[str]]
 """For each field that has words, those words: one text, or one for each item of a list."""
 
-_MOST_REFUSALS = 8
+_MOST_LISTED = 8
 
 
 class Candidate(NamedTuple):
@@ -81,7 +82,8 @@ class Filler:
         for at, field in enumerate(form.fields):
             viable = list(self._viable(at, scope))
             if not viable:
-                return Filled(form, [], refusal=self._why_not())
+                refusals = self._refusals(0, self._position.scope, [])
+                return Filled(form, [], refusal=min(refusals, default=(0, 0, ""))[2])
             # A card that was not named is never played, since that would show it.
             is_unnamed = field.name not in self._slots and not field.optional
             if viable[1:] or (is_unnamed and self._position.is_hidden(form, field)):
@@ -107,7 +109,12 @@ class Filler:
                 yield Candidate(fit.value, [] if is_default else [domain.write(fit.value, scope)])
                 return
         if isinstance(domain, Between):
-            yield from self._amounts(field, domain, mentions, scope)
+            low, high = domain.bounds(scope)
+            typed = [str(high) if each.role == "all" else each.text for each in mentions]
+            for text in typed or dict.fromkeys([str(low), str(high)]):
+                amount = domain.read([text], field, scope, self._matcher)
+                if amount and amount.allowed:
+                    yield Candidate(amount.value, [amount.text])
         elif isinstance(domain, SomeOf):
             lists = self._lists(domain, mentions, scope)
             yield from (each for each in lists if _is_allowed(field, each, scope))
@@ -117,16 +124,6 @@ class Filler:
                 candidate = Candidate(option.value, [label(option, options, self._position.table)])
                 if domain.is_single or _is_allowed(field, candidate, scope):
                     yield candidate
-
-    def _amounts(
-        self, field: Field, domain: Between, mentions: Sequence[Token], scope: Scope
-    ) -> list[Candidate]:
-        low, high = domain.bounds(scope)
-        if mentions and mentions[0].role == "number":
-            fit = domain.read([mentions[0].text], field, scope, self._matcher)
-            return [Candidate(fit.value, [fit.text])] if fit and fit.allowed else []
-        ends = [high] if mentions else sorted({low, high})
-        return [Candidate(end, [str(end)]) for end in ends if low <= high]
 
     def _lists(self, domain: SomeOf, mentions: Sequence[Token], scope: Scope) -> list[Candidate]:
         options, table = domain.options(scope), self._position.table
@@ -140,23 +137,16 @@ class Filler:
         named = map(Candidate, (tuple(option.value for option in each) for each in lists), texts)
         return [*named, *everything] if is_open and values[1:] else list(named)
 
-    def _why_not(self) -> str:
-        """Return the refusal that gets furthest, and is least about the other candidates.
-
-        With its caster left out, a power is refused for its price, not as someone else's.
-        """
-        return min(self._refusals(0, self._position.scope, []), default=(0, 0, ""))[2]
-
     def _refusals(self, at: int, scope: Scope, others: list[str]) -> Iterator[tuple[int, int, str]]:
+        """Yield refusals, ranked by how far they get, and by how little they name other choices."""
         field = self._form.fields[at]
-        candidates = list(self._candidates(field, scope))[:_MOST_REFUSALS]
+        candidates = list(self._candidates(field, scope))[:_MOST_LISTED]
         if not candidates and (refusal := self._refusal(field, scope)):
             yield -at, sum(other in refusal for other in others), refusal
         for candidate in candidates:
             rivals = [text for each in candidates if each is not candidate for text in each.said]
-            yield from self._refusals(
-                at + 1, {**scope, field.name: candidate.value}, others + rivals
-            )
+            wider = {**scope, field.name: candidate.value}
+            yield from self._refusals(at + 1, wider, others + rivals)
 
     def _refusal(self, field: Field, scope: Scope) -> str:
         domain, mentions = field.domain, self._slots.get(field.name)
@@ -206,7 +196,7 @@ def _groups(mention: Token, left: Sequence[Option]) -> list[list[Option]]:
         return [[option] for option in _meant(mention, left)]
     if len(every) == mention.count or len(distinct(every)) == 1:
         return [every[: mention.count]] if len(every) >= mention.count else []
-    return [list(group) for group in islice(combinations(every, mention.count), _MOST_REFUSALS)]
+    return [list(group) for group in islice(combinations(every, mention.count), _MOST_LISTED)]
 
 
 def _is_allowed(field: Field, candidate: Candidate, scope: Scope) -> bool:
@@ -215,3 +205,37 @@ def _is_allowed(field: Field, candidate: Candidate, scope: Scope) -> bool:
     except Refusal:
         return False
     return True
+
+
+def question(
+    filled: Sequence[Filled], doers: Set[str | None], typed: Container[str]
+) -> tuple[str, Gap]:
+    """Return a question and its gap. `typed` are the fields that the line had words for."""
+    versions = [version for each in filled for version in each.versions]
+    fields = {each.open_field.name if each.open_field else "" for each in filled}
+    field = filled[0].open_field if len(fields) == 1 else None
+    is_typed = any(name in typed for name in fields)
+    asks_who = fields <= doers and not is_typed and len({v[0] for v in versions}) > 1
+    if asks_who:  # Moves that share a verb may spell it differently.
+        versions = [[version[0], *versions[0][1:]] for version in versions]
+    versions = [list(version) for version in dict.fromkeys(map(tuple, versions))]
+    shortest = min(map(len, versions)) - 1
+    before = _shared([version[:shortest] for version in versions])
+    after = _shared([version[::-1][: shortest - len(before)] for version in versions])[::-1]
+    choices = [joined(version[len(before) : len(version) - len(after)]) for version in versions]
+    gap = Gap(joined(before), joined(after), choices)
+    listed = listing(choices, "or", _MOST_LISTED)
+    if field and isinstance(field.domain, Between):
+        span = f"{choices[0]} to {choices[-1]}"
+        return f"How many: {span}?", Gap(gap.before, gap.after, [])
+    if asks_who and after:
+        return f"Who is to {gap.after}: {listed}?", gap
+    if field is None or is_typed or field.name == "who":
+        return f"Which do you mean: {listed}?", gap
+    return f"Which {field.name}: {listed}?", gap
+
+
+def _shared(versions: Sequence[Sequence[str]]) -> list[str]:
+    """Return the parts that all the versions begin with."""
+    columns = zip(*versions, strict=False)
+    return [parts[0] for parts in takewhile(lambda parts: len(set(parts)) == 1, columns)]

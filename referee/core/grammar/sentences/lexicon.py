@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import astuple
+from itertools import pairwise
 
 from referee.core.contract.game import Synonyms
 from referee.core.grammar.domains.between import Between
@@ -32,6 +33,9 @@ class FormWords:
         named = [n for group in form.groups for n in group.slots() if n not in self.amounts]
         openings = (pattern[:2] for pattern in form.patterns if len(pattern) > 1)
         before_verb = [a for a, b in openings if isinstance(b, Keyword) and b.keys[0] in self.verbs]
+        pairs = (pair for pattern in form.patterns for pair in pairwise(pattern))
+        self.cues = [(b, {*a.keys} - self.verbs) for a, b in pairs if isinstance(a, Keyword)]
+        """Parts of its syntax, each with the keywords other than verbs that come just before it."""
         self.doer = next((name for name in named if name in before_verb), None)
         self.object = next((name for name in named if name != self.doer), None)
 

@@ -38,16 +38,14 @@ class Mentions:
         if meant is None or name.spelling != "whole":
             return name
         self._typed.remove(meant)
-        return replace(
-            name, names=tuple(n for n in name.names if n == meant or n not in self._players)
-        )
+        others = set(self._players) - {meant}
+        return replace(name, names=tuple(each for each in name.names if each not in others))
 
     def _with_what_precedes(self, name: Token, done: list[Token]) -> Token:
+        tags = {option.tag for option in name.among(self._position.pieces)}
         while done:
             last, length = (done[-2], 2) if done[1:] and done[-1].text == "s" else (done[-1], 1)
-            counter = next(
-                (each for each in reversed(done) if each.text not in ("of", "the")), last
-            )
+            counter = next((t for t in reversed(done) if t.text not in ("of", "the")), last)
             is_possessive = length == 2 or last.is_plural or last.role == "owner"
             shared = tuple(each for each in last.names if each in name.names)
             if is_possessive and name.owners is None and (owners := self._seats(last)):
@@ -55,10 +53,7 @@ class Mentions:
             elif name.count == 1 and (count := self._count(counter, name)) is not None:
                 name = replace(name, count=count, is_plural=name.is_plural and count != 1)
                 length = done[::-1].index(counter) + 1
-            elif (
-                last.role == "ordinal"
-                and len({o.tag for o in name.among(self._position.pieces)}) > 1
-            ):
+            elif last.role == "ordinal" and len(tags) > 1:
                 name = replace(name, tag=_ORDINALS[last.text])
             elif shared and last.text != name.text and length == 1:  # As in `the Tier 2 tower`.
                 name = replace(last if name.spelling == "part" else name, names=shared)
@@ -80,8 +75,10 @@ class Mentions:
                 done[-2:] = [replace(last, role="all", text=before.text)]
             case ["name", "and", "number"] if done[-3].tag and number:  # `Archer#1 and #2`
                 done[-1] = replace(done[-3], tag=number)
-            case [*_, "all", "number"]:  # `all 3 Archers`, or `all 18 speed`
-                done[-2:] = [before if self._has_counts else last]
+            case [*_, "all", "glue"] if before.text.endswith(EXCEPTIONS):
+                del done[-1]
+            case [*_, "all", "number"] if not before.text.endswith(EXCEPTIONS):
+                done[-2:] = [before if self._has_counts else last]  # `all 3 Archers`; `all 8 SP`
             case [*_, "number", "times"] if last.text == "times":
                 done[-2:] = [last, before]
                 self._take_what_follows(done)

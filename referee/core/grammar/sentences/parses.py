@@ -10,6 +10,8 @@ from referee.core.grammar.sentences.ways import Sentence, Stretch, Way
 from referee.core.grammar.sentences.weights import Model, score
 
 _KEPT = 6
+CLOSED = 3
+"""What a way loses for a move that is not open, which no line was learnt from."""
 
 
 class Parse(NamedTuple):
@@ -26,11 +28,8 @@ def parts_of(way: Way) -> Iterator[tuple[Hashable, Callable[[], list[str]]]]:
     yield stretch, partial(features.of_stretch, stretch)
     for clause in stretch.sentence.clauses[stretch.first : stretch.last + 1]:
         yield (stretch.words, clause), partial(features.of_clause, stretch, clause)
-    for at in stretch.mentions:
-        yield (
-            (stretch, at, fields.get(at)),
-            partial(features.of_mention, stretch, at, fields.get(at)),
-        )
+    for at, field in zip(stretch.mentions, map(fields.get, stretch.mentions), strict=True):
+        yield (stretch, at, field), partial(features.of_mention, stretch, at, field)
 
 
 def best_parses(sentence: Sentence, ways: Sequence[Way], ranker: Model) -> list[Parse]:
@@ -38,7 +37,8 @@ def best_parses(sentence: Sentence, ways: Sequence[Way], ranker: Model) -> list[
     parts = [dict(parts_of(way)) for way in ways]
     listers = {key: listed for each in parts for key, listed in each.items()}
     scores = {key: score(ranker, listed()) for key, listed in listers.items()}
-    totals = (sum(scores[key] for key in each) for each in parts)
+    handicaps = (0 if way.stretch.is_open else -CLOSED for way in ways)
+    totals = map(sum, ([scores[key] for key in each] for each in parts), handicaps)
     ranked = sorted(zip(totals, ways, strict=True), key=lambda each: -each[0])
     best_up_to = [[Parse((), -score(ranker, features.of_talk(sentence)))]]
     for at, clause in enumerate(sentence.clauses):
@@ -78,7 +78,7 @@ def _said(parse: Parse) -> frozenset[Hashable]:
     return frozenset(said)
 
 
-def share_of_best(parses: Sequence[Parse]) -> float:
-    """Return how likely the best parse is among these. One that only says less agrees with it."""
-    odds = {_said(parse): math.exp(parse.score - parses[0].score) for parse in parses}
-    return sum(odds[said] for said in odds if said <= _said(parses[0])) / sum(odds.values())
+def is_clear(parses: Sequence[Parse]) -> bool:
+    """Return whether the best parse is far likelier than those that say anything else."""
+    others = (parse for parse in parses if not _said(parse) <= _said(parses[0]))
+    return sum(math.exp(parse.score - parses[0].score) for parse in others) < 0.5

@@ -34,34 +34,27 @@ class Position:
     def __post_init__(self) -> None:
         self.table, self.seat = self.scope["table"], self.scope["seat"]
         self.people, self.open = people_in(self.scope), self.prompt.moves if self.prompt else ()
-        self.open_verbs = {
-            v for words in self.forms if words.form.move in self.open for v in words.verbs
-        }
-        self.offers = {
-            (w.form, name): each for w in self.forms for name, each in self._walk(w.form)
-        }
+        opened = (words for words in self.forms if words.form.move in self.open)
+        self.open_verbs = {verb for words in opened for verb in words.verbs}
+        self.offers = dict(each for words in self.forms for each in self._walk(words.form))
         """Each field's options, unless they are secret or cannot be known."""
         self.pieces = _by_name([o for o in self._all_offered() if o.owner is not None])
 
     def _all_offered(self) -> Iterator[Option]:
         return (o for offered in self.offers.values() for each in offered.values() for o in each)
 
-    def _walk(self, form: Form) -> Iterator[tuple[str, Offered]]:
+    def _walk(self, form: Form) -> Iterator[tuple[tuple[Form, str], Offered]]:
         """Yield each field's options, for some values of the earlier fields that they hang on."""
         scopes = [self.scope]
         for at, field in enumerate(form.fields):
             if self.is_hidden(form, field):
                 return
             fitting = [each for each in scopes if each.keys() >= field.domain.needs]
+            domain = field.domain
             if fitting:
-                yield (
-                    field.name,
-                    _by_name([o for each in fitting for o in field.domain.options(each)]),
-                )
+                yield (form, field.name), _by_name([o for s in fitting for o in domain.options(s)])
             if any(field.name in later.domain.needs for later in form.fields[at + 1 :]):
-                values = (
-                    (s, value) for s in fitting for value in field.domain.sample(field, s, None)
-                )
+                values = ((s, value) for s in fitting for value in domain.sample(field, s, None))
                 scopes = [{**s, field.name: v} for s, v in islice(values, _MOST_SCOPES)] or scopes
 
     def is_hidden(self, form: Form, field: Field) -> bool:
@@ -92,9 +85,8 @@ class Position:
     def spell(self, mention: Token) -> str:
         """Return one of what a mention names, in words that will be read as the same again."""
         if mention.role != "name":
-            return " ".join(
-                [mention.text, *mention.names[:1]] if mention.role == "all" else [mention.text]
-            )
+            excepted = mention.names[:1] if mention.role == "all" else ()
+            return " ".join([mention.text, *excepted])
         text = mention.names[0] if len(mention.names) == 1 else mention.text
         if mention.owners and mention.names:
             owner = f"{self.table.names[min(mention.owners)]}'s"

@@ -3,24 +3,27 @@
 from collections.abc import Iterable
 from typing import NamedTuple
 
+from msgspec.structs import replace
+
 from referee.core.contract.cards import Cards
 from referee.core.grammar.keywords import QUOTED_OR_FOREIGN
 from referee.core.grammar.parser import Reading
 from referee.core.grammar.sentences import features, parses, safety, weights
 from referee.core.grammar.sentences.english import ROLES
 from referee.core.grammar.sentences.lexicon import FormWords, Lexicon
-from referee.core.grammar.sentences.meaning import Sureness, meaning_of
+from referee.core.grammar.sentences.meaning import meaning_of
 from referee.core.grammar.sentences.mentions import Mentions
 from referee.core.grammar.sentences.position import Position
 from referee.core.grammar.sentences.tokens import tokens_of
 from referee.core.grammar.sentences.ways import Sentence, ways_in
 from referee.core.values.text import Words
 
-_READ, _POSSIBLE, _PROBABLE, _SURE = -4.5, -1.5, 1.5, 2.0
+_READ, _POSSIBLE, _PROBABLE, _SURE = -4.5, -1.75, 1.5, 1.75
 """The log-odds of a move from which a line is read at all, offered later, offered, and played."""
+_PLAIN = 0
+"""Those from which it is played, if it has nothing but the move's own words."""
 _GOODWILL = 2
 """How much less will do for a line that is put to the referee, or that has no cards to go by."""
-_CLEAR_BEST = 0.7
 _MOST_WORDS = 60
 
 
@@ -72,18 +75,22 @@ class SentenceReader:
         sentence, learnt = self.sentence(text, position), self.weights()
         if not (best := parses.best_parses(sentence, ways_in(sentence), learnt.ranker)):
             return None
-        both = best[0].score, weights.score(learnt.judge, features.of_parse(best[0].ways))
-        odds, is_clear = sum(both) / 2, parses.share_of_best(best) >= _CLEAR_BEST
-        if odds < (_POSSIBLE - _GOODWILL if setting.is_meant else _POSSIBLE):
+        ways, (stretch, slots) = best[0].ways, best[0].ways[0]
+        ranked = best[0].score + (0 if stretch.is_open else parses.CLOSED)
+        judged = weights.score(learnt.judge, features.of_parse(ways))
+        odds, is_plain = (ranked + judged) / 2, safety.is_plain(ways)
+        is_meant = setting.is_meant and bool(slots or (stretch.verbs and stretch.is_open))
+        if odds < _POSSIBLE - (_GOODWILL if is_meant or is_plain else 0):
             return None
-        sureness = Sureness.PROBABLE if odds >= _PROBABLE or setting.is_meant else Sureness.POSSIBLE
+        is_expected = slots or stretch.form.move in position.open[:1]
+        is_sure = min(ranked, judged) >= _SURE or bool(is_plain and is_expected and odds >= _PLAIN)
+        is_sure = is_sure and parses.is_clear(best) and not any(safety.doubts(ways, learnt.ranker))
+        least = _PROBABLE + (_GOODWILL if safety.may_be_unreal(ways) else 0)
+        is_late = odds < least and not (is_sure or is_plain or is_meant)
         if setting.is_yes_or_no:  # It may be for anyone, whatever its word.
-            sureness = Sureness.SURE if setting.is_bare_answer else Sureness.POSSIBLE
-        elif (
-            min(both) >= _SURE and is_clear and not any(safety.doubts(best[0].ways, learnt.ranker))
-        ):
-            sureness = Sureness.SURE
-        return meaning_of(best, sureness, is_meant=setting.is_meant)
+            is_sure, is_late = setting.is_bare_answer, not (setting.is_bare_answer or is_meant)
+        found = meaning_of(best, is_sure=is_sure, is_meant=is_meant)
+        return found and replace(found, is_late=is_late, leaves_out=safety.leaves_out(ways))
 
 
 def is_readable(text: str, words: Words) -> bool:

@@ -2,87 +2,120 @@
 
 from collections.abc import Iterator, Sequence
 
-from referee.core.grammar.sentences.english import JOINTS, MENTIONS
+from referee.core.grammar.sentences.english import EXCEPTIONS, JOINTS, MENTIONS, ending_of
 from referee.core.grammar.sentences.features import of_senses
 from referee.core.grammar.sentences.ways import Way
 from referee.core.grammar.sentences.weights import Model, score
+from referee.core.values.text import key
 
 _ASKING_LEAVE = {"can i", "may i", "could i", "is it ok if", "please", "pls", "plz"}
-_SMALL_WORDS = (*JOINTS, *MENTIONS, "glue", "owner", "polite", "times")
+_SMALL_WORDS = (*JOINTS, *MENTIONS, "glue", "owner", "polite", "times", "with", "towards")
+_FIRST = {"first", "in front", "other"}
 _LEARNT_VERB = 1.5
+
+
+def _explained(ways: Sequence[Way]) -> set[int]:
+    """Return the places of the mentions that the moves use, and of the moves' own words."""
+    own = {at for way, _ in ways for at in way.places if way.is_known(way.tokens[at])}
+    return own.union(*(way.used() for way in ways))
+
+
+def is_plain(ways: Sequence[Way]) -> bool:
+    """Return whether a line has its move's verb, and nothing besides its move but small words."""
+    stretch, own = ways[0].stretch, _explained(ways)
+    others = (token for at, token in enumerate(stretch.tokens) if at not in own)
+    prompt, verbs = stretch.position.prompt, ("declared", "sure") if ways[0].slots else ["declared"]
+    is_move = stretch.form.fields and (stretch.verb in verbs or (prompt and prompt.preparing))
+    return bool(is_move) and all(t.role in _SMALL_WORDS and t.text != "?" for t in others)
+
+
+def may_be_unreal(ways: Sequence[Way]) -> bool:
+    """Return whether a line negates, supposes, asks, quotes or reports what would be its move."""
+    (first, _), own = ways[0], _explained(ways)
+    tokens, declining = first.tokens, {at for way, _ in ways if way.is_default for at in way.places}
+    later = [(at, t) for at, t in enumerate(tokens) if at >= first.places.start and at not in own]
+    is_asked = any(token.role == "unreal" or token.text == "?" for _, token in later)
+    return (
+        any(token.role == "negation" and at not in declining for at, token in later)
+        or any(token.role == "condition" for token in tokens)
+        or (is_asked and _ASKING_LEAVE.isdisjoint(token.text for token in tokens))
+        or (not first.verbs and any(ending_of(token.text) == "ed" for _, token in later))
+        or sum(token.text == '"' for token in tokens[: min(own, default=first.places.start)]) % 2
+        > 0
+    )
+
+
+def leaves_out(ways: Sequence[Way]) -> bool:
+    """Return whether a line has a name, a number or a step that could matter, and is not used."""
+    tokens, position, own = ways[0].stretch.tokens, ways[0].stretch.position, _explained(ways)
+    used = [tokens[at] for way in ways for at in way.used()]
+
+    def matters(at: int) -> bool:
+        token, around = tokens[at], [way for way, _ in ways if at in way.places]
+        if token.role == "then":
+            return at > 0 and not min(own, default=at) < at < max(own, default=at)
+        if token.role == "all":
+            is_counted = any(not way.words.object for way in around) and len(used) != 2
+            return is_counted or (token.text != "both" and token.text.endswith(EXCEPTIONS))
+        if token.role == "number" and not token.names:
+            is_price = tokens[at - 1].role == "for"
+            return any(way.words.amounts for way, _ in ways) or (bool(around) and not is_price)
+        if not token.names or any(token.is_same(each) for each in used):
+            return False
+        if token.spelling == "part" and not token.among(position.pieces):
+            return any(way.offers(name, token) for way in around for name in way.form.field_named)
+        is_card = key(token.names[0]) in position.table.cards.keys and not token.among(
+            position.pieces
+        )
+        return is_card or position.is_offered(token, position.open)
+
+    return any(matters(at) for at in range(len(tokens)) if at not in own)
 
 
 def doubts(ways: Sequence[Way], ranker: Model) -> Iterator[str]:
     """Yield the name of each rule that keeps a line's moves from being played at once."""
-    tokens, start = ways[0].stretch.tokens, ways[0].stretch.places.start
-    own = {at for way in ways for at in way.stretch.places if way.stretch.is_known(tokens[at])}
-    own |= {at for way in ways for at in way.used()}
-    declining = {at for way in ways if way.stretch.is_default for at in way.stretch.places}
-    asks_leave = any(token.text in _ASKING_LEAVE for token in tokens)
-    for at, token in enumerate(tokens):
-        if at in own and token.spelling == "typo":
-            yield "a typo"
-        elif token.role == "negation" and at >= start and at not in own | declining:
-            yield "a negation"
-        elif token.role == "condition" and at not in own:
-            yield "a condition"
-        elif token.role == "unreal" or token.text == "?":
-            if at >= start and at not in own and not asks_leave:
-                yield "a question or another time"
-        elif token.role == "then" and not (
-            at == 0 or min(own, default=at) < at < max(own, default=0)
-        ):
-            yield "a step left out"
-    if sum(token.text == '"' for token in tokens[: min(own, default=start)]) % 2:
-        yield "a quotation"
-    if leaves_out(ways):
-        yield "a name or a number left out"
+    if may_be_unreal(ways) or leaves_out(ways):
+        yield "not all of the line"
+    if any(ways[0].stretch.tokens[at].spelling == "typo" for at in _explained(ways)):
+        yield "a typo"
     if not any(_has_sure_verb(way, ranker) for way in ways):
         yield "no sure verb"
     for way in ways:
-        yield from _doubts_of_fields(way)
+        yield from _doubts_of_move(way)
 
 
-def _doubts_of_fields(way: Way) -> Iterator[str]:
-    stretch, tokens = way.stretch, way.stretch.tokens
-    for name, (first, *later) in way.slots.items():
+def _doubts_of_move(way: Way) -> Iterator[str]:
+    (stretch, slots), words, tokens = way, way.stretch.words, way.stretch.tokens
+    rivals = {key for other in stretch.position.forms for key in other.keywords & other.verbs}
+    for at, token in ((at, tokens[at]) for at in stretch.places):
+        empty = {part for part, keys in words.cues if token.senses & keys and part not in slots}
+        if empty & words.amounts or (empty and at + 1 in (*way.used(), len(tokens))):
+            yield "the word for a part, and not the part"
+        is_rival = token.senses & stretch.position.open_verbs and token.role == "glue"
+        if (is_rival or (token.senses & rivals and not stretch.verbs)) and not stretch.is_known(
+            token
+        ):
+            yield "another move's verb"
+    for name, (first, *later) in slots.items():
         beside = (tokens[at] for at in (first - 1, first + 1) if at in stretch.places)
-        others = (t for t in beside if t.role not in _SMALL_WORDS and not stretch.is_known(t))
-        if name in stretch.words.amounts and any(t.text not in ("with", "w") for t in others):
+        others = (t for t in beside if t.role not in _SMALL_WORDS or t.text in ("by", "to"))
+        if name in words.amounts and not all(map(stretch.is_known, others)):
             yield "a word beside a number"
         if stretch.form.field_named[name].domain.exact and not tokens[first].text[0].isdigit():
             yield "an exact name that could be an everyday word"
-        is_moved_up = later and any(t.text in ("first", "in front") for t in tokens[later[0] :])
-        if (is_moved_up and not stretch.words.last) or way.in_order((first, *later))[0] != first:
+        is_list = not stretch.form.field_named[name].domain.is_single and not words.last
+        rest = (token.text for token in tokens[min(later, default=first + 3) :])
+        if (is_list and _FIRST.intersection(rest)) or way.in_order(slots[name]) != slots[name]:
             yield "a list in another order"
-
-
-def leaves_out(ways: Sequence[Way]) -> bool:
-    """Return whether a line has a name or a number that could matter, and that no move uses."""
-    tokens, position = ways[0].stretch.tokens, ways[0].stretch.position
-    used = [tokens[at] for way in ways for at in way.used()]
-
-    def matters(at: int) -> bool:
-        token, is_inside = tokens[at], any(at in way.stretch.places for way in ways)
-        if any(way.stretch.is_known(token) for way in ways) or any(map(token.is_same, used)):
-            return False
-        if token.role == "number" and not token.names:
-            is_price = tokens[at - 1].role == "for"
-            return any(way.stretch.words.amounts for way in ways) or (is_inside and not is_price)
-        if token.names and token.among(position.pieces):  # A blocker may speak of the attackers.
-            return position.is_offered(token, position.open)
-        return bool(token.names) and token.spelling == "whole"
-
-    return any(matters(at) for at, token in enumerate(tokens) if token.role in ("name", "number"))
 
 
 def _has_sure_verb(way: Way, ranker: Model) -> bool:
     """Return whether a move has a verb, known or learnt, or names enough to do without one."""
-    stretch, prompt, (first, *others) = way.stretch, way.stretch.position.prompt, way.stretch.tokens
+    stretch, prompt, tokens = way.stretch, way.stretch.position.prompt, way.stretch.tokens
     if stretch.verb != "none":
         return stretch.verb != "maybe"
-    is_notation = first.role == "name" and first.text[0].isdigit()  # Such as `2h`.
-    if way.slots and not others and (is_notation or (prompt and prompt.preparing)):
+    is_notation = tokens[0].role == "name" and tokens[0].text[0].isdigit()  # Such as `2h`.
+    if way.slots and len(tokens) == 1 and (is_notation or (prompt and prompt.preparing)):
         return True
     is_learnt = score(ranker, of_senses(stretch, stretch.places)) >= _LEARNT_VERB
-    return is_learnt or len({stretch.tokens[at].text for at in way.used()}) > 1
+    return is_learnt or len({tokens[at].text for at in way.used()}) > 1

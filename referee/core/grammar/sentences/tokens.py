@@ -1,6 +1,5 @@
 """Cuts a line into names, numbers, known words and unknown ones."""
 
-import re
 from collections.abc import Container, Iterator, Mapping, Sequence
 
 import msgspec
@@ -8,7 +7,7 @@ from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
 from referee.core.grammar.names import Option
-from referee.core.grammar.sentences.english import Role, ending_of, singulars, words_of
+from referee.core.grammar.sentences.english import Role, ending_of, singulars, words_and_marks
 from referee.core.grammar.sentences.lexicon import Lexicon, Names
 from referee.core.values.records import Seat
 from referee.core.values.text import LONG_LINE, Words, is_slip, key
@@ -16,25 +15,6 @@ from referee.core.values.text import LONG_LINE, Words, is_slip, key
 EVERY = 0
 """The count of `all my Archers`."""
 
-_RESPELLINGS = {
-    r"(?<!\S)\d[.)] (?=\D+ \d[.)] )|(?<=\D )\d[.)] (?=\D+$)(?!.*\.)": ", ",  # A numbered list.
-    r"\b(\d\d?) ?[x\u00d7](?=\W*$|,| then| and)|\u00d7": r" x \1",
-    r"\b(\d\d?)x (?!\d)": r"\1 ",
-    r"([a-z])\1\1+": r"\1",
-    r"\bw/": "w ",
-    r" @ ": " at ",
-}
-_MARKS = {
-    ">": r"[-=]*>+|[\u2192\u21d2\u27a1\u2794]",
-    ":)": r"(?<!\S)[:;]-?[()DPp3/](?!\S)|[\u2600-\u27bf\U0001f000-\U0001faff]+",
-    "...": r"\.{2,}|\u2026",
-    "?": r"[?\u00bf\uff1f]+",
-    ".": r"[.!;]+(?!\w)",
-    ",": r"[:,](?= )|(?<=\D)[/|&]|[/|&](?=\D)|[()\u2014]| [-\u2013] (?=\D)",
-    "*": r"\*+",
-    '"': r"[\"\u201c\u201d]",
-}
-_MARK = re.compile("|".join(f"({pattern})" for pattern in _MARKS.values()))
 _LONGEST_PHRASE = 6
 
 
@@ -59,14 +39,12 @@ class Token(msgspec.Struct, frozen=True):
     def means(self, option: Option) -> bool:
         if not self.names:  # What is hidden has no known names, as a number in a hand has not.
             return option.owner in (self.owners or ()) or key(option.name) == key(self.text)
-        is_owned = self.owners is None or option.owner in self.owners
-        is_unique = option.owner is None and option.tag is None
-        return option.name in self.names and (
-            is_unique or (is_owned and self.tag in (None, option.tag))
-        )
+        fits = option.owner in (self.owners or [option.owner]) and self.tag in (None, option.tag)
+        return option.name in self.names and (fits or (option.owner, option.tag) == (None, None))
 
     def is_same(self, other: "Token") -> bool:
-        return self.text == other.text or not set(self.names).isdisjoint(other.names)
+        """Return whether it names the other again, as the `Super Sonic` that Sonic becomes does."""
+        return any(own == it or own.endswith(f" {it}") for own in self.names for it in other.names)
 
     def among(self, offered: Mapping[str, Sequence[Option]]) -> list[Option]:
         return [o for name in self.names or offered for o in offered.get(name, ()) if self.means(o)]
@@ -74,30 +52,18 @@ class Token(msgspec.Struct, frozen=True):
 
 def tokens_of(text: str, lexicon: Lexicon, names: Names, common: Container[str]) -> list[Token]:
     """Return a line's tokens, taking each rare word that is nearly a name or a verb for that."""
-    words = _words_and_marks(text)
-    tokens = list(_tokens(words, lexicon, names, common))
+    words = words_and_marks(text)
+    tokens = list(_cut(words, lexicon, names, common))
     rare = {t.text for t in tokens if t.role == "unknown" and t.text not in common}
     known = sorted(word for word in lexicon.verbs | names.words if " " not in word) if rare else []
     if not (mends := {typed: word for typed in rare if (word := _meant(typed, known))}):
         return tokens
-    tokens = list(_tokens([mends.get(word, word) for word in words], lexicon, names, common))
+    tokens = list(_cut([mends.get(word, word) for word in words], lexicon, names, common))
     mended = [token for token in tokens if set(mends.values()).intersection(token.text.split())]
     return [msgspec.structs.replace(t, spelling="typo") if t in mended else t for t in tokens]
 
 
-def _words_and_marks(text: str) -> list[str]:
-    for pattern, spelling in _RESPELLINGS.items():
-        text = re.sub(pattern, spelling, text, flags=re.IGNORECASE)
-    words, start = [], 0
-    for mark in _MARK.finditer(text):
-        words += [*words_of(text[start : mark.start()]), list(_MARKS)[(mark.lastindex or 1) - 1]]
-        start = mark.end()
-    return [*words, *words_of(text[start:])]
-
-
-def _tokens(
-    words: Words, lexicon: Lexicon, names: Names, common: Container[str]
-) -> Iterator[Token]:
+def _cut(words: Words, lexicon: Lexicon, names: Names, common: Container[str]) -> Iterator[Token]:
     """Yield the longest phrase at each place; of two as long, the name, unless it is a keyword."""
     while words:
         runs = (words[:length] for length in range(min(len(words), _LONGEST_PHRASE), 0, -1))

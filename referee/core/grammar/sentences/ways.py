@@ -44,17 +44,18 @@ class Stretch:
         self.mentions = [at for at in self.places if self.tokens[at].role in MENTIONS]
         self.verbs = [at for at in self.places if self.tokens[at].senses & words.verbs]
         self.is_open = self.form.move in self.position.open
-        self.is_default = (
-            prompt and isinstance(prompt.default, self.form.move) and not self.form.fields
-        )
+        default = prompt.default if prompt and not self.form.fields else None
+        self.is_default = isinstance(default, self.form.move)
         """Whether it is the move that does nothing, for which a negation is the usual wording."""
         self.verb = self._how_surely_it_has_its_verb() if self.verbs else "none"
 
     def _how_surely_it_has_its_verb(self) -> str:
-        senses = {sense for at in self.places for sense in self.tokens[at].senses}
+        tokens = self.tokens[self.places.start : self.places.stop]
+        senses = {sense for token in tokens for sense in token.senses}
         if any(all(senses.intersection(keys) for keys in call) for call in self.words.calls):
             return "declared"
-        return "sure" if senses & self.words.sure or len(self.verbs) > 1 else "maybe"
+        is_declined = self.is_default and tokens[1:] and any(t.role == "negation" for t in tokens)
+        return "sure" if senses & self.words.sure or self.verbs[1:] or is_declined else "maybe"
 
     def is_known(self, token: Token) -> bool:
         return not token.senses.isdisjoint(self.words.known)
@@ -86,9 +87,7 @@ class Way(NamedTuple):
         marks = [at for at, token in enumerate(tokens) if token.senses & last_words]
         if not marks or 2 * sum(at < marks[0] for at in places) > len(places):
             return places
-        gaps = (
-            {token.role for token in tokens[one + 1 : other]} for one, other in pairwise(places)
-        )
+        gaps = ({t.role for t in tokens[one + 1 : other]} for one, other in pairwise(places))
         cut = next((number for number, gap in enumerate(gaps, 1) if gap - {"and"}), 0)
         return places[cut:] + places[:cut]
 
@@ -111,9 +110,7 @@ def _placings(stretch: Stretch, places: list[int], slots: Slots, left_out: int) 
         yield slots
         return
     at, *later = places
-    for name in [
-        field.name for field in stretch.form.fields if _may_take(stretch, field, at, slots)
-    ]:
+    for name in [f.name for f in stretch.form.fields if _may_take(stretch, f, at, slots)]:
         yield from _placings(stretch, later, {**slots, name: (*slots.get(name, ()), at)}, left_out)
     if left_out < _MOST_LEFT_OUT:
         yield from _placings(stretch, later, slots, left_out + 1)
@@ -130,7 +127,7 @@ def _may_take(stretch: Stretch, field: Field, at: int, slots: Slots) -> bool:
     position, offers = stretch.position, stretch.offers(field.name, token)
     if token.role == "number" and not offers and position.table.cards.keys:
         return False
-    if (domain.exact or offers is False) and token.spelling != "whole":
+    if (domain.exact or offers is False) and (token.spelling != "whole" or token.is_plural):
         return False
     if offers is False:  # It is taken in order to be refused, unless it is another move's card.
         is_card = position.pieces.keys().isdisjoint(token.names)
@@ -144,12 +141,18 @@ def _may_take(stretch: Stretch, field: Field, at: int, slots: Slots) -> bool:
 
 def _is_possible(way: Way) -> bool:
     """Return whether a way has anything to go on, and does not turn its line round."""
-    stretch, slots, words = way.stretch, way.slots, way.stretch.words
-    if not stretch.verbs:
-        return bool(slots) or (not stretch.form.fields and stretch.last < stretch.first + 2)
-    if words.doer in slots and words.object in slots:
-        doer, target = slots[words.doer or ""][0], slots[words.object or ""][0]
-        between = {each.role for each in stretch.tokens[target:doer]}
-        if target < stretch.verbs[0] < doer and between.isdisjoint(["with", *JOINTS]):
-            return not stretch.tokens[target].among(stretch.position.pieces)
+    (stretch, slots), tokens, position = way, way.stretch.tokens, way.stretch.position
+    if not stretch.verbs and all(tokens[at].role == "all" for at in way.used()):
+        return not stretch.form.fields and stretch.last < stretch.first + 2
+    subjects = (tokens[at - 1] for at in stretch.verbs[:1] if at)
+    if any(t.owners and not t.names and position.seat not in t.owners for t in subjects):
+        return False  # `bob attacks` is not the writer's move.
+    doers = slots.get(stretch.words.doer or "", ())
+    pieces = (at for at in way.used() if tokens[at].among(position.pieces))
+    for at in (at for at in pieces if doers and at not in doers):
+        cue = next((t.role for t in tokens[:at][::-1] if t.role not in ("glue", "owner")), "")
+        is_set_apart = any(token.role in ("with", *JOINTS) for token in tokens[at : doers[0]])
+        is_first = at < min([*doers, *stretch.verbs]) and cue != "towards" and not is_set_apart
+        if is_first or cue == "with":
+            return False
     return sum(len(places) > 1 for places in slots.values()) < 2
