@@ -36,7 +36,7 @@ def phrases(listed: str) -> list[str]:
 _LISTS = tomllib.loads(files(__package__).joinpath("english.toml").read_text("utf-8"))
 THESAURUS = {verb: Synonyms(**others) for verb, others in _LISTS["verbs"].items()}
 ROLES: dict[str, Role] = {p: role for role, each in _LISTS["roles"].items() for p in phrases(each)}
-ROLES |= dict.fromkeys(_LISTS["marks"], "stop") | {",": "and", "+": "and", ">": "towards"}
+ROLES.update({**dict.fromkeys(_LISTS["marks"], "stop"), ",": "and", "+": "and", ">": "towards"})
 _MARK = re.compile("|".join(f"({pattern})" for pattern in _LISTS["marks"].values()))
 _NUMBERED_LIST = re.compile(r"(?<!\S)1[.)] \D+ 2[.)] \D+ 3[.)] ")
 

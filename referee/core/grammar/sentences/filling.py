@@ -221,13 +221,13 @@ def question(
     versions = [list(version) for version in dict.fromkeys(map(tuple, versions))]
     shortest = min(map(len, versions)) - 1
     before = _shared([version[:shortest] for version in versions])
+    before = before[:-1] if any(version[len(before)] == "," for version in versions) else before
     after = _shared([version[::-1][: shortest - len(before)] for version in versions])[::-1]
     choices = [joined(version[len(before) : len(version) - len(after)]) for version in versions]
     gap = Gap(joined(before), joined(after), choices)
     listed = listing(choices, "or", _MOST_LISTED)
     if field and isinstance(field.domain, Between):
-        span = f"{choices[0]} to {choices[-1]}"
-        return f"How many: {span}?", Gap(gap.before, gap.after, [])
+        return f"How many: {choices[0]} to {choices[-1]}?", Gap(gap.before, gap.after, [])
     if asks_who and after:
         return f"Who is to {gap.after}: {listed}?", gap
     if field is None or is_typed or field.name == "who":

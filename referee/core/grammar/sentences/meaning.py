@@ -10,6 +10,7 @@ from referee.core.grammar.sentences.parses import Parse
 from referee.core.grammar.sentences.tokens import EVERY, Token
 from referee.core.grammar.sentences.ways import Way
 
+_PRONOUNS = ("him", "her", "it")
 _NEARLY_AS_GOOD = 2.5
 """By how much a parse's score may fall short of the best, and it still be offered."""
 
@@ -51,6 +52,7 @@ def _reading(ways: Sequence[Way], near: Sequence[Sequence[Way]], *, is_sure: boo
     # The same names may do for another form, as a lone attacker does for any kind of attack.
     alike = [w for w, *_ in near if w.stretch.is_open and [*w.slots.values()] == [*slots.values()]]
     alike = alike if slots and all(stretch.tokens[at].names for at in ways[0].used()) else [ways[0]]
+    alike = [way for way in alike if len([*each_move(way)]) == len([*each_move(ways[0])])]
     tried = [Filler(way.stretch.form, next(each_move(way)), position).filled() for way in alike]
     legal = [each for each in tried if each.versions]
     texts = {joined(version) for each in legal for version in each.versions}
@@ -64,29 +66,22 @@ def _reading(ways: Sequence[Way], near: Sequence[Sequence[Way]], *, is_sure: boo
     asked, gap = question(legal, {way.stretch.words.doer for way in alike}, slots)
     # In `play Thor and hit Geb`, the second part may be only what Thor is played on.
     named = [stretch.tokens[at] for way in ways[1:2] for at in way.used()]
-    is_answer = len(named) == 1 and any(
-        n in choice for n in named[0].names for choice in gap.choices
-    )
+    is_answer = len(named) == 1 and any(n in each for n in named[0].names for each in gap.choices)
     return replace(reading, refusal=asked, gap=gap, then=reading.then[1 if is_answer else 0 :])
 
 
 def _texts(ways: Sequence[Way]) -> Iterator[str]:
     """Yield each move's text. One lacking a doer has the last one's, and for `him` its target."""
-    doer, targets = tuple[int, ...](), list[int]()
+    doer = targets = tuple[int, ...]()
     for stretch, own in ways:
         words, tokens, slots = stretch.words, stretch.tokens, dict(own)
         if words.doer and len(doer) == 1:
             slots.setdefault(words.doer, doer)
-        if len(targets) == 1 and any(
-            tokens[at].text in ("him", "her", "it") for at in stretch.places
-        ):
-            slots = (
-                dict.fromkeys(stretch.form.field_named.keys() - words.amounts, (*targets,)) | slots
-            )
+        if len(targets) == 1 and any(tokens[at].text in _PRONOUNS for at in stretch.places):
+            slots = dict.fromkeys(stretch.form.field_named.keys() - words.amounts, targets) | slots
         way, doer = Way(stretch, slots), slots.get(words.doer or "", ())
-        targets = [
-            at for at in way.used() if at not in doer and tokens[at].among(stretch.position.pieces)
-        ]
+        pieces = (at for at in way.used() if tokens[at].among(stretch.position.pieces))
+        targets = tuple(at for at in pieces if at not in doer)
         for mentioned in list(each_move(way)) * stretch.times:
             yield joined(declared(stretch.form, spelt(mentioned, stretch.position)))
 

@@ -35,13 +35,13 @@ def may_be_unreal(ways: Sequence[Way]) -> bool:
     tokens, declining = first.tokens, {at for way, _ in ways if way.is_default for at in way.places}
     later = [(at, t) for at, t in enumerate(tokens) if at >= first.places.start and at not in own]
     is_asked = any(token.role == "unreal" or token.text == "?" for _, token in later)
+    quotes = sum(token.text == '"' for token in tokens[: min(own, default=first.places.start)])
     return (
         any(token.role == "negation" and at not in declining for at, token in later)
         or any(token.role == "condition" for token in tokens)
         or (is_asked and _ASKING_LEAVE.isdisjoint(token.text for token in tokens))
         or (not first.verbs and any(ending_of(token.text) == "ed" for _, token in later))
-        or sum(token.text == '"' for token in tokens[: min(own, default=first.places.start)]) % 2
-        > 0
+        or quotes % 2 == 1
     )
 
 
@@ -49,27 +49,35 @@ def leaves_out(ways: Sequence[Way]) -> bool:
     """Return whether a line has a name, a number or a step that could matter, and is not used."""
     tokens, position, own = ways[0].stretch.tokens, ways[0].stretch.position, _explained(ways)
     used = [tokens[at] for way in ways for at in way.used()]
+    lacks_amount = any(way.words.amounts - slots.keys() for way, slots in ways)
 
     def matters(at: int) -> bool:
-        token, around = tokens[at], [way for way, _ in ways if at in way.places]
+        token = tokens[at]
+        around = [way for way in ways if at in way.stretch.places and not way.stretch.is_default]
         if token.role == "then":
             return at > 0 and not min(own, default=at) < at < max(own, default=at)
         if token.role == "all":
-            is_counted = any(not way.words.object for way in around) and len(used) != 2
+            is_counted = any(not way.words.object for way, _ in around) and len(used) != 2
             return is_counted or (token.text != "both" and token.text.endswith(EXCEPTIONS))
         if token.role == "number" and not token.names:
-            is_price = tokens[at - 1].role == "for"
-            return any(way.words.amounts for way, _ in ways) or (bool(around) and not is_price)
+            could_count = around and tokens[at - 1].role != "for" and token.text != "1"
+            return lacks_amount or bool(could_count)
         if not token.names or any(token.is_same(each) for each in used):
             return False
-        if token.spelling == "part" and not token.among(position.pieces):
-            return any(way.offers(name, token) for way in around for name in way.form.field_named)
-        is_card = key(token.names[0]) in position.table.cards.keys and not token.among(
-            position.pieces
-        )
+        if token.among(position.pieces):
+            return position.is_offered(token, position.open)
+        if token.spelling == "part":  # It is likelier to be an everyday word, as `fist` is.
+            return any(way.stretch.offers(name, token) for way in around for name in _spare(way))
+        is_card = key(token.names[0]) in position.table.cards.keys
         return is_card or position.is_offered(token, position.open)
 
     return any(matters(at) for at in range(len(tokens)) if at not in own)
+
+
+def _spare(way: Way) -> list[str]:
+    """Return the fields that could take one more name."""
+    fields = way.stretch.form.fields
+    return [each.name for each in fields if each.name not in way.slots or not each.domain.is_single]
 
 
 def doubts(ways: Sequence[Way], ranker: Model) -> Iterator[str]:
@@ -86,15 +94,12 @@ def doubts(ways: Sequence[Way], ranker: Model) -> Iterator[str]:
 
 def _doubts_of_move(way: Way) -> Iterator[str]:
     (stretch, slots), words, tokens = way, way.stretch.words, way.stretch.tokens
-    rivals = {key for other in stretch.position.forms for key in other.keywords & other.verbs}
     for at, token in ((at, tokens[at]) for at in stretch.places):
         empty = {part for part, keys in words.cues if token.senses & keys and part not in slots}
         if empty & words.amounts or (empty and at + 1 in (*way.used(), len(tokens))):
             yield "the word for a part, and not the part"
-        is_rival = token.senses & stretch.position.open_verbs and token.role == "glue"
-        if (is_rival or (token.senses & rivals and not stretch.verbs)) and not stretch.is_known(
-            token
-        ):
+        is_rival = token.role == "glue" and token.senses & stretch.position.open_verbs
+        if is_rival and not stretch.is_known(token):
             yield "another move's verb"
     for name, (first, *later) in slots.items():
         beside = (tokens[at] for at in (first - 1, first + 1) if at in stretch.places)
@@ -105,6 +110,8 @@ def _doubts_of_move(way: Way) -> Iterator[str]:
             yield "an exact name that could be an everyday word"
         is_list = not stretch.form.field_named[name].domain.is_single and not words.last
         rest = (token.text for token in tokens[min(later, default=first + 3) :])
+        if is_list and any(t.role == "unknown" for t in tokens[first : max(later, default=0)]):
+            yield "a word that may set one of a list apart"
         if (is_list and _FIRST.intersection(rest)) or way.in_order(slots[name]) != slots[name]:
             yield "a list in another order"
 

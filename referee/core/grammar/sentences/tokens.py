@@ -85,9 +85,10 @@ def _token(words: Words, lexicon: Lexicon, names: Names, common: Container[str])
     stems = singulars(joined) if words[-1] != "s" else ()
     if plural := tuple(name for stem in stems for name in names.whole.get(stem, ())):
         return Token(text, "name", names=plural, is_plural=True)
-    for stem in (joined, *stems) if len(words) == 1 else ():
+    for stem in filter(names.parts.get, (joined, *stems) if len(words) == 1 else ()):
         # A `common` word such as `man` is no abbreviation, though it may be one word of a name.
-        if stem in names.parts and (text not in common or stem in names.words):
+        is_word = text in common or any(verb.startswith(text) for verb in lexicon.keywords)
+        if stem in names.words or not is_word:
             part = tuple(names.parts[stem])
             return Token(text, "name", names=part, is_plural=stem != joined, spelling="part")
     return None

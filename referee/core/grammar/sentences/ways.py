@@ -148,11 +148,11 @@ def _is_possible(way: Way) -> bool:
     if any(t.owners and not t.names and position.seat not in t.owners for t in subjects):
         return False  # `bob attacks` is not the writer's move.
     doers = slots.get(stretch.words.doer or "", ())
-    pieces = (at for at in way.used() if tokens[at].among(position.pieces))
-    for at in (at for at in pieces if doers and at not in doers):
+    pieces = (at for at in way.used() if stretch.words.doer and tokens[at].among(position.pieces))
+    for at in (at for at in pieces if at not in doers):
         cue = next((t.role for t in tokens[:at][::-1] if t.role not in ("glue", "owner")), "")
-        is_set_apart = any(token.role in ("with", *JOINTS) for token in tokens[at : doers[0]])
-        is_first = at < min([*doers, *stretch.verbs]) and cue != "towards" and not is_set_apart
-        if is_first or cue == "with":
-            return False
+        is_first = doers and at < min([*doers, *stretch.verbs]) and cue != "towards"
+        between = {token.role for token in tokens[at : doers[0]]} if is_first else {"with"}
+        if cue == "with" or between.isdisjoint(("with", *JOINTS)):
+            return False  # In `Geb attacks Thor` and `attack Thor with Geb`, Geb is no target.
     return sum(len(places) > 1 for places in slots.values()) < 2
