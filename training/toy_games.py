@@ -16,6 +16,7 @@ from referee import (
     Prompt,
     Record,
     Seat,
+    SomeOf,
     Table,
     Turn,
 )
@@ -195,4 +196,13 @@ class Harbour(Toy):
     )
 
 
-TOYS = [Poker, Dungeon, Bluff, Heaps, Harbour]
+class Send(Move):
+    syntax, example = "send {players}", "send bob, carol"
+    players: Annotated[tuple[Seat, ...], SomeOf(opponents)]
+
+
+class Quest(Toy):
+    info = GameInfo("quest", "Quest", Scene, [Send], seats=(5, 5))
+
+
+TOYS = [Poker, Dungeon, Bluff, Heaps, Harbour, Quest]

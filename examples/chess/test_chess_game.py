@@ -33,6 +33,33 @@ def test_a_move_can_be_written_in_many_ways(after, typed):
     assert table.state.played == ["Nf3"]
 
 
+CAN_CASTLE = "e4 e5 Nf3 Nc6 Bc4 Bc5"
+CAN_PROMOTE = "a4 b5 axb5 a6 bxa6 Bb7 axb7 Ra7 h3 Ra6 h4 Nc6"
+
+
+@pytest.mark.parametrize(
+    ("moves", "typed", "meant"),
+    [
+        ("", "Nf3!?", "Nf3"),
+        ("", "e4?", "e4"),
+        ("", "♘c3", "Nc3"),
+        ("", "Nc3 :)", "Nc3"),
+        (CAN_CASTLE, "OO", "O-O"),
+        (CAN_CASTLE, "00", "O-O"),
+        (CAN_CASTLE, "O\N{EN DASH}O", "O-O"),
+        ("e4 a6 e5 d5", "exd6 e.p.", "exd6"),
+        (CAN_PROMOTE, "b8(Q)", "b8=Q"),
+        ("e4 f6 d4 g5", "Qh5 mate", "Qh5#"),
+    ],
+)
+def test_printed_notation_is_played_or_offered(after, moves, typed, meant):
+    table = after(moves)
+    reply = table.say("alice", typed)
+    if "Say yes" in reply:
+        table.play("alice", "yes")
+    assert table.state.played == [*moves.split(), meant]
+
+
 BOTH_CAN_TAKE = "d4 Nf6 Bd2 Ne4 a3 Nc3"
 
 
@@ -55,9 +82,7 @@ def test_a_move_out_of_turn_is_refused(after):
     assert "not your move" in after().refuse("bob", "e5")
 
 
-@pytest.mark.parametrize(
-    "line", ["e4?", "e4 is boring", "gg", "be right back", "--", "play on", "a"]
-)
+@pytest.mark.parametrize("line", ["e4 is boring", "gg", "be right back", "--", "play on", "a"])
 def test_talk_gets_no_answer(after, line):
     table = after()
     assert table.say("alice", line).everything() == ""

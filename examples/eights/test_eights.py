@@ -14,7 +14,7 @@ def table(chat_table):
 
 
 @pytest.mark.parametrize(
-    "typed", ["play 7H", "play 7h", "I play the 7 of hearts", "I'll play seven of hearts"]
+    "typed", ["play 7H", "7h", "7 of hearts", "I play the 7 of hearts", "I'll play seven of hearts"]
 )
 def test_a_card_follows_rank_or_suit(table, typed):
     assert "bob to play on 7H" in table.play("alice", typed)
@@ -22,7 +22,7 @@ def test_a_card_follows_rank_or_suit(table, typed):
 
 
 def test_an_eight_names_a_suit(table):
-    assert "Name the suit" in table.refuse("alice", "play 8C").private["alice"]
+    assert "Which suit" in table.refuse("alice", "play 8C").private["alice"]
     assert "on 8C as diamonds" in table.play("alice", "diamonds")
     table.play("bob", "play 2D")
 
@@ -33,6 +33,10 @@ def test_the_call_is_made_out_of_turn_and_costs_the_next_player_no_time(table):
     assert table.play("alice", "last card") == "alice has one card."
     assert "9m 51s left" in table.say("bob", "!turn")
     assert table.wait(60) == ""
+
+
+def test_the_call_can_be_made_with_the_card(table):
+    assert "alice has one card." in table.play("alice", "play 7h, last card")
 
 
 def test_a_missed_call_costs_two_cards(table):

@@ -1,4 +1,5 @@
 import pytest
+import werewolf
 from werewolf import Werewolf
 
 from referee.testing import check_game
@@ -9,7 +10,7 @@ ROLES = ["wolf", "wolf", "seer", "doctor", *["villager"] * 4]
 
 @pytest.fixture
 def table(chat_table):
-    table = chat_table(Werewolf, *NAMES)
+    table = chat_table(Werewolf, *NAMES, plugins=[werewolf])
     with table.editing() as state:
         state.roles = ROLES
     return table
@@ -45,6 +46,13 @@ def test_wolves_talk_among_themselves(table):
     reply = table.whisper("alice", "howl Let's kill Erin; or not?")
     assert reply == ""
     assert reply.private == dict.fromkeys(["alice", "bob"], "alice howls: Let's kill Erin; or not?")
+
+
+def test_votes_are_counted_among_the_talk(day):
+    assert day.say("carol", "!votes") == "No votes yet."
+    assert day.say("carol", "how is everyone").everything() == ""
+    day.play("carol", "no way. I vote alice")
+    assert day.say("dave", "!votes") == "alice 1"
 
 
 def test_a_vote_can_be_changed_and_the_most_votes_banish(day):

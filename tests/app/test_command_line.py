@@ -19,6 +19,16 @@ def test_a_pipe_gets_only_replies_and_marks_the_private_ones():
     assert "line skipped" in done.stderr
 
 
+@pytest.mark.parametrize(
+    ("opponent", "is_answered"), [("alice: !bot", True), ("bob: !join", False)]
+)
+def test_a_person_alone_at_the_table_is_always_answered(opponent, is_answered):
+    script = f"alice: !new sccg\n{opponent}\nalice: !start\nalice: what a lovely day\n"
+    assert (
+        referee("play", stdin=script).stdout.splitlines()[-1].startswith("alice: ") == is_answered
+    )
+
+
 def test_the_bare_command_says_why_it_skips_a_piped_line():
     assert "should begin with a name" in referee(stdin="!ping\n").stderr
 

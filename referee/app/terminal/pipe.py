@@ -1,7 +1,6 @@
 """The piped table: `alice: text` lines in, and only the replies out."""
 
 from collections.abc import Callable, Iterable, Iterator
-from itertools import chain
 from queue import Empty, Queue
 from threading import Thread
 from typing import TextIO
@@ -61,8 +60,11 @@ def _while_keeping_time(
     waiting: Queue[str | None] = Queue(maxsize=1)
 
     def read() -> None:
-        for line in chain(lines, [None]):
-            waiting.put(line)
+        try:
+            for line in lines:
+                waiting.put(line)
+        finally:
+            waiting.put(None)
 
     Thread(target=read, daemon=True).start()
     while True:

@@ -313,7 +313,8 @@ def test_thanks_moves_no_vote_and_gets_no_answer():
 def test_a_bare_no_declines_to_block_only_by_the_same_rule(before):
     table = positions.block()
     before(table)
-    assert "Did you mean: no block?" in table.refuse("alice", "no")
+    assert table.say("alice", "no") == ""
+    assert "Did you mean: no block?" in table.wait(10)
     assert "Tier 1" in table.play("alice", "yes")
 
 

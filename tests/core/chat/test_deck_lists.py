@@ -100,7 +100,7 @@ def test_talk_of_decks_in_the_room_gets_no_answer(table, line):
 def test_a_refused_list_swallows_nothing_once_play_has_begun(table):
     table.whisper("alice", "deck 39 Archer")
     table.wait(61)
-    assert "is not a move" in table.whisper("alice", "Archer 2").private["alice"]
+    assert "Archer is not in your hand" in table.whisper("alice", "Archer 2").private["alice"]
 
 
 def test_the_releases_notes_are_read(table):

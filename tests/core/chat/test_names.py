@@ -81,7 +81,8 @@ def test_an_exact_name_in_a_move_means_its_owner(twins, line):
 def test_both_can_be_named_in_one_move(twins, line):
     hall = council("ann", *twins)
     for order in (twins, twins[::-1]):
-        hall.say("ann", line.format(*order))
+        if "Say yes" in hall.say("ann", line.format(*order)):
+            hall.say("ann", "yes")
         assert named(hall) == list(order)
 
 
@@ -101,7 +102,7 @@ def test_a_name_that_is_no_choice_never_stands_for_one_that_is(voter, other):
     assert named(hall) == []
 
 
-@pytest.mark.parametrize("line", ["vote sam", "vote sam-", "I vote for sam", "send ann, sam"])
+@pytest.mark.parametrize("line", ["vote sam", "vote sam-", "send ann, sam"])
 @pytest.mark.parametrize("player", ["sam_", "samantha", "Sam Gamgee"])
 def test_a_near_name_in_a_move_is_only_offered(line, player):
     hall = council("bob", "ann", player)
@@ -109,6 +110,13 @@ def test_a_near_name_in_a_move_is_only_offered(line, player):
     assert named(hall) == []
     hall.say("bob", "yes")
     assert named(hall)[-1] == player
+
+
+@pytest.mark.parametrize("player", ["sam_", "samantha", "Sam Gamgee"])
+def test_a_near_name_in_a_sentence_gets_a_question(player):
+    hall = council("bob", "ann", player)
+    assert f"{player}?" in hall.say("bob", "I vote for sam")
+    assert named(hall) == []
 
 
 @pytest.mark.parametrize("line", ["vote robert", "I vote for Robert", "send robert", "vote dan"])

@@ -103,8 +103,9 @@ def test_a_check_gives_the_value_or_refuses_or_calls_it_conversation():
     table.play("alice", "crane")
     assert table.state.values == ["CRANE"]
     assert table.refuse("alice", "Crane") == "alice: Crane has been tried."
-    for line in ("no idea", "hmm", "slate?"):
+    for line in ("no idea", "hmm"):
         assert table.say("alice", line).everything() == ""
+    assert table.refuse("alice", "slate?") == "alice: Did you mean: slate? Say yes."
 
 
 def naming(*names, exact=False):

@@ -162,7 +162,7 @@ def test_a_near_miss_of_a_command_is_answered(table):
 def test_what_is_said_to_the_referee_is_always_answered(table):
     assert "is not a move" in table.whisper("alice", "hello there").private["alice"]
     assert table.whisper("carol", "ping").private["carol"] == "pong"
-    assert "never played" in table.refuse("alice", "referee: Sonic attack Knuckles?")
+    assert "Say yes" in table.refuse("alice", "referee: Sonic attack Knuckles?")
 
 
 @pytest.mark.parametrize("line", ["referee: leave me alone", "!resign?", "referee: resign?"])

@@ -14,12 +14,20 @@ from referee.core.values.errors import DeclarationError
 from referee.testing import ChatTable
 from tests.harness import positions
 from tests.harness.games import Add, Count, Race
+from training.toy_games import Poker
 
 HERE = Path(__file__).parent
 with (HERE / "typed-moves.tsv").open(encoding="utf-8") as file:
     SAMPLES = list(csv.reader(file, delimiter="\t"))[1:]
 
 MORE = [
+    ("fight", "sorry bob, nothing personal, but Amy attacks Knuckles", "Amy attack Knuckles"),
+    ("fight", "can I attack Knuckles with Sonic please?", "Sonic attack Knuckles"),
+    ("board", "*The Swordsman lowers his horns and charges the tower*", "Swordsman attack tower"),
+    ("board", "im done ur turn", "end"),
+    ("block", "um I don't want to block", "no block"),
+    ("fight", "Sonic attacks Knuckles once", "Sonic attack Knuckles"),
+    ("fight", "attack wounded Knuckles with Sonic", "Sonic attack Knuckles"),
     ("pick", "Sonic / Tails / Amy (subs: Big, Cream)", "pick Sonic, Tails, Amy, Big, Cream"),
     ("pick", "reserves Big and Cream, field Sonic, Tails and Amy", "unplayed"),
     ("pick", "1. Sonic 2. Tails 3. Amy 4. Big 5. Cream", "pick Sonic, Tails, Amy, Big, Cream"),
@@ -49,8 +57,8 @@ MORE = [
     ("fight", "sonik punches knuckels", "offer: Sonic attack Knuckles"),
     ("fight", "Knuckles punches Sonic", "unplayed"),
     ("fight", "Sonic attacks Knuckles and Eggman hits back", "unplayed"),
-    ("fight", "*Sonic punches Knuckles*", "unplayed"),
-    ("fight", "Sonic punching Knuckles", "unplayed"),
+    ("fight", "*Sonic punches Knuckles*", "Sonic attack Knuckles"),
+    ("fight", "Sonic punching Knuckles", "Sonic attack Knuckles"),
     ("fight", "*Sonic glares at Knuckles*", "silence"),
     ("fight", "if you do that, Sonic attacks Knuckles", "silence"),
     ("fight", "Sonic punches Knuckles, just kidding", "silence"),
@@ -172,7 +180,8 @@ def test_namesakes_are_counted_and_told_apart(line, meant):
         ("Geb blocks first, then Thor", "block Geb, Thor"),
         ("Geb blocks, and Thor", "block Geb, Thor"),
         ("Geb blocks bob's Thor", "block Geb"),
-        ("I defend with both, Ymir in front and Geb behind him", "block Ymir, Geb"),
+        ("I defend with both, Ymir in front and Geb behind him", None),
+        ("I hold Ymir back and block only with Geb", None),
         ("I defend with both, Ymir in front", None),
         ("defend with everyone, Ymir in front and Geb behind him", None),
         ("defend with Geb and Thor, Thor first", None),
@@ -192,6 +201,21 @@ def test_a_name_that_could_belong_to_a_list_is_never_passed_over(line, meant):
     if meant:
         twin.play("alice", meant)
     assert table.state == twin.state
+
+
+def test_declared_moves_that_commas_join_are_each_played():
+    table = positions.board(["Neith", "Wisp", "Archer"], bob=["Anhur"])
+    table.play("alice", "play neith on anhur 1, wisp, archer")
+    assert [unit.card for unit in table.state.board.players[0].units][1:] == [
+        "Neith",
+        "Wisp",
+        "Archer",
+    ]
+
+
+def test_a_move_that_the_round_forbids_is_told_so():
+    reply = positions.opening().refuse("alice", "throw a motobug at eggman")
+    assert "Round 1 is one defensive move" in reply
 
 
 def test_a_chain_that_a_count_makes_too_long_is_refused_whole():
@@ -251,13 +275,46 @@ def test_a_card_may_be_called_what_is_also_a_verb(tmp_path):
     assert "casts Punch" in table.play("alice", "have Amy use Punch against Eggman")
 
 
+def poker():
+    table = ChatTable(Poker)
+    table.start("alice", "bob", "carol")
+    with table.editing() as state:
+        state.open, state.least, state.most = ["Call", "Raise", "Fold"], 100, 2000
+    return table
+
+
+@pytest.mark.parametrize(
+    ("typed", "amount"),
+    [
+        ("1,000", 1000),
+        ("1k", 1000),
+        ("1.5k", 1500),
+        ("three hundred", 300),
+        ("a hundred and five", 105),
+        ("twelve hundred", 1200),
+        ("a thousand two hundred and twenty-one", 1221),
+    ],
+)
+@pytest.mark.parametrize("line", ["raise to {}", "ok, I raise to {}"])
+def test_a_number_is_read_as_people_write_it(line, typed, amount):
+    assert f"Raise(amount={amount})" in poker().play("alice", line.format(typed))
+
+
+@pytest.mark.parametrize(
+    "line",
+    ["raise by 300", "raise 600 more", "I raise another 300", "raise up 300", "I raise 300 extra"],
+)
+def test_a_word_beside_a_number_is_never_dropped(line):
+    poker().refuse("alice", line)
+
+
 def example(name, game):
     return runpy.run_path(str(HERE.parents[2] / "examples" / name / f"{name}.py"))[game]
 
 
 @pytest.mark.parametrize(
     ("line", "is_offered"),
-    [("I'll take 5", False), ("ok I mark square 5", True), ("put it on 5", True), ("5", True)],
+    [("ok I mark square 5", False), ("I'll take 5", True), ("5", True)],
 )
 def test_tic_tac_toe_gains_it_with_no_change(line, is_offered):
     table = ChatTable(example("tictactoe", "TicTacToe"))
@@ -287,7 +344,7 @@ def race_with(synonyms):
 def test_a_game_adds_its_own_words_as_data():
     table = race_with({Add: Synonyms(sure="push", maybe="nudge", filler="total")})
     table.start("alice", "bob")
-    assert "The total is 2" in table.play("alice", "pushing the total up by 2")
+    assert "The total is 2" in table.play("alice", "pushing the total with 2")
     assert table.refuse("bob", "nudge 1") == "bob: Did you mean: add 1? Say yes."
 
 

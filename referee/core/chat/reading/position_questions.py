@@ -13,7 +13,7 @@ from referee.core.values.text import Words, key, split, squash
 
 _OPENINGS = frozenset(["how", "hows", "what", "whats"])
 _OPENINGS_WITH_A_MARK = frozenset(["is", "are", "does", "do", "has"])
-_OF_ANY_PIECE = split("health life stats status alive dead hurt wearing equipped doing")
+_OF_ANY_PIECE = split("health life stats status alive dead hurt wearing equipped doing cards")
 _LONGEST_NAME = 4
 
 
@@ -21,11 +21,11 @@ def about_a_figure(line: ChatLine) -> Meaning | None:
     """Recognise a question that names both something on the sheet and one of its figures."""
     words = line.words
     is_marked = line.is_question and (len(words) < 4 or words[0] in _OPENINGS_WITH_A_MARK)
-    if "if" in words or not (
-        line.is_own_words and (is_marked or not _OPENINGS.isdisjoint(words[:2]))
-    ):
+    is_asking = is_marked or not _OPENINGS.isdisjoint(words[:2])
+    if "if" in words or not (line.is_own_words and is_asking):
         return None
-    for reader in (each.reader for each in line.attempts if each.reader):
+    # `Sonic attack Knuckles?` has a figure's name in it, but it wonders about a move.
+    for reader in (each.reader for each in line.attempts if each.reader and not each.declared):
         live = reader.live
         sides = [each for each in laid_out(sheet_of(live), full=False) if isinstance(each, Side)]
         if _figure_words(live, sides).isdisjoint(words):

@@ -45,10 +45,10 @@ RECOGNISERS: Sequence[Recogniser] = (
     answer_lines.bare_answer,  # yes; Sonic; 5
     list_lines.any_line_of_draft,  # Draw, between deck begin and deck done
     move_lines.faulty_as_declared,  # Knuckels speed-defend 99
+    requests.again,  # same again
     command_lines.without_prefix,  # referee: sheet
     requests.question_about_play,  # whose turn is it?
     position_questions.about_a_figure,  # how much hp does sonic have?
-    requests.again,  # same again
     move_lines.sentence,  # I attack Knuckles with Sonic
     requests.wish,  # I resign
     answer_lines.late_answer,  # yes, after other talk

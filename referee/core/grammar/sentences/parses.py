@@ -80,5 +80,5 @@ def _said(parse: Parse) -> frozenset[Hashable]:
 
 def is_clear(parses: Sequence[Parse]) -> bool:
     """Return whether the best parse is far likelier than those that say anything else."""
-    others = (parse for parse in parses if not _said(parse) <= _said(parses[0]))
+    others = (p for p in parses if p.ways[0].stretch.is_open and not _said(p) <= _said(parses[0]))
     return sum(math.exp(parse.score - parses[0].score) for parse in others) < 0.5

@@ -66,6 +66,11 @@ class Position:
         offers = (self.offers.get((f, name), self.pieces) for f in forms for name in f.field_named)
         return any(map(token.among, offers))
 
+    def is_another_player(self, token: Token) -> bool:
+        named = [seat for seat, name in enumerate(self.table.names) if name in token.names]
+        seats = token.owners if not token.names else () if token.among(self.pieces) else named
+        return bool(seats and self.seat not in seats)
+
     def is_a_thing(self, name: str) -> bool:
         return name in self._things or key(name) in self.table.cards.keys
 

@@ -11,6 +11,7 @@ from referee.core.values.text import key
 _ASKING_LEAVE = {"can i", "may i", "could i", "is it ok if", "please", "pls", "plz"}
 _SMALL_WORDS = (*JOINTS, *MENTIONS, "glue", "owner", "polite", "times", "with", "towards")
 _FIRST = {"first", "in front", "other"}
+_SHIFTS = {"by", "to", "another", "up", "down", "off", "plus"}
 _LEARNT_VERB = 1.5
 
 
@@ -94,16 +95,18 @@ def doubts(ways: Sequence[Way], ranker: Model) -> Iterator[str]:
 
 def _doubts_of_move(way: Way) -> Iterator[str]:
     (stretch, slots), words, tokens = way, way.stretch.words, way.stretch.tokens
+    rivals = {key for other in stretch.position.forms for key in other.keywords & other.verbs}
     for at, token in ((at, tokens[at]) for at in stretch.places):
         empty = {part for part, keys in words.cues if token.senses & keys and part not in slots}
         if empty & words.amounts or (empty and at + 1 in (*way.used(), len(tokens))):
             yield "the word for a part, and not the part"
-        is_rival = token.role == "glue" and token.senses & stretch.position.open_verbs
+        is_rival = bool(token.senses & rivals and not stretch.verbs)  # `equip Rewind`
+        is_rival |= token.role == "glue" and bool(token.senses & stretch.position.open_verbs)
         if is_rival and not stretch.is_known(token):
             yield "another move's verb"
     for name, (first, *later) in slots.items():
         beside = (tokens[at] for at in (first - 1, first + 1) if at in stretch.places)
-        others = (t for t in beside if t.role not in _SMALL_WORDS or t.text in ("by", "to"))
+        others = (t for t in beside if t.role not in _SMALL_WORDS or t.text in _SHIFTS)
         if name in words.amounts and not all(map(stretch.is_known, others)):
             yield "a word beside a number"
         if stretch.form.field_named[name].domain.exact and not tokens[first].text[0].isdigit():

@@ -144,8 +144,8 @@ def _is_possible(way: Way) -> bool:
     (stretch, slots), tokens, position = way, way.stretch.tokens, way.stretch.position
     if not stretch.verbs and all(tokens[at].role == "all" for at in way.used()):
         return not stretch.form.fields and stretch.last < stretch.first + 2
-    subjects = (tokens[at - 1] for at in stretch.verbs[:1] if at)
-    if any(t.owners and not t.names and position.seat not in t.owners for t in subjects):
+    before = [t for t in tokens[: min(stretch.verbs, default=0)] if t.text not in ("is", "s")]
+    if any(map(position.is_another_player, before[-1:])):
         return False  # `bob attacks` is not the writer's move.
     doers = slots.get(stretch.words.doer or "", ())
     pieces = (at for at in way.used() if stretch.words.doer and tokens[at].among(position.pieces))
