@@ -9,9 +9,9 @@ from referee.core.contract.game import Move
 from referee.core.decks.kinds import kind_of
 from referee.core.decks.layouts.card_list import CardList
 from referee.core.grammar.domains.domain import Scope
-from referee.core.grammar.keywords import Scan
+from referee.core.grammar.keywords import Scan, is_readable
 from referee.core.grammar.parser import Doubts, Reading
-from referee.core.grammar.sentences.reader import Setting, is_readable
+from referee.core.grammar.sentences.reader import Setting
 from referee.core.match.disclosure import known_prompt, may_refuse_in_room, may_treat_players_apart
 from referee.core.match.live import LiveMatch
 from referee.core.values.errors import Refusal

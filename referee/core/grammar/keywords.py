@@ -29,6 +29,12 @@ _MOST_WITH_A_TYPO = 3
 """The most chunks in a line of free text with a misspelt keyword. Free text fits almost anything,
 so in a longer line a near miss is only another word."""
 QUOTED_OR_FOREIGN = re.compile(r"\s*(?:[>/@~$%&<]|#(?!\d+\W*$)|[!.]+\w)")
+_MOST_FREE_WORDS = 60
+
+
+def is_readable(text: str, words: Words) -> bool:
+    """Return whether a line is its writer's own, and short enough to be read as a sentence."""
+    return len(words) <= _MOST_FREE_WORDS and not QUOTED_OR_FOREIGN.match(text)
 
 
 class _Occurrence(msgspec.Struct):

@@ -8,10 +8,10 @@ from referee.core.chat.acting.moving import Play
 from referee.core.chat.call import ChatCall
 from referee.core.chat.move_reader import MoveReader, better_of
 from referee.core.grammar.parser import Reading
-from referee.core.grammar.sentences.english import ending_of
 from referee.core.grammar.sentences.reader import Setting
 from referee.core.storage.store import Seating
 from referee.core.values.text import Words, is_question, split
+from referee.core.values.word_endings import ending_of
 
 _JOINTS = (
     re.compile(r"[,.]? (?:and )?then ", re.IGNORECASE),

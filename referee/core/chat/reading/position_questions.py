@@ -10,6 +10,7 @@ from referee.core.match.live import LiveMatch
 from referee.core.match.wording import sheet_of
 from referee.core.values.documents import Side, laid_out
 from referee.core.values.text import Words, key, split, squash
+from referee.core.values.word_endings import singulars
 
 _OPENINGS = frozenset(["how", "hows", "what", "whats"])
 _OPENINGS_WITH_A_MARK = frozenset(["is", "are", "does", "do", "has"])
@@ -62,4 +63,4 @@ def _with_only_pieces(live: LiveMatch, sides: list[Side], words: Words) -> list[
 def _runs(words: Words) -> Iterator[str]:
     for start in range(len(words)):
         for run in (squash(words[start : start + n]) for n in range(1, _LONGEST_NAME + 1)):
-            yield from (run, run.removesuffix("s"))
+            yield from (run, *singulars(run))

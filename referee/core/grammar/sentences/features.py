@@ -2,9 +2,10 @@
 
 from collections.abc import Iterator, Sequence
 
-from referee.core.grammar.sentences.english import JOINTS, MENTIONS, ending_of
+from referee.core.grammar.sentences.english import JOINTS, MENTIONS
 from referee.core.grammar.sentences.tokens import Token
 from referee.core.grammar.sentences.ways import Sentence, Stretch, Way
+from referee.core.values.word_endings import ending_of
 
 
 def of_talk(sentence: Sentence) -> list[str]:

@@ -102,13 +102,10 @@ class Filler:
     def _candidates(self, field: Field, scope: Scope) -> Iterator[Candidate]:
         """Yield the allowed values that a field's words, or the lack of any, could mean."""
         domain, mentions = field.domain, self._slots.get(field.name, ())
-        if not mentions and field.optional:
-            fit = domain.left_out(field, scope)
-            if fit.allowed:
-                is_default = fit.value == field.default
-                yield Candidate(fit.value, [] if is_default else [domain.write(fit.value, scope)])
-                return
-        if isinstance(domain, Between):
+        if not mentions and field.optional and (fit := domain.left_out(field, scope)).allowed:
+            is_default = fit.value == field.default
+            yield Candidate(fit.value, [] if is_default else [domain.write(fit.value, scope)])
+        elif isinstance(domain, Between):
             low, high = domain.bounds(scope)
             typed = [str(high) if each.role == "all" else each.text for each in mentions]
             for text in typed or dict.fromkeys([str(low), str(high)]):
@@ -230,9 +227,8 @@ def question(
         return f"How many: {choices[0]} to {choices[-1]}?", Gap(gap.before, gap.after, [])
     if asks_who and after:
         return f"Who is to {gap.after}: {listed}?", gap
-    if field is None or is_typed or field.name == "who":
-        return f"Which do you mean: {listed}?", gap
-    return f"Which {field.name}: {listed}?", gap
+    part = field.name if field and not is_typed and field.name != "who" else "do you mean"
+    return f"Which {part}: {listed}?", gap
 
 
 def _shared(versions: Sequence[Sequence[str]]) -> list[str]:

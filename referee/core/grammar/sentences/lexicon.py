@@ -11,6 +11,7 @@ from referee.core.grammar.sentences import english
 from referee.core.grammar.sentences.english import PREPOSITIONS, ROLES, Role, phrases
 from referee.core.grammar.syntax import Form, Keyword
 from referee.core.values.text import SHORTEST_PREFIX, squash
+from referee.core.values.word_endings import inflections
 
 
 class FormWords:
@@ -51,7 +52,7 @@ class Lexicon:
         for phrase in {phrase for form in self.forms for phrase in form.known}:
             first, space, rest = phrase.partition(" ")
             is_verb = first.isalpha() and first not in ROLES
-            for word in (first, *english.inflections(first)) if is_verb else [first]:
+            for word in (first, *inflections(first)) if is_verb else [first]:
                 spelt = f"{word}{space}{rest}"
                 self.senses[spelt] = self.senses.get(spelt, frozenset()) | {phrase}
 

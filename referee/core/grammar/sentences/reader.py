@@ -6,7 +6,7 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from referee.core.contract.cards import Cards
-from referee.core.grammar.keywords import QUOTED_OR_FOREIGN
+from referee.core.grammar.keywords import is_readable
 from referee.core.grammar.parser import Reading
 from referee.core.grammar.sentences import features, parses, safety, weights
 from referee.core.grammar.sentences.english import ROLES
@@ -24,7 +24,6 @@ _PLAIN = 0
 """Those from which it is played, if it has nothing but the move's own words."""
 _GOODWILL = 2
 """How much less will do for a line that is put to the referee, or that has no cards to go by."""
-_MOST_WORDS = 60
 
 
 class Setting(NamedTuple):
@@ -91,7 +90,3 @@ class SentenceReader:
             is_sure, is_late = setting.is_bare_answer, not (setting.is_bare_answer or is_meant)
         found = meaning_of(best, is_sure=is_sure, is_meant=is_meant)
         return found and replace(found, is_late=is_late, leaves_out=safety.leaves_out(ways))
-
-
-def is_readable(text: str, words: Words) -> bool:
-    return len(words) <= _MOST_WORDS and not QUOTED_OR_FOREIGN.match(text)

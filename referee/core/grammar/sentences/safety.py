@@ -2,11 +2,12 @@
 
 from collections.abc import Iterator, Sequence
 
-from referee.core.grammar.sentences.english import EXCEPTIONS, JOINTS, MENTIONS, ending_of
+from referee.core.grammar.sentences.english import EXCEPTIONS, JOINTS, MENTIONS
 from referee.core.grammar.sentences.features import of_senses
 from referee.core.grammar.sentences.ways import Way
 from referee.core.grammar.sentences.weights import Model, score
 from referee.core.values.text import key
+from referee.core.values.word_endings import ending_of
 
 _ASKING_LEAVE = {"can i", "may i", "could i", "is it ok if", "please", "pls", "plz"}
 _SMALL_WORDS = (*JOINTS, *MENTIONS, "glue", "owner", "polite", "times", "with", "towards")
@@ -112,11 +113,10 @@ def _doubts_of_move(way: Way) -> Iterator[str]:
         if stretch.form.field_named[name].domain.exact and not tokens[first].text[0].isdigit():
             yield "an exact name that could be an everyday word"
         is_list = not stretch.form.field_named[name].domain.is_single and not words.last
-        rest = (token.text for token in tokens[min(later, default=first + 3) :])
-        if is_list and any(t.role == "unknown" for t in tokens[first : max(later, default=0)]):
-            yield "a word that may set one of a list apart"
-        if (is_list and _FIRST.intersection(rest)) or way.in_order(slots[name]) != slots[name]:
-            yield "a list in another order"
+        is_broken = any(t.role == "unknown" for t in tokens[first : max(later, default=0)])
+        is_sorted = _FIRST.intersection(t.text for t in tokens[min(later, default=first + 3) :])
+        if (is_list and (is_broken or is_sorted)) or way.in_order(slots[name]) != slots[name]:
+            yield "a list that may be in another order, or have an item set apart"
 
 
 def _has_sure_verb(way: Way, ranker: Model) -> bool:

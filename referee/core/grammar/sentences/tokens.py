@@ -7,10 +7,11 @@ from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
 from referee.core.grammar.names import Option
-from referee.core.grammar.sentences.english import Role, ending_of, singulars, words_and_marks
+from referee.core.grammar.sentences.english import Role, words_and_marks
 from referee.core.grammar.sentences.lexicon import Lexicon, Names
 from referee.core.values.records import Seat
 from referee.core.values.text import LONG_LINE, Words, is_slip, key
+from referee.core.values.word_endings import ending_of, singulars
 
 EVERY = 0
 """The count of `all my Archers`."""
