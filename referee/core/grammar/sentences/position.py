@@ -1,8 +1,8 @@
 """What each field of each move could name just now, whether or not it is allowed."""
 
-from collections.abc import Callable, Container, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from functools import cache, cached_property, lru_cache
 from itertools import islice
 
 from referee.core.contract.game import Move, Prompt
@@ -39,6 +39,7 @@ class Position:
         self.offers = dict(each for words in self.forms for each in self._walk(words.form))
         """Each field's options, unless they are secret or cannot be known."""
         self.pieces = _by_name([o for o in self._all_offered() if o.owner is not None])
+        self.moves_offering = cache(self._moves_offering)
 
     def _all_offered(self) -> Iterator[Option]:
         return (o for offered in self.offers.values() for each in offered.values() for o in each)
@@ -60,11 +61,10 @@ class Position:
     def is_hidden(self, form: Form, field: Field) -> bool:
         return "view" in field.domain.needs and self.is_secret(form)
 
-    def is_offered(self, token: Token, moves: Container[type[Move]]) -> bool:
-        """Return whether a field of any of these moves offers what a token names, or may do."""
-        forms = [words.form for words in self.forms if words.form.move in moves]
-        offers = (self.offers.get((f, name), self.pieces) for f in forms for name in f.field_named)
-        return any(map(token.among, offers))
+    def _moves_offering(self, token: Token) -> set[type[Move]]:
+        """Return the moves with a field that offers what a token names, or may do."""
+        fields = ((words.form, name) for words in self.forms for name in words.form.field_named)
+        return {key[0].move for key in fields if token.among(self.offers.get(key, self.pieces))}
 
     def is_another_player(self, token: Token) -> bool:
         named = [seat for seat, name in enumerate(self.table.names) if name in token.names]

@@ -18,7 +18,7 @@ from referee.core.grammar.sentences.tokens import tokens_of
 from referee.core.grammar.sentences.ways import Sentence, ways_in
 from referee.core.values.text import Words
 
-_READ, _POSSIBLE, _PROBABLE, _SURE = -4.5, -1.75, 1.5, 1.75
+_READ, _POSSIBLE, _PROBABLE, _SURE = -2.5, -1.75, 1.5, 1.75
 """The log-odds of a move from which a line is read at all, offered later, offered, and played."""
 _PLAIN = 0
 """Those from which it is played, if it has nothing but the move's own words."""

@@ -66,12 +66,11 @@ def leaves_out(ways: Sequence[Way]) -> bool:
             return lacks_amount or bool(could_count)
         if not token.names or any(token.is_same(each) for each in used):
             return False
-        if token.among(position.pieces):
-            return position.is_offered(token, position.open)
-        if token.spelling == "part":  # It is likelier to be an everyday word, as `fist` is.
+        is_piece = token.among(position.pieces)
+        if token.spelling == "part" and not is_piece:  # It may be an everyday word, as `fist` is.
             return any(way.stretch.offers(name, token) for way in around for name in _spare(way))
-        is_card = key(token.names[0]) in position.table.cards.keys
-        return is_card or position.is_offered(token, position.open)
+        is_card = key(token.names[0]) in position.table.cards.keys and not is_piece
+        return is_card or not position.moves_offering(token).isdisjoint(position.open)
 
     return any(matters(at) for at in range(len(tokens)) if at not in own)
 

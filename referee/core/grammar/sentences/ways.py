@@ -94,14 +94,13 @@ class Way(NamedTuple):
 
 def ways_in(sentence: Sentence) -> list[Way]:
     """Return the ways for each run of clauses. Of too many, those for shorter runs are kept."""
-    count, ways = len(sentence.clauses), list[Way]()
-    for length, words in product(range(min(count, _MOST_CLAUSES)), sentence.position.forms):
-        for first in range(count - length if len(ways) < _MOST_WAYS else 0):
-            stretch = Stretch(sentence, words, first, first + length)
-            if stretch.times and (stretch.verbs or stretch.is_open):
-                placings = islice(_placings(stretch, stretch.mentions, {}, 0), _MOST_PLACINGS)
-                ways += filter(_is_possible, (Way(stretch, slots) for slots in placings))
-    return ways
+    count, forms = len(sentence.clauses), sentence.position.forms
+    lengths = product(range(min(count, _MOST_CLAUSES)), forms)
+    runs = (Stretch(sentence, form, at, at + n) for n, form in lengths for at in range(count - n))
+    runs = (run for run in runs if run.times and (run.verbs or run.is_open))
+    placings = ((run, islice(_placings(run, run.mentions, {}, 0), _MOST_PLACINGS)) for run in runs)
+    ways = (Way(run, slots) for run, each in placings for slots in each)
+    return list(filter(_is_possible, islice(ways, _MOST_WAYS)))
 
 
 def _placings(stretch: Stretch, places: list[int], slots: Slots, left_out: int) -> Iterator[Slots]:
@@ -131,7 +130,7 @@ def _may_take(stretch: Stretch, field: Field, at: int, slots: Slots) -> bool:
         return False
     if offers is False:  # It is taken in order to be refused, unless it is another move's card.
         is_card = position.pieces.keys().isdisjoint(token.names)
-        has_a_move = is_card and position.is_offered(token, [w.form.move for w in position.forms])
+        has_a_move = is_card and position.moves_offering(token)
         if has_a_move or not (token.names and stretch.verbs):
             return False
     if taken and domain.is_single:
