@@ -11,7 +11,7 @@ from tests.harness.toys import example
 pytestmark = pytest.mark.slow
 
 NAMES = {chess.WHITE: "alice", chess.BLACK: "bob"}
-TALK = ["good move", "hmm", "e4?", "I should have played Nf3", "be right back", "a b c"]
+TALK = ["good move", "hmm", "I should have played Nf3", "be right back", "a b c"]
 
 
 def chosen(board, rng):
@@ -30,6 +30,9 @@ def try_other_lines(table, board, rng):
     except chess.IllegalMoveError:
         assert f"{line} is not legal" in table.refuse(name, line)
     assert table.say(name, rng.choice(TALK)).everything() == ""
+    before = table.state
+    table.say(name, "e4?")
+    assert table.state == before
 
 
 @pytest.mark.parametrize("first_seed", range(0, 200, 20))

@@ -70,7 +70,8 @@ def pry(twins, card, rng):
     if not twins.could_reveal(card):
         lines += [f"play {card}", f"!play {card}", f"play {card}; end"]
         lines += [f"I summon my {card}", f"drop {card} then end", f"ugh, slam {card}", "play"]
-    lines += [card, f"{card} pls", f"I could play {card}", f"fling {card} at bob"]
+        lines += [f"fling {card} at bob"]
+    lines += [card, f"{card} pls", f"I could play {card}"]
     answers = ["no", "Titan", "no, I mean attack the fridge", "#2"]
     answers += [] if twins.could_reveal(card) else ["yes", "ok", card]
     for line in rng.sample(lines, 4):

@@ -31,8 +31,10 @@ def meaning_of(parses: Sequence[Parse], *, is_sure: bool, is_meant: bool) -> Rea
         readings = (_reading(ways, near, is_sure=False) for ways in others)
         found = next(filter(_is_legal, readings), found)
     found.is_secret = any(is_secret(way.stretch.form) for way in near[0])
-    if is_secret(form) and best.stretch.is_open and not is_sure:
-        # It is open to a yes whatever the hand holds, so that no question tells of that.
+    if is_secret(form) and best.stretch.is_open:
+        # It is answered, and open to a yes, whatever the hand holds, so that neither tells of that.
+        if is_sure:
+            return found
         offer, refusal = found.offer or next(_texts(near[0])), "" if found.gap else found.refusal
         is_worth_it = best.slots or is_meant or not form.fields
         return replace(found, offer=offer, gap=None, refusal=refusal) if is_worth_it else None
