@@ -20,7 +20,7 @@ def unhurried_computers(monkeypatch):
 
 def pytest_collection_modifyitems(items):
     for item in items:
-        if {"stage", "synapse", "feed", "browser", "site"} & set(
+        if {"stage", "synapse", "federation", "bridge", "feed", "browser", "site"} & set(
             item.fixturenames
         ) or "networks" in item.path.parts:
             item.add_marker("server")

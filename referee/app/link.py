@@ -72,13 +72,17 @@ class NetworkLink:
         return self._referee.is_playing(Person(self.name, person, ""))
 
     @_reporting_damage
+    def words_of(self, person: str) -> Sequence[str]:
+        return self._referee.words_of(Person(self.name, person, ""))
+
+    @_reporting_damage
     def came_back(self, person: str) -> None:
         if self._referee.came_back(Person(self.name, person, "")):
             self._service.notify()
 
     @_reporting_damage
-    def announce(self, room: str, text: str) -> None:
-        self._referee.announce(Address(self.name, room), text)
+    def announce(self, room: str, text: str, *, private: bool = False) -> None:
+        self._referee.announce(Address(self.name, room, private), text)
         self._service.notify()
 
     def queues(self) -> Mapping[Address, Sequence[Outgoing]]:

@@ -1,5 +1,6 @@
 """Taking up a changed configuration while serving: all of it that can be, or if faulty none."""
 
+import asyncio
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, fields
 
@@ -25,6 +26,7 @@ class Reloader:
     _plugins: Plugins
     _config: Config
     _transports: Mapping[str, Transport]
+    _stopped: dict[str, asyncio.Event]
 
     async def answer_requests(self) -> None:
         referee = self._service.referee
@@ -45,11 +47,13 @@ class Reloader:
             return f"Nothing has changed. {error.faults[0]}{more}"
         for line in (*new.oversights, *new.warnings):
             log.warning("check the configuration", cause=line)
+        started = self._start_stopped_networks(new)
         waiting = list(self._needing_restart(new))
         changed = [*self._take_up_settings(new), *self._take_up_networks(new)]
         self._service.notify()
         (log.warning if waiting else log.info)("reloaded", changed=changed, needs_restart=waiting)
         answer = f"Reloaded: {listing(changed) or 'nothing'} changed."
+        answer += f" I am trying {listing(started)} again." if started else ""
         return f"{answer} A restart is needed for {listing(waiting)}." if waiting else answer
 
     def _read(self) -> Config:
@@ -59,6 +63,13 @@ class Reloader:
         if self._config.games.keys() - new.games.keys():  # Its own cards have been spoilt.
             raise FileFaults(self._plugins.reports())
         return new
+
+    def _start_stopped_networks(self, new: Config) -> list[str]:
+        names = sorted(self._stopped.keys() & new.networks.keys())
+        for name in names:
+            self._config.networks[name] = new.networks[name]
+            self._stopped.pop(name).set()
+        return names
 
     def _needing_restart(self, new: Config) -> Iterator[str]:
         old = self._config

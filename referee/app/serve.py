@@ -1,12 +1,12 @@
 """`referee serve`: the service with its networks, until it is stopped."""
 
 import asyncio
+import math
 import signal
-from collections.abc import Coroutine, Iterable, Mapping
+from collections.abc import Awaitable, Iterable, Mapping
 from contextlib import AsyncExitStack, suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any
 
 import structlog
 
@@ -64,7 +64,9 @@ async def serve_networks(plugins: Plugins, config: Config, data: Path) -> bool:
         )
         referee = stack.enter_context(opened)
         service = Service(referee, plugins)
-        transports |= _set_up(config, [NetworkLink(service, n, data, end) for n in config.networks])
+        links = [NetworkLink(service, name, data, end) for name in config.networks]
+        transports |= _set_up(config, links)
+        networks = _Networks(service, config, transports)
         referee.health.connections = lambda: {
             name: name in transports and transports[name].is_connected() for name in config.networks
         }
@@ -72,7 +74,7 @@ async def serve_networks(plugins: Plugins, config: Config, data: Path) -> bool:
             from referee.app.metrics import serving_metrics
 
             await stack.enter_async_context(serving_metrics(referee, *config.metrics))
-        reloader = Reloader(service, plugins, config, transports)
+        reloader = Reloader(service, plugins, config, transports, networks.stopped)
         with suppress(NotImplementedError):
             loop.add_signal_handler(signal.SIGTERM, end)
             loop.add_signal_handler(signal.SIGINT, end)
@@ -81,8 +83,7 @@ async def serve_networks(plugins: Plugins, config: Config, data: Path) -> bool:
             log.warning("check the configuration", cause=line)
         log.info("serving", networks=list(transports), games=list(config.games), data=str(data))
         jobs = [*service.jobs(), reloader.answer_requests(), *upkeep.jobs(service)]
-        jobs += [service.check_network(name, each) for name, each in transports.items()]
-        await _run_until(stop, [*jobs, _keep_all_up(transports)])
+        await _run_until_one_ends(asyncio.shield(stop), *jobs, *map(networks.serve, links))
         if stop.done() and (damage := stop.result()):
             raise damage
         log.info("stopped")
@@ -103,24 +104,50 @@ def _set_up(config: Config, links: Iterable[NetworkLink]) -> dict[str, Transport
     return transports
 
 
-async def _run_until(
-    stop: asyncio.Future[Exception | None], jobs: Iterable[Coroutine[None, None, None]]
-) -> None:
-    """Run the jobs until `stop` is done or any of them ends."""
+async def _run_until_one_ends(*jobs: Awaitable[object]) -> None:
     tasks = [asyncio.ensure_future(job) for job in jobs]
-    everything: list[asyncio.Future[Any]] = [stop, *tasks]
-    done, _ = await asyncio.wait(everything, return_when=asyncio.FIRST_COMPLETED)
-    for task in tasks:
-        task.cancel()
-    await asyncio.gather(*tasks, return_exceptions=True)
+    try:
+        done, _ = await asyncio.wait(tasks, return_when=asyncio.FIRST_COMPLETED)
+    finally:
+        for task in tasks:
+            task.cancel()
+        await asyncio.gather(*tasks, return_exceptions=True)
     for finished in done:
         finished.result()
 
 
-async def _keep_all_up(transports: Mapping[str, Transport]) -> None:
-    async with asyncio.TaskGroup() as networks:
-        for name, transport in transports.items():
-            networks.create_task(_keep_up(name, transport))
+@dataclass
+class _Networks:
+    """The networks, each of which runs until it needs the operator, and again after a reload."""
+
+    _service: Service
+    _config: Config
+    _transports: dict[str, Transport]
+    stopped: dict[str, asyncio.Event] = field(default_factory=dict)
+    """For each stopped network, the event that starts it. Whoever sets one takes it out."""
+
+    async def serve(self, link: NetworkLink) -> None:
+        """Serve one network, and return only if it stops while no other is running."""
+        while True:
+            if link.name in self._transports:
+                await self._run(link.name, self._transports[link.name])
+            self.stopped[link.name] = start = asyncio.Event()
+            if len(self.stopped) == len(self._config.networks):
+                return
+            await start.wait()
+            settings = self._config.networks[link.name]
+            try:
+                self._transports[link.name] = settings.transport(link, self._config.folder)
+            except NetworkError as error:
+                log.error("network stopped", network=link.name, cause=str(error))
+
+    async def _run(self, name: str, transport: Transport) -> None:
+        service, listening = self._service, self._service.referee.listening
+        await _run_until_one_ends(service.check_network(name, transport), _keep_up(name, transport))
+        del self._transports[name]
+        # A check that is left open would keep the clocks stopped after the network's return.
+        if listening.in_doubt_since(name) is not None:
+            listening.check_answered(name, math.inf)
 
 
 async def _keep_up(name: str, transport: Transport) -> None:

@@ -17,7 +17,7 @@ from referee.core.contract.results import Result
 from referee.core.match.errands import Export
 from referee.core.referee import Host, Referee
 from referee.core.storage.store import Store
-from referee.core.values.messages import Attachment
+from referee.core.values.messages import Attachment, Person
 from referee.loading.config import Config
 from referee.loading.plugins import Plugins
 from referee.pages.making import page_of
@@ -98,6 +98,21 @@ class Service:
                 await self._changed_or(wake_at)
 
     async def check_network(self, name: str, transport: Transport) -> None:
+        """Keep checking a network's own server, and the remote servers of its players."""
+        servers = self.referee.servers
+
+        async def probe(person: Person) -> None:
+            servers.probed(person, has_answered=await transport.can_hear(person))
+            self.notify()
+
+        async with asyncio.TaskGroup() as checks:
+            checks.create_task(self._make_round_trips(name, transport))
+            while True:
+                for person in servers.begin_probes(name):
+                    checks.create_task(probe(person))
+                await self._changed_or(servers.next_probe(name))
+
+    async def _make_round_trips(self, name: str, transport: Transport) -> None:
         """Keep timing round trips to a network, so deadlines count only while it is responsive."""
         self._listening.watch(name)
         while True:

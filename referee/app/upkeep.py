@@ -6,20 +6,32 @@ import socket
 import sqlite3
 from collections.abc import Coroutine
 from contextlib import closing, suppress
+from itertools import chain
 
 import structlog
 
 from referee.app.service import Service
 from referee.core.storage import damage
 from referee.core.storage.database import Database
+from referee.core.values.messages import Address
 
 log = structlog.get_logger()
 
 _PRUNE_EVERY = 3600
+_ROOMS_EVERY = 10
+_NOT_IN_ROOM = (
+    "Invite the referee, or correct the room's name in the configuration. "
+    "Until then, clocks are stopped in any room that is linked to it."
+)
 
 
 def jobs(service: Service) -> list[Coroutine[None, None, None]]:
-    return [_check(service.referee.store), _prune(service), _report_to_systemd()]
+    return [
+        _check(service.referee.store),
+        _prune(service),
+        _watch_rooms(service),
+        _report_to_systemd(),
+    ]
 
 
 async def _check(store: Database) -> None:
@@ -47,6 +59,26 @@ async def _prune(service: Service) -> None:
             log.info("pruned", matches=gone)
         kept_for = referee.settings.keep_matches or _PRUNE_EVERY
         await asyncio.sleep(min(kept_for, _PRUNE_EVERY))
+
+
+async def _watch_rooms(service: Service) -> None:
+    """Warn once of each configured room that the referee is not in, though its network is up."""
+    referee = service.referee
+    suspected: set[Address] = set()
+    warned: set[Address] = set()
+    while True:
+        await asyncio.sleep(_ROOMS_EVERY)
+        present, connected = referee.delivery.timekeeper.time.present, referee.health.connections()
+        named = chain(referee.settings.rooms, *referee.settings.links)
+        missing = {room for room in named if connected.get(room.network)} - present
+        # Only at the second look, since joining takes a moment.
+        for room in (missing & suspected) - warned:
+            others = sorted(each.target for each in present if each.network == room.network)
+            log.warning(
+                "not in a configured room", room=str(room), advice=_NOT_IN_ROOM, is_in=others[:10]
+            )
+            warned.add(room)
+        suspected, warned = missing, warned - present
 
 
 async def _report_to_systemd() -> None:

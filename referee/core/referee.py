@@ -10,6 +10,7 @@ from referee.core.chat.acting.meanings import Heard
 from referee.core.chat.acting.moving import offer_hint
 from referee.core.chat.call import ChatCall
 from referee.core.chat.dialogue.attention import Attention
+from referee.core.chat.hearing.echoes import Echoes
 from referee.core.chat.hearing.hearing import Hearing, first_words
 from referee.core.chat.hearing.late_offers import LateOffers
 from referee.core.contract.command import Command
@@ -27,7 +28,7 @@ from referee.core.match.settings import Settings
 from referee.core.storage import erasing
 from referee.core.storage.store import NEVER, Notes, Store
 from referee.core.values.errors import Refusal
-from referee.core.values.messages import Address, Attachment, Incoming, Person
+from referee.core.values.messages import Address, Attachment, Incoming, Person, Subject
 from referee.core.values.people import Who
 
 __all__ = ["Event", "Heard", "Host", "Referee", "Rooms"]
@@ -53,10 +54,10 @@ class Referee:
         self.store, self.games = store, engine.games
         self.commands, self.settings = commands, settings
         self.outbox, self.errands, self.health = engine.outbox, engine.errands, engine.health
-        self.listening, self.now = engine.listening, host.clock
+        self.listening, self.servers, self.now = engine.listening, engine.servers, host.clock
         self._guard, self._time, self._matches = engine.guard, engine.time, engine.matches
         self._attention = Attention(store, self.outbox, host.clock)
-        self._late = LateOffers(host.clock)
+        self._late, self._echoes = LateOffers(host.clock), Echoes(self.outbox, host.clock)
         self._hearing = Hearing(engine, self._attention, self._late, commands)
         on_sent = self._attention.delivered
         self.delivery = Delivery(engine.guard, engine.presence, engine.listening, on_sent)
@@ -85,7 +86,12 @@ class Referee:
     # People
 
     def hear(self, incoming: Incoming) -> Heard:
-        return self._hearing.hear(incoming)
+        if self._echoes.is_echo(incoming):
+            return Heard.IGNORED
+        heard = self._hearing.hear(incoming)
+        if heard is not Heard.IGNORED:
+            self._echoes.note(incoming)
+        return heard
 
     def came_back(self, person: Person) -> bool:
         """Note that a person has joined a room. Return whether they were reminded of a match."""
@@ -94,6 +100,16 @@ class Referee:
     def is_playing(self, person: Person) -> bool:
         """Return whether a person has a seat in a match, or a place in a tournament."""
         return bool(self.store.seatings(person.key)) or self.engine.organiser.is_entered(person)
+
+    def words_of(self, person: Person) -> list[str]:
+        """Return the words with which a guest can get their seats back, once these are sent."""
+        unsent = [each for m in self.outbox.untouched(person.address) for each in m.subjects]
+        ids = (each.match for each in self.store.seatings(person.key))
+        matches = (self.store.match(id) for id in ids if Subject(id, "word") not in unsent)
+        players = (player for match in matches if match for player in match.players)
+        return [
+            player.word for player in players if player.word and player.person.key == person.key
+        ]
 
     def is_typing_a_list(self, person: Person) -> bool:
         draft = Drafts(Notes(self.store, person), self.now()).current()

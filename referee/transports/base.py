@@ -55,11 +55,15 @@ class Link(Protocol):
     def is_seated(self, person: str) -> bool:
         """Return whether the person with this id has a seat in an open match or a tournament."""
 
+    def words_of(self, person: str) -> Sequence[str]:
+        """Return the words that a guest was given, in matches with secrets. Once such a guest has
+        left, give their id to nobody until they say one in private."""
+
     def came_back(self, person: str) -> None:
         """Remind a person who has joined a room of any match that is waiting for them."""
 
-    def announce(self, room: str, text: str) -> None:
-        """Queue `text` to be sent to a room, as a message from the transport itself."""
+    def announce(self, room: str, text: str, *, private: bool = False) -> None:
+        """Queue the transport's own `text` for a room or, if `private`, for a person's id."""
 
     def queues(self) -> Mapping[Address, Sequence[Outgoing]]:
         """Return a live view of the messages that wait for each room and person, oldest first."""
@@ -127,6 +131,10 @@ class Transport(ABC):
         """Wait until all that the server had received before this call has been heard, across
         reconnections if need be. Return the seconds that the server took to answer."""
         return 0.0
+
+    async def can_hear(self, person: Person) -> bool:
+        """Return whether the person's `server` answers just now. Give up within some seconds."""
+        return True
 
     @abstractmethod
     def is_present(self, room: str, person: str) -> bool:

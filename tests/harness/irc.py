@@ -29,12 +29,12 @@ _USER = "irc" if os.geteuid() == 0 else None
 """The servers refuse to run as root."""
 
 
-def make_certificate(folder):
+def make_certificate(folder, name="insp.test"):
     """Write a self-signed certificate for loopback, and its key. Returns their paths."""
     openssl = require("openssl", "sudo apt-get install openssl")
     request = (
         "req -x509 -newkey ec -pkeyopt ec_paramgen_curve:prime256v1 -nodes -days 2 "
-        f"-subj /CN=insp.test -addext subjectAltName=IP:{LOOPBACK} "
+        f"-subj /CN={name} -addext subjectAltName=IP:{LOOPBACK} "
         "-keyout key.pem -out cert.pem"
     )
     folder.mkdir(exist_ok=True)
@@ -184,6 +184,48 @@ class Znc(_Ircd):
 
     def arguments(self):
         return ["--foreground", "--datadir", self.folder]
+
+
+class Cable:
+    """A way to a running server, which can be cut, or stall with its connections open."""
+
+    def __init__(self, ircd):
+        self.port, self._far_port = free_port(), ircd.port
+        self._writers = []
+        self._flows = asyncio.Event()
+
+    async def __aenter__(self):
+        self._listener = None
+        await self.mend()
+        return self
+
+    async def __aexit__(self, *_):
+        self.cut()
+
+    def stall(self):
+        self._flows.clear()
+
+    def cut(self):
+        self._listener.close()
+        for writer in self._writers:
+            writer.transport.abort()
+        self._flows.set()
+
+    async def mend(self):
+        self._flows.set()
+        if not (self._listener and self._listener.is_serving()):
+            self._listener = await asyncio.start_server(self._join, LOOPBACK, self.port)
+
+    async def _join(self, reader, writer):
+        far_reader, far_writer = await asyncio.open_connection(LOOPBACK, self._far_port)
+        self._writers += [writer, far_writer]
+        await asyncio.gather(self._carry(reader, far_writer), self._carry(far_reader, writer))
+
+    async def _carry(self, reader, writer):
+        with contextlib.closing(writer), contextlib.suppress(ConnectionError):
+            while data := await reader.read(2**16):
+                await self._flows.wait()
+                writer.write(data)
 
 
 def irc_config(url, name="test", **keys):

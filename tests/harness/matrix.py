@@ -36,7 +36,7 @@ logging.getLogger("nio").setLevel(logging.CRITICAL)
 class Synapse:
     """Not tied to an event loop, so that one can serve many tests. It can be started again."""
 
-    def __init__(self, folder, *, default_limits=False, name="hs.test"):
+    def __init__(self, folder, *, default_limits=False, name="hs.test", more=""):
         if not SYNAPSE_PYTHON.exists():
             raise SkipTest("Synapse is missing. To install it: scripts/test")
         self.folder = Path(folder)
@@ -50,7 +50,7 @@ class Synapse:
         if default_limits:
             config = config.partition("# The harness cuts")[0]
         config = config.replace("@DIR@", str(self.folder)).replace("@PORT@", str(self.port))
-        (self.folder / "synapse.yaml").write_text(config)
+        (self.folder / "synapse.yaml").write_text(config + more)
         seed = base64.b64encode(os.urandom(32)).decode().rstrip("=")
         (self.folder / "signing.key").write_text(f"ed25519 test {seed}\n")
 
@@ -216,7 +216,8 @@ class Player:
         return room
 
     async def join(self, room):
-        await self.account.request("POST", f"join/{room}", {})
+        via = {"via": self.referee_id.partition(":")[2]}
+        await self.account.request("POST", f"join/{room}", {}, **via)
         await self.sees(self.id, room)
 
     async def leave(self, room):

@@ -2,6 +2,7 @@
 
 import ssl
 import subprocess
+from fnmatch import fnmatchcase
 
 import aiohttp
 from aiohttp import web
@@ -10,7 +11,10 @@ from tests.harness.processes import LOOPBACK, free_port, require
 
 
 class Site:
-    """`pages` has an async handler for each path. Other requests go to `upstream`, or are 404."""
+    """`pages` has an async handler for each path. Other requests go to `upstream`, or are 404.
+
+    A path may have `*` as a wildcard.
+    """
 
     def __init__(self, upstream=None, certificate=None):
         self.pages = {}
@@ -42,19 +46,21 @@ class Site:
 
         self.pages[path] = page
 
-    async def forward(self, request):
+    async def forward(self, request, data=None):
+        """Pass a request on, with its own body or with `data`."""
         if self._upstream is None:
             return web.Response(status=404, text="Not found")
         headers = {
             k: v for k, v in request.headers.items() if k in ("Authorization", "Content-Type")
         }
-        url, data = self._upstream + request.raw_path, await request.read()
+        url, data = self._upstream + request.raw_path, data or await request.read()
         async with aiohttp.request(request.method, url, data=data, headers=headers) as answer:
             return web.json_response(body=await answer.read(), status=answer.status)
 
     async def _answer(self, request):
         self.asked.append(request.path)
-        return await self.pages.get(request.path, self.forward)(request)
+        pages = (page for path, page in self.pages.items() if fnmatchcase(request.path, path))
+        return await next(pages, self.forward)(request)
 
 
 def make_certificate(folder):

@@ -27,6 +27,11 @@ def store(played, tmp_path):
     return shutil.copytree(played, tmp_path / "data") / "referee.db"
 
 
+def test_a_commit_asks_macos_to_empty_the_drives_cache(tmp_path):
+    with closing(Store(tmp_path)) as opened:
+        assert opened.db.execute("PRAGMA fullfsync").fetchone() == (1,)
+
+
 def spoil(file, table):
     with closing(sqlite3.connect(file)) as db:
         (page,) = db.execute(

@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 from referee.core.contract.results import Result
 from referee.core.engine.bans import Bans
 from referee.core.engine.events.organising import Organiser
+from referee.core.engine.events.outages import Outages
 from referee.core.engine.events.recaps import Recaps
 from referee.core.engine.events.sequels import Sequels
 from referee.core.engine.events.timeouts import Timeouts
@@ -24,6 +25,7 @@ from referee.core.engine.speech.presence import Presence, Rooms
 from referee.core.engine.speech.private_news import PrivateNews
 from referee.core.engine.speech.replies import Replies
 from referee.core.engine.time.listening import Listening
+from referee.core.engine.time.remote_servers import RemoteServers
 from referee.core.engine.time.room_time import RoomTime
 from referee.core.engine.time.timekeeper import Timekeeper
 from referee.core.engine.transaction import Chore, Transaction
@@ -63,12 +65,14 @@ class Engine:
         self.outbox = Outbox(store, wall)
         self.time = RoomTime(store, settings, wall)
         self.listening = Listening(store, settings, self.time)
+        self.servers = servers = RemoteServers(store, self.time)
         self.replies = replies = Replies(store, self.outbox, settings, command_words)
         self.presence = presence = Presence(store, settings, host.rooms, wall)
         self.news = news = PrivateNews(store, settings, replies)
         self.matches = matches = Matches(store, self.games, settings, self.time, replies)
         self.transaction = transaction = Transaction(store, matches, replies, host.defer)
-        self.timekeeper = keeper = Timekeeper(settings, self.time, self.outbox, replies, presence)
+        keeper = Timekeeper(settings, self.time, self.outbox, replies, presence, servers)
+        self.timekeeper, outages = keeper, Outages(servers, keeper, replies)
         self.guard = Guard(transaction, keeper, self.health, host.time_limit, host.raises_faults)
 
         announcer = Announcer(settings, replies, presence)
@@ -82,7 +86,9 @@ class Engine:
         self.seats = Seats(settings, matches, news, lobbies, play)
         self.leaving = Leaving(matches, replies, presence, lobbies, self.seats, play, votes)
         self.recaps = Recaps(matches, replies, news, keeper, votes)
-        self.timeouts = Timeouts(matches, self.listening, keeper, self.recaps, lobbies, play, votes)
+        self.timeouts = Timeouts(
+            matches, self.listening, outages, keeper, self.recaps, lobbies, play, votes
+        )
         self.organiser = Organiser(
             settings, Tournaments(store), matches, replies, presence, lobbies
         )

@@ -1,6 +1,6 @@
 """A match's clocks. They are stored apart from it, since they change without it.
 
-All their times are on the room's own clock, which stands still during an outage.
+Their times are on the room's own clock, which stands still during an outage.
 """
 
 from typing import Literal
@@ -42,6 +42,16 @@ class Clock(Record, omit_defaults=True):
         self.due, self.held = now + self.time_left(now), None
 
 
+class Wait(Record, omit_defaults=True):
+    """How long a match has waited for one player's server."""
+
+    seconds: float = 0
+    counted_at: float | None = None
+    """When `seconds` was last brought up to date, if their clock is waiting now."""
+    told: int = 0
+    """1 once the room has been told of this outage, and 2 once it has been told that it may go."""
+
+
 class Clocks(Record, omit_defaults=True):
     """All the times of one match. Only the `Timekeeper` changes them."""
 
@@ -58,3 +68,11 @@ class Clocks(Record, omit_defaults=True):
     moved_at: float = 0
     reminded: dict[Seat, int] = {}
     """The length of the log when each player was last reminded to move."""
+    waits: dict[Seat, Wait] = {}
+    asked_at: dict[Seat, float] = {}
+    """When, by the wall's clock, each player got their prompt from anything but their own move."""
+
+    def is_waiting(self, owner: Owner) -> bool:
+        """Return whether a clock is held because its player's server is cut off."""
+        wait = self.waits.get(owner) if isinstance(owner, int) else None
+        return wait is not None and wait.counted_at is not None

@@ -30,6 +30,10 @@ def commitment(seed: bytes) -> str:
     return hashlib.sha256(seed.hex().encode()).hexdigest()
 
 
+_LONGEST_WAIT = 600
+"""The seconds for which a match waits for one player's server in all, unless a move has longer."""
+
+
 class LiveMatch:
     """A match that can be played. A step changes `state`, and is snapshotted once it is whole.
 
@@ -143,6 +147,15 @@ class LiveMatch:
 
     def held_clocks(self) -> list[tuple[Owner, Clock]]:
         return [(owner, clock) for owner, clock in self.active_clocks() if clock.held is not None]
+
+    def has_waited_enough(self, seat: Seat) -> bool:
+        """Return whether the match has waited for a player's server for as long as it must."""
+        wait, one_move = self.clocks.waits.get(seat), self.match.terms.time.seconds or 0
+        return wait is not None and wait.seconds >= max(_LONGEST_WAIT, one_move)
+
+    def is_stranded(self, seat: Seat) -> bool:
+        """Return whether the room has been told that it need wait no longer for a player."""
+        return self.clocks.is_waiting(seat) and self.clocks.waits[seat].told == 2
 
     def next_due(self) -> float | None:
         """Return the earliest deadline, warning or check, on the room's clock, or `None`."""

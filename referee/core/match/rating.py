@@ -20,7 +20,8 @@ def is_rated(live: LiveMatch, settings: Settings) -> bool:
     has_chosen_seed = chosen_seed is not None and match.play.seed in (b"", chosen_seed)
     seated = match.players if match.has_started else ()  # A lobby's may yet leave.
     only_people = all(player.is_human and not player.is_freed for player in seated)
-    has_guest = not settings.rate_guests and any(player.person.is_guest for player in seated)
+    guests = [player.person for player in seated if player.person.is_guest]
+    has_guest = any(guest.is_relayed or not settings.rate_guests for guest in guests)
     is_fair = only_people and not (match.terms.has_custom_cards or has_chosen_seed or has_guest)
     won = match.outcome.winners if match.outcome else None
     is_contest = won is None or 0 < len(set(won)) < len(match.players)

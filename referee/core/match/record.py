@@ -36,6 +36,8 @@ class Player(Record, omit_defaults=True):
     """Whether the seat has been offered to whoever claims it."""
     in_private: bool = False
     """Whether their latest move was typed in private, so that they may not be reading the room."""
+    word: str = ""
+    """What a guest must say, after leaving the network, to get this seat and its secrets back."""
 
     @classmethod
     def computer(cls, level: Level, others: list[str], brought_by: str = "") -> "Player":

@@ -81,6 +81,8 @@ class Database:
         if not file.exists():
             _create(file)
         self._connect(file, "rw")
+        # On macOS a plain fsync leaves the data in the drive's cache.
+        self.db.execute("PRAGMA fullfsync = ON")
         self.db.execute("PRAGMA journal_mode = WAL")
         self.db.execute("PRAGMA synchronous = FULL")
         # A short log is soon overwritten in place, which syncs faster than one that grows.

@@ -1,10 +1,13 @@
 """Replies that are waiting to be sent: on disk so that they survive, and in memory to be quick."""
 
 import os
+from collections import deque
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 
 from referee.core.storage.store import Store
 from referee.core.values.messages import Address, Kind, Outgoing
+
+_MOST_REMEMBERED = 20
 
 
 def new_id() -> str:
@@ -19,6 +22,8 @@ class Outbox:
         self._queues: dict[str, dict[Address, list[Outgoing]]] = {}
         self.begun: set[str] = set()
         """The ids of messages that a transport has started on."""
+        self.latest: deque[Outgoing] = deque(maxlen=_MOST_REMEMBERED)
+        """The messages that were queued last, whether or not they have been sent since."""
         self.add(store.outgoing())
 
     def add(self, messages: Iterable[Outgoing]) -> None:
@@ -27,6 +32,7 @@ class Outbox:
             queues = self._queues.setdefault(message.to.network, {})
             queues.setdefault(message.to, []).append(message)
             self._since[message.id] = self._wall()
+            self.latest.append(message)
 
     def age(self, message: Outgoing) -> float:
         return self._wall() - self._since.get(message.id, self._wall())

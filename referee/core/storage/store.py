@@ -167,6 +167,10 @@ class Store(Database):
     def set_due(self, id: int, due: float | None) -> None:
         self.db.execute("UPDATE clocks SET due = ? WHERE match = ?", (due, id))
 
+    def wake_match(self, id: int) -> None:
+        """Queue a write that makes a match due now, if it is open."""
+        self.write_later("UPDATE clocks SET due = 0 WHERE match = ?", id)
+
     def wake_matches(self, room: Address, after: float = NEVER) -> None:
         """Queue a write that makes a room's open matches due now, if due at `after` or later."""
         ids = "SELECT id FROM matches WHERE room = ? AND open = 1"

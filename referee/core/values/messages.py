@@ -33,6 +33,13 @@ class Person(Record):
     """Whether private messages can get to them."""
     is_guest: bool = False
     """Whether no account stands behind their id, so that they can have as many as they like."""
+    server: str = ""
+    """The server that they write from, if it is not the referee's own and can fail by itself."""
+
+    @property
+    def is_relayed(self) -> bool:
+        """Whether they are known only by the name that a bridge gives them."""
+        return self.is_guest and not self.reachable
 
     @property
     def address(self) -> Address:
@@ -69,6 +76,8 @@ class Incoming(msgspec.Struct, frozen=True):
     """The `questions` of one of our messages, if this is a yes or a no put on it as a reaction."""
     also_known_as: tuple[str, ...] = ()
     """The other ids by which its writer can be banned, such as the mask that they have now."""
+    delay: float = 0
+    """How many seconds longer than usual it was on its way. That can only count against it."""
 
     @property
     def is_for_us(self) -> bool:
@@ -81,7 +90,7 @@ class Incoming(msgspec.Struct, frozen=True):
         return self.room or self.person.address
 
 
-Kind = Literal["prompt", "vote", "recap", "warning", "hand", "secret", "welcome"]
+Kind = Literal["prompt", "vote", "recap", "warning", "hand", "secret", "welcome", "word"]
 
 
 TO_MOVE = "move"

@@ -1,5 +1,6 @@
 """One `[irc.NAME]` table of the configuration, and the TLS files that it names."""
 
+import os
 import ssl
 from collections.abc import Iterator
 from pathlib import Path
@@ -12,6 +13,7 @@ from referee.core.values.errors import Refusal
 from referee.core.values.text import quoted
 from referee.transports.base import NetworkError, NetworkSettings
 from referee.transports.irc.nicks_and_masks import ACCOUNT, CHANNEL, MASK, NICK, ascii_lower
+from referee.transports.relays import USUAL_FORM, form_faults
 
 _DEFAULT_PORTS = {"irc": 6667, "ircs": 6697}
 
@@ -42,7 +44,7 @@ class Server(NamedTuple):
 
 class IrcSettings(NetworkSettings):
     section: ClassVar[str] = "irc"
-    live_keys = ("channels", "channel_keys", "operators", "bridges")
+    live_keys = ("channels", "channel_keys", "operators", "bridges", "bridge_form")
 
     url: str
     nick: str = "referee"
@@ -64,6 +66,7 @@ class IrcSettings(NetworkSettings):
     require_accounts: bool = False
     operators: list[str] = []
     bridges: list[str] = []
+    bridge_form: str = USUAL_FORM
     colour: bool = True
     bold: bool = True
     quiet_nicks: bool = True
@@ -124,6 +127,7 @@ class IrcSettings(NetworkSettings):
     def faults(self, folder: Path) -> Iterator[tuple[str, str]]:
         yield from self._server_faults(folder)
         yield from self._channel_faults()
+        yield from form_faults(self.bridge_form)
         if not NICK.fullmatch(self.nick):
             yield "nick", f"{quoted(self.nick)} is not a nick: use letters, digits, - and _."
         if self.account is not None and not ACCOUNT.fullmatch(self.account):
@@ -179,7 +183,15 @@ class IrcSettings(NetworkSettings):
 
     def tls(self, folder: Path) -> ssl.SSLContext:
         names = self.ca_file, self.cert_file, self.key_file
-        return tls_context(*(None if name is None else folder / name for name in names))
+        return tls_context(*(None if name is None else _find(name, folder) for name in names))
+
+
+def _find(name: str, folder: Path) -> Path:
+    """Return systemd's copy of a file if the unit loads it as a credential, or else the file."""
+    credentials = os.environ.get("CREDENTIALS_DIRECTORY")
+    if credentials and Path(credentials, name).exists():
+        return Path(credentials, name)
+    return folder / name
 
 
 def _split_host(address: str) -> tuple[str, str]:
@@ -213,6 +225,9 @@ def tls_context(
     ca_file: Path | None, cert_file: Path | None, key_file: Path | None
 ) -> ssl.SSLContext:
     context = _trusting("ca_file", ca_file)
+    if ca_file is not None:
+        # From Python 3.13 this rejects an authority made by plain `openssl req -x509`.
+        context.verify_flags &= ~ssl.VERIFY_X509_STRICT
     if cert_file is None:
         return context
     _trusting("cert_file", cert_file)  # `load_cert_chain` does not say which file is at fault.

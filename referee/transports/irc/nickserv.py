@@ -86,7 +86,8 @@ class NickServ:
             self._has_looked = True
             self._wire.command("WHOIS NickServ")
         elif self._is_about(line, _NICKSERV) and not self._is_service:
-            self._fail("the server does not offer SASL, and has no NickServ that is a service")
+            # Services that are split off look just like none at all.
+            self._fail("the server does not offer SASL now, and has no NickServ that is a service")
         elif self._is_about(line, _NICKSERV):
             # The server passes this command to its services only, whoever has the nick by then.
             self._identify("NICKSERV ")
@@ -111,12 +112,12 @@ class NickServ:
         if self._fold(line.nick) != _NICKSERV:
             return
         if self._is_service and _WRONG_PASSWORD.search(clean(line.parameters[-1]).lower()):
-            self._fail(f"NickServ refused; {self._settings.login_advice}")
+            self._fail(f"NickServ refused; {self._settings.login_advice}", NetworkError)
         self._check_soon()
 
     def _give_up(self) -> None:
         advice = f"see that the account is registered, and {self._settings.login_advice}"
         self._fail(f"NickServ did not accept it in {_PATIENCE} s; {advice}")
 
-    def _fail(self, cause: str) -> None:
-        self._wire.end(NetworkError(f"Login as {self._settings.account_name} failed: {cause}."))
+    def _fail(self, cause: str, kind: type[Exception] = ConnectionError) -> None:
+        self._wire.end(kind(f"Login as {self._settings.account_name} failed: {cause}."))

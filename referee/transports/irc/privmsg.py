@@ -1,6 +1,7 @@
 """Turning a PRIVMSG into the `Incoming` that the core hears."""
 
 import re
+from collections import defaultdict
 from time import monotonic
 
 import structlog
@@ -8,6 +9,7 @@ from msgspec.structs import replace
 
 from referee.core.values.messages import Address, Incoming, Person
 from referee.core.values.text import clean
+from referee.transports.irc.bursts import Burst
 from referee.transports.irc.identities import is_account
 from referee.transports.irc.irc_settings import IrcSettings
 from referee.transports.irc.nicks_and_masks import Folding, listed
@@ -26,6 +28,7 @@ _REPLIES = (
     re.compile(r' *(?P<name>[^"]{1,64}): ".*" <-(?: |$)(?P<rest>.*)'),
 )
 _LOG_PAUSE = 600
+_WHOSE = "That came right behind another's line, so I cannot tell whose. Wait, and send it again."
 _NO_ACCOUNT = "Log in to your account with NickServ first: I only referee logged-in players here."
 
 
@@ -35,6 +38,7 @@ class Reader:
         self._settings = settings
         self._fold = fold
         self._next_log: dict[str, float] = {}
+        self._bursts: dict[tuple[str, Address], Burst] = defaultdict(Burst)
 
     def person(self, user: User) -> Person:
         return Person(self._network, user.person, user.nick, is_guest=not is_account(user.person))
@@ -60,7 +64,10 @@ class Reader:
         return listed(entries, user.mask, user.account, self._fold)
 
     def _through(self, bridge: str, incoming: Incoming) -> Incoming | None:
-        spoken = relayed(without_edit_mark(incoming))
+        spoken = relayed(without_edit_mark(incoming), self._settings.bridge_form)
+        named, burst = spoken.person.id if spoken else None, self._bursts[bridge, incoming.origin]
+        if burst.is_in_doubt(named, incoming.text, monotonic()) and spoken:
+            return replace(spoken, unplayable=_WHOSE)
         if spoken is None and monotonic() >= self._next_log.get(bridge, 0):
             self._next_log[bridge] = monotonic() + _LOG_PAUSE
             log.warning("irc bridge line not understood", bridge=bridge, quiet_for=_LOG_PAUSE)

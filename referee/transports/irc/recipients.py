@@ -16,6 +16,7 @@ from referee.transports.irc.wire import Wire
 
 _LONGEST_ABSENCE = 24 * 60 * 60
 _COME_BACK = "come back to the channel under the same name"
+_SAY_WORD = "tell me !back and your word, in private"
 _WRITE_FIRST = "send me any private message to get it sooner"
 _LET_ME = "allow private messages from me, then say anything"
 
@@ -102,7 +103,10 @@ class Recipients:
     def _looked(self, address: Address, holder: User | None) -> None:
         user = self._roster.find(address.target)
         if user is None:
-            self._miss(address, _COME_BACK)
+            self._roster.note_absence(address.target)
+            self._miss(
+                address, _SAY_WORD if self._roster.needs_word(address.target) else _COME_BACK
+            )
         elif user is holder or user.rooms:
             self._held.discard(address)
             self.on_found(address, user.nick)

@@ -11,7 +11,7 @@ import structlog
 from referee.core.values.text import clean
 from referee.transports.base import NetworkError
 from referee.transports.irc.irc_settings import IrcSettings
-from referee.transports.irc.nicks_and_masks import Folding
+from referee.transports.irc.nicks_and_masks import MASK, Folding
 from referee.transports.irc.nickserv import NickServ
 from referee.transports.irc.wire import Line, Wire
 
@@ -36,6 +36,7 @@ class Login:
         self._settings = settings
         self._password = password
         self._nick_wanted = self._nick_tried = settings.nick
+        self._is_nick_refused = False
         self._welcomed = False
         self._greeted = False
         self.capabilities = Capabilities(wire, wants_sasl=settings.logs_in)
@@ -77,10 +78,11 @@ class Login:
         self._wire.send_unpaced(f"NICK {self._nick_tried}")
 
     def _nick_refused(self, line: Line) -> None:
-        if self._nick_tried == self._settings.nick and not self._welcomed:
-            self._fail(f"The server refuses the nick {self._nick_tried}: {_reason(line)}.")
-        elif self._nick_tried == f"{self._settings.nick}_":
-            self._try_another_nick(line)
+        # Services hold a nick for a while with the same reply, so only a second one is definite.
+        if self._is_nick_refused and not self._welcomed:
+            self._fail(f"The server refuses the nick {self._settings.nick}: {_reason(line)}.")
+        self._is_nick_refused = True
+        self._try_another_nick(line)
 
     def _turned_away(self, line: Line) -> None:
         self._fail(f"The server turned us away: {_reason(line)}.")
@@ -92,8 +94,18 @@ class Login:
         self._wire.end(ConnectionError(_reason(line)))
 
     def _welcome(self, _: Line) -> None:
+        if self._welcomed:
+            # All that we knew of the server is stale, and what we sent meanwhile is lost.
+            self._wire.end(ConnectionError("The bouncer has connected to its server anew."))
         self._welcomed = True
-        self._check_accounts()
+
+    def warn_of_unknown_accounts(self) -> None:
+        """Log a warning if the settings name accounts on a server that never says who has one."""
+        entries = (*self._settings.operators, *self._settings.bridges)
+        names = [entry for entry in entries if not MASK.fullmatch(entry)]
+        if names and self.done and not self.has_accounts:
+            advice = 'in operators and bridges write "*!*@HOST", with the host that /whois shows'
+            log.warning("the irc server gives no accounts", never_match=names, advice=advice)
 
     def _check_accounts(self) -> None:
         if self._settings.require_accounts and not self.has_accounts:
@@ -112,6 +124,9 @@ class Login:
             return
         self._greeted = True
         self._wire.cancel(self._time_out)
+        self._check_accounts()
+        if not self._wire.is_open:
+            return
         if self._settings.logs_in and not self._sasl.succeeded:
             network = self.features.get("NETWORK", "")
             NickServ(self._wire, self._settings, self._password, self.fold, network, self._finish)
@@ -127,6 +142,7 @@ class Login:
         if mode := self.features.get("BOT"):
             self._wire.command(f"MODE {self._wire.nick} +{mode}")
         log.info("irc connected", nick=self._wire.nick, accounts=self.has_accounts)
+        self.warn_of_unknown_accounts()
         self.on_done()
 
     def _logged_out(self, _: Line) -> None:
@@ -217,13 +233,16 @@ class Sasl:
         if password is not None:
             self._answers["PLAIN"] = f"\0{settings.account_name}\0{password}"
         self._trying: str | None = None
+        self._has_answered = False
         self._was_rejected = False
         self.succeeded = False
 
         wire.on("authenticate", self._answer)
         wire.on("saslmechs", lambda line: self._keep_only(line.parameters[1]))
         wire.on("saslsuccess", self._accepted)
-        wire.on("saslfail sasltoolong saslaborted nicklocked", self._rejected)
+        # Only services can judge a login. While they are away the server fails it or aborts it.
+        wire.on("saslfail sasltoolong nicklocked", lambda _: self._failed(self._has_answered))
+        wire.on("saslaborted", lambda _: self._failed(False))
 
     def begin(self) -> None:
         """Start a SASL login, or go on with registration if no mechanism is usable."""
@@ -238,7 +257,7 @@ class Sasl:
             del self._answers[mechanism]
 
     def _try_next(self) -> None:
-        self._trying = next(iter(self._answers), None)
+        self._trying, self._has_answered = next(iter(self._answers), None), False
         if self._trying is not None:
             self._wire.send_unpaced(f"AUTHENTICATE {self._trying}")
         elif self._was_rejected:
@@ -250,6 +269,7 @@ class Sasl:
     def _answer(self, _: Line) -> None:
         if self._trying is None:
             return
+        self._has_answered = True
         answer = base64.b64encode(self._answers[self._trying].encode()).decode()
         # The last chunk must be a short one, even if that makes it empty.
         for start in range(0, len(answer) + 1, _SASL_CHUNK):
@@ -259,8 +279,9 @@ class Sasl:
         self.succeeded, self._trying = True, None
         self._wire.send_unpaced("CAP END")
 
-    def _rejected(self, _: Line) -> None:
+    def _failed(self, is_rejection: bool) -> None:
         if self._trying is not None:
             # A mechanism that the server turns out not to have is gone already.
-            self._was_rejected |= self._answers.pop(self._trying, None) is not None
+            if self._answers.pop(self._trying, None) is not None:
+                self._was_rejected = is_rejection
             self._try_next()

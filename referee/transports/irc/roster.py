@@ -5,11 +5,12 @@ from dataclasses import dataclass, field
 from time import monotonic
 
 from referee.transports.base import Link
-from referee.transports.irc.identities import Identities, account_proof, is_account
+from referee.transports.irc.identities import Identities, account_proof, is_account, is_stand_in
 from referee.transports.irc.nicks_and_masks import Folding
 
 _MOST_VISITORS = 500
 _LONGEST_SPLIT = 15 * 60
+_SAY_WORD = "To get your seat back, tell me !back and your word. Or say !claim in the channel."
 
 
 @dataclass(eq=False)
@@ -54,9 +55,28 @@ class Roster:
 
     def may_be_in(self, room: str, person: str) -> bool:
         """Return whether a person is in the room, or was cut off by a netsplit that may heal."""
-        if person in self._split_at and monotonic() < self._split_at[person] + _LONGEST_SPLIT:
-            return True
-        return any(room in user.rooms for user in self._by_person.get(person, ()))
+        users = self._by_person.get(person, ())
+        return self._is_split_off(person) or any(room in user.rooms for user in users)
+
+    def _is_split_off(self, person: str) -> bool:
+        return person in self._split_at and monotonic() < self._split_at[person] + _LONGEST_SPLIT
+
+    def needs_word(self, person: str) -> bool:
+        return self._identities.is_locked(person)
+
+    def note_absence(self, person: str) -> None:
+        """Lock the id of a guest who is gone, unless a netsplit has only cut them off."""
+        if self._is_split_off(person):
+            return
+        self._identities.lock(person)
+        if self.needs_word(person) and (visitor := self.find(person)):
+            # We would not see them quit, or another take their place.
+            self._relist(visitor, self._identities.of(visitor.proof, self._by_person))
+
+    def try_word(self, user: User, word: str) -> None:
+        """Give a user the id that their word unlocks, if it unlocks any."""
+        if person := self._identities.unlock_with(word.lower(), user.proof):
+            self._relist(user, person)
 
     def see(self, nick: str, userhost: str, account: str | None, room: str | None = None) -> User:
         """Add or update the user with this nick, put them in `room` if given, and return them."""
@@ -80,8 +100,11 @@ class Roster:
         # A guest's id outlives their logging in only for as long as their seat does.
         borrowed = user.account is not None and user.person != user.proof
         if borrowed and not self._link.is_seated(user.person):
-            self._unlist(user)
-            self._list(user, user.proof)
+            self._relist(user, user.proof)
+        # Likewise, a stand-in id lasts only while its seat does, or while the real one is taken.
+        is_spare = is_stand_in(user.person) and not self._link.is_seated(user.person)
+        if is_spare and not is_stand_in(own := self._identities.of(user.proof, self._by_person)):
+            self._relist(user, own)
 
     def keep(self, user: User) -> None:
         """Save the account or hostmask of a user in a match. Call it after they may join one."""
@@ -152,10 +175,16 @@ class Roster:
         self._identities.keep(person, user.proof)
         self._list(user, person)
 
+    def _relist(self, user: User, person: str) -> None:
+        self._unlist(user)
+        self._list(user, person)
+
     def _list(self, user: User, person: str) -> None:
         user.person = person
         self._by_person.setdefault(person, []).append(user)
         self.on_arrival(person)
+        if self._identities.awaits_word_from(user.proof):
+            self._link.announce(person, _SAY_WORD, private=True)
 
     def _unlist(self, user: User) -> None:
         self._by_person[user.person].remove(user)

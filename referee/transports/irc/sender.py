@@ -5,6 +5,9 @@ ends the most waiting, which in a backlog holds several replies. Listings get wh
 small share so that they do not wait for ever. A PING follows every few lines. The server answers in
 order, so its PONG shows that all before it was passed on, unless a refusal came first; and nothing
 more is sent until then, so a server that is slower than our pace never gets far behind.
+
+After a failure each line is confirmed on its own, so that a message which the server refuses, or
+hangs up on, is told from its neighbours and can be given up.
 """
 
 import re
@@ -26,6 +29,8 @@ from referee.transports.irc.wire import BURST, Wire
 log = structlog.get_logger()
 
 _MOST_REFUSALS = 6
+_HANG_UP = 2
+"""The refusals that a lost connection counts as, since a server may ban whom it often kills."""
 _REFUSAL_PAUSE = 2
 _NEW_TARGET_PAUSE = 20
 _MOST_UNCONFIRMED = 6
@@ -89,7 +94,13 @@ def next_line(waiting: Sequence[Progress], most: int, *, pack: bool) -> list[tup
 
 class Sender:
     def __init__(
-        self, wire: Wire, link: Link, recipients: Recipients, fold: Folding, style: Style
+        self,
+        wire: Wire,
+        link: Link,
+        recipients: Recipients,
+        fold: Folding,
+        style: Style,
+        failures: Counter[Address],
     ) -> None:
         self._style = style
         self._plain_only: set[Address] = set()
@@ -103,7 +114,8 @@ class Sender:
         self._slowest_while_asked = 0.0
         self._unconfirmed_lines = 0
         self._is_confirming = False
-        self._refusals: Counter[Address] = Counter()
+        self._refusals = failures
+        """The failures of each address since it last got a message. This outlives a connection."""
         self._is_behind = False
         self._lines_since_listing = 0
         self._listed_at: dict[Address, float] = {}
@@ -227,6 +239,7 @@ class Sender:
     def _send_line(self, head: Progress, target: str) -> None:
         to, most = head.message.to, room_for_text(self._wire.nick, target)
         waiting = self._in_order(self._waiting(to))
+        is_suspect = self._refusals[to] or head.refusals
         pack = self._is_behind and not self._refusals[to]
         parts = next_line(waiting[waiting.index(head) :], most, pack=pack)
         text, rest = cut(JOINT.join(text for _, text in parts), most)
@@ -238,7 +251,7 @@ class Sender:
                 progress.unsent.appendleft(rest)
         text = without_codes(text) if to in self._plain_only else text
         self._wire.send(f"PRIVMSG {target} :{text}")
-        self._unconfirmed_lines += 1
+        self._unconfirmed_lines += _MOST_UNCONFIRMED if is_suspect else 1
         if head.message.urgent:
             self._lines_since_listing += 1
         else:
@@ -275,25 +288,36 @@ class Sender:
             log.info("irc channel gets plain text", target=target)
             self._plain_only.add(first.to)
             self._recipients.pause(first.to, _REFUSAL_PAUSE)
-        elif cause == "forbidden":
-            self._refusals[first.to] += 1
-            _log_refusal("refused", target, tries=self._refusals[first.to])
-            self._try_again_or_abandon(first)
+        elif cause == "gone" and first.to.private:
+            self._count_failure(first)  # They are looked for, and may have another nick.
+        else:
+            tries = self._refusals[first.to] + 1
+            _log_refusal("refused", target, tries=tries)
+            if self._count_failure(first):
+                self._recipients.refuses(first.to, _REFUSAL_PAUSE * 2 ** (tries - 1))
+
+    def blame_unconfirmed(self) -> None:
+        """Count a lost connection against each address that had a line unconfirmed, since a spam
+        filter may hang up on the same message every time."""
+        doubtful = [p.message for p in self._progress.values() if list(p.unsent) != p.unconfirmed]
+        for message in {message.to: message for message in reversed(doubtful)}.values():
+            self._count_failure(message, _HANG_UP)
 
     def _may_forbid_codes(self, refused: list[Progress]) -> bool:
         to, lines = refused[0].message.to, (line for each in refused for line in each.unsent)
         has_codes = any(without_codes(line) != line for line in lines)
         return has_codes and not to.private and to not in self._plain_only
 
-    def _try_again_or_abandon(self, message: Outgoing) -> None:
-        tries = self._refusals[message.to]
-        if tries < _MOST_REFUSALS:
-            self._recipients.refuses(message.to, _REFUSAL_PAUSE * 2 ** (tries - 1))
-        else:
-            # A filter may object to this one message, and the others are stuck behind it.
-            log.error("irc message abandoned", target=message.to.target, seldom=True)
-            del self._refusals[message.to]
-            self._link.abandon(message)
+    def _count_failure(self, message: Outgoing, weight: int = 1) -> bool:
+        """Return whether a message that has failed may be tried again. If not, abandon it."""
+        self._refusals[message.to] += weight
+        if self._refusals[message.to] < _MOST_REFUSALS:
+            return True
+        # A filter may object to this one message, and the others are stuck behind it.
+        log.error("irc message abandoned", target=message.to.target, seldom=True)
+        del self._refusals[message.to]
+        self._link.abandon(message)
+        return False
 
 
 def _log_refusal(how: str, target: str, **details: object) -> None:

@@ -2,10 +2,12 @@
 
 import asyncio
 import contextlib
+from collections import Counter
 
 import structlog
 
-from referee.core.values.messages import Person
+from referee.core.values.messages import Address, Person
+from referee.core.values.text import clean
 from referee.transports.backoff import Backoff
 from referee.transports.base import Link, NetworkError, Transport
 from referee.transports.irc.channels import Channels, History, Stage
@@ -36,6 +38,7 @@ class IrcTransport(Transport):
         self._credentials = credentials
         self._link = link
         self._absentees = Absentees(link)
+        self._failures: Counter[Address] = Counter()
         self.session: Session | None = None
 
     async def run(self) -> None:
@@ -44,7 +47,9 @@ class IrcTransport(Transport):
         backoff = Backoff(0.5, 120)
         has_worked = False
         while True:
-            self.session = Session(self._settings, self._credentials, self._link, self._absentees)
+            self.session = Session(
+                self._settings, self._credentials, self._link, self._absentees, self._failures
+            )
             try:
                 await self.session.run()
             except NetworkError as error:
@@ -92,7 +97,12 @@ class Session:
     """One stay on a server, from connecting to losing the connection, with all of its parts."""
 
     def __init__(
-        self, settings: IrcSettings, credentials: Credentials, link: Link, absentees: Absentees
+        self,
+        settings: IrcSettings,
+        credentials: Credentials,
+        link: Link,
+        absentees: Absentees,
+        failures: Counter[Address],
     ) -> None:
         self._credentials = credentials
         self._link = link
@@ -106,7 +116,7 @@ class Session:
         self._reader = Reader(link.name, settings, login.fold)
         self._recipients = Recipients(wire, link, channels, roster, self._tracker, absentees)
         style = Style(settings.bold, settings.colour, settings.quiet_nicks)
-        self.sender = Sender(wire, link, self._recipients, login.fold, style)
+        self.sender = Sender(wire, link, self._recipients, login.fold, style, failures)
 
         login.on_done = channels.join_all
         channels.on_change = self.sender.flush_soon
@@ -126,12 +136,18 @@ class Session:
         except asyncio.CancelledError:
             await self._say_goodbye()
             raise
+        except TimeoutError:
+            raise  # A server that has hung objects to no message.
+        except Exception:
+            self.sender.blame_unconfirmed()
+            raise
         finally:
             watcher.cancel()
             self.wire.end(ConnectionAbortedError())
             self._channels.leave_all()
 
     def follow_settings(self) -> None:
+        self.login.warn_of_unknown_accounts()
         for room in self._channels.follow_settings():
             self._roster.empty(room)
 
@@ -157,6 +173,8 @@ class Session:
         if line.nick.startswith(_BOUNCER) or self._history.is_old(line, channel):
             return
         user = self._roster.see(line.nick, line.userhost, line.account)
+        if channel is None:
+            self._roster.try_word(user, clean(text).strip().rpartition(" ")[2])
         self._roster.speaks(user)
         self._recipients.seen(user.person)
         room = channel.room if channel else None

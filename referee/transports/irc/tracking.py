@@ -76,12 +76,15 @@ class Tracker:
             self._channels.put_out(channel, reason)
         elif user := self._roster.called(nick):
             self._roster.leave(user, channel.room)
+            if not user.rooms:
+                self._roster.note_absence(user.person)
 
     def _quit(self, line: Line) -> None:
         if user := self._roster.called(line.nick):
             if _NETSPLIT.fullmatch(line.parameters[0]):
                 self._roster.note_split(user)
             self._roster.forget(user)
+            self._roster.note_absence(user.person)
 
     def _missing(self, line: Line) -> None:
         if user := self._roster.called(line.parameters[1]):

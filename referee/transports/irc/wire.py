@@ -2,8 +2,8 @@
 
 import asyncio
 import contextlib
-import itertools
 import re
+import secrets
 import socket
 import ssl
 import traceback
@@ -25,6 +25,10 @@ log = structlog.get_logger()
 
 _QUICKACK: int | None = getattr(socket, "TCP_QUICKACK", None)
 BURST = 4
+_NEXT_ADDRESS = 0.25
+"""Seconds after which a server's next address is tried as well (RFC 8305)."""
+_OUT_OF_DATE = (9, 10)
+"""OpenSSL's codes for a certificate that is not yet valid, and for one that has expired."""
 _BATCH_MEMBER = re.compile(r"@(?:\S*;)?batch=(?P<name>[^; ]+)")
 _BATCH_BOUNDARY = re.compile(
     r"(?:@\S+ +)?(?::\S+ +)?BATCH +:?(?P<sign>[+-])(?P<name>\S+) *(?P<kind>\S*)", re.IGNORECASE
@@ -136,7 +140,9 @@ class Wire:
         self._connection = _Connection(self._reactor, self)
         self._commands: deque[tuple[str, ...]] = deque()
         self._pings: dict[str, Callable[[], object]] = {}
-        self._tokens = map(str, itertools.count(1))
+        self._peer = ""
+        """The name of whatever is at the other end of the socket."""
+        self._is_bounced = False
         self._timers: dict[object, asyncio.TimerHandle] = {}
         self._closed = asyncio.Event()
         self._ending: Exception | None = None
@@ -144,7 +150,10 @@ class Wire:
         self.on_caught_up: Callable[[], None] = lambda: None
         """A callback for when every line that has been read is handled."""
         self.on_raw_line: Callable[[str], None] = lambda line: None
-        self.on("pong", self._ponged)
+        self.on("cap", self._note_peer)
+        self.on("welcome", self._note_server)
+        self.on("pong", lambda line: self._answered(line.parameters[-1]))
+        self.on("endofwho", lambda line: self._answered(line.parameters[1]))
         self.on("disconnect", lambda _: self.end(ConnectionError("The server hung up.")))
 
     @property
@@ -166,7 +175,7 @@ class Wire:
             self._reactor.add_global_handler(event, handler)
 
     async def open(self, tls: ssl.SSLContext | None, password: str | None) -> None:
-        host, port, _ = server = self._settings.server
+        host, port, _ = self._settings.server
         try:
             # asyncio turns on TCP_NODELAY itself.
             await self._connection.connect(
@@ -176,14 +185,19 @@ class Wire:
                 password=password and f":{password}",
                 username="referee",
                 ircname="Referee of turn-based games: say !help",
-                connect_factory=AioFactory(ssl=tls),
+                connect_factory=AioFactory(ssl=tls, happy_eyeballs_delay=_NEXT_ADDRESS),
             )
         except ssl.SSLCertVerificationError as error:
-            raise NetworkError(
-                f"The certificate of {server} is not trusted: {error.verify_message.rstrip('.')}. "
-                "For a private authority, set ca_file."
-            ) from None
+            raise self._distrust(error) from None
         self.after(self._settings.keepalive, self._keep_alive)
+
+    def _distrust(self, error: ssl.SSLCertVerificationError) -> Exception:
+        server, ca_file = self._settings.server, self._settings.ca_file
+        cause = f"The certificate of {server} is not trusted: {error.verify_message.rstrip('.')}."
+        if error.verify_code in _OUT_OF_DATE:  # It will be renewed, or our clock will be set.
+            return ConnectionError(cause)
+        advice = "" if ca_file else " For a private authority, set ca_file."
+        return NetworkError(cause + advice)
 
     def _connected(self, *_: object) -> None:
         # Only if this precedes NICK and USER does the server wait for us to log in.
@@ -214,30 +228,42 @@ class Wire:
             self._connection.transport.write("".join(f"{line}\r\n" for line in lines).encode())
 
     def ping(self, answered: Callable[[], object]) -> None:
-        """Send a PING, and call `answered` on its PONG, which shows earlier lines were handled."""
-        token = next(self._tokens)
-        self._pings[token] = answered
-        self.send(f"PING :{token}")
+        """Call `answered` once the server itself shows that it has handled all earlier lines.
 
-    def _ponged(self, line: Line) -> None:
-        if answered := self._pings.pop(line.parameters[-1], None):
+        A bouncer answers a PING on its own, so there we ask who is in a channel that does not
+        exist. With no answer in `keepalive` seconds the connection ends, whatever else arrives.
+        """
+        # A bouncer may pass on the answer to an earlier connection's question.
+        token = f"#{secrets.token_hex(4)}"
+        if not self._pings:
+            self.after(self._settings.keepalive, self._unanswered)
+        self._pings[token] = answered
+        self.send(f"WHO {token}" if self._is_bounced else f"PING :{token}")
+
+    def _note_peer(self, line: Line) -> None:
+        self._peer = self._peer or line.nick
+
+    def _note_server(self, line: Line) -> None:
+        # A bouncer negotiates in its own name, and passes the welcome on in the server's.
+        self._is_bounced = self._peer not in ("", line.nick)
+
+    def _answered(self, token: str) -> None:
+        if answered := self._pings.pop(token, None):
+            self.cancel(self._unanswered)
+            if self._pings:
+                self.after(self._settings.keepalive, self._unanswered)
             answered()
 
-    def _keep_alive(self) -> None:
+    def _unanswered(self) -> None:
         patience = self._settings.keepalive
-        silence = monotonic() - self._connection.heard_at
-        if silence < patience:
-            self.after(patience - silence, self._keep_alive)
-            return
-        asked_at = monotonic()
+        self.end(TimeoutError(f"The server did not answer a PING in {patience:g} s."))
 
-        def check() -> None:
-            if self._connection.heard_at < asked_at:
-                self.end(TimeoutError(f"The server did not answer a PING in {patience:g} s."))
-            self._keep_alive()
-
-        self.ping(lambda: None)
-        self.after(patience, check)
+    def _keep_alive(self) -> None:
+        wait = self._connection.heard_at + self._settings.keepalive - monotonic()
+        if wait > 0:
+            self.after(wait, self._keep_alive)
+        else:
+            self.ping(self._keep_alive)
 
     def after(self, seconds: float, act: Callable[[], object]) -> None:
         """Call `act` later, if the connection lasts, in place of any earlier plan to call it."""

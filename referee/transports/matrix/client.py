@@ -5,6 +5,7 @@ import logging
 import sqlite3
 from collections.abc import Awaitable, Callable, Collection, Iterable, Mapping
 from contextlib import closing
+from itertools import product
 from pathlib import Path
 from typing import Any
 from urllib.parse import quote, urlencode
@@ -17,7 +18,7 @@ from nio.store import SqliteStore
 
 from referee.transports.matrix.retrying import (
     LoggedOut,
-    NeedsPassword,
+    NeedsProof,
     Refused,
     Throttled,
     Unavailable,
@@ -31,6 +32,17 @@ logging.getLogger("nio").setLevel(logging.CRITICAL)
 KEYS = "keys.db"
 REQUEST_SECONDS = 120
 _PASSING_REFUSALS = {"M_CONSENT_NOT_GIVEN", "M_RESOURCE_LIMIT_EXCEEDED", "M_USER_SUSPENDED"}
+MADE_FOR = "referee.made_for"
+"""The key, in the creation event of a direct room, that names the person whom it is for."""
+_PARTS_OF_A_ROOM = {
+    "invite": ["invite_state"],
+    "join": ["state", "timeline"],
+    "leave": ["state", "timeline"],
+}
+
+
+class _Flow(msgspec.Struct):
+    stages: list[str] = []
 
 
 class _Error(msgspec.Struct):
@@ -38,8 +50,9 @@ class _Error(msgspec.Struct):
     error: str = ""
     retry_after_ms: int | None = None
     soft_logout: bool = False
-    # These three are from a request for more proof of who we are.
-    flows: list[Any] | None = None
+    # These four are from a request for more proof of who we are.
+    flows: list[_Flow] | None = None
+    params: dict[str, Any] | None = None
     session: str | None = None
     msg: str = ""
 
@@ -50,8 +63,10 @@ class Client(nio.AsyncClient):  # type: ignore[misc]
     def __init__(self, homeserver: str, user: str, device: str | None, folder: Path) -> None:
         config = nio.AsyncClientConfig(store=SqliteStore, store_name=KEYS)
         super().__init__(homeserver.rstrip("/"), user, device, str(folder), config)
-        self.signing: Callable[[], Awaitable[None]] | None = None
-        """The job that cross-signs the device, or `None` once that is settled."""
+        self.signing: Callable[[], Awaitable[bool]] | None = None
+        """The job that cross-signs the device, or `None` once it has said that this is settled."""
+        self.made_for: dict[str, str] = {}
+        """The person for whom we made each direct room, whether or not they could be invited."""
         self.unreachable: set[str] = set()
         """The users whose homeservers did not answer the latest request for their keys."""
         self.withheld: list[dict[str, Any]] = []
@@ -79,6 +94,25 @@ class Client(nio.AsyncClient):  # type: ignore[misc]
         if not response.ok:
             raise _failure(response, body)
         return response
+
+    async def parse_body(self, transport_response: aiohttp.ClientResponse) -> Any:
+        """Return an answer's JSON, with the empty fields that nio requires and ruma omits."""
+        try:
+            body = json.loads(await transport_response.read())
+        except ValueError:
+            return {}  # Not filled in, or a proxy's page would say that a player has no keys.
+        match transport_response.url.name, body:
+            case "query", dict():
+                body.setdefault("device_keys", {})
+            case "claim", dict():
+                body.setdefault("one_time_keys", {})
+            case "messages", dict():
+                body.setdefault("chunk", [])
+            case "sync", {"rooms": dict(rooms)}:
+                for kind, parts in _PARTS_OF_A_ROOM.items():
+                    for room, part in product(rooms.get(kind, {}).values(), parts):
+                        room.setdefault(part, {}).setdefault("events", [])
+        return body
 
     async def receive_response(self, response: nio.Response) -> None:
         if isinstance(response, nio.ErrorResponse):
@@ -126,10 +160,15 @@ class Client(nio.AsyncClient):  # type: ignore[misc]
                 sync.next_batch, rooms, sync.device_key_count, sync.device_list, [], []
             )
         )
-        for room_id in joined:
+        for room_id, info in joined.items():
             self.rooms[room_id].members_synced = True  # members are never loaded lazily
+            for event in info.state:
+                is_ours = event.source["type"] == "m.room.create" and event.sender == self.user_id
+                if is_ours and (user := event.source["content"].get(MADE_FOR)):
+                    self.made_for[room_id] = user
         for room_id in (sync.rooms.leave.keys() | sync.rooms.invite.keys()) - joined.keys():
             self.rooms.pop(room_id, None)
+            self.made_for.pop(room_id, None)
         # nio overlooks those who share only plain rooms with us, and a count of zero.
         self.olm.add_changed_users(self.olm.tracked_users.intersection(sync.device_list.changed))
         self.olm.uploaded_key_count = sync.device_key_count.signed_curve25519 or 0
@@ -249,8 +288,11 @@ def _failure(response: aiohttp.ClientResponse, body: bytes) -> Exception:
         exact = error and error.retry_after_ms
         return Throttled(max(exact / 1000 if exact else seconds, 0.05))
     if error and error.flows is not None:
-        cause = error.error or error.msg or "The homeserver wants the account's password for this."
-        return NeedsPassword(cause, error.session)
+        cause = error.error or error.msg or "The homeserver wants more proof than the access token."
+        alone = [flow.stages[0] for flow in error.flows if len(flow.stages) == 1]
+        return NeedsProof(cause, error.session, {s: (error.params or {}).get(s) for s in alone})
+    if response.status == 413:  # Usually a proxy's page, with no error code.
+        return Refused("HTTP 413: too large")
     if error is None or not error.errcode:
         return Unavailable(f"HTTP {response.status}, and not from a Matrix homeserver")
     if error.errcode == "M_UNKNOWN_TOKEN":

@@ -15,7 +15,7 @@ import structlog
 from referee.core.values.messages import Person
 from referee.transports.backoff import Backoff
 from referee.transports.base import Link, NetworkError, Transport
-from referee.transports.matrix import sync
+from referee.transports.matrix import federation, sync
 from referee.transports.matrix.client import Client
 from referee.transports.matrix.device_login import Login
 from referee.transports.matrix.direct import DirectRooms
@@ -94,6 +94,9 @@ class MatrixTransport(Transport):
         if self._connection:
             self._connection.make(trip)
         return await trip.seconds
+
+    async def can_hear(self, person: Person) -> bool:
+        return self._connection is not None and await self._connection.can_hear(person)
 
     def is_connected(self) -> bool:
         return self._connection is not None and self._connection.has_synced
@@ -178,6 +181,9 @@ class Connection:
         self._round_trip = trip
         self._jobs.start("making round trip", trip.id, partial(trip.send, self._client))
 
+    async def can_hear(self, person: Person) -> bool:
+        return await federation.answers(self._client, person.id)
+
     def is_present(self, room: str, person: str) -> bool:
         current = self._rooms.current(room)
         # Someone behind a bridge is `@bot:server <name>`, and is here as long as the bot is.
@@ -188,7 +194,7 @@ class Connection:
         if (current := self._rooms.current(room)) is None:
             return []
         return [
-            Person(self._link.name, user, self._rooms.name_of(user, current.room_id))
+            self._rooms.person(user, current.room_id)
             for user, member in current.users.items()
             if user != self._client.user_id and not member.invited
         ]

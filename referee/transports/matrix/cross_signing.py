@@ -5,6 +5,7 @@ Each step asks the homeserver what is still to do, so a kill at any point is men
 
 import base64
 import secrets
+from time import monotonic
 from typing import Any
 
 import msgspec
@@ -17,15 +18,22 @@ from referee.transports.base import Link
 from referee.transports.matrix import files
 from referee.transports.matrix.client import Client
 from referee.transports.matrix.matrix_settings import MatrixSettings
-from referee.transports.matrix.retrying import NeedsPassword, Refused, Unavailable
+from referee.transports.matrix.retrying import NeedsProof, Refused, Unavailable
 
 log = structlog.get_logger()
 
 NOT_OURS = (
     "The account has a cross-signing identity whose keys the referee does not hold, so some "
-    "clients will not talk to it. Restore the backup that has them, or set replace_identity = true "
-    "and log in with password_env."
+    "clients will not talk to it. Restore the backup that has them, or set replace_identity = true."
 )
+APPROVE = (
+    "Open {url} in a browser, sign in as {user}, and approve the reset of its identity. "
+    "The referee keeps trying, and needs no restart."
+)
+NO_PASSWORD = "The homeserver wants the account's password. Use password_env in place of token_env."
+APPROVAL_PAUSE = 10
+"""The fewest seconds between attempts while approval is awaited, which lasts for ten minutes."""
+_IN_A_BROWSER = ("m.oauth", "org.matrix.cross_signing_reset")  # The second is its older name.
 USAGES = ("master", "self_signing", "user_signing")
 
 
@@ -90,9 +98,17 @@ class CrossSigning:
         self._key = f"{settings.user}/identity"
         self._file = link.folder / "identity.json"
         self._warned = ""
+        self._approval: dict[str, Any] = {}
+        """What a request adds to claim the operator's approval, while that is awaited."""
+        self._next_try = 0.0
 
-    async def sign(self, client: Client) -> None:
-        """Sign our device if needed. Log a refusal, or raise `Unavailable` if a retry may work."""
+    async def sign(self, client: Client) -> bool:
+        """Sign our device if needed, and return false if that awaits the operator's approval.
+
+        Log a refusal, or raise `Unavailable` if a retry may work.
+        """
+        if monotonic() < self._next_try:
+            return False
         if client.should_upload_keys:
             await client.keys_upload()
         try:
@@ -101,6 +117,10 @@ class CrossSigning:
             if str(refusal) != self._warned:
                 log.warning("not cross-signed", cause=str(refusal))
             self._warned = str(refusal)
+            if self._approval:
+                self._next_try = monotonic() + APPROVAL_PAUSE
+                return False
+        return True
 
     async def _sign(self, client: Client) -> None:
         identity = self._recall()
@@ -141,13 +161,20 @@ class CrossSigning:
     async def _publish(self, client: Client, identity: Identity, old_master: object) -> None:
         path, body = "keys/device_signing/upload", identity.publication()
         try:
-            await client.post(path, body)
-        except NeedsPassword as challenge:
+            await client.post(path, body | self._approval)
+        except NeedsProof as challenge:
             keys, _ = await self._published(client)
             if keys["master"] != old_master:  # The password would overwrite that one.
                 raise Unavailable("the account's identity changed meanwhile") from None
-            if self._password is None:
+            for stage in _IN_A_BROWSER:
+                match challenge.stages.get(stage):
+                    case {"url": str(url)}:
+                        self._approval = {"auth": {"session": challenge.session}}
+                        raise Refused(APPROVE.format(url=url, user=self._user)) from None
+            if "m.login.password" not in challenge.stages:
                 raise
+            if self._password is None:
+                raise Refused(NO_PASSWORD) from None
             auth = {
                 "type": "m.login.password",
                 "identifier": {"type": "m.id.user", "user": self._user},
@@ -155,6 +182,11 @@ class CrossSigning:
                 "session": challenge.session,
             }
             await client.post(path, body | {"auth": auth})
+        except Refused:
+            if not self._approval:
+                raise
+            self._approval = {}  # Its session may have expired, so ask for another.
+            await self._publish(client, identity, old_master)
 
     def _recall(self) -> Identity | None:
         if identity := self._link.recall(self._key, Identity):

@@ -9,21 +9,26 @@ import structlog
 
 from referee.core.values.messages import Address, Outgoing
 from referee.transports.base import Link
-from referee.transports.matrix.client import Client
+from referee.transports.matrix.client import MADE_FOR, Client
 from referee.transports.matrix.encryption import SWITCH_ON, has_keys
 from referee.transports.matrix.matrix_settings import MatrixSettings
-from referee.transports.matrix.retrying import Jobs, Refused, Throttled
+from referee.transports.matrix.retrying import Jobs, Refused, Throttled, Unavailable
 from referee.transports.matrix.rooms import Rooms
 
 log = structlog.get_logger()
 
 INVITED = "I have invited you to a private chat, where your cards will arrive"
 ACCEPT = "your private message is waiting. Accept my invitation, or start a direct chat with me"
+CANNOT_INVITE = "I cannot invite you to a private chat. Start one with me to get your cards"
 ROOM_NAME = "Your cards"
 ROOM_TOPIC = "Only you and the referee are here. You can play from here, or say help."
 START_A_CHAT = "start a direct chat with me to get it now"
 ENCRYPT = "sign in with a Matrix client that has end-to-end encryption"
 ONLY_ENCRYPTED = f"I send private messages only encrypted. To read them, {ENCRYPT}."
+NOT_ENCRYPTED = (
+    "This chat is not encrypted, as your account has no encryption keys, so whoever runs your "
+    f"server or mine can read your cards. To change that, {ENCRYPT}."
+)
 
 
 class DirectRooms:
@@ -37,6 +42,7 @@ class DirectRooms:
         self._link = link
         self._unusable: set[str] = set()
         self._no_rooms_until = 0.0
+        self._may_have_a_room: set[str] = set()
         self.on_can_invite: Callable[[], None] = lambda: None
 
     async def room_for(self, to: Address) -> nio.MatrixRoom | None:
@@ -62,8 +68,20 @@ class DirectRooms:
         except Throttled as limit:
             self._invite_later(to, limit.seconds)
         else:
-            self._advise(to, ACCEPT)
+            steps = self._steps_taken(user)
+            is_refused = "refused" in steps and steps["refused"] == steps.get("invited")
+            self._advise(to, CANNOT_INVITE if is_refused else ACCEPT)
         return None
+
+    def preface(self, message: Outgoing, room: nio.MatrixRoom) -> list[str]:
+        """Return the warning that goes before a person's first unencrypted news of a match."""
+        if room.encrypted or not (message.to.private and message.about):
+            return []
+        keys = map(self._warned_key, self._rooms.direct_with(message.to.target))
+        return [] if any(self._link.recall(key, bool) for key in keys) else [NOT_ENCRYPTED]
+
+    def note_preface(self, room: nio.MatrixRoom) -> None:
+        self._link.remember(self._warned_key(self._rooms.first_id(room.room_id)), True)
 
     def _invite_later(self, to: Address, seconds: float) -> None:
         """Retry an invitation after `seconds`, and tell the game's room of the delay once."""
@@ -109,6 +127,10 @@ class DirectRooms:
             self._link.remember(self._key(user), None)
 
     def _own_rooms(self, user: str) -> list[nio.MatrixRoom]:
+        """Return a user's direct rooms, first recording any whose invitation failed."""
+        for room_id, owner in self._client.made_for.items():
+            if owner == user and not self._rooms.is_direct(room_id):
+                self._rooms.add_direct(room_id, user)
         rooms = filter(None, map(self._rooms.current, self._rooms.direct_with(user)))
         return [
             room
@@ -129,10 +151,18 @@ class DirectRooms:
         user, occasion = to.target, _latest_request(self._queue(to))
         if self._steps_taken(user).get("invited") == occasion:
             return
+        if user in self._may_have_a_room:
+            if set((await self._client.joined_rooms()).rooms) - self._client.rooms.keys():
+                raise Unavailable("a new room has yet to appear in a sync")
+            self._may_have_a_room.remove(user)
         rooms = [room for room in self._own_rooms(user) if encrypt or not room.encrypted]
         unseen = any(not self._rooms.current(room) for room in self._rooms.direct_with(user))
         if not unseen and not any(user in room.users for room in rooms):
-            await self._open(rooms, user, encrypt)
+            try:
+                await self._open(rooms, user, encrypt)
+            except Refused as refusal:
+                log.warning("cannot invite to a direct room", user=user, cause=str(refusal))
+                self._take_step(user, "refused", occasion)
         self._take_step(user, "invited", occasion)
 
     async def _open(self, vacant: list[nio.MatrixRoom], user: str, encrypt: bool) -> None:
@@ -141,30 +171,34 @@ class DirectRooms:
             try:
                 await self._client.room_invite(room.room_id, user)
             except Refused as refusal:
+                if room.room_id in self._client.made_for:
+                    raise  # We have every power there, so another room would do no better.
                 self.give_up_on(room, refusal)
             else:
                 return
         if (seconds := self._no_rooms_until - monotonic()) > 0:
             raise Throttled(seconds)
         encryption = {"type": "m.room.encryption", "state_key": "", "content": SWITCH_ON}
+        request = {
+            "name": ROOM_NAME,
+            "topic": ROOM_TOPIC,
+            "is_direct": True,
+            "invite": [user],  # A separate invitation would count against the limit on messages.
+            "preset": "private_chat",
+            "creation_content": {MADE_FOR: user},
+            "initial_state": [encryption] if encrypt else [],
+            "power_level_content_override": {"invite": 100},
+        }
         try:
-            created = await self._client.room_create(
-                name=ROOM_NAME,
-                topic=ROOM_TOPIC,
-                is_direct=True,
-                invite=[user],
-                preset=nio.RoomPreset.private_chat,
-                initial_state=[encryption] if encrypt else [],
-                power_level_override={"invite": 100},
-            )
+            room_id = (await self._client.post("createRoom", request))["room_id"]
         except Throttled as limit:
             self._no_rooms_until = monotonic() + limit.seconds
             raise
-        except Refused as refusal:
-            log.warning("cannot make a direct room", user=user, cause=str(refusal))
-        else:
-            log.info("made a direct room", user=user, room=created.room_id)
-            self._rooms.add_direct(created.room_id, user)
+        except (Refused, Unavailable):
+            self._may_have_a_room.add(user)  # If only the invitation failed.
+            raise
+        log.info("made a direct room", user=user, room=room_id)
+        self._rooms.add_direct(room_id, user)
 
     def _advise(self, to: Address, advice: str) -> None:
         """Tell a person how to get their messages: once, and again if they ask for more in vain."""
@@ -197,6 +231,9 @@ class DirectRooms:
 
     def _key(self, user: str) -> str:
         return f"{self._settings.user}/unreached/{user}"
+
+    def _warned_key(self, first_id: str) -> str:
+        return f"{self._settings.user}/unencrypted/{first_id}"
 
 
 def _latest_request(queue: Sequence[Outgoing]) -> str:

@@ -27,8 +27,7 @@ async def tend_keys(client: Client) -> None:
 
 
 async def finish_signing(client: Client) -> None:
-    if client.signing:
-        await client.signing()
+    if client.signing and await client.signing():
         client.signing = None
 
 

@@ -14,14 +14,16 @@ from typing import Any
 from urllib.parse import quote
 
 import structlog
+from msgspec import field
 
-from referee.core.values.messages import Address, Incoming, Person
+from referee.core.values.messages import Address, Incoming
 from referee.core.values.records import Record
 from referee.core.values.text import safe_name
 from referee.transports.base import Link
 from referee.transports.matrix.client import Client
 from referee.transports.matrix.encryption import decrypt
 from referee.transports.matrix.event_text import Said, read
+from referee.transports.matrix.federation import Lags
 from referee.transports.matrix.matrix_settings import MatrixSettings
 from referee.transports.matrix.reactions import Questions
 from referee.transports.matrix.retrying import Jobs, Refused
@@ -76,6 +78,7 @@ class Position(Record):
     """The reasons why keys will not come. A client says so once, and may use a key for days."""
     restore: str = ""
     """The link's `restore` when this was saved. If they differ, this came from a backup."""
+    lags: Lags = field(default_factory=Lags)
 
     def forget(self, user: str) -> None:
         self.waiting = [letter for letter in self.waiting if letter.sender != user]
@@ -133,6 +136,7 @@ class Inbox:
         source = event.source
         at = source["origin_server_ts"] / 1000
         letter = Letter(source["event_id"], event.room_id, source["sender"], at, time.time())
+        self._position.lags.note(letter.sender, at)
         if source["type"] == "m.room.encrypted" and source.get("content"):
             letter.sealed = json.dumps(source)
             self._unseal(letter)
@@ -183,7 +187,7 @@ class Inbox:
             self._rooms.prefer(letter.room_id)
         unplayable = TOO_LATE if letter.overtaken else ""
         incoming = Incoming(
-            Person(origin.network, sender, self._rooms.name_of(sender, letter.room_id)),
+            self._rooms.person(sender, letter.room_id),
             None if origin.private else origin,
             said.text,
             addressed=said.addressed,
@@ -194,9 +198,10 @@ class Inbox:
             unplayable=EDITED if said.edited else unplayable,
             thread=said.thread or asking.thread,
             reacts_to=asking.questions,
+            delay=self._position.lags.delay_of(sender, letter.at),
         )
         if self._settings.is_bridge(sender):
-            incoming = without_edit_mark(relayed(incoming) or incoming)
+            incoming = without_edit_mark(relayed(incoming, self._settings.bridge_form) or incoming)
         self._sender.make_room(origin)
         self._link.hear(incoming)
         self._receipts.note(letter.room_id, letter.id)

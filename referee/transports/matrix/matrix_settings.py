@@ -11,6 +11,7 @@ from urllib.parse import urlsplit
 from referee.core.values.errors import Refusal
 from referee.core.values.text import quoted
 from referee.transports.base import NetworkSettings
+from referee.transports.relays import USUAL_FORM, form_faults
 
 _USER_ID = re.compile(r"@[^\s:]+:\S+")
 _ROOM_ID = re.compile(r"!\S+")
@@ -21,7 +22,7 @@ class MatrixSettings(NetworkSettings):
     section: ClassVar[str] = "matrix"
     takes_files = True
     is_roomy = True
-    live_keys = ("invited_by", "operators", "bridges", "require_encryption")
+    live_keys = ("invited_by", "operators", "bridges", "bridge_form", "require_encryption")
 
     user: str
     homeserver: str | None = None
@@ -30,7 +31,8 @@ class MatrixSettings(NetworkSettings):
     invited_by: list[str] = []
     operators: list[str] = []
     bridges: list[str] = []
-    """The bots whose `<name> text` lines count as that person's."""
+    """The bots whose lines, if they have the `bridge_form`, count as the named person's."""
+    bridge_form: str = USUAL_FORM
     require_encryption: bool = False
     """Whether a player with no encryption keys goes without private messages."""
     replace_identity: bool = False
@@ -46,6 +48,7 @@ class MatrixSettings(NetworkSettings):
         return (site if "://" in site else f"https://{site}").rstrip("/")
 
     def faults(self, folder: Path) -> Iterator[tuple[str, str]]:
+        yield from form_faults(self.bridge_form)
         if self.homeserver is not None and not (self.homeserver and is_web_address(self.site)):
             yield "homeserver", "must be an address such as https://matrix.example.org"
         if not _USER_ID.fullmatch(self.user):
@@ -56,8 +59,6 @@ class MatrixSettings(NetworkSettings):
             yield "password_env", "is needed, or token_env in its place"
         if self.password_env is not None and self.token_env is not None:
             yield "token_env", "cannot be used together with password_env"
-        if self.replace_identity and self.token_env is not None:
-            yield "replace_identity", "needs password_env in place of token_env"
         if self.display_name is not None and not self.display_name.strip():
             yield "display_name", "must not be empty"
         if self.avatar is not None and not (guess_type(self.avatar)[0] or "").startswith("image/"):
@@ -76,7 +77,8 @@ class MatrixSettings(NetworkSettings):
 
     def oversights(self) -> Iterator[tuple[str, str]]:
         if not (self.invited_by or self.operators):
-            example = f'invited_by = ["@*:{self.user.partition(":")[2]}"]'
+            # One person, since the referee's server may be a public one.
+            example = f'invited_by = ["@you:{self.user.partition(":")[2]}"], with your own user id'
             yield "invited_by", f"is empty, so every invitation is declined. Write {example}"
 
     def secret_variables(self) -> Iterator[str]:

@@ -66,6 +66,17 @@ def notices(
     return in_thread(events, thread)
 
 
+def for_a_bridge(
+    document: Document, mentions: Sequence[str] = (), thread: str | None = None
+) -> list[dict[str, Any]]:
+    """Render a document as IRC's few plain lines, and as no notice, which a bridge may drop."""
+    lines: list[Block] = []
+    for block in laid_out(document, full=False):
+        rows = plain([block])
+        lines += [Line([Code(row)]) for row in rows] if isinstance(block, Grid) else rows
+    return [event | {"msgtype": "m.text"} for event in notices(lines, mentions, thread)]
+
+
 def in_thread(events: list[dict[str, Any]], thread: str | None) -> list[dict[str, Any]]:
     if not thread:
         return events
@@ -154,7 +165,9 @@ def _block(block: Layout) -> str:
 
 
 def _cells(tag: str, texts: list[str]) -> str:
-    return f"<tr>{''.join(f'<{tag}>{_text(text)}</{tag}>' for text in texts)}</tr>"
+    """Return a table's row, which is still a line of words in a client that drops table tags."""
+    cells = f" </{tag}><{tag}>".join(map(_text, texts))
+    return f"<tr><{tag}>{cells}<br></{tag}></tr>"
 
 
 def _span(span: Span) -> str:

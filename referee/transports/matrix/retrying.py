@@ -2,6 +2,7 @@
 
 import asyncio
 from collections.abc import Awaitable, Callable, Hashable
+from typing import Any
 
 import structlog
 
@@ -37,12 +38,14 @@ class Refused(Exception):
     """A refusal that the homeserver would give again."""
 
 
-class NeedsPassword(Refused):
+class NeedsProof(Refused):
     """A refusal because the access token is not enough for this request."""
 
-    def __init__(self, cause: str, session: str | None) -> None:
+    def __init__(self, cause: str, session: str | None, stages: dict[str, Any]) -> None:
         super().__init__(cause)
         self.session = session
+        self.stages = stages
+        """The parameters of each stage that would be proof enough by itself."""
 
 
 async def wait_after(error: Exception, doing: str, backoff: Backoff) -> None:

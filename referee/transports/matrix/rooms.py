@@ -8,10 +8,12 @@ from functools import partial
 import nio
 import structlog
 
+from referee.core.values.messages import Person
 from referee.core.values.records import Record
 from referee.transports.base import Link
 from referee.transports.matrix.client import Client, state_changes
 from referee.transports.matrix.event_text import localpart
+from referee.transports.matrix.federation import accept_invitation, server_of
 from referee.transports.matrix.matrix_settings import MatrixSettings
 from referee.transports.matrix.retrying import Jobs, Refused
 
@@ -19,6 +21,8 @@ log = structlog.get_logger()
 
 GREETING = "I referee games. Say {name}: games to see which, or {name}: help to begin."
 PRIVATE_GREETING = "This chat is private: your cards arrive here, and you can play from here too."
+_HEISENBRIDGE, _PUPPET = "@heisenbridge:", "@irc_"
+"""How the ids of heisenbridge's bot, and of its users, begin unless its operator changes them."""
 
 
 class Invitation(Record):
@@ -86,6 +90,24 @@ class Rooms:
     def has_joined(self, user: str, room_id: str) -> bool:
         member = self._member(user, room_id)
         return member is not None and not member.invited
+
+    def person(self, user: str, room_id: str) -> Person:
+        if self._is_puppet(user, room_id):
+            name = self.name_of(user, room_id)
+            return Person(self._link.name, user, name, reachable=False, is_guest=True)
+        server = "" if server_of(user) == server_of(self._settings.user) else server_of(user)
+        return Person(self._link.name, user, self.name_of(user, room_id), server=server)
+
+    def _is_puppet(self, user: str, room_id: str) -> bool:
+        """Return whether a user stands for whoever has an IRC nick, and takes no invitations."""
+        return user.startswith(_PUPPET) and self.has_joined(
+            _HEISENBRIDGE + server_of(user), room_id
+        )
+
+    def is_bridged(self, room: nio.MatrixRoom) -> bool:
+        """Return whether a bridge carries what is said in a room to people who read plain text."""
+        is_listed = self._settings.is_bridge
+        return any(user.startswith(_HEISENBRIDGE) or is_listed(user) for user in room.users)
 
     def name_of(self, user: str, room_id: str) -> str:
         return self.display_name(user, room_id) or localpart(user)
@@ -183,7 +205,8 @@ class Rooms:
                 log.info("declining: not in invited_by", room=room_id, sender=reason.sender)
                 await self._client.room_leave(room_id)
             elif reason:
-                await self._client.join_through(room_id, reason.sender)
+                join = accept_invitation if invitation else Client.join_through
+                await join(self._client, room_id, reason.sender)
                 return
         except Refused as refusal:
             log.warning("cannot get into a room", room=room_id, cause=str(refusal))

@@ -20,14 +20,20 @@ from referee.transports.matrix.client import Client
 from referee.transports.matrix.direct import DirectRooms
 from referee.transports.matrix.encryption import share_room_key
 from referee.transports.matrix.reactions import Questions
-from referee.transports.matrix.rendering import LARGEST, in_thread, notices, size
-from referee.transports.matrix.retrying import Jobs, Refused, Throttled
+from referee.transports.matrix.rendering import LARGEST, for_a_bridge, in_thread, notices, size
+from referee.transports.matrix.retrying import Jobs, Refused, Throttled, Unavailable
 from referee.transports.matrix.rooms import Rooms
 from referee.transports.matrix.turns import Turns
 
 log = structlog.get_logger()
 
 _PAGE_TYPE = "text/html"
+_PROBE = "referee.probe"
+"""The type of an empty event, which clients do not show."""
+_APOLOGY = "The server would not take one of my messages. Ask again for anything that you missed."
+_ATTEMPTS = ("event", "event", "probe", "event", "event", "probe", "event", "event", "apology")
+"""What is sent in turn while an event fails. No error tells an outage from an event that will never
+pass, so one is given up only if its room takes everything else. Otherwise this starts again."""
 
 
 @dataclass
@@ -54,6 +60,7 @@ class Sender:
         self._direct.on_can_invite = partial(self.dispatch, rooms_changed=True)
         self._sharing: dict[str, asyncio.Lock] = defaultdict(asyncio.Lock)
         self._uploads: dict[str, list[dict[str, Any]]] = {}
+        self._attempts: dict[tuple[str, str], int] = {}
         self._room_changes = 0
         self._stuck_at: dict[Address, tuple[int, str]] = {}
 
@@ -123,15 +130,17 @@ class Sender:
         return True
 
     async def _upload(self, to: Address, room: nio.MatrixRoom) -> None:
-        """Upload the first queued message's attachment, if any. If refused, its text is sent."""
+        """Upload the first queued message's attachment, if any. If that fails, though the
+        homeserver answers, the message's text is sent: a page is not worth holding up play."""
         head = next(iter(self._link.queues().get(to, ())), None)
         if head is None or head.attachment is None or head.id in self._uploads:
             return
         try:
             content = await _upload_page(self._client, head.attachment, encrypted=room.encrypted)
             self._uploads[head.id] = [content]
-        except Refused as refusal:
-            log.warning("upload refused", cause=str(refusal))
+        except (Refused, Unavailable) as failure:
+            await self._client.whoami()  # In an outage this raises, and the page waits.
+            log.warning("upload refused", cause=str(failure))
             self._uploads[head.id] = []
 
     async def _share_key(self, room: nio.MatrixRoom) -> None:
@@ -147,16 +156,15 @@ class Sender:
             return
         thread = None if message.thread in self._lost_threads else message.thread
         file = in_thread(self._uploads.get(message.id, []), thread)
-        contents = file or notices(message.document, message.mentions, thread)
+        preface = self._direct.preface(message, room)
+        render = for_a_bridge if self._rooms.is_bridged(room) else notices
+        contents = file or render([*preface, *message.document], message.mentions, thread)
         self._link.begin(message)
         is_first_try = message.id not in self._tried
         done = self._tried.setdefault(message.id, 0)
         if done < len(contents):
             try:
-                transaction = f"{message.id}.{done}"
-                sent = await self._client.room_send(
-                    room.room_id, "m.room.message", contents[done], transaction, True
-                )
+                event_id = await self._attempt(to, room, contents[done], f"{message.id}.{done}")
             except Throttled:
                 if is_first_try:
                     del self._tried[message.id]  # It can take in what comes during the wait.
@@ -166,12 +174,53 @@ class Sender:
                     raise
                 self._lost_threads.add(thread)  # As after an upgrade. The room itself may do.
                 return
-            self._questions.note(sent.event_id, message)
+            if event_id is None:
+                return
+            self._questions.note(event_id, message)
             self._tried[message.id] += 1
         if self._tried[message.id] >= len(contents):
             del self._tried[message.id]
             self._uploads.pop(message.id, None)
+            if preface:
+                self._direct.note_preface(room)
             self._link.sent(message)
+
+    async def _attempt(
+        self, to: Address, room: nio.MatrixRoom, content: dict[str, Any], transaction: str
+    ) -> str | None:
+        """Make the next of an event's `_ATTEMPTS`, and return its id if that delivered it.
+
+        Raise `Refused` only if the apology is refused too, since the room is then at fault.
+        """
+        send = partial(self._client.room_send, room.room_id, ignore_unverified_devices=True)
+        key = room.room_id, transaction
+        step = self._attempts.pop(key, 0)
+        kind = _ATTEMPTS[step]
+        try:
+            if kind == "event":
+                return str((await send("m.room.message", content, transaction)).event_id)
+            if kind == "probe":
+                with suppress(Refused):  # That is an answer too.
+                    await send(_PROBE, {})
+                self._attempts[key] = step + 1
+            else:
+                [apology] = notices([_APOLOGY])
+                place = {name: content[name] for name in content.keys() & {"m.relates_to"}}
+                await send("m.room.message", apology | place, transaction)
+                self._drop(to, "the homeserver takes other events, but not this one")
+        except Throttled:
+            self._attempts[key] = step
+            raise
+        except Unavailable:
+            if kind == "event":
+                self._attempts[key] = step + 1
+            raise
+        except Refused as refusal:
+            if kind == "apology":
+                raise
+            log.info("event refused", room=room.room_id, cause=str(refusal))
+            self._attempts[key] = _ATTEMPTS.index("apology")
+        return None
 
     def _next_message(self, to: Address) -> Outgoing | None:
         """Merge the queued messages that fit one event, preferring urgent ones, and return that."""
@@ -209,6 +258,7 @@ class Sender:
         log.warning("reply dropped", room=to.target, cause=cause, seldom=True)
         if queue := self._link.queues().get(to):
             self._tried.pop(queue[0].id, None)
+            self._uploads.pop(queue[0].id, None)
             self._link.abandon(queue[0])
 
 

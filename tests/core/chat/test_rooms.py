@@ -4,7 +4,7 @@ import pytest
 
 from referee.core.match.settings import Limits
 from referee.core.values.messages import Incoming, Person
-from referee.transports.relays import relayed
+from referee.transports.relays import USUAL_FORM, relayed
 from tests.harness.hall import IRC, MATRIX, OTHER, Hall, private
 
 
@@ -23,15 +23,63 @@ def test_linked_rooms_each_see_the_match_and_secrets_go_by_the_players_network()
 
 def test_a_relayed_line_is_its_writers_and_never_an_operators():
     bridge = Incoming(Person("irc.test", "bridge", "bridge"), IRC, "<carol> !join", operator=True)
-    carol = relayed(bridge)
+    carol = relayed(bridge, USUAL_FORM)
     assert (carol.person.name, carol.text, carol.operator) == ("carol", "!join", False)
     assert carol.person.id not in ("carol", "bridge")
-    assert relayed(Incoming(bridge.person, IRC, "carol has joined")) is None
+    assert relayed(Incoming(bridge.person, IRC, "carol has joined"), USUAL_FORM) is None
 
 
 def test_someone_behind_a_bridge_is_refused_a_seat_only_where_there_are_secrets(hall):
     assert "through a bridge" in hall.say("carol", "!new smite2", reachable=False)
     assert "opens" in hall.say("carol", "!new sccg", reachable=False)
+
+
+def through_bridge(hall, name, text, room=IRC):
+    line = Incoming(Person(room.network, "bridge", "bridge"), room, f"<{name}> {text}")
+    hall.referee.hear(relayed(line, USUAL_FORM))
+    return hall.drain().get(room, "")
+
+
+def test_a_match_with_a_relayed_player_is_unrated(hall):
+    hall.say("alice", "!new sccg")
+    through_bridge(hall, "carol", "!join")
+    hall.say("alice", "!start")
+    assert not hall.store.match(1).rated
+
+
+def test_a_relayed_seat_can_be_claimed_unless_its_holder_speaks(hall):
+    hall.say("alice", "!new sccg")
+    through_bridge(hall, "carol", "!join")
+    hall.say("alice", "!start")
+    through_bridge(hall, "mallory", "!claim carol")
+    through_bridge(hall, "carol", "what?")
+    assert hall.store.match(1).vote is None
+    through_bridge(hall, "carol (@carol:hs)", "!claim carol")
+    hall.say("alice", "!yes")
+    assert "carol (@carol:hs)" in [player.name for player in hall.store.match(1).players]
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "seconds", "is_answered"),
+    [
+        ("alice", "!ping", 1, False),
+        ("alice (@alice:hs)", "!ping", 1, False),
+        ("alice", "!ping", 31, True),
+        ("alice", "!games", 1, True),
+        ("bob", "!ping", 1, True),
+    ],
+)
+def test_a_line_that_a_bridge_brings_again_is_answered_once(hall, name, text, seconds, is_answered):
+    assert hall.say("alice", "!ping", MATRIX) == "pong"
+    hall.wait(seconds)
+    assert bool(through_bridge(hall, name, text)) == is_answered
+    assert through_bridge(hall, "alice", "!ping") == "pong" or is_answered
+
+
+def test_the_referee_does_not_obey_its_own_words_through_a_bridge(hall):
+    said = hall.say("alice", "!help leave", MATRIX)
+    assert said.startswith("!leave")
+    assert through_bridge(hall, "referee", said) == ""
 
 
 def test_an_undeliverable_secret_is_reported_and_never_posted(hall):

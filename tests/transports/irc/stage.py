@@ -2,6 +2,7 @@
 
 import asyncio
 import json
+import re
 from contextlib import AsyncExitStack
 from pathlib import Path
 
@@ -76,3 +77,12 @@ async def holds(client, card):
 
 def saw(client, card):
     return any(card in line for line in client.heard())
+
+
+def word_of(client):
+    """The word that a guest was last given."""
+    return re.findall(r"!back ([a-z]{8})\b", " ".join(client.heard()))[-1]
+
+
+async def give_word(client, given_to):
+    return await client.ask(f"!back {word_of(given_to)}", to=client.referee)

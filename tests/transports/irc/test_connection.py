@@ -1,10 +1,14 @@
 """Getting on to a network and into its channels, and staying there."""
 
+import contextlib
 import signal
+import socket
+import subprocess
 
 import pytest
 
-from tests.harness.irc import NgIrcd
+from tests.harness.irc import InspIrcd, NgIrcd, make_certificate
+from tests.harness.processes import LOOPBACK, free_port
 from tests.transports.irc.stage import ALICES_CARD, begin_duel, holds
 
 
@@ -19,18 +23,80 @@ async def test_a_certificate_for_another_name_is_an_error(stage, inspircd):
     referee = await stage.launch(url, ca_file=inspircd.certificate)
     assert await referee.wait() == 1
     assert "mismatch" in referee.log
+    assert "set ca_file" not in referee.log
+
+
+async def signed_server(stage, days):
+    """Start a server whose certificate is from an authority made by plain `openssl req -x509`."""
+    server = InspIrcd()
+    authority, key = make_certificate(stage.folder, name="authority")
+    (names := stage.folder / "names").write_text(f"subjectAltName=IP:{LOOPBACK}")
+    signing = ["-CA", authority, "-CAkey", key, "-days", str(days), "-out", server.certificate]
+    command = ["openssl", "x509", "-clrext", "-extfile", names, *signing]
+    subprocess.run(command, input=server.certificate.read_bytes(), check=True)
+    return await stage.start(server), authority
+
+
+async def test_a_home_made_authority_is_trusted_under_the_defaults_of_python_3_13(stage):
+    (stage.folder / "sitecustomize.py").write_text(
+        "import ssl\nplain = ssl.create_default_context\n"
+        "def strict(*arguments, **named):\n"
+        "    context = plain(*arguments, **named)\n"
+        "    context.verify_flags |= ssl.VERIFY_X509_STRICT\n"
+        "    return context\n"
+        "ssl.create_default_context = strict\n"
+    )
+    server, authority = await signed_server(stage, days=2)
+    await stage.serve(server.tls_url, {"PYTHONPATH": str(stage.folder)}, ca_file=authority)
+
+
+async def test_the_renewal_of_an_expired_certificate_is_waited_for(stage):
+    server, authority = await signed_server(stage, days=0)
+    referee = await stage.launch(server.tls_url, ca_file=authority)
+    assert "expired" in (await referee.logged("irc disconnected", count=2))["reason"]
+
+
+async def test_an_address_that_drops_packets_is_passed_over(stage, ngircd):
+    ports = free_port(), ngircd.port
+    hole = stage.enter_context(socket.create_server((LOOPBACK, ports[0]), backlog=0))
+    with contextlib.suppress(TimeoutError):
+        while True:  # A listener whose queue is full answers nothing.
+            stage.enter_context(socket.create_connection(hole.getsockname(), timeout=0.5))
+    (stage.folder / "sitecustomize.py").write_text(
+        "import socket\nreal = socket.getaddrinfo\n"
+        "socket.getaddrinfo = lambda host, port, *more: "
+        f"[real({LOOPBACK!r}, each, *more)[0] for each in {ports}]\n"
+    )
+    referee = await stage.serve(f"irc://localhost:{ports[0]}", {"PYTHONPATH": str(stage.folder)})
+    assert "irc disconnected" not in referee.log
+
+
+async def test_a_nick_that_the_network_holds_is_no_reason_to_stop(stage):
+    server = await stage.start(InspIrcd(more='<badnick nick="referee" reason="Held">'))
+    referee = await stage.serve(server.url)
+    assert (await referee.logged("irc connected"))["nick"] == "referee_"
+
+
+async def test_accounts_that_can_never_match_are_warned_of(stage, ngircd):
+    warning, mask = "the irc server gives no accounts", f"*!*@{LOOPBACK}"
+    referee = await stage.serve(ngircd.url, operators=["olga", mask])
+    assert (await referee.logged(warning))["never_match"] == ["olga"]
+
+    referee.config.write_text(referee.config.read_text().replace("olga", "oleg"))
+    olga = await stage.player(ngircd, "olga")
+    olga.say("!reload")
+    assert (await referee.logged(warning, count=2))["never_match"] == ["oleg"]
 
 
 @pytest.mark.parametrize(
     ("keys", "cause"),
     [
-        ({"password_env": "SECRET"}, "does not offer SASL"),
         ({"require_accounts": True}, "does not offer account-tag"),
         ({"nick": "r" * 31}, "refuses the nick"),
     ],
 )
 async def test_what_the_server_cannot_do_is_an_error(stage, ngircd, keys, cause):
-    referee = await stage.launch(ngircd.url, {"SECRET": "horse"}, **keys)
+    referee = await stage.launch(ngircd.url, **keys)
     assert await referee.wait() == 1
     assert cause in referee.log
     assert "irc joined" not in referee.log

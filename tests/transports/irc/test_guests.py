@@ -2,8 +2,19 @@
 
 import signal
 
+import pytest
+
 from tests.harness.irc import NgIrcd
-from tests.transports.irc.stage import ALICES_CARD, BOBS_CARD, begin_duel, holds, restart, saw
+from tests.transports.irc.stage import (
+    ALICES_CARD,
+    BOBS_CARD,
+    begin_duel,
+    give_word,
+    holds,
+    restart,
+    saw,
+    word_of,
+)
 
 
 async def duel(stage, server, **keys):
@@ -44,6 +55,7 @@ async def test_a_player_who_reconnects_beside_their_ghost_has_their_seat_with_th
 
     await ghost.quit()
     await alice.rename("alice")
+    await give_word(alice, ghost)
 
     assert await holds(alice, ALICES_CARD)
 
@@ -66,6 +78,7 @@ async def test_a_hand_waits_for_its_owner_and_not_for_their_nick(stage, ngircd):
 
     await bob.connect()
     await bob.join()
+    bob.say(f"!back {word_of(bob)}", to="referee")
     await bob.hear(f"Your hand.*{BOBS_CARD}", where="bob")
     assert not saw(thief, BOBS_CARD)
     assert not saw(alice, BOBS_CARD)
@@ -88,6 +101,7 @@ async def test_a_player_outside_the_channel_is_checked_before_each_secret(stage,
     _, alice, bob = await duel(stage, ngircd)
     await bob.do("MODE bob +i")
     await bob.do("PART #cards")
+    await give_word(bob, bob)
     await alice.ask("end")
     await bob.hear(f"Your hand.*{BOBS_CARD}", where="bob")
     await bob.ask("end", to="referee")
@@ -116,10 +130,69 @@ async def test_a_hand_stops_waiting_in_the_end_but_can_be_asked_for(stage, ngirc
     referee.signal(signal.SIGCONT)
     await carol.hear("alice: I cannot reach you")
 
+    again = await stage.player(ngircd, "bob")
+    await again.ask(word_of(bob), to="referee")
+    assert not saw(again, BOBS_CARD)
+    assert await holds(again, BOBS_CARD)
+
+
+@pytest.mark.parametrize("leave", ["QUIT", "PART #cards"])
+async def test_a_guests_nick_and_host_are_not_enough_once_they_have_left(stage, ngircd, leave):
+    referee, alice, bob = await duel(stage, ngircd)
+    bob.send(leave)
+    await bob.quit()
+    await alice.ask("end")
+    for _ in ("before a restart", "and after"):
+        thief = await stage.player(ngircd, "bob")
+        await thief.hear("To get your seat back", where="bob")
+        for guess in ("!back", "!back babababa"):
+            await thief.ask(guess, to="referee")
+        assert "in private" in (await thief.ask(f"!back {word_of(alice)}"))[0]
+        assert await thief.ask("end") == []
+        assert not await holds(thief, BOBS_CARD)
+        assert not saw(thief, BOBS_CARD)
+        await thief.quit()
+        await restart(referee)
+
+    phone = await stage.player(ngircd, "bobby", user="phone")
+    assert BOBS_CARD in " ".join(await give_word(phone, bob))
+    await restart(referee)
+    assert "alice has" in (await phone.ask("end"))[0]
+
+
+async def test_a_guest_who_never_got_their_word_is_not_asked_for_it(stage, ngircd):
+    await stage.serve(ngircd.url)
+    alice, bob = await stage.players(ngircd, "alice", "bob")
+    await alice.ask("!new smite2")
+    await bob.ask("!join")
+    await bob.quit()
+    alice.say("!start")
+    await alice.hear("bob: I cannot reach you")
+
     bob = await stage.player(ngircd, "bob")
-    await bob.ask("", to="referee")
-    assert not saw(bob, BOBS_CARD)
-    assert await holds(bob, BOBS_CARD)
+    await bob.hear("!back [a-z]{8}", where="bob")
+    assert not saw(bob, "To get your seat back")
+
+
+async def test_a_guest_is_themselves_again_when_the_match_is_over(stage, ngircd):
+    _, alice, bob = await duel(stage, ngircd)
+    await alice.ask("end")
+    await bob.ask("end")
+    await bob.quit()
+    bob = await stage.player(ngircd, "bob")
+    await alice.ask("!resign")
+    assert "1 won" in " ".join(await bob.ask("!record"))
+
+
+async def test_a_guest_in_a_game_with_no_secrets_needs_no_word(stage, ngircd):
+    await stage.serve(ngircd.url)
+    alice, bob = await stage.players(ngircd, "alice", "bob")
+    for player, line in [(alice, "!new sccg"), (bob, "!join"), (alice, "!start")]:
+        await player.ask(line)
+    await bob.quit()
+    again = await stage.player(ngircd, "bob")
+    assert "alice wins" in " ".join(await again.ask("!resign"))
+    assert not any(saw(each, "!back") for each in (alice, bob, again))
 
 
 async def test_only_an_absent_players_seat_can_be_claimed(stage, ngircd):
@@ -151,6 +224,8 @@ async def test_nicks_that_the_server_takes_for_one_are_one_person(stage, inspirc
     await begin_duel(alice, bob)
     await alice.quit()
     again = await stage.player(inspircd, "AL{CE}", user=alice.user)
+    await again.hear("To get your seat back", where=again.nick)
+    await give_word(again, alice)
     assert await holds(again, ALICES_CARD)
 
 

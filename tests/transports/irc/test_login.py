@@ -1,7 +1,10 @@
 """The referee's login without SASL or without a password, and what it asks of the server."""
 
+import re
+
 import pytest
 
+from tests.harness.command import ROOT
 from tests.harness.irc import Atheme, Client, InspIrcd, make_certificate
 
 PASSWORD = "correct-horse-battery"
@@ -29,6 +32,12 @@ async def assert_logged_in(referee, alice, account):
     assert PASSWORD not in referee.log
 
 
+async def assert_keeps_trying(referee, cause):
+    assert cause in (await referee.logged("irc disconnected", count=2))["reason"]
+    assert "irc connected" not in referee.log
+    assert "horse" not in referee.log
+
+
 async def assert_stops(referee, cause):
     assert await referee.wait() == 1
     assert cause in referee.log
@@ -51,18 +60,42 @@ async def test_a_password_that_nickserv_refuses_is_an_error(stage):
     await assert_stops(referee, "NickServ refused; check the password in SECRET")
 
 
-async def test_an_account_that_nickserv_does_not_know_is_an_error(stage):
+async def test_an_account_that_nickserv_does_not_know_is_tried_again(stage):
     server, _, _ = await network(stage, without=["sasl"])
     env = SECRET | stage.hurried("nickserv", "_PATIENCE", 1)
     referee = await stage.launch(server.url, env, password_env="SECRET")
-    await assert_stops(referee, "see that the account is registered")
+    await assert_keeps_trying(referee, "see that the account is registered")
+
+
+@pytest.mark.parametrize("without", [[], ["sasl"]], ids=["sasl", "nickserv"])
+async def test_services_that_are_away_at_the_start_are_waited_for(stage, without):
+    server, atheme, alice = await network(stage, without=without)
+    await atheme.register("referee", PASSWORD)
+    await atheme.stop()
+    referee = await stage.launch(server.url, SECRET, password_env="SECRET")
+    await assert_keeps_trying(referee, "no NickServ")
+    await atheme.start()
+    await referee.logged("irc joined")
+    await assert_logged_in(referee, alice, "referee")
+
+
+async def test_sasl_that_fails_before_the_password_is_asked_for_is_no_rejection(stage):
+    server = await stage.start(InspIrcd())
+    atheme = Atheme(server)
+    # The server goes on offering PLAIN, as it cannot list what services do not announce.
+    atheme.config.write_text(re.sub(".*saslserv/(plain|external).*", "", atheme.config.read_text()))
+    await stage.start(atheme)
+    await atheme.register("referee", PASSWORD)
+    alice = await stage.player(server, "alice")
+    referee = await stage.serve(server.url, SECRET, password_env="SECRET")
+    await assert_logged_in(referee, alice, "referee")
 
 
 async def test_someone_who_only_has_the_nick_nickserv_gets_no_password(stage):
     server = await stage.start(InspIrcd(more=ALIAS))
     impostor = await stage.start(Client(server.port, "NickServ"))
     referee = await stage.launch(server.url, SECRET, password_env="SECRET")
-    await assert_stops(referee, "no NickServ that is a service")
+    await assert_keeps_trying(referee, "no NickServ that is a service")
     await impostor.do("PONG :nothing")
     assert impostor.heard() == []
 
@@ -87,6 +120,19 @@ async def test_a_certificate_logs_in(stage, without):
         keys["key_file"] = "key.pem"
     referee = await stage.serve(server.tls_url, **keys)
     await assert_logged_in(referee, alice, "umpire")
+
+
+async def test_the_key_is_read_from_where_the_systemd_unit_puts_it(stage):
+    server, atheme, alice = await network(stage)
+    certificate, key = make_certificate(stage.folder)
+    await atheme.register("referee", PASSWORD, certificate)
+    unit = (ROOT / "config" / "referee.service").read_text()
+    (name,) = re.findall(r"(?m)^LoadCredential=(.+):/etc/referee/\1$", unit)
+    (credentials := stage.folder / "credentials").mkdir()
+    key.rename(credentials / name)
+    keys = {"ca_file": server.certificate, "cert_file": "cert.pem", "key_file": "referee.key"}
+    referee = await stage.serve(server.tls_url, {"CREDENTIALS_DIRECTORY": str(credentials)}, **keys)
+    await assert_logged_in(referee, alice, "referee")
 
 
 async def test_an_unknown_certificate_is_an_error_unless_there_is_a_password_too(stage):

@@ -2,7 +2,9 @@
 
 import time
 
-from tests.harness.irc import NgIrcd
+import pytest
+
+from tests.harness.irc import InspIrcd, NgIrcd
 from tests.transports.irc.stage import begin_duel
 
 DEFAULT_PACE = {"line_interval": None}
@@ -114,6 +116,24 @@ async def test_a_message_that_is_refused_six_times_makes_way_for_the_next(stage,
     alice.say("!ping")
     await alice.hear("pong", where="#cards")
     assert not any("opens" in line for line in alice.heard())
+
+
+@pytest.mark.parametrize("action", ["block", "kill"])
+async def test_a_message_that_a_spam_filter_objects_to_holds_up_no_other(stage, action):
+    spam_filter = (
+        '<module name="regex_glob"><module name="filter"><filteropts engine="glob">'
+        f'<keyword pattern="*opens*" reason="Spam" action="{action}" flags="p">'
+    )
+    server = await stage.start(InspIrcd(more=spam_filter))
+    alice = await stage.player(server, "alice")
+    hurry = stage.hurried("sender", "_REFUSAL_PAUSE", 0.01)
+    referee = await stage.serve(server.url, hurry, bold=False, colour=False, quiet_nicks=False)
+
+    alice.send("\r\n".join(f"PRIVMSG #cards :{line}" for line in ["!ping", "!new sccg", "!games"]))
+
+    await referee.logged("irc message abandoned")
+    await alice.hear("Smite 2")
+    assert alice.heard().count("pong") <= 2  # Once more, since it was never confirmed.
 
 
 async def test_nothing_that_a_player_types_comes_back_as_a_command(stage, inspircd):

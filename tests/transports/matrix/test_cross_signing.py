@@ -247,3 +247,51 @@ async def test_keys_that_the_server_makes_up_are_not_signed(serve, account, prox
     await (await serve(homeserver=proxy.url)).logged("connected")
     assert uploads and false_key not in "".join(uploads)
     assert (await published(account))[1] == [True]
+
+
+@pytest.mark.parametrize(
+    ("stage", "keys"),
+    [("m.oauth", {}), ("org.matrix.cross_signing_reset", {"token_env": "TOKEN"})],
+    ids=["password", "token and the older name"],
+)
+async def test_a_replacement_waits_for_approval_in_a_browser(
+    serve, account, alice, proxy, tmp_path, stage, keys
+):
+    """The proxy asks as Synapse does under the Matrix Authentication Service."""
+    url = "https://account.hs.test/?action=org.matrix.cross_signing_reset"
+    challenge = {"session": "s1", "flows": [{"stages": [stage]}], "params": {stage: {"url": url}}}
+    proofs, approved = [], False
+
+    async def ask_for_approval(request):
+        body = await request.json()
+        proofs.append(body.get("auth"))
+        if not approved or body.get("auth") != {"session": "s1"}:
+            return web.json_response(challenge, status=401)
+        user = {"type": "m.id.user", "user": account.id}
+        body["auth"] = {"type": "m.login.password", "identifier": user, "password": PASSWORD}
+        return await proxy.forward(request, json.dumps(body))
+
+    theirs = await make_identity(account)
+    proxy.pages[PUBLISH] = ask_for_approval
+    env = hurried(tmp_path, "referee.transports.matrix.cross_signing", "APPROVAL_PAUSE", 0)
+    env["TOKEN"] = account.token
+    referee = await serve(homeserver=proxy.url, replace_identity=True, env=env, **keys)
+    assert url in (await referee.logged("not cross-signed"))["cause"]
+    room = await open_table(referee, alice, encrypted=True)
+    await alice.ask(room, "!ping", "pong")
+    assert await published(account) == (theirs, [False])
+
+    approved = True
+    await alice.ask(room, "!ping", "pong")  # It tries after each sync.
+    await referee.logged("cross-signed")
+    master, vouched = await published(account)
+    assert master != theirs and vouched == [True]
+    assert count(referee, "not cross-signed") == 1
+    assert PASSWORD not in json.dumps(proofs)
+
+
+async def test_a_token_is_told_when_a_replacement_needs_the_password(serve, account):
+    theirs = await make_identity(account)
+    referee = await serve(replace_identity=True, token_env="TOKEN", env={"TOKEN": account.token})
+    assert "Use password_env" in (await referee.logged("not cross-signed"))["cause"]
+    assert await published(account) == (theirs, [False])

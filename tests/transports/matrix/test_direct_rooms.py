@@ -1,8 +1,12 @@
 """Secrets go to a room that is encrypted and holds nobody else, or they wait."""
 
+import json
+
 import pytest
+from aiohttp import web
 
 from tests.harness.matrix import open_table
+from tests.harness.web import Site
 
 HAND = "Minotaur"
 
@@ -132,3 +136,65 @@ async def test_only_a_player_without_keys_gets_a_plain_direct_room(serve, bob, p
     await deal(room, carol, bob)
     assert not (await carol.hears(await carol.direct_room(), HAND)).encrypted
     assert (await bob.hears(await bob.direct_room(), "Nu Wa")).encrypted
+
+
+async def test_a_player_without_keys_is_told_once_that_the_chat_is_plain(referee, bob, player):
+    carol = await player("carol", keys=False)
+    room = await open_table(referee, carol, bob)
+    await deal(room, carol, bob)
+    chat = await carol.direct_room()
+    await carol.hears(chat, HAND)
+    await referee.crash_and_return()
+    await carol.say(room, "!hand")
+    await carol.ask(chat, "ping", "pong")
+    warnings = [line for line in carol.lines(chat) if "not encrypted" in line]
+    assert warnings == carol.lines(chat)[:1]
+    await bob.hears(await bob.direct_room(), "Nu Wa")
+    assert not any("not encrypted" in message.body for message in bob.messages)
+
+
+async def block_invitations(player, blocks):
+    path = f"user/{player.id}/account_data/m.invite_permission_config"
+    await player.account.request("PUT", path, {"default_action": "block"} if blocks else {})
+
+
+async def count_rooms(referee):
+    return len((await referee.account.request("GET", "joined_rooms"))["joined_rooms"])
+
+
+@pytest.mark.parametrize("way_out", ["opens a chat", "unblocks"])
+async def test_blocked_invitations_cost_one_room(referee, room, alice, bob, way_out):
+    advice = "alice: I cannot invite you to a private chat. Start one with me"
+    await block_invitations(alice, True)
+    await deal(room, alice, bob)
+    await bob.hears(await bob.direct_room(), "Nu Wa")
+    for _ in range(2):
+        await alice.ask(room, "!hand", advice)
+        await referee.crash_and_return()
+    await alice.ask(room, "!hand", advice)
+    assert await count_rooms(referee) == 3  # The table, bob's and hers.
+    told = [line for line in alice.lines(room) if line.startswith("alice: ")]
+    assert not any("invited you" in line or "Accept" in line for line in told)
+
+    if way_out == "unblocks":
+        await block_invitations(alice, False)
+        await alice.say(room, "!hand")
+        chat = await alice.direct_room()
+        assert await count_rooms(referee) == 3
+    else:
+        chat = await alice.create_room(referee.id, is_direct=True, encrypted=True)
+    assert (await alice.hears(chat, HAND)).encrypted
+
+
+async def test_a_room_that_was_made_despite_an_error_is_used(serve, synapse, cleanup, alice):
+    proxy = await cleanup.enter_async_context(Site(synapse.url))
+
+    async def fail_to_invite(request):
+        await proxy.forward(request, json.dumps(await request.json() | {"invite": []}))
+        return web.json_response({"errcode": "M_UNKNOWN", "error": "No route"}, status=502)
+
+    proxy.pages["*/createRoom"] = fail_to_invite
+    referee = await serve(homeserver=proxy.url)
+    await alice.say(await open_table(referee, alice), "!new smite2")
+    await alice.hears(await alice.direct_room(), "You have a seat")
+    assert await count_rooms(referee) == 2

@@ -1,11 +1,13 @@
 """What an operator does that is particular to Matrix."""
 
 import shutil
+import signal
 
 import pytest
 
 from tests.harness import command
 from tests.harness.matrix import open_table
+from tests.harness.processes import hurried
 
 
 @pytest.mark.parametrize("way", ["restore", "copy"])
@@ -58,3 +60,18 @@ async def test_a_bridge_is_no_operator_though_it_is_listed_as_one(serve, alice, 
         await bob.ask(room, line, "Only an operator")
     await alice.ask(room, "!health", "matrix.home connected")
     await alice.ask(room, f"!ban {bob.id}", f"ignoring .*{bob.id}")
+
+
+async def test_a_configured_room_that_it_is_not_in_is_warned_of_once(serve, alice, tmp_path):
+    warning = "not in a configured room"
+    referee = await serve(env=hurried(tmp_path, "referee.app.upkeep", "_ROOMS_EVERY", 0.1))
+    room = await open_table(referee, alice)
+    mistaken = f"matrix.home/{room}:hs.test"
+    with referee.config.open("a") as config:
+        config.write(f'[rooms."matrix.home/{room}"]\n[rooms."{mistaken}"]\n')
+    referee.signal(signal.SIGHUP)
+    assert (await referee.logged(warning, room=mistaken))["is_in"] == [room]
+
+    await alice.account.request("POST", f"rooms/{room}/kick", {"user_id": referee.id})
+    await referee.logged(warning, room=f"matrix.home/{room}")
+    assert sum(entry["event"] == warning for entry in referee.events) == 2

@@ -1,4 +1,5 @@
 import json
+import re
 from html.parser import HTMLParser
 
 import pytest
@@ -6,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from referee import Bullets, Code, Coloured, Either, Grid, Line, Piece, Side, Stat, Strong
-from referee.core.values.documents import plain
+from referee.core.values.documents import Columns, plain
 from referee.transports.matrix.rendering import LARGEST, html, notices, size
 
 # The part of the Matrix specification's list that the referee has a use for.
@@ -70,6 +71,14 @@ def test_a_list_is_a_list_in_both_bodies_and_the_full_layout_is_taken():
     [notice] = notices([Either([Bullets(["one", "two"], "Both"), Bullets(["three"])], ["brief"])])
     assert notice["body"] == "Both\n- one\n- two\n- three"
     assert notice["formatted_body"].endswith("<ul><li>one</li><li>two</li><li>three</li></ul>")
+
+
+def test_a_table_is_lines_of_words_without_its_tags():
+    table = Columns(["#", "Player", "Points"], [["1", "alice", "3"], ["2", "bob", "0"]])
+    markup = html([table])
+    assert Page(markup).tags.count("td") == 6
+    lines = re.sub(r"</?t(able|head|body|r|h|d)>", "", markup).split("<br>")
+    assert lines == ["# Player Points", "1 alice 3", "2 bob 0", ""]
 
 
 def test_a_name_is_only_ever_text():

@@ -47,9 +47,10 @@ def test_the_homeserver_is_sought_over_https_at_the_servers_name(homeserver):
     assert MatrixSettings(**GOOD | {"homeserver": homeserver}).site == "https://hs.test"
 
 
-def test_replacing_an_identity_needs_the_password():
-    assert faults(replace_identity=True) == {}
-    assert "replace_identity" in faults(replace_identity=True, password_env=None, token_env="TOKEN")
+def test_the_advice_on_invitations_lets_in_one_person():
+    settings = MatrixSettings(**GOOD | {"user": "@referee:matrix.org"})
+    advice = dict(settings.oversights())["invited_by"]
+    assert 'invited_by = ["@you:matrix.org"]' in advice and "*" not in advice
 
 
 def test_a_password_in_place_of_its_variable_is_not_repeated():
@@ -58,7 +59,8 @@ def test_a_password_in_place_of_its_variable_is_not_repeated():
 
 def test_a_room_is_named_by_its_id():
     settings = MatrixSettings(**GOOD)
-    assert settings.room("!abc:hs.test") == "!abc:hs.test"
+    for room in ("!abc:hs.test", "!Nhcu5BS-UMnFX7hBVfVSoXiD7OgH6iRT-xyIuqDnpYQ"):
+        assert settings.room(room) == room
     with pytest.raises(Refusal, match="not a Matrix room id"):
         settings.room("#cards:hs.test")
 

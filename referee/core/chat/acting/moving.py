@@ -19,11 +19,15 @@ from referee.core.match.live import LiveMatch
 from referee.core.match.settings import over
 from referee.core.match.wording import own_suggestion, situation
 from referee.core.values.documents import Code, Line, Span
+from referee.core.values.durations import spell_duration
 from referee.core.values.errors import Refusal
 from referee.core.values.records import Seat
 from referee.core.values.text import is_question, quoted, sentence
 
 log = structlog.get_logger()
+
+_JITTER = 2
+"""The seconds by which the time at which a line was typed may be out."""
 
 
 @dataclass
@@ -94,7 +98,16 @@ class Play(Meaning):
         """Return why no move of the line can be played, whatever it is; or nothing."""
         live = self.live
         paused = f"{live.title} is paused. !resume carries on." if live.match.paused else ""
-        return self.mistake or self._too_long(len(self.chain)) or paused
+        return self.mistake or self._too_long(len(self.chain)) or paused or self._too_early()
+
+    def _too_early(self) -> str:
+        """Return the refusal of a line that was typed before its player's prompt, if it was."""
+        delay, asked_at = self.call.incoming.delay, self.live.clocks.asked_at.get(self.seat, 0)
+        typed_at = self.call.engine.time.wall() - delay
+        if delay < _JITTER or typed_at >= asked_at - _JITTER or not self.live.prompt_for(self.seat):
+            return ""
+        late = f"That took {spell_duration(delay)} to reach me, and play has gone on since."
+        return f"{late} I have not played it: send it again if you still mean it."
 
     def _too_long(self, moves: int) -> str:
         most = self.call.engine.settings.limits.moves_in_chain

@@ -29,6 +29,7 @@ PURPOSES = {
         "choices": "gives costs and effects",
         "hint": "suggests a move",
         "hand": "sends your cards",
+        "back": "returns a guest to their seat",
         "log": "repeats moves",
         "notify": "sets when I mention you",
         "leave": "resigns",

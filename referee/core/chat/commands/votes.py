@@ -88,6 +88,21 @@ def claim(call: ChatCall) -> None:
     call.engine.leaving.claim(live, call.person, seat)
 
 
+@commands.add("back WORD")
+def back(call: ChatCall) -> None:
+    """In private, gives a guest their seat back. The word comes as a match with secrets starts."""
+    if not call.here.private:
+        raise Refusal("Tell me your word in private, since it is the key to your seat.")
+    # By now the transport has given the seat back, if the word was right.
+    seats = [(live, seat) for live, seat in call.seats() if live.match.players[seat].word]
+    if call.text.lower() not in (live.match.players[seat].word for live, seat in seats):
+        raise Refusal("That is not the word of any seat. Without it, say !claim in the room.")
+    call.reply("Welcome back.")
+    for live, seat in seats:
+        call.engine.news.send_hand(live, seat)
+    call.engine.recaps.remind(call.person, waited=0)
+
+
 @commands.add("handover [bot [easy|normal|hard]]")
 def handover(call: ChatCall) -> None:
     """Offers your seat to whoever claims it, or asks to give it to a computer player."""

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from referee.core.engine.events.outages import Outages
 from referee.core.engine.events.recaps import Recaps
 from referee.core.engine.lobby.lobbies import Lobbies
 from referee.core.engine.matches import Matches
@@ -22,6 +23,7 @@ _STRIKES_TO_FORFEIT = 3
 class Timeouts:
     matches: Matches
     listening: Listening
+    outages: Outages
     timekeeper: Timekeeper
     recaps: Recaps
     lobbies: Lobbies
@@ -32,6 +34,7 @@ class Timeouts:
         """Handle a match's expired deadlines, once its networks are known to have been working."""
         match, closes_at, check_at = live.match, live.clocks.closes_at, live.clocks.check_at
         now = self.matches.time.now(match.room) + SLACK
+        self.outages.follow(live)
         if self.timekeeper.check_holds(live, now):
             self.recaps.repeat(live)
         proved = min(now, self.listening.proved_until(match.room) + SLACK)
@@ -44,12 +47,14 @@ class Timeouts:
         for owner, clock in sorted(live.active_clocks(), key=lambda c: (c[1].due, c[0] != "timer")):
             # An earlier one's end may have stopped this clock, or set it again.
             is_running = (owner, clock) in live.active_clocks() and clock.held is None
-            if is_running and clock.due <= proved:
+            if is_running and clock.due <= proved and self.outages.may_run_out(live, owner):
                 self._run_out(live, owner)
         self.timekeeper.warn(live, now)
         self.matches.save_clocks(live)
         if (due := live.next_due()) is not None and proved < due <= now:
             self.listening.wait_for_proof(match)
+        elif due is not None and due <= now:
+            self.outages.wait_for_probe(live)
 
     def _run_out(self, live: LiveMatch, owner: Owner) -> None:
         if owner == "vote":

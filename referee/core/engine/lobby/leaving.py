@@ -44,7 +44,13 @@ class Leaving:
     def ask_to_cancel(self, live: LiveMatch, seat: Seat) -> None:
         match, players = live.match, live.match.players
         is_stalled = match.stage == "playing" and self._is_stalled(live, seat)
-        if match.is_exposed:
+        stranded = [other for other in match.humans() if other != seat and live.is_stranded(other)]
+        if stranded and match.series.tournament:
+            news = f"{players[stranded[0]].name} cannot be reached, so the pairing is unrated."
+            self.play.remove_player(live, stranded[0], news, counts=False)
+        elif stranded:
+            self.play.cancel(live, f"{players[stranded[0]].name} cannot be reached.")
+        elif match.is_exposed:
             self.play.cancel(
                 live, f"{players[seat].name} calls it off, as its secrets may be known."
             )
@@ -84,14 +90,15 @@ class Leaving:
             if player.is_human and is_by_creator:
                 match.lobby.barred.append(player.person.key)
             self.lobbies.unseat(live, seat, f"{player.name} is removed from {live.title}.")
-        elif is_gone or seat in live.clocks.strikes:
+        elif is_gone or seat in live.clocks.strikes or live.is_stranded(seat):
             self.votes.propose(live, "kick", match.players[asker].person, seat)
         else:
             raise Refusal(f"{player.name} is here and has not timed out, so cannot be kicked.")
 
     def claim(self, live: LiveMatch, claimant: Person, seat: Seat) -> None:
         player = live.match.players[seat]
-        if not self.presence.is_gone(live.match, player):
+        # A bridge may rename a player at any time, and never says that the old name is gone.
+        if not (self.presence.is_gone(live.match, player) or player.person.is_relayed):
             raise Refusal(f"{player.name} is still here, so the seat cannot be claimed.")
         if live.match.stage == "lobby":
             raise Refusal(f"{live.title} has not started, so just !join it.")

@@ -1,5 +1,6 @@
 """What a player is told in private, so that they never need to look at the room."""
 
+import secrets
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 
@@ -18,7 +19,7 @@ from referee.core.match.wording import (
     with_hint,
 )
 from referee.core.storage.store import Store
-from referee.core.values.documents import Block, Bullets, Document, Line, Strong
+from referee.core.values.documents import Block, Bullets, Code, Document, Line, Strong
 from referee.core.values.messages import Kind
 from referee.core.values.records import Seat
 from referee.core.values.text import sentence
@@ -70,6 +71,16 @@ class PrivateNews:
                 tell(seat, document, "hand" if hand else "secret")
             elif seat in to_ask:
                 self.ask_in_secret(live, seat)
+        self._give_words(live)
+
+    def _give_words(self, live: LiveMatch) -> None:
+        """In a game with secrets, give each new guest a word by which to prove who they are."""
+        for seat in live.match.humans() if live.rulebook.has_secrets else ():
+            player = live.match.players[seat]
+            if player.person.is_guest and not player.word:
+                player.word = _new_word()
+                line = Line(["If you leave and return, tell me: ", Code(f"!back {player.word}")])
+                self.replies.tell(live.match, seat, [line], "word", is_expected=True)
 
     def send_hand(self, live: LiveMatch, seat: Seat) -> None:
         if hand := hand_of(live, seat):
@@ -120,6 +131,11 @@ class PrivateNews:
             is_own = entry.kind == "move" and entry.seat == seat
             said = [] if is_own else [*said, entry.said]
         return list(filter(None, said))
+
+
+def _new_word() -> str:
+    """Return one of 24 million words that are easy to type."""
+    return "".join(secrets.choice(letters) for letters in ("bdfghjklmnprtz", "aeiou") * 4)
 
 
 def _newly_asked(live: LiveMatch, afresh: bool) -> list[Seat]:

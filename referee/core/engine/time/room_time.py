@@ -32,6 +32,7 @@ class RoomTime:
         self._stopped: set[str] = set()
         self._running_since: dict[Address, float] = {}
         self._rooms: dict[Address, tuple[float, float | None]] = {}
+        self._outages: dict[Address, tuple[float, float]] = {}
         self._sleep: tuple[float, float] | None = None
         self.alive = store.recall("referee", "alive", float) or clock()
         self._down_since = self.alive
@@ -53,6 +54,10 @@ class RoomTime:
         rooms = self._settings.linked(room)
         causes = (FULL_DISK, FROZEN, *(each.network for each in rooms))
         return room.private or (self.present.issuperset(rooms) and self._stopped.isdisjoint(causes))
+
+    def latest_outage(self, room: Address) -> tuple[float, float]:
+        """Return when, by the wall's clock, the room's time last stopped and went on again."""
+        return self._outages.get(room, (0, 0))
 
     def entered(self, rooms: Collection[Address]) -> None:
         self.present.update(rooms)
@@ -103,6 +108,7 @@ class RoomTime:
                 self._running_since[room] = now
                 away = 0 if stopped_at is None else now - stopped_at
                 self._set(room, lost + away, None)
+                self._outages[room] = (now - away, now) if away else self.latest_outage(room)
                 # If the wall's clock was put back meanwhile, every stored alarm is too late.
                 self._store.wake_matches(room, NEVER if away >= 0 else 0)
             elif not self.is_running(room) and room in self._running_since:

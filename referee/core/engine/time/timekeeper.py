@@ -13,9 +13,10 @@ from dataclasses import dataclass
 from referee.core.contract.game import Prompt
 from referee.core.engine.speech.presence import Presence
 from referee.core.engine.speech.replies import Replies
+from referee.core.engine.time.remote_servers import RemoteServers
 from referee.core.engine.time.room_time import SLACK, RoomTime
 from referee.core.match import prompts
-from referee.core.match.clocks import Clock, Clocks, Owner
+from referee.core.match.clocks import Clock, Clocks, Owner, Wait
 from referee.core.match.live import LiveMatch
 from referee.core.match.settings import Settings
 from referee.core.storage.outbox import Outbox
@@ -41,6 +42,7 @@ class Timekeeper:
     outbox: Outbox
     replies: Replies
     presence: Presence
+    servers: RemoteServers
 
     # Setting
 
@@ -53,6 +55,7 @@ class Timekeeper:
         for entry in live.new_entries:
             if entry.kind == "move" and not entry.hidden:
                 clocks.strikes.pop(entry.seat, None)
+        self._note_who_is_asked(live)
         for seat, player in enumerate(match.players):
             prompt = live.required_of(seat) if is_timed and player.is_human else None
             if clock := clocks.of.get(seat):
@@ -67,9 +70,22 @@ class Timekeeper:
         if not any(clock.warns_at is None and not clock.is_secret for clock in players):
             self.replies.withdraw(self.settings.linked(match.room), Subject(match.id, "warning"))
 
+    def _note_who_is_asked(self, live: LiveMatch) -> None:
+        """Note when each new prompt began. One that a line caused began when that was typed."""
+        line, before = self.replies.answering, live.prompts_before
+        began = self.time.wall() - (line.delay if line else 0)
+        typed = {entry.seat for entry in live.new_entries if entry.kind == "move"}
+        timed_out = {entry.seat for entry in live.new_entries if entry.kind == "timeout"}
+        for seat in {prompt.seat for prompt in live.prompts} - typed:
+            is_same = prompts.is_same(live.prompt_for(seat), prompts.merged(before, seat))
+            if seat in timed_out or not is_same:
+                live.clocks.asked_at[seat] = began
+
     def _stop(self, live: LiveMatch, seat: Seat, now: float, moves: int) -> None:
         match, clock = live.match, live.clocks.of.pop(seat)
         increment = match.terms.time.increment
+        if seat in live.clocks.waits:
+            live.clocks.waits[seat].counted_at = None
         is_undone = any(entry.kind == "undo" for entry in live.new_entries)
         if clock.is_secret:  # It costs nothing of a total, which the room can see.
             address = match.players[seat].person.address
@@ -88,6 +104,7 @@ class Timekeeper:
         # Someone who starts so short of time needs no warning: each turn tells them what is left.
         clock = Clock(warns_at=warns_at if seconds > warns_at else None, is_secret=prompt.hidden)
         live.clocks.of[seat] = clock.hold(seconds, now, is_announced=prompt.hidden)
+        self.servers.watch(live.match.players[seat].person, live.match.id, seconds)
 
     def set_timer(self, live: LiveMatch) -> None:
         """Start, hold or drop the game's timer. Call this last, as it waits for queued messages."""
@@ -130,6 +147,7 @@ class Timekeeper:
         else:
             live.clocks.of.pop(seat, None)
             live.clocks.strikes.pop(seat, None)
+            live.clocks.waits.pop(seat, None)
 
     def freeze(self, clocks: Clocks, room: Address) -> None:
         """Delete a faulty match's clocks, except its game timer, which is paused with time kept."""
@@ -184,6 +202,25 @@ class Timekeeper:
                 clock.hold(max(clock.time_left(now), 1), now, is_announced=True)
         self._release(live)
 
+    def wait_for_server(self, live: LiveMatch, seat: Seat, since: float) -> None:
+        """Hold a player's clock as it stood at `since`, and add to the time waited for them."""
+        clocks, now = live.clocks, self.time.now(live.match.room)
+        clock, wait = clocks.of[seat], clocks.waits.setdefault(seat, Wait())
+        if clock.held is None:
+            whole = clocks.totals.get(seat) or live.match.terms.time.seconds or 0
+            seconds = min(max(clock.time_left(since), _TIME_TO_RETYPE), whole)
+            wait.seconds += max(seconds - clock.time_left(now), 0)
+            clock.hold(seconds, now, is_announced=True)
+        wait.seconds += 0 if wait.counted_at is None else now - wait.counted_at
+        wait.counted_at, clocks.closes_at = now, clocks.closes_at or now + _IDLE_MATCH
+
+    def note_told_of_wait(self, live: LiveMatch, seat: Seat, stage: int) -> None:
+        live.clocks.waits[seat].told = stage
+
+    def end_wait(self, live: LiveMatch, seat: Seat) -> None:
+        live.clocks.waits[seat] = Wait(live.clocks.waits[seat].seconds)
+        self._release(live)
+
     def hold_for_recap(self, live: LiveMatch, room: Address) -> list[Seat]:
         """Hold the clocks until a room has had its recap, and leave time to type a move again.
 
@@ -205,13 +242,15 @@ class Timekeeper:
         is_lost = False
         for owner, clock in live.held_clocks():
             if clock.due <= now + SLACK:
-                is_lost = is_lost or not self._is_on_its_way(live, owner)
+                is_explained = live.clocks.is_waiting(owner) or self._is_on_its_way(live, owner)
+                is_lost = is_lost or not is_explained
                 clock.hold(clock.time_left(now), now, is_announced=clock.is_announced)
         return is_lost
 
     def _release(self, live: LiveMatch) -> None:
         for owner, clock in live.held_clocks():
-            if clock.is_announced and not self._is_on_its_way(live, owner):
+            is_free = clock.is_announced and not live.clocks.is_waiting(owner)
+            if is_free and not self._is_on_its_way(live, owner):
                 clock.release(self.time.now(live.match.room))
 
     def _rooms_of(self, live: LiveMatch, owner: Owner) -> Sequence[Address]:
