@@ -45,8 +45,8 @@ def conversation(folder: Path) -> Iterator[Figure]:
                 chat += [core.hear(on_turn, line) for line in CHAT]
                 assert not core.replies()
                 moves.append(core.move(live))
-        detail = f"{mean(chat) * 1e6:.0f} us against {mean(moves) * 1e6:.0f} us (means)"
-        yield Figure(f"{game}: conversation / move", mean(chat) / mean(moves), "x", detail, 0.1)
+        detail = f"mean; the median is {median(chat) * 1000:.2f}, a move {mean(moves) * 1000:.2f}"
+        yield Figure(f"{game}: conversation", mean(chat) * 1000, "ms", detail, at_most=0.3)
 
 
 def long_match(folder: Path) -> Iterator[Figure]:

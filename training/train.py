@@ -34,12 +34,13 @@ def all_rows() -> list[Row]:
 
 
 def common_words(rows: Sequence[Row]) -> frozenset[str]:
-    """Return the words that come up in more than one game, and so are no game's names."""
+    """Return the words that come up in talk and in more than one game, and so are no names."""
     games_with: dict[str, set[str]] = defaultdict(set)
-    for row in rows:
+    for row in {row.line: row for row in rows}.values():
         for word in filter(str.isalpha, split(row.line)):
             games_with[word].add(positions()[row.position]["game"])
-    return frozenset(word for word, found in games_with.items() if len(found) > 1)
+    in_talk = {word for row in rows if row.meaning == TALK for word in split(row.line)}
+    return frozenset(word for word in in_talk if len(games_with[word]) > 1)
 
 
 def examples_of(rows: Sequence[Row], common: frozenset[str]) -> list[Example]:

@@ -72,7 +72,7 @@ async def play(federation, referee, alice, bob):
     async def take_turns(who, name):
         while "is over" not in (news := (await who.hears(room, "", RETRIES)).body):
             if line := answer_to(news, name):
-                typed[name] += len(line.split(";"))
+                typed[name] += 1
                 due = [at for at in outages if at in news and name == "bob"]
                 outage = outages.pop(due[0]) if due else None
                 await (outage(who.say(room, line)) if outage else who.say(room, line))
@@ -96,6 +96,6 @@ def answer_to(news, name):
         return "end"
     if not (turn := re.search(rf"{name} has (\d+) to spend( and .* ready)?", news)):
         return ""
-    if name == "alice" and turn[2]:
-        return "play Minotaur; all attack tower"
-    return "play Minotaur; end" if name == "alice" and int(turn[1]) >= 6 else "end"
+    if name == "alice" and int(turn[1]) >= 6:
+        return "play Minotaur"
+    return "all attack tower" if name == "alice" and turn[2] else "end"

@@ -18,10 +18,11 @@ import msgspec
 from referee.core.contract.game import AnyGame, Move
 from referee.core.grammar.domains.any_text import Text
 from referee.core.grammar.domains.domain import Fit, Scope
+from referee.core.grammar.gaps import Gap
 from referee.core.grammar.keywords import MOST_SHAPES, Scan, Scanner
 from referee.core.grammar.names import NameMatcher
 from referee.core.grammar.syntax import Form, Pattern, Shape
-from referee.core.values.records import Record, Seat
+from referee.core.values.records import Seat
 from referee.core.values.text import has_words
 
 
@@ -43,18 +44,6 @@ class Doubts(msgspec.Struct, frozen=True, order=True):
 
 
 _NO_DOUBTS = Doubts()
-
-
-class Gap(Record):
-    """A move that lacks one part: what comes before and after that, and what it could be."""
-
-    before: str
-    after: str
-    choices: list[str]
-    """The names that the part could be; empty for an amount."""
-
-    def filled(self, part: str) -> str:
-        return " ".join(filter(None, [self.before, part, self.after]))
 
 
 class Reading(msgspec.Struct):

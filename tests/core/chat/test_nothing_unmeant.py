@@ -13,6 +13,7 @@ import pytest
 
 from referee.core.chat.acting.meanings import Talk
 from referee.core.chat.hearing import hearing
+from referee.core.chat.hearing.late_offers import SECONDS_OF_SILENCE
 from referee.core.chat.reading import recognisers
 from tests.harness import positions
 from tests.harness.command import ROOT
@@ -69,7 +70,9 @@ def an_evening(seed, folder, answered):
     hall.start("race clock=off", ["alice", "carol"])
     for _ in range(100):
         if rng.random() < 0.12:
-            hall.wait(rng.choice([30, 100, 121, 4000]))
+            offered_late = hall.wait(SECONDS_OF_SILENCE)
+            latest.update(questions_in(offered_late, hall.now))
+            hall.wait(rng.choice([30, 100, 121, 4000]) - SECONDS_OF_SILENCE)
         if rng.random() < 0.02:
             hall.restart()
         who = rng.choice([*PEOPLE, *latest, *latest])

@@ -3,7 +3,7 @@
 import re
 from typing import Literal
 
-from referee.core.grammar.parser import Gap
+from referee.core.grammar.gaps import Gap
 from referee.core.grammar.sentences.english import PREPOSITIONS, ROLES, phrases, words_of
 from referee.core.values.person_names import PersonNames
 from referee.core.values.text import Words, abbreviates, split

@@ -7,7 +7,7 @@ of their own, which is stored, and is open until the position in which it was as
 from collections.abc import Sequence
 
 from referee.core.chat.call import ChatCall, Seated
-from referee.core.grammar.parser import Gap
+from referee.core.grammar.gaps import Gap
 from referee.core.match.disclosure import may_treat_players_apart
 from referee.core.match.live import LiveMatch
 from referee.core.storage.outbox import new_id

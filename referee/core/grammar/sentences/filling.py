@@ -1,7 +1,7 @@
 """Asks the domains which legal moves a way could be, and words a question about several."""
 
 from collections.abc import Container, Iterator, Mapping, Sequence, Set
-from itertools import combinations, islice, takewhile
+from itertools import combinations, islice
 from typing import Any, NamedTuple
 
 from msgspec.structs import replace
@@ -11,8 +11,8 @@ from referee.core.grammar.domains.between import Between
 from referee.core.grammar.domains.by_name import with_choices
 from referee.core.grammar.domains.domain import Field, Scope
 from referee.core.grammar.domains.some_of import SomeOf
+from referee.core.grammar.gaps import Gap, gap_among
 from referee.core.grammar.names import NameMatcher, Option, distinct, label
-from referee.core.grammar.parser import Gap
 from referee.core.grammar.sentences.position import Position
 from referee.core.grammar.sentences.tokens import EVERY, Token
 from referee.core.grammar.syntax import Form, Keyword
@@ -62,10 +62,6 @@ def spelt(slots: Mentioned, position: Position) -> dict[str, Sequence[str]]:
         return [position.spell(token)] * token.count or [f"all {position.spell(token)}"]
 
     return {name: [text for t in tokens for text in texts(t)] for name, tokens in slots.items()}
-
-
-def joined(parts: Sequence[str]) -> str:
-    return " ".join(parts).replace(" ,", ",")
 
 
 class Filler:
@@ -215,23 +211,11 @@ def question(
     asks_who = fields <= doers and not is_typed and len({v[0] for v in versions}) > 1
     if asks_who:  # Moves that share a verb may spell it differently.
         versions = [[version[0], *versions[0][1:]] for version in versions]
-    versions = [list(version) for version in dict.fromkeys(map(tuple, versions))]
-    shortest = min(map(len, versions)) - 1
-    before = _shared([version[:shortest] for version in versions])
-    before = before[:-1] if any(version[len(before)] == "," for version in versions) else before
-    after = _shared([version[::-1][: shortest - len(before)] for version in versions])[::-1]
-    choices = [joined(version[len(before) : len(version) - len(after)]) for version in versions]
-    gap = Gap(joined(before), joined(after), choices)
-    listed = listing(choices, "or", _MOST_LISTED)
+    gap = gap_among(versions)
+    listed = listing(gap.choices, "or", _MOST_LISTED)
     if field and isinstance(field.domain, Between):
-        return f"How many: {choices[0]} to {choices[-1]}?", Gap(gap.before, gap.after, [])
-    if asks_who and after:
+        return f"How many: {gap.choices[0]} to {gap.choices[-1]}?", Gap(gap.before, gap.after, [])
+    if asks_who and gap.after:
         return f"Who is to {gap.after}: {listed}?", gap
     part = field.name if field and not is_typed and field.name != "who" else "do you mean"
     return f"Which {part}: {listed}?", gap
-
-
-def _shared(versions: Sequence[Sequence[str]]) -> list[str]:
-    """Return the parts that all the versions begin with."""
-    columns = zip(*versions, strict=False)
-    return [parts[0] for parts in takewhile(lambda parts: len(set(parts)) == 1, columns)]

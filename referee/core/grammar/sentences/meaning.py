@@ -4,8 +4,9 @@ from collections.abc import Iterator, Sequence
 
 from msgspec.structs import replace
 
+from referee.core.grammar.gaps import joined
 from referee.core.grammar.parser import Doubts, Reading
-from referee.core.grammar.sentences.filling import Filler, declared, joined, question, spelt
+from referee.core.grammar.sentences.filling import Filler, declared, question, spelt
 from referee.core.grammar.sentences.parses import Parse
 from referee.core.grammar.sentences.tokens import EVERY, Token
 from referee.core.grammar.sentences.ways import Way
@@ -54,6 +55,7 @@ def _reading(ways: Sequence[Way], near: Sequence[Sequence[Way]], *, is_sure: boo
     # The same names may do for another form, as a lone attacker does for any kind of attack.
     alike = [w for w, *_ in near if w.stretch.is_open and [*w.slots.values()] == [*slots.values()]]
     alike = alike if slots and all(stretch.tokens[at].names for at in ways[0].used()) else [ways[0]]
+    alike = [way for way in alike if way.stretch.form is not form or way.slots == slots]
     alike = [way for way in alike if len([*each_move(way)]) == len([*each_move(ways[0])])]
     tried = [Filler(way.stretch.form, next(each_move(way)), position).filled() for way in alike]
     legal = [each for each in tried if each.versions]

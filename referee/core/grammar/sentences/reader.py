@@ -20,11 +20,10 @@ from referee.core.values.text import Words
 
 _READ, _POSSIBLE, _PROBABLE, _SURE = -2.5, -1.75, 1.5, 1.75
 """The log-odds of a move from which a line is read at all, offered later, offered, and played."""
-_PLAIN = 0
-"""Those from which it is played, if it has nothing but the move's own words."""
+_PLAIN = 0  # Those from which it is played, if it has nothing but the move's own words.
 _UNFAMILIAR = -2.5  # The ranker's score counts as no less, since a new game's words drag it down.
-_GOODWILL = 2
-"""How much less will do for a line that is put to the referee, or that is plainly worded."""
+_THIN = 1.5  # What both scores lose with no verb and at most one name, which any chat may have.
+_GOODWILL = 2  # How much less will do for a line that is put to the referee, or plainly worded.
 
 
 class Setting(NamedTuple):
@@ -46,10 +45,9 @@ class SentenceReader:
 
     def admits(self, text: str, words: Words) -> bool:
         """Return whether a line could be a move, by its words alone."""
-        if not self._cards.keys:  # The gate goes by names, and only cards tell it those.
-            return is_readable(text, words)
-        gate = self.weights().gate
-        return is_readable(text, words) and weights.score(gate, self.gate_features(words)) >= _READ
+        if (is_read := is_readable(text, words)) and self._cards.keys:  # The gate needs names.
+            return weights.score(self.weights().gate, self.gate_features(words)) >= _READ
+        return is_read
 
     def gate_features(self, words: Words) -> list[str]:
         """Return a line's words and their kinds, with names masked, singly and in pairs."""
@@ -79,7 +77,10 @@ class SentenceReader:
         ways, (stretch, slots) = best[0].ways, best[0].ways[0]
         ranked = best[0].score + (0 if stretch.is_open else parses.CLOSED)
         judged = weights.score(learnt.judge, features.of_parse(ways))
-        odds, is_plain = (max(ranked, _UNFAMILIAR) + judged) / 2, safety.is_plain(ways)
+        is_plain, is_thin = safety.is_plain(ways), not (stretch.verbs or len(slots) > 1)
+        loss = _THIN if is_thin and not (is_plain or setting.is_meant) else 0
+        ranked, judged = ranked - loss, judged - loss
+        odds = ((ranked if is_thin else max(ranked, _UNFAMILIAR)) + judged) / 2
         is_meant = setting.is_meant and bool(slots or (stretch.verbs and stretch.is_open))
         if odds < _POSSIBLE - (_GOODWILL if is_meant or is_plain else 0):
             return None

@@ -23,12 +23,16 @@ def _explained(ways: Sequence[Way]) -> set[int]:
 
 
 def is_plain(ways: Sequence[Way]) -> bool:
-    """Return whether a line has its move's verb, and nothing besides its move but small words."""
+    """Return whether a line is a move with its verb and small words, or is its one name alone."""
     stretch, own = ways[0].stretch, _explained(ways)
     others = (token for at, token in enumerate(stretch.tokens) if at not in own)
     prompt, verbs = stretch.position.prompt, ("declared", "sure") if ways[0].slots else ["declared"]
     is_move = stretch.form.fields and (stretch.verb in verbs or (prompt and prompt.preparing))
-    return bool(is_move) and all(t.role in _SMALL_WORDS and t.text != "?" for t in others)
+    needed = {field.name for field in stretch.form.fields if not field.optional}
+    is_lone_name = len(stretch.tokens) == 1 and needed and needed <= ways[0].slots.keys()
+    return bool(is_move or is_lone_name) and all(
+        t.role in _SMALL_WORDS and t.text != "?" for t in others
+    )
 
 
 def may_be_unreal(ways: Sequence[Way]) -> bool:
@@ -63,7 +67,8 @@ def leaves_out(ways: Sequence[Way]) -> bool:
             return is_counted or (token.text != "both" and token.text.endswith(EXCEPTIONS))
         if token.role == "number" and not token.names:
             could_count = around and tokens[at - 1].role != "for" and token.text != "1"
-            return lacks_amount or bool(could_count)
+            is_fraction = at - 2 in own and tokens[at - 2].role == "number"  # As in `2,5`.
+            return lacks_amount or is_fraction or bool(could_count)
         if not token.names or any(token.is_same(each) for each in used):
             return False
         is_piece = token.among(position.pieces)
@@ -104,6 +109,14 @@ def _doubts_of_move(way: Way) -> Iterator[str]:
         is_rival |= token.role == "glue" and bool(token.senses & stretch.position.open_verbs)
         if is_rival and not stretch.is_known(token):
             yield "another move's verb"
+    subjects = {"it s", "that s", "i m"} if stretch.form.fields else {"it s"}  # Not `I'm done`.
+    if not slots and subjects.intersection(tokens[at].text for at in stretch.places):
+        yield "how things are, and not what is done"
+    starts = {places[0] for name, places in slots.items() if name not in words.amounts}
+    if not stretch.verbs and any(
+        at + 2 in starts and tokens[at + 1].role == "and" for at in starts
+    ):
+        yield "names that are listed together, in different parts"
     for name, (first, *later) in slots.items():
         beside = (tokens[at] for at in (first - 1, first + 1) if at in stretch.places)
         others = (t for t in beside if t.role not in _SMALL_WORDS or t.text in _SHIFTS)
