@@ -189,8 +189,6 @@ class Refuse(Move):
 
 
 class Harbour(Toy):
-    """The game that is left out of training."""
-
     info = GameInfo(
         "harbour", "Harbour", Scene, [Buy, Sell, Sail, Board, End, Pay, Refuse], seats=(3, 3)
     )
@@ -205,4 +203,37 @@ class Quest(Toy):
     info = GameInfo("quest", "Quest", Scene, [Send], seats=(5, 5))
 
 
-TOYS = [Poker, Dungeon, Bluff, Heaps, Harbour, Quest]
+class Plant(Move):
+    syntax, example = "plant {seed} in {field}", "plant Barley in North Field"
+    seed: Annotated[str, one_of("seeds")]
+    field: Annotated[str, one_of("empty fields")]
+
+
+class Harvest(Move):
+    syntax, example = "harvest {crop}", "harvest Turnips"
+    crop: Annotated[str, one_of("ripe")]
+
+
+class Hire(Move):
+    syntax, example = "hire {count} [workers]", "hire 2"
+    count: Amount
+
+
+class Visit(Move):
+    syntax, example = "visit {player}", "visit bob"
+    player: Opponent
+
+
+class Lend(Move):
+    syntax = example = "lend"
+
+
+class Farm(Toy):
+    """The game that is left out of training."""
+
+    info = GameInfo(
+        "farm", "Farm", Scene, [Plant, Harvest, Hire, Visit, End, Lend, Refuse], seats=(3, 3)
+    )
+
+
+TOYS = [Poker, Dungeon, Bluff, Heaps, Harbour, Quest, Farm]

@@ -60,12 +60,15 @@ class Service:
         self._listening = referee.listening
         self._workers = Workers(plugins.paths.values())
         self._waiting: list[asyncio.Future[None]] = []
+        self._is_keeping_time = False
 
     def jobs(self) -> list[Coroutine[None, None, None]]:
         """Return the background coroutines that run timers, computer players and page exports."""
         return [self.keep_time(), self.play_computers(), self.make_pages()]
 
     def notify(self) -> None:
+        if self._is_keeping_time:  # It is about to wake, and a freeze may come before it does.
+            self.referee.expect_to_wake(self._wall())
         waiting, self._waiting = self._waiting, []
         for future in waiting:
             if not future.done():
@@ -86,6 +89,7 @@ class Service:
 
     async def keep_time(self) -> None:
         """Tick the referee whenever something is due, and sleep in between."""
+        self._is_keeping_time = True
         while True:
             due, now = self.referee.next_tick(), self._wall()
             if due is not None and due <= now:
@@ -94,8 +98,8 @@ class Service:
                 await asyncio.sleep(0)
                 continue
             wake_at = due and min(due, now + (self._listening.pause() or math.inf))
-            with self.referee.asleep_until(wake_at):
-                await self._changed_or(wake_at)
+            self.referee.expect_to_wake(wake_at or math.inf)
+            await self._changed_or(wake_at)
 
     async def check_network(self, name: str, transport: Transport) -> None:
         """Keep checking a network's own server, and the remote servers of its players."""

@@ -28,7 +28,7 @@ from referee.core.match.settings import Settings
 from referee.core.storage import erasing
 from referee.core.storage.store import NEVER, Notes, Store
 from referee.core.values.errors import Refusal
-from referee.core.values.messages import Address, Attachment, Incoming, Person, Subject
+from referee.core.values.messages import Address, Attachment, Incoming, Person
 from referee.core.values.people import Who
 
 __all__ = ["Event", "Heard", "Host", "Referee", "Rooms"]
@@ -102,10 +102,10 @@ class Referee:
         return bool(self.store.seatings(person.key)) or self.engine.organiser.is_entered(person)
 
     def words_of(self, person: Person) -> list[str]:
-        """Return the words with which a guest can get their seats back, once these are sent."""
-        unsent = [each for m in self.outbox.untouched(person.address) for each in m.subjects]
+        """Return the words with which a guest can get their seats back, once these have come."""
         ids = (each.match for each in self.store.seatings(person.key))
-        matches = (self.store.match(id) for id in ids if Subject(id, "word") not in unsent)
+        sent = (id for id in ids if not self.outbox.has(person.address, id, ["word"]))
+        matches = map(self.store.match, sent)
         players = (player for match in matches if match for player in match.players)
         return [
             player.word for player in players if player.word and player.person.key == person.key
@@ -187,14 +187,11 @@ class Referee:
             self._guard.retry_at = None
             self._time.resume(FULL_DISK)
 
-    @contextmanager
-    def asleep_until(self, time: float | None) -> Iterator[None]:
-        """Wrap a sleep due to end at `time`; if it overruns badly, give players the time back."""
-        self._time.expect_to_wake(time)
-        yield
+    def expect_to_wake(self, time: float) -> None:
+        """Note when this will next be called. If that is badly late, players get the time back."""
         if self._time.allow_for_freeze():
             self.store.flush()
-        self._time.expect_to_wake(None)
+        self._time.expect_to_wake(time)
 
     # Rooms
 

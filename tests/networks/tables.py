@@ -7,6 +7,7 @@ at the end it says exactly what the referee's log must hold.
 import asyncio
 import contextlib
 import itertools
+import re
 import time
 
 import msgspec
@@ -65,7 +66,8 @@ class Table:
         for twin in self.twins:
             match = store.match(twin.match.id)
             name = f"Match {match.id}, {self},"
-            assert store.log(match.id) == twin.new_entries, f"{name} did not log each move once."
+            for logged, played in itertools.zip_longest(store.log(match.id), twin.new_entries):
+                assert logged == played, f"{name} logged {logged}, and not {played}."
             assert match.play.snapshot == twin.match.play.snapshot, f"{name} differs from its twin."
             list(replay(store, games, match))
 
@@ -199,6 +201,8 @@ class IrcTable(Table):
                     await player.quit()
                     await player.connect()
                     await player.join()
+                    if words := re.findall(r"!back [a-z]{8}\b", " ".join(player.heard())):
+                        player.say(words[-1], to=player.referee)
                 await asyncio.sleep(0.1)
 
 

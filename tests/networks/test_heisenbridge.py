@@ -72,8 +72,8 @@ async def test_with_the_referee_on_matrix(sides, tmp_path):
     sheet = (await ann.ask(room, "!sheet", "Sonic")).body.splitlines()
     await ivy.hear(sheet[0])
     assert [await ivy.hear() for _ in sheet[1:]] == sheet[1:]
-    await ann.ask(room, "end")
-    ivy.say("end")
+    await ann.ask(room, "Sonic speed-defend 1")
+    ivy.say("Knuckles speed-defend 1")
     await ivy.hear("Round 2")
     ivy.say("!resign")
     await ivy.hear("ann wins")
@@ -95,7 +95,7 @@ async def test_with_the_referee_on_irc(sides, bridge, tmp_path):
     await ivy.ask("pick Sonic, Tails, Amy, Cream, Blaze")
     await ann.say(room, "pick Knuckles, Shadow, Rouge, Omega, Big")
     await ivy.hear("nn .*Knuckles")
-    await ivy.ask("end")
+    await ivy.ask("Sonic speed-defend 1")
 
     # The second line of ben's message comes with no name, and looks like a line of ann's.
     ben = await sides.start(Player(await bridge.synapse.register("ben"), sides.account.id))

@@ -1,7 +1,12 @@
 """A clock runs only while its player can play."""
 
+import asyncio
+import math
+
 import pytest
 
+from referee.app.service import Service
+from referee.loading.plugins import Plugins
 from tests.harness.hall import IRC, MATRIX, Hall, full_disk, private
 
 ALICE = private("alice")
@@ -185,16 +190,29 @@ def test_the_time_of_a_frozen_process_is_given_back_once(watched):
     watched.lag(20)
     round_trip(watched, 0)
     watched.listening.check_begun(IRC.network)
-    with watched.referee.asleep_until(watched.now + 3):
-        watched.now += 500
+    watched.referee.expect_to_wake(watched.now + 3)
+    watched.now += 500
+    watched.referee.expect_to_wake(math.inf)
     watched.listening.check_answered(IRC.network, 500)
     assert time_left(watched) == 40
 
 
+async def test_a_freeze_just_as_a_clock_starts_is_given_back(dealt):
+    service = Service(dealt.referee, Plugins())
+    keeping_time = asyncio.create_task(service.keep_time())
+    await asyncio.sleep(0)
+    dealt.drain()
+    service.notify()
+    dealt.now += 30  # It has yet to wake, and to learn that there is a clock.
+    assert time_left(dealt) == 60
+    keeping_time.cancel()
+
+
 def test_a_clock_that_starts_as_the_process_thaws_gains_nothing(dealt):
-    with dealt.referee.asleep_until(dealt.now + 3):
-        dealt.now += 500
-        dealt.drain()
+    dealt.referee.expect_to_wake(dealt.now + 3)
+    dealt.now += 500
+    dealt.drain()
+    dealt.referee.expect_to_wake(math.inf)
     assert time_left(dealt) == 60
 
 
@@ -202,17 +220,19 @@ def test_a_move_that_is_read_as_the_process_thaws_costs_none_of_a_total_time(hal
     hall.start("smite2 first=creator clock=5m+0s")
     hall.say("alice", "deck random")
     hall.say("bob", "deck random")
-    with hall.referee.asleep_until(hall.now + 3):
-        hall.now += 100
-        hall.say("alice", "end")
+    hall.referee.expect_to_wake(hall.now + 3)
+    hall.now += 100
+    hall.say("alice", "end")
+    hall.referee.expect_to_wake(math.inf)
     assert hall.store.clocks(1).totals[0] == 300
 
 
 def test_a_freeze_that_also_loses_the_connection_is_given_back(told):
     told.lag(20)
-    with told.referee.asleep_until(told.now + 3):
-        told.now += 500
-        told.referee.exited([IRC])
+    told.referee.expect_to_wake(told.now + 3)
+    told.now += 500
+    told.referee.exited([IRC])
+    told.referee.expect_to_wake(math.inf)
     told.referee.entered([IRC])
     assert time_left(told) == 40
 

@@ -83,8 +83,8 @@ class RoomTime:
             self._stopped.remove(cause)
             self._update(self.present)
 
-    def expect_to_wake(self, at: float | None) -> None:
-        self._sleep = None if at is None else (self.wall(), at)
+    def expect_to_wake(self, at: float) -> None:
+        self._sleep = self.wall(), at
 
     def allow_for_freeze(self) -> bool:
         """Give players back any time for which the process was frozen. Return whether it was.
@@ -95,7 +95,8 @@ class RoomTime:
         if self._sleep is None or self.wall() <= self._sleep[1] + _LATE:
             return False
         (since, wake_at), self._sleep = self._sleep, None
-        log.warning("the process was frozen", seconds=round(self.wall() - wake_at))
+        if self._store.next_due():  # Otherwise nobody was kept waiting.
+            log.warning("the process was frozen", seconds=round(self.wall() - wake_at))
         self.stop(FROZEN, since)
         self.resume(FROZEN)
         return True

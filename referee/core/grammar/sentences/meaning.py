@@ -12,8 +12,7 @@ from referee.core.grammar.sentences.tokens import EVERY, Token
 from referee.core.grammar.sentences.ways import Way
 
 _PRONOUNS = ("him", "her", "it")
-_NEARLY_AS_GOOD = 2.5
-"""By how much a parse's score may fall short of the best, and it still be offered."""
+_NEARLY_AS_GOOD = 2.5  # By how much a parse's score may fall short of the best, and it be offered.
 
 
 def meaning_of(parses: Sequence[Parse], *, is_sure: bool, is_meant: bool) -> Reading | None:
@@ -34,11 +33,10 @@ def meaning_of(parses: Sequence[Parse], *, is_sure: bool, is_meant: bool) -> Rea
     found.is_secret = any(is_secret(way.stretch.form) for way in near[0])
     if is_secret(form) and best.stretch.is_open:
         # It is answered, and open to a yes, whatever the hand holds, so that neither tells of that.
-        if is_sure:
-            return found
+        if is_sure or (form.fields and not best.slots and not is_meant):
+            return found if is_sure else None
         offer, refusal = found.offer or next(_texts(near[0])), "" if found.gap else found.refusal
-        is_worth_it = best.slots or is_meant or not form.fields
-        return replace(found, offer=offer, gap=None, refusal=refusal) if is_worth_it else None
+        return replace(found, offer=offer, gap=None, refusal=refusal)
     # A move that cannot be played is answered only if it was surely meant.
     return found if _is_legal(found) or is_meant or (is_sure and best.slots) else None
 

@@ -84,8 +84,6 @@ class Mentions:
                 self._take_what_follows(done)
             case ["name", "times", "number"] if number:
                 done[-3:] = [replace(done[-3], count=number)]
-            case ["name", "glue", "number"] if before.text == "number" and number:
-                done[-3:] = [replace(done[-3], tag=number)]
             case [*_, "name", "number"] if number and self._has_counts and not self._seats(before):
                 done[-2:] = [replace(before, tag=number)]
 

@@ -22,7 +22,7 @@ _READ, _POSSIBLE, _PROBABLE, _SURE = -2.5, -1.75, 1.5, 1.75
 """The log-odds of a move from which a line is read at all, offered later, offered, and played."""
 _PLAIN = 0  # Those from which it is played, if it has nothing but the move's own words.
 _UNFAMILIAR = -2.5  # The ranker's score counts as no less, since a new game's words drag it down.
-_THIN = 1.5  # What both scores lose with no verb and at most one name, which any chat may have.
+_THIN = 1.5  # What both scores lose if a line has none of a move's listed verbs, nor two names.
 _GOODWILL = 2  # How much less will do for a line that is put to the referee, or plainly worded.
 
 
@@ -75,11 +75,10 @@ class SentenceReader:
         if not (best := parses.best_parses(sentence, ways_in(sentence), learnt.ranker)):
             return None
         ways, (stretch, slots) = best[0].ways, best[0].ways[0]
-        ranked = best[0].score + (0 if stretch.is_open else parses.CLOSED)
-        judged = weights.score(learnt.judge, features.of_parse(ways))
         is_plain, is_thin = safety.is_plain(ways), not (stretch.verbs or len(slots) > 1)
-        loss = _THIN if is_thin and not (is_plain or setting.is_meant) else 0
-        ranked, judged = ranked - loss, judged - loss
+        loss = _THIN if is_thin and stretch.words.sure and not (is_plain or setting.is_meant) else 0
+        ranked = best[0].score + (0 if stretch.is_open else parses.CLOSED) - loss
+        judged = weights.score(learnt.judge, features.of_parse(ways)) - loss
         odds = ((ranked if is_thin else max(ranked, _UNFAMILIAR)) + judged) / 2
         is_meant = setting.is_meant and bool(slots or (stretch.verbs and stretch.is_open))
         if odds < _POSSIBLE - (_GOODWILL if is_meant or is_plain else 0):

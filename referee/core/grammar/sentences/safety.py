@@ -1,6 +1,7 @@
 """The hard rules. A parse that breaks one is offered at most, however sure the models are."""
 
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
 
 from referee.core.grammar.sentences.english import EXCEPTIONS, JOINTS, MENTIONS
 from referee.core.grammar.sentences.features import of_senses
@@ -72,10 +73,11 @@ def leaves_out(ways: Sequence[Way]) -> bool:
         if not token.names or any(token.is_same(each) for each in used):
             return False
         is_piece = token.among(position.pieces)
+        is_offered = not position.moves_offering(token).isdisjoint(position.open)
         if token.spelling == "part" and not is_piece:  # It may be an everyday word, as `fist` is.
-            return any(way.stretch.offers(name, token) for way in around for name in _spare(way))
-        is_card = key(token.names[0]) in position.table.cards.keys and not is_piece
-        return is_card or not position.moves_offering(token).isdisjoint(position.open)
+            fits = any(way.stretch.offers(name, token) for way in around for name in _spare(way))
+            return fits or (is_offered and any(not way.stretch.verbs for way in around))
+        return is_offered or (key(token.names[0]) in position.table.cards.keys and not is_piece)
 
     return any(matters(at) for at in range(len(tokens)) if at not in own)
 
@@ -94,6 +96,10 @@ def doubts(ways: Sequence[Way], ranker: Model) -> Iterator[str]:
         yield "a typo"
     if not any(_has_sure_verb(way, ranker) for way in ways):
         yield "no sure verb"
+    for (one, slots), other in pairwise(ways):
+        ends_in_list = any(places[1:] and places[-1] == one.places[-1] for places in slots.values())
+        if ends_in_list and other.stretch.places[0] in other.used():
+            yield "a list whose last name may belong to the next move"
     for way in ways:
         yield from _doubts_of_move(way)
 
@@ -110,7 +116,7 @@ def _doubts_of_move(way: Way) -> Iterator[str]:
         if is_rival and not stretch.is_known(token):
             yield "another move's verb"
     subjects = {"it s", "that s", "i m"} if stretch.form.fields else {"it s"}  # Not `I'm done`.
-    if not slots and subjects.intersection(tokens[at].text for at in stretch.places):
+    if not slots and subjects.intersection(t.text for t in tokens[: stretch.places.stop][-4:]):
         yield "how things are, and not what is done"
     starts = {places[0] for name, places in slots.items() if name not in words.amounts}
     if not stretch.verbs and any(

@@ -14,8 +14,7 @@ from referee.core.grammar.sentences.tokens import Token
 _MOST_CLAUSES = 9
 _MOST_LEFT_OUT = 3
 _MOST_PLACINGS = 16
-_MOST_WAYS = 300
-"""A limit on the work for one line. It counts ways rather than time, so a reading never varies."""
+_MOST_WAYS = 300  # The work on a line is limited by ways and not time, so a reading never varies.
 
 Slots = Mapping[str, tuple[int, ...]]
 """For each field, the places of its mentions in the line."""
