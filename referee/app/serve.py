@@ -143,7 +143,11 @@ class _Networks:
 
     async def _run(self, name: str, transport: Transport) -> None:
         service, listening = self._service, self._service.referee.listening
-        await _run_until_one_ends(service.check_network(name, transport), _keep_up(name, transport))
+        try:
+            checking = service.check_network(name, transport)
+            await _run_until_one_ends(checking, _keep_up(name, transport))
+        except NetworkError as error:
+            log.error("network stopped", network=name, cause=str(error))
         del self._transports[name]
         # A check that is left open would keep the clocks stopped after the network's return.
         if listening.in_doubt_since(name) is not None:
@@ -157,9 +161,8 @@ async def _keep_up(name: str, transport: Transport) -> None:
         try:
             await transport.run()
             return
-        except NetworkError as error:
-            log.error("network stopped", cause=str(error))
-            return
+        except NetworkError:
+            raise
         except Exception:
             log.exception("network failed", restart_in=_RESTART_AFTER)
             await asyncio.sleep(_RESTART_AFTER)

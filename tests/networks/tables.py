@@ -189,7 +189,7 @@ class IrcTable(Table):
         async with asyncio.timeout(LONGEST_WAIT):
             while True:
                 await self._reconnect()
-                player.say(f"{player.referee}: {mark}")
+                player.say(f"!help {mark}")
                 with contextlib.suppress(AssertionError):
                     await player.hear(mark, timeout=1)
                     return await asyncio.sleep(0.05)  # Leave the Matrix tables some of the time.

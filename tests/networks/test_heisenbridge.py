@@ -74,7 +74,7 @@ async def test_with_the_referee_on_matrix(sides, tmp_path):
     assert [await ivy.hear() for _ in sheet[1:]] == sheet[1:]
     await ann.ask(room, "Sonic speed-defend 1")
     ivy.say("Knuckles speed-defend 1")
-    await ivy.hear("Round 2")
+    await ivy.hear("ann has 3 moves")
     ivy.say("!resign")
     await ivy.hear("ann wins")
     assert "1 won, 0 drawn, 0 lost, unrated" in (await ann.ask(room, "!record")).body

@@ -88,7 +88,7 @@ async def test_a_swiss_across_irc_and_matrix(synapse, tmp_path):
         await irc["carol"].ask("")
         assert any("is the champion" in line for line in irc["carol"].heard("#cards"))
         tables = (m.content.get("formatted_body", "") for m in host.replies(room))
-        assert any("<td>1</td><td>alice</td><td>3</td>" in table for table in tables)
+        assert any("<td>1 </td><td>alice </td><td>3 </td>" in table for table in tables)
         await referee.kill()
 
     with contextlib.closing(Store(referee.data)) as store:

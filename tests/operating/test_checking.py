@@ -14,7 +14,7 @@ def check(folder, text, status):
 
 
 def test_an_account_that_nobody_may_invite_is_a_fault(tmp_path):
-    assert 'Write invited_by = ["@*:example.org"]' in check(tmp_path, MATRIX, 1).stdout
+    assert 'Write invited_by = ["@you:example.org"]' in check(tmp_path, MATRIX, 1).stdout
 
 
 def test_a_password_that_is_not_set_is_only_a_warning(tmp_path):

@@ -197,14 +197,14 @@ def test_the_time_of_a_frozen_process_is_given_back_once(watched):
     assert time_left(watched) == 40
 
 
-async def test_a_freeze_just_as_a_clock_starts_is_given_back(dealt):
-    service = Service(dealt.referee, Plugins())
+async def test_a_freeze_just_as_the_first_clock_starts_is_given_back(hall):
+    service = Service(hall.referee, Plugins())
     keeping_time = asyncio.create_task(service.keep_time())
     await asyncio.sleep(0)
-    dealt.drain()
+    hall.start("sccg clock=1m")
     service.notify()
-    dealt.now += 30  # It has yet to wake, and to learn that there is a clock.
-    assert time_left(dealt) == 60
+    hall.now += 30  # It has yet to wake, and to learn that there is a clock.
+    assert time_left(hall) == 60
     keeping_time.cancel()
 
 

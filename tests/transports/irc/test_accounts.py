@@ -90,7 +90,7 @@ async def test_the_referee_logs_in_over_tls_and_waits_out_a_loss_of_services(
     await atheme.stop()
     await inspircd.kill()
     await inspircd.start()
-    assert "SASL" in (await referee.logged("irc disconnected", level="error"))["reason"]
+    await referee.wait_for_lines(lambda line: "does not offer SASL" in line, "the failed login")
     assert sum(entry["event"] == "irc joined" for entry in referee.events) == 1
     await atheme.start()
     await referee.logged("irc joined", count=2)

@@ -163,10 +163,11 @@ async def test_a_guests_nick_and_host_are_not_enough_once_they_have_left(stage, 
 async def test_a_guest_who_never_got_their_word_is_not_asked_for_it(stage, ngircd):
     await stage.serve(ngircd.url)
     alice, bob = await stage.players(ngircd, "alice", "bob")
-    await alice.ask("!new smite2")
+    await alice.ask("!new smite2 clock=5s")
     await bob.ask("!join")
     await bob.quit()
-    alice.say("!start")
+    await alice.ask("!start")
+    alice.say("deck random")
     await alice.hear("bob: I cannot reach you")
 
     bob = await stage.player(ngircd, "bob")

@@ -90,7 +90,7 @@ def claim(call: ChatCall) -> None:
 
 @commands.add("back WORD")
 def back(call: ChatCall) -> None:
-    """In private, gives a guest their seat back. The word comes as a match with secrets starts."""
+    """In private, gives a guest their seat back. The word comes with their first hand."""
     if not call.here.private:
         raise Refusal("Tell me your word in private, since it is the key to your seat.")
     # By now the transport has given the seat back, if the word was right.

@@ -71,11 +71,17 @@ class PrivateNews:
                 tell(seat, document, "hand" if hand else "secret")
             elif seat in to_ask:
                 self.ask_in_secret(live, seat)
-        self._give_words(live)
+        self._give_words(live, reached)
 
-    def _give_words(self, live: LiveMatch) -> None:
-        """In a game with secrets, give each new guest a word by which to prove who they are."""
-        for seat in live.match.humans() if live.rulebook.has_secrets else ():
+    def _give_words(self, live: LiveMatch, reached: Collection[Seat]) -> None:
+        """In a game with secrets, give each guest a word by which to prove who they are.
+
+        It comes with their first secret, or else as play begins.
+        """
+        if not live.rulebook.has_secrets:
+            return
+        is_preparing = any(prompt.preparing for prompt in live.prompts)
+        for seat in reached if is_preparing else live.match.humans():
             player = live.match.players[seat]
             if player.person.is_guest and not player.word:
                 player.word = _new_word()

@@ -74,7 +74,7 @@ class Names:
         self.whole: dict[str, dict[str, None]] = defaultdict(dict)
         self.parts: dict[str, dict[str, None]] = defaultdict(dict)
         self.words: set[str] = set()
-        for spelling, name in spellings:
+        for spelling, name in sorted(spellings):
             words = [word for word in english.words_of(spelling) if word != ","]
             self.whole[squash(words)][name] = None
             if len(words) > 1:  # `Mighty stands guard`
