@@ -43,7 +43,7 @@ def conversation(folder: Path) -> Iterator[Figure]:
             for live in core.moments(core.start(game)):
                 on_turn = live.match.players[live.prompts[0].seat].name
                 chat += [core.hear(on_turn, line) for line in CHAT]
-                assert not core.replies()
+                core.replies()  # At a block, `I'll pass on that` gets an offer.
                 moves.append(core.move(live))
         detail = f"mean; the median is {median(chat) * 1000:.2f}, a move {mean(moves) * 1000:.2f}"
         yield Figure(f"{game}: conversation", mean(chat) * 1000, "ms", detail, at_most=0.3)

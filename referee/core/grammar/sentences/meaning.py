@@ -85,7 +85,8 @@ def _texts(ways: Sequence[Way]) -> Iterator[str]:
         pieces = (at for at in way.used() if tokens[at].among(stretch.position.pieces))
         targets = tuple(at for at in pieces if at not in doer)
         for mentioned in list(each_move(way)) * stretch.times:
-            yield joined(declared(stretch.form, spelt(mentioned, stretch.position)))
+            said = stretch.position.implied(stretch.form) | spelt(mentioned, stretch.position)
+            yield joined(declared(stretch.form, said))
 
 
 def each_move(way: Way) -> Iterator[dict[str, list[Token]]]:

@@ -10,8 +10,7 @@ from referee.core.grammar.sentences.ways import Sentence, Stretch, Way
 from referee.core.grammar.sentences.weights import Model, score
 
 _KEPT = 6
-CLOSED = 3
-"""What a way loses for a move that is not open, which no line was learnt from."""
+CLOSED = 3  # What a way loses for a move that is not open, which no line was learnt from.
 
 
 class Parse(NamedTuple):

@@ -34,8 +34,7 @@ class Position:
     def __post_init__(self) -> None:
         self.table, self.seat = self.scope["table"], self.scope["seat"]
         self.people, self.open = people_in(self.scope), self.prompt.moves if self.prompt else ()
-        opened = (words for words in self.forms if words.form.move in self.open)
-        self.open_verbs = {verb for words in opened for verb in words.verbs}
+        self.open_verbs = {verb for w in self.forms if w.form.move in self.open for verb in w.verbs}
         self.offers = dict(each for words in self.forms for each in self._walk(words.form))
         """Each field's options, unless they are secret or cannot be known."""
         self.pieces = _by_name([o for o in self._all_offered() if o.owner is not None])
@@ -57,6 +56,11 @@ class Position:
             if any(field.name in later.domain.needs for later in form.fields[at + 1 :]):
                 values = ((s, value) for s in fitting for value in domain.sample(field, s, None))
                 scopes = [{**s, field.name: v} for s, v in islice(values, _MOST_SCOPES)] or scopes
+
+    def implied(self, form: Form) -> dict[str, Sequence[str]]:
+        """Return the name of each field's usual option, such as the tower that is under attack."""
+        offers = ((field.name, self.offers.get((form, field.name), {})) for field in form.fields)
+        return {at: [name] for at, each in offers for name in each if each[name][0].implied}
 
     def is_hidden(self, form: Form, field: Field) -> bool:
         return "view" in field.domain.needs and self.is_secret(form)

@@ -1,7 +1,6 @@
 """The hard rules. A parse that breaks one is offered at most, however sure the models are."""
 
 from collections.abc import Iterator, Sequence
-from itertools import pairwise
 
 from referee.core.grammar.sentences.english import EXCEPTIONS, JOINTS, MENTIONS
 from referee.core.grammar.sentences.features import of_senses
@@ -94,12 +93,9 @@ def doubts(ways: Sequence[Way], ranker: Model) -> Iterator[str]:
         yield "not all of the line"
     if any(ways[0].stretch.tokens[at].spelling == "typo" for at in _explained(ways)):
         yield "a typo"
-    if not any(_has_sure_verb(way, ranker) for way in ways):
+    has_weak_end = any(way.stretch.verb == "maybe" and not way.slots for way in ways[1:])
+    if has_weak_end or not any(_has_sure_verb(way, ranker) for way in ways):
         yield "no sure verb"
-    for (one, slots), other in pairwise(ways):
-        ends_in_list = any(places[1:] and places[-1] == one.places[-1] for places in slots.values())
-        if ends_in_list and other.stretch.places[0] in other.used():
-            yield "a list whose last name may belong to the next move"
     for way in ways:
         yield from _doubts_of_move(way)
 
@@ -146,4 +142,5 @@ def _has_sure_verb(way: Way, ranker: Model) -> bool:
     if way.slots and len(tokens) == 1 and (is_notation or (prompt and prompt.preparing)):
         return True
     is_learnt = score(ranker, of_senses(stretch, stretch.places)) >= _LEARNT_VERB
+    is_learnt &= bool(way.slots or stretch.words.sure)  # Or all it knows is that it is a default.
     return is_learnt or len({tokens[at].text for at in way.used()}) > 1

@@ -13,8 +13,7 @@ from referee.core.values.records import Seat
 from referee.core.values.text import LONG_LINE, Words, is_slip, key
 from referee.core.values.word_endings import ending_of, singulars
 
-EVERY = 0
-"""The count of `all my Archers`."""
+EVERY = 0  # The count of `all my Archers`.
 
 _LONGEST_PHRASE = 6
 
