@@ -76,17 +76,16 @@ def _texts(ways: Sequence[Way]) -> Iterator[str]:
     """Yield each move's text. One lacking a doer has the last one's, and for `him` its target."""
     doer = targets = tuple[int, ...]()
     for stretch, own in ways:
-        words, tokens, slots = stretch.words, stretch.tokens, dict(own)
+        words, tokens, position = stretch.words, stretch.tokens, stretch.position
+        form, slots = stretch.form, dict(own)
         if words.doer and len(doer) == 1:
             slots.setdefault(words.doer, doer)
         if len(targets) == 1 and any(tokens[at].text in _PRONOUNS for at in stretch.places):
             slots = dict.fromkeys(stretch.form.field_named.keys() - words.amounts, targets) | slots
         way, doer = Way(stretch, slots), slots.get(words.doer or "", ())
-        pieces = (at for at in way.used() if tokens[at].among(stretch.position.pieces))
-        targets = tuple(at for at in pieces if at not in doer)
+        targets = tuple(n for n in way.used() if n not in doer and tokens[n].among(position.pieces))
         for mentioned in list(each_move(way)) * stretch.times:
-            said = stretch.position.implied(stretch.form) | spelt(mentioned, stretch.position)
-            yield joined(declared(stretch.form, said))
+            yield joined(declared(form, position.implied(form) | spelt(mentioned, position)))
 
 
 def each_move(way: Way) -> Iterator[dict[str, list[Token]]]:

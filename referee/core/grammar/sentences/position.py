@@ -59,8 +59,9 @@ class Position:
 
     def implied(self, form: Form) -> dict[str, Sequence[str]]:
         """Return the name of each field's usual option, such as the tower that is under attack."""
-        offers = ((field.name, self.offers.get((form, field.name), {})) for field in form.fields)
-        return {at: [name] for at, each in offers for name in each if each[name][0].implied}
+        fixed = [field.name for field in form.fields if self.scope.keys() >= field.domain.needs]
+        offers = {field: self.offers.get((form, field), {}) for field in fixed}
+        return {at: [name] for at in fixed for name, (o, *_) in offers[at].items() if o.implied}
 
     def is_hidden(self, form: Form, field: Field) -> bool:
         return "view" in field.domain.needs and self.is_secret(form)
