@@ -8,7 +8,7 @@ from typing import Annotated
 
 import typer
 
-from benchmarks import core, evening, network, pairing, play, slow_lines, understanding
+from benchmarks import cards, core, evening, network, pairing, play, slow_lines, understanding
 from referee.app import logs
 
 MEASURES = {
@@ -17,6 +17,7 @@ MEASURES = {
     "random-play": play.random_play,
     "conversation": core.conversation,
     "understanding": understanding.understanding,
+    "cards": cards.cards,
     "many-matches": network.many_matches,
     "long-match": core.long_match,
     "lines": core.lines,

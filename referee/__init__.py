@@ -1,5 +1,14 @@
 """Referee's plugin API: all that a game needs, and all that it may import."""
 
+from referee.core.contract.card_english import (
+    CardEnglish,
+    Mark,
+    Phrase,
+    Reader,
+    Unclear,
+    Vocabulary,
+    WrittenCard,
+)
 from referee.core.contract.cards import Card, CardFault, CardFormat, CardName, Cards, Deck
 from referee.core.contract.command import Call, Command
 from referee.core.contract.game import (
@@ -21,6 +30,7 @@ from referee.core.contract.results import Result
 from referee.core.decks.deck_list import DeckList
 from referee.core.grammar.domains.any_text import Text
 from referee.core.grammar.domains.between import Between
+from referee.core.grammar.domains.changes import AnyChange, Change
 from referee.core.grammar.domains.one_of import OneOf
 from referee.core.grammar.domains.some_of import SomeOf
 from referee.core.grammar.names import Option
@@ -43,15 +53,18 @@ from referee.core.values.records import Record, Seat
 from referee.core.values.text import listing, plural
 
 __all__ = [
+    "AnyChange",
     "Between",
     "Block",
     "Bullets",
     "Call",
     "Card",
+    "CardEnglish",
     "CardFault",
     "CardFormat",
     "CardName",
     "Cards",
+    "Change",
     "Code",
     "Coloured",
     "Command",
@@ -63,13 +76,16 @@ __all__ = [
     "GameInfo",
     "Grid",
     "Line",
+    "Mark",
     "Move",
     "OneOf",
     "OpenGame",
     "Option",
     "Outcome",
+    "Phrase",
     "Piece",
     "Prompt",
+    "Reader",
     "Record",
     "Refusal",
     "Result",
@@ -85,6 +101,9 @@ __all__ = [
     "Timer",
     "Turn",
     "Tutorial",
+    "Unclear",
+    "Vocabulary",
+    "WrittenCard",
     "hookimpl",
     "listing",
     "plural",

@@ -21,6 +21,10 @@ class Board:
                 return fighter
         raise KeyError(character)
 
+    def newcomer(self, seat: Seat, name: str) -> Fighter:
+        card = self.pool.characters[name]
+        return Fighter(seat, name, name, card.hp, card.mp, card.sp, lowest_hp=card.hp)
+
     def find(self, wanted: FighterId) -> Fighter | None:
         """Return the fighter, or None if it has been replaced or its owner has resigned."""
         return next((f for f in self.state.players[wanted[0]].field if f.id == wanted), None)

@@ -95,7 +95,7 @@ def _price_faults(action: Action) -> Faults:
         for field, amount in (("mp", action.mp), ("sp", action.sp), ("recoil", action.recoil)):
             if amount:
                 yield field, "A standard item drains none of its user's stats. Make it a [[spell]]."
-    elif not (action.mp or action.sp):
+    elif not (action.mp or action.sp or action.by_hand):
         kind = "chaotic spell" if isinstance(action, Spell) else "power"
         yield "mp", f"A {kind} costs MP, SP or both. Give it mp or sp."
     if isinstance(action, Power) and action.item_points:
@@ -104,20 +104,28 @@ def _price_faults(action: Action) -> Faults:
 
 def _effect_faults(action: Action) -> Iterator[str]:
     kinds = [type(effect) for effect in action.effects]
-    if not kinds:
-        yield "Give at least one effect."
-    if len(set(kinds)) < len(kinds):
+    if not (kinds or action.by_hand):
+        yield "Give at least one effect, or text to apply by hand as by-hand."
+    if kinds and action.target == "anyone":
+        yield 'Only a card that is all by hand can have target = "anyone".'
+    if len({(type(effect), effect.on) for effect in action.effects}) < len(kinds):
         yield "Give each kind of effect once: one attack is one hit."
     if effects.Revive in kinds[1:]:
         yield "Put revive first: nothing else works on the dead."
-    if (effects.Revive in kinds) != (action.target == "dead-ally"):
+    if kinds and (effects.Revive in kinds) != (action.target == "dead-ally"):
         yield 'The effect revive and target = "dead-ally" go together.'
     for effect in action.effects:
         name = type(effect).__name__.lower()
-        if isinstance(effect, effects.HARMFUL) and not action.is_attack:
+        if effect.on == "user" and isinstance(effect, effects.Damage | effects.Revive):
+            yield f"A user cannot {name} itself. For a loss of HP, give the card recoil."
+        if isinstance(effect, effects.Drain) and effect.turns and (effect.mp or effect.sp):
+            yield "Only lost AP comes back after some turns. Leave out turns, or mp and sp."
+        if isinstance(effect, effects.HARMFUL) and effect.on == "target" and not action.is_attack:
             yield f'Aim {name} at "enemy" or "all-enemies": nobody attacks their own side.'
-        if isinstance(effect, effects.HELPFUL) and action.is_attack:
+        if isinstance(effect, effects.HELPFUL) and effect.on == "target" and action.is_attack:
             yield f'Aim {name} at your own side, not at "{action.target}".'
+        if isinstance(effect, effects.Shield) and effect.amount and effect.element:
+            yield "A shield with an amount works on every hit. Leave out element."
         if isinstance(effect, effects.Heal) and effect.sp:
             yield _NO_SPEED
         elif keys := _keys_wanted(effect):
@@ -180,7 +188,7 @@ def power_points(power: Power, owner: Form) -> int:
     """Return the power's `points` if set, or else half its worth less its costs, at least 1."""
     if power.points is not None:
         return power.points
-    worth = sum(_worth(effect, owner) for effect in power.effects)
+    worth = sum(_worth(effect, owner) * effect.chance // 100 for effect in power.effects)
     if power.is_area:
         worth *= 2
     return max(1, ceil((worth - power.mp - power.sp - power.recoil) / 2))
@@ -190,7 +198,12 @@ def _worth(effect: effects.Effect, owner: Form) -> int:
     match effect:
         case effects.Damage():
             shares = owner.ap * effect.ap_percent + _TYPICAL_HP * effect.hp_percent
-            return (effect.amount + shares // 100) * (100 + effect.leech_percent) // 100
+            amount = (
+                (effect.amount + effect.otherwise.amount) // 2
+                if effect.otherwise
+                else effect.amount
+            )
+            return (amount + shares // 100) * (100 + effect.leech_percent) // 100
         case effects.Heal():
             return effect.hp + _TYPICAL_HP * effect.hp_percent // 100 + effect.mp
         case effects.Revive():
@@ -198,12 +211,16 @@ def _worth(effect: effects.Effect, owner: Form) -> int:
             return hp + (20 if effect.full_sp else 10)
         case effects.Shield():
             hits = min(filter(None, [effect.hits, effect.turns * _HITS_IN_A_TURN]), default=0)
+            if effect.amount:
+                return hits * min(effect.amount, 10)
             return hits * (3 if effect.element else 10) * effect.percent // 100
         case effects.Paralyse():
             return 8 * effect.turns
         case effects.Drain():
-            return effect.mp + effect.sp + 3 * effect.ap
+            return effect.mp + effect.sp + min(effect.turns or 3, 3) * effect.ap
+        case effects.Poison():
+            return effect.amount * (effect.turns or 3)
         case effects.Strengthen():
-            return 3 * effect.ap
+            return min(effect.turns or 3, 3) * effect.ap
         case effects.Cure() | effects.Unequip():
             return 5

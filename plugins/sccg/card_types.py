@@ -18,7 +18,7 @@ from sccg.categories import (
 from sccg.effects import Damage, Effect
 from sccg.passives import Passive
 
-Target = Literal["enemy", "all-enemies", "self", "own", "ally", "all-allies", "dead-ally"]
+Target = Literal["enemy", "all-enemies", "self", "own", "ally", "all-allies", "dead-ally", "anyone"]
 
 _TARGETS: dict[Target, str] = {
     "enemy": "one enemy",
@@ -35,7 +35,7 @@ class Action(Card, kw_only=True):
     """The base of powers, standard items and chaotic spells."""
 
     target: Target
-    effects: tuple[Effect, ...]
+    effects: tuple[Effect, ...] = ()
     element: Element | Literal["defensive"] | None = None
     item_points: Amount = 0
     mp: Amount = 0
@@ -70,7 +70,7 @@ class Action(Card, kw_only=True):
         element = "Defensive" if self.element == "defensive" else self.element
         heading = ", ".join(filter(None, [element, self.price() or "free"]))
         clauses = (
-            *(effect.describe() for effect in self.effects),
+            *(effect.rules_text() for effect in self.effects),
             self.boostable and "boostable",
             self.charging and "charges until your next turn",
             self.recoil and f"the user loses {self.recoil} HP",
@@ -78,13 +78,18 @@ class Action(Card, kw_only=True):
             self.target_must_be and f"only on {self.target_must_be.describe()}",
         )
         text = ", ".join(clause for clause in clauses if clause)
-        return f"({heading}) on {_TARGETS[self.target]}: {text}"
+        if self.target == "anyone":
+            return f"({heading}): {text}" if text else f"({heading})"
+        return f"({heading}) on {_TARGETS[self.target]}: {text or 'no automatic effect'}"
 
 
 class Power(Action, kw_only=True):
     """An action on a character's own card. `points` overrides the point budget's formula."""
 
     points: Amount | None = None
+
+    def rules_text(self) -> str:
+        return f"{super().rules_text()}. {self.reminder()}".rstrip(". ")
 
 
 class Item(Action, kw_only=True):
@@ -134,6 +139,10 @@ class Form(Card, kw_only=True):
     eq: PositiveCount
     powers: tuple[Power, ...] = ()
     passives: tuple[Passive, ...] = ()
+
+    @property
+    def has_text_by_hand(self) -> bool:
+        return any(card.by_hand for card in (self, *self.powers))
 
     def fits(self, restriction: Restriction | None, character: str) -> bool:
         """Return whether this card, picked as `character`, meets the restriction.

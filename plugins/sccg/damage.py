@@ -3,8 +3,8 @@
 import msgspec
 
 from sccg.board import Board
-from sccg.card_types import Action
-from sccg.effects import Damage, Shield
+from sccg.card_types import Action, Power
+from sccg.effects import Damage, Otherwise, Shield
 from sccg.state import Fighter
 from sccg.traits import Traits
 
@@ -30,8 +30,16 @@ def work_out_hit(
     if damage is None:
         return Hit(0, "", is_blocked, traits)
 
+    if damage.otherwise and _fits(board, target, damage.otherwise):
+        damage = msgspec.structs.replace(damage, amount=damage.otherwise.amount)
     hundredths, working = _base(board, attacker, action, damage, target)
-    additions = (boost, "boost"), (-target.defence, "defence"), (-traits.armour, "armour")
+    additions = [(boost, "boost"), (-target.defence, "defence"), (-traits.armour, "armour")]
+    additions += [
+        (-each.amount, "shield") for each in target.shields.values() if covers(each, action)
+    ]
+    if isinstance(action, Power):
+        bonuses = board.traits(attacker).empowerments
+        additions += [(b.amount, "bonus") for b in bonuses if b.element in (None, action.element)]
     for change, cause in additions:
         if change:
             hundredths += 100 * change
@@ -47,6 +55,12 @@ def work_out_hit(
     if working == _printed(action, damage):
         return Hit(total, f"{working} damage" if action.element else str(total), is_blocked, traits)
     return Hit(total, f"{total} ({working})", is_blocked, traits)
+
+
+def _fits(board: Board, target: Fighter, case: Otherwise) -> bool:
+    most = board.max_hp(target)
+    by_health = {"below-half": 2 * target.hp < most, "full": target.hp == most, None: True}
+    return by_health[case.health] and board.card(target).fits(case.target, target.character)
 
 
 def divide(numerator: int, denominator: int, round_up: bool = False) -> int:
@@ -88,6 +102,6 @@ def _percentages(action: Action, target: Fighter, traits: Traits) -> list[tuple[
         if resistance.element == action.element:
             changes.append((-resistance.percent, "resistance"))
     for shield in target.shields.values():
-        if covers(shield, action):
+        if covers(shield, action) and not shield.amount:
             changes.append((-shield.percent, "shield"))
     return changes

@@ -1,11 +1,53 @@
 """What a power, item or spell can do to a target, as a card file says it."""
 
-from referee import Record, plural
-from sccg.categories import Amount, Count, Element, Percent, PositiveCount, PositivePercent, amounts
+from typing import Literal, get_args
+
+from referee import Record, listing, plural
+from sccg.categories import (
+    Amount,
+    Count,
+    Element,
+    Percent,
+    Positive,
+    PositiveCount,
+    PositivePercent,
+    Restriction,
+    amounts,
+)
+
+Ailment = Literal["paralysis", "poison", "lost-ap"]
 
 
-class _Effect(Record, tag_field="do", tag=str.lower, rename="kebab"):
-    pass
+class _Effect(
+    Record, tag_field="do", tag=str.lower, rename="kebab", kw_only=True, omit_defaults=True
+):
+    chance: PositivePercent = 100
+    on: Literal["target", "user"] = "target"
+
+    def describe(self) -> str:
+        raise NotImplementedError
+
+    def rules_text(self) -> str:
+        text = f"on its user {self.describe()}" if self.on == "user" else self.describe()
+        return f"with a {self.chance}% chance {text}" if self.chance < 100 else text
+
+
+def _for(turns: int) -> str:
+    return f" for {plural(turns, 'turn')}" if turns else ""
+
+
+class Otherwise(Record):
+    """Another amount of damage, for a target that fits."""
+
+    amount: Positive
+    health: Literal["below-half", "full"] | None = None
+    target: Restriction | None = None
+
+    def describe(self) -> str:
+        states = {"below-half": "below half HP", "full": "at full HP", None: ""}
+        kind = self.target.describe().removesuffix(" characters") if self.target else ""
+        state = listing(filter(None, [states[self.health], kind]))
+        return f"or {self.amount} if the target is {state}"
 
 
 class Damage(_Effect):
@@ -16,6 +58,7 @@ class Damage(_Effect):
     hp_percent: Percent = 0
     leech_percent: Percent = 0
     round_up: bool = False
+    otherwise: Otherwise | None = None
 
     def describe(self) -> str:
         parts = (
@@ -27,6 +70,8 @@ class Damage(_Effect):
         text = f"{total} as damage" if self.ap_percent or self.hp_percent else f"{total} damage"
         if self.round_up:
             text += " (rounded up)"
+        if self.otherwise:
+            text += f", {self.otherwise.describe()}"
         if self.leech_percent:
             text += f", of which the user gains {self.leech_percent}% as HP"
         return text
@@ -68,8 +113,12 @@ class Shield(_Effect):
     percent: PositivePercent = 100
     hits: Count = 0
     turns: Count = 0
+    amount: Amount = 0
+    """What it takes off each hit, in place of a percentage."""
 
     def describe(self) -> str:
+        if self.amount:
+            return f"takes {self.amount} less damage from each hit for {self.duration()}"
         share = "all" if self.percent == 100 else f"{self.percent}% of"
         kind = f"{self.element} damage" if self.element else "damage"
         return f"blocks {share} {kind} for {self.duration()}"
@@ -90,21 +139,40 @@ class Drain(_Effect):
     mp: Amount = 0
     ap: Amount = 0
     sp: Amount = 0
+    turns: Count = 0
+    """How many of its victim's turns the AP stays lost, if not for good."""
 
     def describe(self) -> str:
-        return f"takes away {amounts(MP=self.mp, AP=self.ap, SP=self.sp)}"
+        return f"takes away {amounts(MP=self.mp, AP=self.ap, SP=self.sp)}{_for(self.turns)}"
+
+
+class Poison(_Effect):
+    """A loss of HP as each of its victim's turns starts: for `turns`, or else until it is cured."""
+
+    amount: Positive
+    turns: Count = 0
+
+    def describe(self) -> str:
+        return f"poisons for {self.amount} HP each turn{_for(self.turns)}"
 
 
 class Strengthen(_Effect):
     ap: Amount
+    turns: Count = 0
 
     def describe(self) -> str:
-        return f"gives +{self.ap} AP"
+        return f"gives +{self.ap} AP{_for(self.turns)}"
 
 
 class Cure(_Effect):
+    only: tuple[Ailment, ...] = ()
+    """The ailments that it ends, if not all."""
+
+    def ends(self, ailment: Ailment) -> bool:
+        return not self.only or ailment in self.only
+
     def describe(self) -> str:
-        return "cures paralysis and lost AP"
+        return f"cures {listing(self.only or get_args(Ailment)).replace('lost-ap', 'lost AP')}"
 
 
 class Unequip(_Effect):
@@ -112,9 +180,9 @@ class Unequip(_Effect):
         return "removes all equipment"
 
 
-Effect = Damage | Heal | Revive | Shield | Paralyse | Drain | Strengthen | Cure | Unequip
+Effect = Damage | Heal | Revive | Shield | Paralyse | Drain | Poison | Strengthen | Cure | Unequip
 
-HARMFUL = (Damage, Paralyse, Drain)
+HARMFUL = (Damage, Paralyse, Drain, Poison)
 HELPFUL = (Heal, Revive, Shield, Strengthen, Cure)
 
 

@@ -81,13 +81,12 @@ def _held_back(board: Board, player: Player) -> float:
 
 
 def _fighter_worth(board: Board, fighter: Fighter, traits: Traits) -> float:
-    immunities = len(traits.resistances) - len(traits.weaknesses)
-    if traits.is_steadfast:
-        immunities += 1
+    immunities = len(traits.resistances) - len(traits.weaknesses) + len(set(traits.immunities))
     assets = (
         MP * fighter.mp
         + SP * fighter.sp
         + AP * (traits.ap + fighter.ap_change)
+        + sum(empowerment.amount for empowerment in traits.empowerments)
         + PROTECTION * (traits.armour + traits.thorns + immunities)
         + TURNS_TO_LIVE * (traits.hp_each_turn + MP * traits.mp_each_turn)
     )
@@ -97,6 +96,10 @@ def _fighter_worth(board: Board, fighter: Fighter, traits: Traits) -> float:
     # The wounded may not live to use what they have, so they spend it, and are finished off.
     prospects = min(1.0, 0.5 + 0.5 * fighter.hp / HEALTHY_HP)
     worth = LIFE + fighter.hp + prospects * assets - PARALYSED_TURN * fighter.paralysis
+    if poison := fighter.poison:
+        worth -= min(fighter.hp, poison.amount * (poison.turns or 2 * TURNS_TO_LIVE))
+    for change in fighter.timed_changes:  # It was counted above as if it lasted.
+        worth -= (AP + BEST_AP) * change.ap * max(0, 1 - change.turns / (2 * TURNS_TO_LIVE))
     for shield in fighter.shields.values():
         worth += _shield_worth(shield)
     for charge in fighter.charges:
@@ -107,7 +110,7 @@ def _fighter_worth(board: Board, fighter: Fighter, traits: Traits) -> float:
 def _shield_worth(shield: Shield) -> float:
     hits = min(filter(None, [shield.hits, 2 * shield.turns]))
     chance_to_matter = 0.06 if shield.element else 0.75
-    return MOVE * hits * chance_to_matter * shield.percent / 100
+    return hits * chance_to_matter * (shield.amount or MOVE * shield.percent / 100)
 
 
 def _charge_damage(board: Board, caster: Fighter, charge: Charge) -> int:

@@ -17,10 +17,11 @@ from referee import (
     listing,
     plural,
 )
-from sccg import moves, rules, sheet, turns
+from sccg import adjustments, moves, rules, sheet, turns
 from sccg.board import Board
 from sccg.card_checks import check
 from sccg.card_types import Character, Equipment, Item, Spell, Super
+from sccg.english import ENGLISH
 from sccg.evaluation import distance_to_win, evaluate
 from sccg.state import Options, Player, State
 from sccg.tutorial import TUTORIAL
@@ -51,9 +52,11 @@ class Sccg(OpenGame[State]):
             },
             check=check,
             search_words=SEARCH_WORDS,
+            english=ENGLISH,
         ),
         synonyms=SYNONYMS,
         tutorial=TUTORIAL,
+        adjustments=adjustments.ADJUSTMENTS,
     )
 
     def setup(self, turn: Turn) -> State:
@@ -81,6 +84,9 @@ class Sccg(OpenGame[State]):
 
     def apply(self, state: State, move: Move, turn: Turn) -> None:
         rules.play(Board(state, self.table), move, turn)
+
+    def adjust(self, state: State, adjustment: Move, turn: Turn) -> None:
+        adjustments.adjust(Board(state, self.table), adjustment, turn)
 
     def leave(self, state: State, turn: Turn) -> None:
         rules.resign(Board(state, self.table), turn)

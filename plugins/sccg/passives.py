@@ -19,7 +19,11 @@ class _Passive(Record, tag_field="do", tag=str.lower, rename="kebab", kw_only=Tr
     def describe(self) -> str:
         text = self.benefit()
         if self.to == "allies":
-            text += f" for allied {self.only.describe()}" if self.only else " for each other ally"
+            text += (
+                f" given to allied {self.only.describe()}"
+                if self.only
+                else " given to each other ally"
+            )
         elif self.only:
             text += f" for {self.only.describe()}"
         return f"{text} while an allied {self.while_ally} lives" if self.while_ally else text
@@ -78,8 +82,22 @@ class Thorns(_Passive):
 
 
 class Steadfast(_Passive):
+    against: Literal["paralysis", "poison"] = "paralysis"
+
     def benefit(self) -> str:
-        return "immunity to paralysis"
+        return f"immunity to {self.against}"
 
 
-Passive = Bonus | Armour | Resist | Weakness | Regenerate | Thorns | Steadfast
+class Empower(_Passive):
+    """More damage from a character's own powers, or from those of one element."""
+
+    amount: Positive
+    element: Element | None = None
+
+    def benefit(self) -> str:
+        return " ".join(
+            filter(None, ["its", self.element, f"powers deal {self.amount} more damage"])
+        )
+
+
+Passive = Bonus | Armour | Resist | Weakness | Regenerate | Thorns | Steadfast | Empower

@@ -64,6 +64,8 @@ def reaches(attacker: Fighter, target: Fighter) -> bool:
 
 
 def of_target(board: Board, user: Fighter, action: Action, target: Fighter) -> str:
+    if action.target == "anyone":  # Its players know whom it may be aimed at.
+        return ""
     if action.is_attack:
         if board.are_allies(user, target):
             return f"{target.name} is on your own side"

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from referee import Move, Turn, listing
+from referee import Card, Move, Turn, listing
 from sccg import actions, health, moves, refusals, turns
 from sccg.board import Board
 from sccg.card_types import BASIC_ATTACK, Action, Item, Spell
@@ -44,8 +44,7 @@ def play(board: Board, move: Move, turn: Turn) -> None:
         case moves.Pick():
             _pick(board, move.roster, turn)
         case moves.PickRandom():
-            size = moves.roster_size(board.table)
-            _pick(board, turn.rng.sample(list(board.pool.characters), size), turn)
+            _pick(board, _random_roster(board, turn), turn)
     if spender and spender.hp and spender.sp < speed:
         _warn_of_speed(spender, turn)
     turns.advance(board, turn)
@@ -71,22 +70,31 @@ def _moves_taken(board: Board, move: Move) -> int:
     return refusals.SUPER_MOVES if isinstance(move, moves.GoSuper) else 1
 
 
+def _random_roster(board: Board, turn: Turn) -> list[str]:
+    """Return characters by chance, of those with nothing by hand if there are enough."""
+    size, characters = moves.roster_size(board.table), board.pool.characters
+    automatic = [name for name, card in characters.items() if not card.has_text_by_hand]
+    return turn.rng.sample(automatic if len(automatic) >= size else list(characters), size)
+
+
+def _read_out(card: Card, turn: Turn) -> None:
+    if card.by_hand:
+        turn.say(f"{card.name}: {card.reminder()}")
+
+
 def _pick(board: Board, roster: Sequence[str], turn: Turn) -> None:
     player, size = board.state.players[turn.seat], board.table.options.field
-    player.field = [_newcomer(board, name, turn) for name in roster[:size]]
+    player.field = [board.newcomer(turn.seat, name) for name in roster[:size]]
     player.reserves = list(roster[size:])
     reserves = f", with {listing(player.reserves)} in reserve" if player.reserves else ""
     turn.say(f"{board.table.names[turn.seat]} fields {listing(roster[:size])}{reserves}.")
+    for fighter in player.field:
+        _read_out(board.card(fighter), turn)
     health.update_hp_bonuses(board, turn.seat, turn)
     if not any(other.is_picking for other in board.state.players):
         turn.say("Spend SP with care: it does not come back.")
     for name in roster:
         turn.tally(turn.seat, "character", name)
-
-
-def _newcomer(board: Board, name: str, turn: Turn) -> Fighter:
-    card = board.pool.characters[name]
-    return Fighter(turn.seat, name, name, card.hp, card.mp, card.sp, lowest_hp=card.hp)
 
 
 def _attack(board: Board, attacker: Fighter, target: FighterId, boost: int, turn: Turn) -> None:
@@ -143,6 +151,7 @@ def _equip(board: Board, wearer: Fighter, name: str, turn: Turn) -> None:
     board.state.players[turn.seat].used.append(name)
     turn.tally(turn.seat, "equipment", name)
     turn.say(f"{wearer.name} equips {name}: {board.pool.equipment[name].rules_text()}.")
+    _read_out(board.pool.equipment[name], turn)
     if name in board.pool.equipment_giving_hp:
         health.update_hp_bonuses(board, turn.seat, turn)
 
@@ -163,14 +172,16 @@ def _go_super(board: Board, fighter: Fighter, turn: Turn) -> None:
     health.begin_life(board, fighter, board.max_hp(fighter))
     turn.tally(turn.seat, "super", form.name)
     turn.say(f"{fighter.character} becomes {form.name}: {_stats(board, fighter)}.")
+    _read_out(form, turn)
     health.update_hp_bonuses(board, turn.seat, turn)
 
 
 def _replace(board: Board, dead: Fighter, reserve: str, turn: Turn) -> None:
-    player, newcomer = board.state.players[turn.seat], _newcomer(board, reserve, turn)
+    player, newcomer = board.state.players[turn.seat], board.newcomer(turn.seat, reserve)
     player.reserves.remove(reserve)
     player.field[player.field.index(dead)] = newcomer
     turn.say(f"{reserve} replaces {dead.name}: {_stats(board, newcomer)}.")
+    _read_out(board.card(newcomer), turn)
     health.update_hp_bonuses(board, turn.seat, turn)
 
 

@@ -51,8 +51,10 @@ def _piece(board: Board, fighter: Fighter) -> Piece:
     ]
     notes = (
         not fighter.hp and "dead",
+        (card.by_hand or not board.table.cards.by_hand.isdisjoint(fighter.equipment)) and "by hand",
         fighter.defence and f"defence {fighter.defence}",
         fighter.paralysis and f"paralysed {plural(fighter.paralysis, 'turn')}",
+        fighter.poison and f"poisoned {fighter.poison.amount}",
         fighter.ap_change and f"{fighter.ap_change:+} AP",
         *(f"{source} ({shield.duration()})" for source, shield in fighter.shields.items()),
         *(_charge(board, fighter, charge) for charge in fighter.charges),

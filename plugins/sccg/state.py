@@ -6,7 +6,7 @@ from typing import Annotated, Literal
 from msgspec import Meta
 
 from referee import Record, Seat
-from sccg.effects import Shield
+from sccg.effects import Poison, Shield
 
 FighterId = tuple[Seat, str]
 """An owner and the character as picked, which no roster has twice."""
@@ -34,6 +34,13 @@ class Charge(Record):
     boost: int
 
 
+class TimedChange(Record):
+    """A part of a fighter's `ap_change` that is taken back after so many of its owner's turns."""
+
+    ap: int
+    turns: int
+
+
 class Fighter(Record, omit_defaults=True):
     """A character on the field, living or dead."""
 
@@ -56,6 +63,8 @@ class Fighter(Record, omit_defaults=True):
     shields: dict[str, Shield] = {}
     """The remainder of each shield, by the name of the card that gave it."""
     charges: list[Charge] = []
+    poison: Poison | None = None
+    timed_changes: list[TimedChange] = []
 
     @property
     def id(self) -> FighterId:
@@ -65,6 +74,12 @@ class Fighter(Record, omit_defaults=True):
         self.defence = self.paralysis = self.ap_change = 0
         self.shields = {}
         self.charges = []
+        self.poison, self.timed_changes = None, []
+
+    def change_ap(self, ap: int, turns: int) -> None:
+        self.ap_change += ap
+        if turns and ap:
+            self.timed_changes.append(TimedChange(ap, turns))
 
 
 class Player(Record, omit_defaults=True):

@@ -23,7 +23,8 @@ class Traits(msgspec.Struct):
     thorns: int = 0
     hp_each_turn: int = 0
     mp_each_turn: int = 0
-    is_steadfast: bool = False
+    immunities: list[str] = []
+    empowerments: list[passives.Empower] = []
     resistances: list[passives.Resist] = []
     weaknesses: list[passives.Weakness] = []
 
@@ -78,7 +79,9 @@ def _total(form: Form, active: Iterable[passives.Passive]) -> Traits:
                 traits.hp_each_turn += passive.hp
                 traits.mp_each_turn += passive.mp
             case passives.Steadfast():
-                traits.is_steadfast = True
+                traits.immunities.append(passive.against)
+            case passives.Empower():
+                traits.empowerments.append(passive)
             case passives.Resist():
                 traits.resistances.append(passive)
             case passives.Weakness():

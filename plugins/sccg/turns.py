@@ -3,6 +3,7 @@
 from referee import Outcome, Seat, Turn
 from sccg import actions, health, refusals
 from sccg.board import Board
+from sccg.effects import Poison
 from sccg.state import Charge, Fighter
 from sccg.traits import Traits
 
@@ -17,7 +18,7 @@ def advance(board: Board, turn: Turn) -> None:
             return
         if state.moves_left and state.players[state.seat].is_in:
             return
-        _end_turn(board)
+        _end_turn(board, turn)
         _pass_turn(board)
         if state.round - state.eventful_round > board.table.options.stalemate:
             state.round -= 1
@@ -68,10 +69,21 @@ def _pass_turn(board: Board) -> None:
     state.moves_left = 1 if state.round == 1 else MOVES_IN_A_TURN
 
 
-def _end_turn(board: Board) -> None:
+def _end_turn(board: Board, turn: Turn) -> None:
     for fighter in board.state.players[board.state.seat].field:
         if fighter.paralysis:
             fighter.paralysis -= 1
+        if fighter.timed_changes:
+            _age_changes(board, fighter, turn)
+
+
+def _age_changes(board: Board, fighter: Fighter, turn: Turn) -> None:
+    for change in fighter.timed_changes:
+        change.turns -= 1
+        if not change.turns:
+            fighter.ap_change -= change.ap
+            turn.say(f"{change.ap:+} AP wears off {board.title(fighter)}.")
+    fighter.timed_changes = [change for change in fighter.timed_changes if change.turns]
 
 
 def _start_turn(board: Board, turn: Turn) -> None:
@@ -84,8 +96,21 @@ def _start_turn(board: Board, turn: Turn) -> None:
             if traits.hp_each_turn or traits.mp_each_turn:
                 _regenerate(board, fighter, traits, turn)
     for fighter in board.state.players[seat].field:
+        if fighter.poison:
+            _suffer(board, fighter, fighter.poison, turn)
+    for fighter in board.state.players[seat].field:
         while fighter.charges:
             _fire(board, fighter, fighter.charges.pop(0), turn)
+
+
+def _suffer(board: Board, fighter: Fighter, poison: Poison, turn: Turn) -> None:
+    left = health.wound(board, fighter, poison.amount)
+    turn.say(f"{board.title(fighter)} loses {poison.amount} to poison: {left}.")
+    if not fighter.hp:
+        health.update_hp_bonuses(board, fighter.seat, turn)
+    elif poison.turns:
+        poison.turns -= 1
+        fighter.poison = poison if poison.turns else None
 
 
 def _age_shields(board: Board, fighter: Fighter, turn: Turn) -> None:

@@ -8,11 +8,12 @@ from typing import NamedTuple
 
 from referee import Seat, Table, Turn, plural
 from smite2.card_types import MAX_LEVEL
-from smite2.effects import Trigger, Triggered, Voice, naming_nobody, naming_players, rules_text
+from smite2.effects import Trigger, Triggered, rules_text
 from smite2.naming import counted, tagged
 from smite2.pool import pool_of
+from smite2.selectors import Keyword, Voice, naming_nobody, naming_players
 from smite2.state import Building, InPlay, Options, State, Unit, other
-from smite2.stats import Stats, stats_of
+from smite2.stats import Stats, keywords_of, stats_of
 
 by_age = attrgetter("id")
 
@@ -38,6 +39,8 @@ class Action:
         self.turn = turn
         self.say = turn.say
         self.queue: deque[Queued] = deque()
+        self.side_effects: list[str] = []
+        """What keywords did, which is told after the blow that set them off."""
 
     @property
     def is_over(self) -> bool:
@@ -63,19 +66,85 @@ class Action:
             texts.append(f"{self.name(unit, dead=not own.hp)} (HP {own.hp}/{own.max_hp})")
         return counted(texts)
 
-    def trigger(
-        self, when: Trigger, source: InPlay, seat: Seat, involved: Sequence[Unit] = ()
-    ) -> None:
-        """Queue those of the source card's effects that are triggered by the event `when`."""
-        for effect in self.pool.triggered[when].get(source.card, ()):
-            self.queue.append(Queued(effect, source, seat, involved))
+    def keywords(self, unit: Unit) -> tuple[Keyword, ...]:
+        return keywords_of(self.pool, self.board, unit)
 
-    def trigger_all(self, when: Trigger, seat: Seat) -> None:
+    def trigger(
+        self,
+        when: Trigger,
+        source: InPlay,
+        seat: Seat,
+        involved: Sequence[Unit] = (),
+        cause: InPlay | None = None,
+    ) -> None:
+        """Queue the source card's effects for an event, which may be about a card, its `cause`."""
+        if isinstance(source, Unit) and source.is_silenced:
+            return
+        for effect in self.pool.triggered[when].get(source.card, ()):
+            if cause is None or self.pool.fits(cause.card, effect.about):
+                self.queue.append(Queued(effect, source, seat, involved))
+
+    def trigger_all(self, when: Trigger, seat: Seat, cause: InPlay | None = None) -> None:
         """Queue the `when` effects of the seat's cards in play and the location, oldest first."""
         listeners = self.pool.triggered[when]
         sources = [source for source in self.board.effect_sources(seat) if source.card in listeners]
         for source in sorted(sources, key=by_age):
-            self.trigger(when, source, seat)
+            if source is not cause:
+                self.trigger(when, source, seat, [cause] if isinstance(cause, Unit) else (), cause)
+
+    def hurt(self, unit: Unit, amount: int, sources: Sequence[InPlay]) -> int:
+        """Deal damage to a unit from these cards together, and return how much of it counted."""
+        if not amount:
+            return 0
+        if unit.keywords and unit.use_up("shield"):
+            self.side_effects.append(f"{self.name(unit)}'s shield takes it, and breaks.")
+            return 0
+        unit.damage += amount
+        strikers = [source for source in sources if isinstance(source, Unit)]
+        if any("deathtouch" in self.keywords(striker) for striker in strikers):
+            unit.damage += self.stats([unit])[unit.id].hp
+            self.side_effects.append(f"Deathtouch finishes {self.name(unit)}.")
+        self.trigger("damaged", unit, unit.owner)
+        for striker in strikers:
+            self.trigger("damages", striker, striker.owner, [unit], unit)
+        if self.pool.triggered["kills"] and not self.stats([unit])[unit.id].hp:
+            for striker in strikers:
+                self.trigger("kills", striker, striker.owner, cause=unit)
+        return amount
+
+    def steal_life(self, source: InPlay, dealt: int) -> None:
+        """Heal the active structure of a source's owner by its damage, if it has lifesteal."""
+        if isinstance(source, Unit) and "lifesteal" in self.keywords(source):
+            structure = self.board.players[source.owner].active_structure
+            if healed := min(dealt, structure.max_hp - structure.hp):
+                structure.hp += healed
+                target = f"{self.structure_name(structure)} by {healed}{hp_left(structure)}"
+                self.side_effects.append(f"Lifesteal heals {target}.")
+
+    def note_attack(self, attacker: Unit) -> None:
+        """Have a unit rest after its attack, unless windfury gives it another."""
+        attacker.use_up("stealth")
+        if "windfury" in self.keywords(attacker) and not attacker.has_struck:
+            attacker.has_struck = True
+        else:
+            attacker.resting = "attacked"
+
+    def room_for(self, seat: Seat) -> int:
+        return max(0, self.options.board - len(self.board.players[seat].units))
+
+    def hand_over(self, unit: Unit) -> None:
+        """Move a unit to the other side as it is. It cannot attack in the turn that it arrives."""
+        self.board.players[unit.owner].units.remove(unit)
+        taken = self.add_unit(other(unit.owner), unit.card)
+        taken.damage, taken.extra_atk, taken.extra_hp = unit.damage, unit.extra_atk, unit.extra_hp
+        taken.keywords, taken.boons, taken.is_silenced = unit.keywords, unit.boons, unit.is_silenced
+
+    def return_to_hand(self, unit: Unit) -> None:
+        """Take a unit out of play, with no death. A token just vanishes."""
+        self.board.players[unit.owner].units.remove(unit)
+        if unit.card in self.pool.playable:
+            self.piles[unit.owner].hand.append(unit.card)
+            self.turn.show_hand(unit.owner)
 
     def draw(self, seat: Seat, wanted: int = 1) -> list[str]:
         piles = self.piles[seat]
@@ -92,6 +161,16 @@ class Action:
             return f"{self.names[seat]} draws {plural(len(drawn), 'card')}"
         return f"{self.names[seat]} has no card to draw"
 
+    def discard(self, seat: Seat, wanted: int) -> str:
+        """Discard cards at random from a hand; return text such as `Bob discards Thor`."""
+        hand = self.piles[seat].hand
+        lost = self.turn.rng.sample(hand, min(wanted, len(hand)))
+        for card in lost:
+            hand.remove(card)
+        self.board.players[seat].discards += lost
+        self.turn.show_hand(seat)
+        return f"{self.names[seat]} discards {counted(lost) or 'nothing'}"
+
     def level_up(self, seat: Seat, levels: int = 1) -> str:
         """Raise the player's level, up to the limit; return text such as `Bob reaches level 3`."""
         player = self.board.players[seat]
@@ -103,7 +182,8 @@ class Action:
         units = self.board.players[seat].units
         taken = {unit.tag for unit in units if unit.card == card}
         tag = next(tag for tag in count(1) if tag not in taken)
-        units.append(Unit(card, seat, self.board.new_id(), tag, resting="new"))
+        keywords = self.pool.units[card].keywords
+        units.append(Unit(card, seat, self.board.new_id(), tag, resting="new", keywords=keywords))
         return units[-1]
 
     def turn_over_location(self, seat: Seat) -> None:
@@ -113,8 +193,11 @@ class Action:
             self.piles[old.owner].locations.append(old.card)
             self.turn.rng.shuffle(self.piles[old.owner].locations)
         self.turn.tally(seat, "location", card)
-        text = self.pool.locations[card].text(naming_nobody())
+        location = self.pool.locations[card]
+        text = f"{location.text(naming_nobody())} {location.reminder()}".strip()
         self.say(f"{self.names[seat]} turns over {card}, for both players. {text}".strip())
+        for listener in (seat, other(seat)) if old else ():
+            self.trigger_all("location-changes", listener)
 
     def damage_structure(self, structure: Building, amount: int) -> None:
         structure.hp = max(0, structure.hp - amount)
@@ -134,6 +217,8 @@ class Action:
         powers = rules_text(self.pool.cards[following.card].effects, self.voice(owner))
         weakness = ", and one hit on it wins" if following.max_hp == 1 else ""
         self.say(f"{following.card} is next{weakness}. {powers}".strip())
+        if reminder := self.pool.cards[following.card].reminder():
+            self.say(reminder)
         self.trigger("dies", structure, owner)
 
     def voice(self, owner: Seat) -> Voice:

@@ -4,13 +4,15 @@ from typing import Annotated, Literal
 
 from msgspec import Meta, field
 
-from referee import Card, Cards, plural
-from smite2.effects import TO_HOLDER, Count, Effect, Summon, Voice, rules_text
+from referee import Card, Cards, listing, plural
+from smite2.effects import Count, Effect, Summon, rules_text
+from smite2.selectors import TO_HOLDER, Keyword, Voice, spelt
 
 MAX_LEVEL = 20
 STRUCTURES = 4
 
 Cost = Annotated[int, Meta(ge=0, le=MAX_LEVEL)]
+Role = Literal["Mage", "Warrior", "Guardian", "Hunter", "Assassin"]
 
 
 class GameCard(Card, kw_only=True):
@@ -29,13 +31,20 @@ class GameCard(Card, kw_only=True):
     def describe(self, cards: Cards) -> str:
         summoned = dict.fromkeys(e.token for e in self.effects if isinstance(e, Summon))
         tokens = (cards.of(Token)[name] for name in summoned)
-        notes = (f"{token.name} is a {token.atk}/{token.hp} token." for token in tokens)
+        notes = (token.note() for token in tokens)
         return " ".join(filter(None, [f"{self.heading()}.", self.text(), *notes]))
 
 
 class UnitCard(GameCard, kw_only=True):
     atk: Annotated[int, Meta(ge=0, le=99)]
     hp: Annotated[int, Meta(ge=1, le=99)]
+    keywords: tuple[Keyword, ...] = ()
+
+    def text(self, voice: Voice = TO_HOLDER) -> str:
+        return f"{self.keyword_text()} {super().text(voice)}".strip()
+
+    def keyword_text(self) -> str:
+        return " ".join(f"{spelt(keyword).capitalize()}." for keyword in self.keywords)
 
     def heading(self) -> str:
         cost = f", cost {self.cost}" if isinstance(self, God | Minion) else ""
@@ -44,7 +53,7 @@ class UnitCard(GameCard, kw_only=True):
 
 class God(UnitCard, kw_only=True):
     cost: Cost
-    role: Literal["Mage", "Warrior", "Guardian", "Hunter", "Assassin"] = field(name="class")
+    role: Role = field(name="class")
 
     def labels(self) -> tuple[str, ...]:
         return ("God", self.role)
@@ -63,6 +72,10 @@ class Token(UnitCard, kw_only=True):
 
     def labels(self) -> tuple[str, ...]:
         return ("Token", self.tribe)
+
+    def note(self) -> str:
+        keywords = f" with {listing(map(spelt, self.keywords))}" if self.keywords else ""
+        return f"{self.name} is a {self.atk}/{self.hp} token{keywords}."
 
 
 class Item(GameCard, kw_only=True):
@@ -99,6 +112,9 @@ class Structure(GameCard, kw_only=True):
     place: Annotated[int, Meta(ge=1, le=STRUCTURES)]
     hp: Annotated[int, Meta(ge=1, le=999)] | None = None
     """The structure's HP. The last has none of its own: the `titan` option gives it."""
+
+    def labels(self) -> tuple[str, ...]:
+        return ("Structure",)
 
     def heading(self) -> str:
         strength = f"HP {self.hp}" if self.hp else "the first hit on it wins"

@@ -16,19 +16,20 @@ def attack_unit(action: Action, attacker_id: int, target_id: int) -> None:
     stats = action.stats([attacker, target])
     board.phase = "combat"
     name = tagged(board, attacker)
-    attacker.resting = "attacked"
+    action.note_attack(attacker)
     action.say(f"{name} hits {_strike(action, attacker, target, stats)}.")
     if action.options.strike_back and stats[target.id].atk:
         action.say(f"{target.card} strikes back at {_strike(action, target, attacker, stats)}.")
-    action.trigger("attacks", attacker, attacker.owner)
+    action.trigger("attacks", attacker, attacker.owner, [target], target)
     action.trigger("attacked", target, target.owner, [attacker])
     resolve(action)
 
 
 def _strike(action: Action, striker: Unit, target: Unit, stats: dict[int, Stats]) -> str:
     atk, before = stats[striker.id].atk, stats[target.id]
-    target.damage += atk
-    hp = max(0, before.hp - atk)
+    dealt = action.hurt(target, atk, [striker])
+    action.steal_life(striker, dealt)
+    hp = max(0, before.hp - dealt)
     return f"{action.name(target, dead=not hp)} for {atk}: HP {hp}/{before.max_hp}"
 
 
@@ -36,7 +37,7 @@ def attack_structure(action: Action, attacker_ids: Sequence[int]) -> None:
     board = action.board
     board.phase = "combat"
     board.attackers = list(attacker_ids)
-    if not board.defender.units:
+    if all("cannot-block" in unit.keywords for unit in board.defender.units):
         answer_attack(action, ())
         return
     attackers = board.attacker.units_by_id(board.attackers)
@@ -65,12 +66,13 @@ def answer_attack(action: Action, blocker_ids: Sequence[int]) -> None:
     unused = attackers[len(strikers) :]
     board.attackers = []
 
-    blocked = _absorb(action, blockers, damage, stats)
+    blocked = _absorb(action, blockers, strikers, stats)
     action.damage_structure(structure, damage - blocked)
     _tell_strike(action, strikers, structure, damage, blocked)
     for striker in strikers:
-        striker.resting = "attacked"
-        action.trigger("attacks", striker, striker.owner)
+        action.note_attack(striker)
+        action.steal_life(striker, stats[striker.id].atk)
+        action.trigger("attacks", striker, striker.owner, cause=structure)
     action.trigger("attacked", structure, structure.owner, strikers)
     if not structure.hp:
         action.destroy_structure(structure)
@@ -79,12 +81,16 @@ def answer_attack(action: Action, blocker_ids: Sequence[int]) -> None:
     resolve(action)
 
 
-def _absorb(action: Action, blockers: list[Unit], damage: int, stats: dict[int, Stats]) -> int:
+def _absorb(
+    action: Action, blockers: list[Unit], strikers: list[Unit], stats: dict[int, Stats]
+) -> int:
     """Have each blocker in turn take what it can of the damage. Return how much they stopped."""
-    left, hit = damage, []
+    left = damage = sum(stats[striker.id].atk for striker in strikers)
+    hit = []
     for blocker in blockers:
         if absorbed := min(left, stats[blocker.id].hp):
-            blocker.damage += absorbed
+            action.hurt(blocker, absorbed, strikers)
+            action.trigger("blocks", blocker, blocker.owner, strikers)
             left -= absorbed
             hit.append(blocker)
     if hit:

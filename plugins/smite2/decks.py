@@ -10,6 +10,7 @@ from smite2.state import Piles
 
 DECK_SIZE = 40
 LOCATIONS = 5
+_TRIAL_COPIES = 4
 
 
 def list_faults(pool: Pool, cards: Sequence[str], most_copies: int = DECK_SIZE) -> Iterator[str]:
@@ -38,7 +39,37 @@ def starter_decks(pool: Pool, most_copies: int) -> list[Deck]:
 
 
 def random_list(pool: Pool, most_copies: int, rng: Random) -> list[str]:
-    return rng.sample([*pool.playable] * most_copies, DECK_SIZE)
+    """Return a deck by chance, of cards with nothing by hand if there are enough."""
+    automatic = [name for name in pool.playable if name not in pool.by_hand] * most_copies
+    is_enough = len(automatic) >= DECK_SIZE
+    return rng.sample(automatic if is_enough else [*pool.playable] * most_copies, DECK_SIZE)
+
+
+def part_faults(pool: Pool, cards: Sequence[str], most_copies: int) -> Iterator[str]:
+    """Yield what is wrong with some cards, if a deck is to be filled out around them."""
+    return list_faults(pool, filled_out(pool, cards, most_copies, Random(0)), most_copies)
+
+
+def cards_to_try(pool: Pool, most_copies: int, rng: Random) -> list[str]:
+    """Return the cards of the match's sets, in enough copies to be half of a deck."""
+    cards = [name for name, card in pool.playable.items() if card.from_set]
+    places = [name for name, card in pool.locations.items() if card.from_set]
+    copies = max(1, min(_TRIAL_COPIES, most_copies, DECK_SIZE // 2 // max(1, len(cards))))
+    chosen = rng.sample(cards, min(len(cards), DECK_SIZE)) * copies
+    return chosen + rng.sample(places, min(len(places), LOCATIONS))
+
+
+def filled_out(pool: Pool, cards: Sequence[str], most_copies: int, rng: Random) -> list[str]:
+    """Return the cards, and enough others at random to make a deck, from a starter if one fits."""
+    decks = [d for d in starter_decks(pool, most_copies) if pool.by_hand.isdisjoint(d.cards)]
+    spare = Counter(rng.choice(decks).names() if decks else random_list(pool, most_copies, rng))
+    spare -= Counter(cards)
+    main = [name for name in spare.elements() if name in pool.playable]
+    places = [name for name in spare if name in pool.locations] + _default_locations(pool)
+    places = [name for name in dict.fromkeys(places) if name not in cards]
+    room = max(0, DECK_SIZE - sum(name in pool.playable for name in cards))
+    room_for_places = max(0, LOCATIONS - sum(name in pool.locations for name in cards))
+    return [*cards, *rng.sample(main, room), *places[:room_for_places]]
 
 
 def piles_from(pool: Pool, cards: Sequence[str]) -> Piles:

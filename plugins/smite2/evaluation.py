@@ -15,6 +15,7 @@ from smite2.action import Action
 from smite2.card_types import Item
 from smite2.combat import answer_attack
 from smite2.pool import Pool, pool_of
+from smite2.selectors import GROUPS, Keyword
 from smite2.state import Board, Options, Piles, Player, State, other
 from smite2.stats import Stats, costs, stats_of
 from smite2.turns import end_turn
@@ -42,11 +43,30 @@ _FIRINGS: dict[effects.Trigger, float] = {
     "expires": 1.0,
     "attacks": 1.2,
     "attacked": 0.8,
+    "blocks": 0.5,
+    "damaged": 0.8,
+    "damages": 1.0,
+    "kills": 0.6,
     "friend-dies": 1.5,
+    "enemy-dies": 1.2,
+    "friend-played": 1.5,
+    "location-changes": 0.2,
     "item-played": 1.0,
     "turn-start": 1.5,
     "turn-end": 1.5,
 }
+_KEYWORDS: dict[Keyword, tuple[float, float]] = {
+    "taunt": (0.0, 0.2),
+    "haste": (0.0, 0.0),
+    "lifesteal": (0.2, 0.0),
+    "deathtouch": (0.3, 0.8),
+    "windfury": (0.7, 0.0),
+    "stealth": (0.3, 0.0),
+    "shield": (0.5, 0.4),
+    "cannot-attack": (-1.0, 0.0),
+    "cannot-block": (0.0, -0.2),
+}
+"""The worth of a keyword for each point of its unit's ATK, and of its HP."""
 _REPEATS = 3
 """The number of times that an effect may fire in a turn, if it waits for an item or a death."""
 _BOARDS = msgspec.msgpack.Decoder(Board)
@@ -87,7 +107,8 @@ def _likely_blockers(action: Action) -> list[int]:
     defender = action.board.defender
     if defender.active_structure is not defender.titan:
         return []
-    return [unit.id for unit in sorted(defender.units, key=lambda unit: unit.damage)]
+    able = (unit for unit in defender.units if "cannot-block" not in unit.keywords)
+    return [unit.id for unit in sorted(able, key=lambda unit: unit.damage)]
 
 
 def _attacks_left(action: Action) -> float:
@@ -149,7 +170,10 @@ def _side(action: Action, seat: Seat, stats: dict[int, Stats]) -> float:
     for unit in player.units:
         own = stats[unit.id]
         atk = own.atk / 2 if unit.resting == "stunned" else own.atk
-        worth += _body(atk, own.hp) + worths[unit.card]
+        worth += _body(atk, own.hp) + (0 if unit.is_silenced else worths[unit.card])
+        for keyword in unit.keywords:
+            by_atk, by_hp = _KEYWORDS[keyword]
+            worth += by_atk * atk + by_hp * own.hp
     if player.active_structure is player.titan:
         shield = player.titan.hp + sum(stats[unit.id].hp for unit in player.units)
         threat = sum(stats[unit.id].atk for unit in board.players[other(seat)].ready_units())
@@ -168,31 +192,43 @@ def _card_worths(pool: Pool) -> dict[str, float]:
 
 def _effect_worth(pool: Pool, effect: effects.Effect) -> float:
     if isinstance(effect, effects.Triggered):
-        return _FIRINGS[effect.when] * _one_firing(pool, effect)
-    return 2.0 * effect.amount if isinstance(effect, effects.Discount | effects.Surcharge) else 1.0
+        likelihood = effect.chance / 100 * (0.5 if effect.provided else 1)
+        return likelihood * _FIRINGS[effect.when] * _one_firing(pool, effect)
+    return 2.0 * effect.amount if isinstance(effect, effects.Price) else 1.0
 
 
 def _one_firing(pool: Pool, effect: effects.Triggered) -> float:
     is_on_many = isinstance(effect, effects.Aimed) and effect.to.endswith(("friends", "enemies"))
     reach = 2 if is_on_many else 1
     match effect:
+        case effects.Damage(to="own-structure"):
+            return -0.8 * effect.amount
         case effects.Damage():
             return 0.8 * effect.amount * reach
         case effects.Heal():
-            return HP * effect.amount * reach
+            return HP * (3 if effect.amount == effects.FULLY else effect.amount) * reach
         case effects.Buff():
-            return (abs(effect.atk) + HP * effect.hp) * reach
-        case effects.Summon():
-            token = pool.units[effect.token]
-            return _body(token.atk, token.hp) * effect.amount
-        case effects.Draw():
-            return 1.5 * CARD * effect.amount
-        case effects.LevelUp():
-            return 1.2 * LEVEL * effect.amount
+            worth = abs(effect.atk) + HP * abs(effect.hp) + len(effect.keywords)
+            return worth * reach * (0.4 if effect.until else 1)
+        case effects.ForPlayer():
+            sign = {"own": 1, "enemy": -1, "both": 0}[effect.player]
+            return sign * effect.amount * _for_a_player(pool, effect)
+        case effects.Recover():
+            return CARD * effect.amount
         case effects.NewLocation():
             return 0.0
         case _:
             return 2.0 * reach
+
+
+def _for_a_player(pool: Pool, effect: effects.ForPlayer) -> float:
+    match effect:
+        case effects.Summon():
+            return _body(pool.units[effect.token].atk, pool.units[effect.token].hp)
+        case effects.LevelUp():
+            return 1.2 * LEVEL
+        case _:
+            return 1.5 * CARD if isinstance(effect, effects.Draw) else -1.5 * CARD
 
 
 def distance_to_win(table: Table[Options], view: View, seat: Seat) -> float | None:
@@ -233,13 +269,13 @@ def _burn(effect: effects.Effect) -> int:
 
 def _gain(effect: effects.Effect, board: Board, blockers: list[int]) -> int:
     """Return the most that the effect could take from the blockers, or add to the attack."""
-    is_on_many = isinstance(effect, effects.Aimed | effects.Aura) and effect.to in effects.GROUPS
+    is_on_many = isinstance(effect, effects.Aimed | effects.Aura) and effect.to in GROUPS
     attackers = len(board.attacker.ready_units())
     match effect:
         case effects.Damage() if not effect.to.endswith("structure"):
             hits = [min(effect.amount, hp) for hp in blockers]
             return sum(hits) if is_on_many else max(hits, default=0)
-        case effects.Destroy():
+        case effects.Destroy() | effects.Return() | effects.Steal():
             return sum(blockers) if is_on_many else max(blockers, default=0)
         case effects.Buff() | effects.Aura():
             return max(effect.atk, 0) * (attackers if is_on_many else min(attackers, 1))

@@ -18,10 +18,11 @@ from referee import (
     listing,
     plural,
 )
-from smite2 import card_types, combat, evaluation, hand, moves, opening, sheet, turns
+from smite2 import adjustments, card_types, combat, evaluation, hand, moves, opening, sheet, turns
 from smite2.action import Action
 from smite2.card_checks import card_faults
 from smite2.decks import starter_decks
+from smite2.english import ENGLISH
 from smite2.pool import pool_of
 from smite2.state import Board, Options, State, other, round_of
 from smite2.tutorial import TUTORIAL
@@ -53,9 +54,11 @@ class Smite2(Game[State, View]):
             },
             check=card_faults,
             search_words={"attack": ["atk"], "health": ["hp"]},
+            english=ENGLISH,
         ),
         synonyms=SYNONYMS,
         tutorial=TUTORIAL,
+        adjustments=adjustments.ADJUSTMENTS,
     )
 
     def setup(self, turn: Turn) -> State:
@@ -96,11 +99,14 @@ class Smite2(Game[State, View]):
             case moves.ChooseDeck():
                 opening.choose_deck(action, turn.seat, move.cards)
             case moves.RandomDeck():
-                opening.choose_random_deck(action, turn.seat)
+                opening.choose_random_deck(action, turn.seat, move.around)
             case moves.Keep():
                 opening.keep_hand(action, turn.seat)
             case moves.Mulligan():
                 opening.mulligan(action, turn.seat)
+
+    def adjust(self, state: State, adjustment: Move, turn: Turn) -> None:
+        adjustments.adjust(Action(self.table, state, turn), adjustment)
 
     def observe(self, state: State, seat: Seat | None) -> View:
         return observe(state, seat)
@@ -132,7 +138,9 @@ class Smite2(Game[State, View]):
 
 def _deck(table: Table[Options], seat: Seat) -> Prompt:
     starters = [deck.name for deck in starter_decks(pool_of(table.cards), table.options.copies)]
-    choices = listing([*starters[:8], "random", "your own list (in private)"], "or")
+    has_set = any(card.from_set for card in table.cards)
+    random = "random (which has the set's cards)" if has_set else "random"
+    choices = listing([*starters[:8], random, "your own list (in private)"], "or")
     return Prompt(
         seat,
         (moves.RandomDeck, moves.ChooseDeck),

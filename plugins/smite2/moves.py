@@ -5,10 +5,10 @@ from typing import Annotated
 
 from referee import DeckList, Move, OneOf, Option, Seat, SomeOf, Table, plural
 from smite2.card_types import Item
-from smite2.decks import list_faults
+from smite2.decks import list_faults, part_faults
 from smite2.pool import Pool, pool_of
 from smite2.state import Board, Options, Unit, other
-from smite2.stats import costs
+from smite2.stats import costs, fitting, keywords_of
 from smite2.view import View
 
 _WHY_RESTING = {
@@ -20,6 +20,10 @@ _WHY_RESTING = {
 
 def deck_faults(cards: tuple[str, ...], table: Table[Options]) -> Iterator[str]:
     return list_faults(pool_of(table.cards), cards, table.options.copies)
+
+
+def faults_in_part(cards: tuple[str, ...], table: Table[Options]) -> Iterator[str]:
+    return part_faults(pool_of(table.cards), cards, table.options.copies) if cards else iter(())
 
 
 def cards_in_hand(view: View, seat: Seat, table: Table[Options]) -> Iterator[Option]:
@@ -48,8 +52,10 @@ def card_targets(view: View, seat: Seat, table: Table[Options], card: str) -> li
 
 def _choosable(pool: Pool, board: Board, seat: Seat, card: str) -> list[Unit]:
     choice = pool.choices[card]
-    side = board.players[seat if choice.to == "chosen-friend" else other(seat)]
-    return pool.fitting(side.units, choice.only)
+    friends = [] if choice.to == "chosen-enemy" else board.players[seat].units
+    enemies = [] if choice.to == "chosen-friend" else board.players[other(seat)].units
+    seen = [unit for unit in enemies if "stealth" not in unit.keywords]
+    return fitting(pool, board, friends + seen, choice)
 
 
 def own_units(view: View, seat: Seat, table: Table[Options]) -> list[Option]:
@@ -59,14 +65,40 @@ def own_units(view: View, seat: Seat, table: Table[Options]) -> list[Option]:
 
 def ready_units(view: View, seat: Seat, table: Table[Options]) -> list[Option]:
     pool = pool_of(table.cards)
+    return [_option(pool, unit, _why_not_ready(unit)) for unit in view.board.players[seat].units]
+
+
+def _why_not_ready(unit: Unit) -> str:
+    if "cannot-attack" in unit.keywords:
+        return f"{unit.card} cannot attack"
+    return f"{unit.card} {_WHY_RESTING[unit.resting]}" if unit.resting else ""
+
+
+def able_to_block(view: View, seat: Seat, table: Table[Options]) -> list[Option]:
+    pool = pool_of(table.cards)
     return [
-        _option(pool, unit, f"{unit.card} {_WHY_RESTING[unit.resting]}" if unit.resting else "")
+        _option(pool, unit, f"{unit.card} cannot block" if "cannot-block" in unit.keywords else "")
         for unit in view.board.players[seat].units
     ]
 
 
-def enemy_units(view: View, seat: Seat, table: Table[Options]) -> list[Option]:
-    return own_units(view, other(seat), table)
+def enemy_units(view: View, seat: Seat, table: Table[Options]) -> Iterator[Option]:
+    pool = pool_of(table.cards)
+    taunters = _taunters(pool, view.board, other(seat))
+    for unit in view.board.players[other(seat)].units:
+        if "stealth" in unit.keywords:
+            yield _option(pool, unit, f"{unit.card} has stealth until it attacks")
+        else:
+            yield _option(pool, unit, "" if unit in taunters else _why_taunted(taunters))
+
+
+def _taunters(pool: Pool, board: Board, seat: Seat) -> list[Unit]:
+    seen = (unit for unit in board.players[seat].units if "stealth" not in unit.keywords)
+    return [unit for unit in seen if "taunt" in keywords_of(pool, board, unit)]
+
+
+def _why_taunted(taunters: list[Unit]) -> str:
+    return f"{taunters[0].card} has taunt, so it must be attacked first" if taunters else ""
 
 
 def enemy_structures(view: View, seat: Seat, table: Table[Options]) -> Iterator[Option]:
@@ -76,7 +108,8 @@ def enemy_structures(view: View, seat: Seat, table: Table[Options]) -> Iterator[
         name, aliases = structure.card, table.cards[structure.card].aliases
         if structure is active:
             aliases = ("tower", "structure", *aliases)
-            yield Option(name, name, "", active.owner, aliases, implied=True)
+            why = _why_taunted(_taunters(pool_of(table.cards), view.board, active.owner))
+            yield Option(name, name, why, active.owner, aliases, implied=True)
         else:
             why = f"is safe while {active.card} stands" if structure.hp else "has already fallen"
             yield Option(name, name, f"{name} {why}", active.owner, aliases)
@@ -103,11 +136,12 @@ class ChooseDeck(Move):
 
 
 class RandomDeck(Move):
-    """Take one of the starter decks at random."""
+    """Take a starter deck at random, or have one dealt around some cards or the match's set."""
 
-    syntax = "deck random"
+    syntax = "deck random [with|around {around}]"
     example = "deck random"
     secret = True
+    around: Annotated[tuple[str, ...], DeckList(faults_in_part, partial=True)] = ()
 
 
 class Keep(Move):
@@ -163,7 +197,8 @@ class Block(Move):
     syntax = ("block [with] {blockers}", "{blockers} block|blocks")
     example = "block The Minotaur, Clay Soldier"
     blockers: Annotated[
-        tuple[int, ...], SomeOf(own_units, everything="all", empty=_NO_UNITS, missing=_NOT_YOURS)
+        tuple[int, ...],
+        SomeOf(able_to_block, everything="all", empty=_NO_UNITS, missing=_NOT_YOURS),
     ]
 
 

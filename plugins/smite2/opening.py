@@ -5,7 +5,8 @@ from collections.abc import Sequence
 
 from referee import Refusal, Seat, Table, listing
 from smite2.action import Action
-from smite2.decks import DECK_SIZE, piles_from, random_list, starter_decks
+from smite2.decks import DECK_SIZE, cards_to_try, filled_out, piles_from, random_list, starter_decks
+from smite2.naming import counted
 from smite2.pool import pool_of
 from smite2.state import SEATS, Board, Building, Options, Piles, Player, State
 from smite2.turns import begin_turn
@@ -31,14 +32,18 @@ def first_state(table: Table[Options]) -> State:
     return State(board, [Piles() for _ in SEATS])
 
 
-def choose_random_deck(action: Action, seat: Seat) -> None:
+def choose_random_deck(action: Action, seat: Seat, around: Sequence[str]) -> None:
     copies, rng = action.options.copies, action.turn.rng
-    if starters := starter_decks(action.pool, copies):
+    decks = starter_decks(action.pool, copies)
+    if around := around or cards_to_try(action.pool, copies, rng):
+        action.turn.tell(seat, f"Your deck is dealt around {counted(around)}.")
+        choose_deck(action, seat, filled_out(action.pool, around, copies, rng))
+    elif starters := [deck for deck in decks if action.pool.by_hand.isdisjoint(deck.cards)]:
         deck = rng.choice(starters)
         action.turn.tell(seat, f"Your deck is {deck.name}. {deck.about}".strip())
         choose_deck(action, seat, deck.names())
     else:
-        action.turn.tell(seat, f"No starter deck keeps to copies={copies}, so yours is dealt.")
+        action.turn.tell(seat, "No starter deck is legal in this match, so yours is dealt.")
         choose_deck(action, seat, random_list(action.pool, copies, rng))
 
 

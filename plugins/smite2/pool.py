@@ -6,7 +6,7 @@ from typing import TypeVar
 
 from referee import Cards, Deck
 from smite2.card_types import GameCard, Location, Playable, Structure, UnitCard
-from smite2.effects import Aimed, Aura, Discount, Surcharge, Trigger, Triggered
+from smite2.effects import Aimed, Aura, Empower, Price, Trigger, Triggered
 from smite2.state import Unit
 
 AnyEffect = TypeVar("AnyEffect")
@@ -18,13 +18,17 @@ class Pool:
         self.units = cards.of(UnitCard)
         self.locations = cards.of(Location)
         self.decks = cards.of(Deck)
+        self.by_hand = cards.by_hand
         self.playable = {card.name: card for card in cards if isinstance(card, Playable)}
         self.structures = sorted(cards.of(Structure).values(), key=lambda card: card.place)
-        self.texts = {name: card.text() for name, card in self.playable.items()}
+        self.texts = {
+            name: f"{card.text()} {card.reminder()}".strip() for name, card in self.playable.items()
+        }
 
         self.auras = self._having(Aura)
-        self.discounts = self._having(Discount)
-        self.surcharges = self._having(Surcharge)
+        self.has_keyword_auras = any(a.keywords for each in self.auras.values() for a in each)
+        self.prices = self._having(Price)
+        self.empowerments = self._having(Empower)
         self.triggered: dict[Trigger, dict[str, list[Triggered]]] = defaultdict(dict)
         for name, effects in self._having(Triggered).items():
             for effect in effects:
@@ -39,6 +43,8 @@ class Pool:
         self._labels = {
             name: {label.casefold() for label in card.labels()} for name, card in self.cards.items()
         }
+        for name in self.units:
+            self._labels[name].add("unit")
 
     def fits(self, card: str, only: str) -> bool:
         """Return whether the card is of the kind, class or tribe `only`, or `only` is empty."""

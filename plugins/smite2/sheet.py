@@ -4,11 +4,12 @@ from collections import Counter
 from collections.abc import Hashable
 
 from referee import Bullets, Document, Either, Piece, Seat, Side, Stat, Table
-from smite2.effects import naming_nobody, rules_text
+from smite2.effects import rules_text
 from smite2.naming import counted, needs_tag, tagged, times
-from smite2.pool import pool_of
+from smite2.pool import Pool, pool_of
+from smite2.selectors import naming_nobody, spelt
 from smite2.state import SEATS, Board, Building, LastingItem, Options, Unit, round_of
-from smite2.stats import Stats, stats_of
+from smite2.stats import Stats, keywords_of, stats_of
 from smite2.view import View
 
 
@@ -30,6 +31,7 @@ def _active_structures(table: Table[Options], board: Board) -> list[str]:
 
 def _side(table: Table[Options], view: View, seat: Seat, stats: dict[int, Stats]) -> Side:
     player, sizes = view.board.players[seat], view.sizes[seat]
+    pool = pool_of(table.cards)
     alike: dict[Hashable, list[Unit]] = {}
     for unit in player.units:
         alike.setdefault((unit.card, unit.likeness()), []).append(unit)
@@ -39,7 +41,7 @@ def _side(table: Table[Options], view: View, seat: Seat, stats: dict[int, Stats]
         summary=[f"level {player.level}", f"hand {sizes.hand}", f"deck {sizes.deck}"],
         pieces=[
             *map(_structure, player.structures),
-            *(_units(view.board, units, stats[units[0].id]) for units in alike.values()),
+            *(_units(view.board, units, stats[units[0].id], pool) for units in alike.values()),
         ],
         notes=[times(*each) for each in Counter(map(_item, player.items)).items()],
     )
@@ -54,13 +56,17 @@ def _structure(structure: Building) -> Piece:
     return Piece(structure.card, health, notes, spent=not structure.hp, group="Structures")
 
 
-def _units(board: Board, units: list[Unit], stats: Stats) -> Piece:
+def _units(board: Board, units: list[Unit], stats: Stats, pool: Pool) -> Piece:
     """Return one row for units that are interchangeable."""
     first = units[0]
+    keywords = keywords_of(pool, board, first)
     tags = "/".join(f"#{unit.tag}" for unit in units) if needs_tag(board, first) else ""
     notes = [f"x{len(units)}"] if len(units) > 1 else []
     if first.resting:
         notes.append(first.resting)
+    if first.is_silenced:
+        notes.append("silenced")
+    notes += map(spelt, dict.fromkeys(keywords))
     figures = [Stat("ATK", stats.atk), Stat("HP", stats.hp, stats.max_hp, bar=True)]
     return Piece(first.card + tags, figures, notes, spent=first.resting is not None)
 
@@ -78,6 +84,9 @@ def _remarks(table: Table[Options], view: View, stats: dict[int, Stats]) -> list
         remarks.append(
             f"Location: {location.card} ({table.names[location.owner]}'s). {text}".strip()
         )
+    in_play = dict.fromkeys(each.card for seat in SEATS for each in board.effect_sources(seat))
+    if by_hand := [card for card in in_play if card in table.cards.by_hand]:
+        remarks.append(f"By hand: {', '.join(by_hand)} (see !card).")
     if board.attackers:
         attackers = board.attacker.units_by_id(board.attackers)
         names = counted(tagged(board, unit) for unit in attackers)

@@ -1,11 +1,12 @@
 """A match's options and state: a board that everyone sees, and each player's face-down piles."""
 
-from collections.abc import Iterable
+from collections.abc import Hashable, Iterable
 from typing import Annotated, Literal
 
 from msgspec import Meta
 
 from referee import CardName, Record, Seat
+from smite2.selectors import Keyword
 
 SEATS = (0, 1)
 
@@ -38,7 +39,16 @@ class InPlay(Record):
     """A number that counts up through the match, so the oldest card has the lowest."""
 
 
-class Unit(InPlay):
+class Boon(Record, frozen=True):  # type: ignore[misc]
+    """What a unit loses again at the end of a turn."""
+
+    last_turn: int
+    atk: int
+    hp: int
+    keywords: tuple[Keyword, ...]
+
+
+class Unit(InPlay, omit_defaults=True):
     tag: int
     """The number that tells this unit from its owner's others of the same name."""
     damage: int = 0
@@ -46,10 +56,23 @@ class Unit(InPlay):
     extra_hp: int = 0
     resting: Literal["new", "attacked", "stunned"] | None = None
     """The reason why the unit cannot attack, or None if it can."""
+    keywords: tuple[Keyword, ...] = ()
+    """Its card's keywords and those that it was given, less any that it has used up."""
+    boons: tuple[Boon, ...] = ()
+    is_silenced: bool = False
+    has_struck: bool = False
+    """Whether it has windfury, and has made the first of this turn's two attacks."""
 
-    def likeness(self) -> tuple[int, int, int, str | None]:
-        """Return the damage, bonuses and resting state, to compare copies of the same card."""
-        return (self.damage, self.extra_atk, self.extra_hp, self.resting)
+    def likeness(self) -> Hashable:
+        """Return all that can differ between copies of the same card."""
+        figures = self.damage, self.extra_atk, self.extra_hp
+        return figures, self.resting, self.keywords, self.boons, self.is_silenced, self.has_struck
+
+    def use_up(self, keyword: Keyword) -> bool:
+        """Take a keyword away, and return whether the unit had it."""
+        had_it = keyword in self.keywords
+        self.keywords = tuple(each for each in self.keywords if each != keyword)
+        return had_it
 
 
 class LastingItem(InPlay):
@@ -88,7 +111,9 @@ class Player(Record):
         return self.titan
 
     def ready_units(self) -> list[Unit]:
-        return [unit for unit in self.units if not unit.resting]
+        return [
+            unit for unit in self.units if not (unit.resting or "cannot-attack" in unit.keywords)
+        ]
 
     def units_by_id(self, ids: Iterable[int]) -> list[Unit]:
         units = {unit.id: unit for unit in self.units}
@@ -130,7 +155,8 @@ class Board(Record):
     def effect_sources(self, seat: Seat) -> list[InPlay]:
         """Return the cards whose effects serve this seat. The location serves both."""
         player = self.players[seat]
-        cards: list[InPlay] = [player.active_structure, *player.units, *player.items]
+        units = [unit for unit in player.units if not unit.is_silenced]
+        cards: list[InPlay] = [player.active_structure, *units, *player.items]
         if self.location:
             cards.append(self.location)
         return cards

@@ -1,12 +1,16 @@
 """Triggered effects: whom they reach, what they do, and the order in which they happen."""
 
+from referee import Seat
 from smite2 import effects
 from smite2.action import Action, Queued, by_age, hp_left
+from smite2.effects import FULLY
 from smite2.naming import counted, times
-from smite2.state import Unit, other
-from smite2.stats import dead_units, is_among
+from smite2.selectors import ForEach, Provided
+from smite2.state import Boon, InPlay, Unit, other
+from smite2.stats import count, dead_units, extra_damage, fitting, is_among
 
 LONGEST_CHAIN = 100
+_DRAWN_FROM = {"random-enemy": "enemies", "random-friend": "other-friends", "random-own": "friends"}
 
 
 def resolve(action: Action) -> None:
@@ -20,9 +24,14 @@ def resolve(action: Action) -> None:
     if action.queue and not action.is_over:
         action.say(f"The chain stops after {LONGEST_CHAIN} effects.")
     action.queue.clear()
+    for unit in action.board.attacker.units:
+        if unit.resting == "new" and "haste" in action.keywords(unit):
+            unit.resting = None
 
 
 def _remove_dead_units(action: Action) -> None:
+    while action.side_effects:
+        action.say(action.side_effects.pop(0))
     # A death can end an aura that kept another unit alive.
     while dead := dead_units(action.pool, action.board):
         names = counted(action.name(unit, dead=True) for unit in dead)
@@ -38,38 +47,89 @@ def _remove(action: Action, dead: list[Unit]) -> None:
             player.discards.append(unit.card)
     for unit in sorted(dead, key=by_age):
         action.trigger("dies", unit, unit.owner)
-        action.trigger_all("friend-dies", unit.owner)
+        action.trigger_all("friend-dies", unit.owner, unit)
+        action.trigger_all("enemy-dies", other(unit.owner), unit)
 
 
 def _perform(action: Action, queued: Queued) -> None:
     effect, source, seat, _ = queued
-    if effect.from_level and action.board.players[seat].level < effect.from_level:
+    if not _happens(action, queued):
+        return
+    for_each = effect.for_each if isinstance(effect, effects.Scaled) else None
+    scale = _count(action, queued, for_each) if for_each else 1
+    if not scale:
         return
     match effect:
-        case effects.Damage(to="enemy-structure"):
-            _hit_structure(action, queued, effect.amount)
+        case effects.Damage(to="enemy-structure" | "own-structure"):
+            owner = seat if effect.to == "own-structure" else other(seat)
+            _hit_structure(action, source, owner, _damage(action, queued, scale * effect.amount))
         case effects.Heal(to="own-structure"):
-            _repair_structure(action, queued, effect.amount)
+            _repair_structure(action, queued, scale * effect.amount)
         case effects.Aimed():
             if units := _targets(action, queued, effect):
-                _affect(action, source.card, effect, units)
-        case effects.Summon():
-            _summon(action, queued, effect)
-        case effects.Draw():
-            action.say(f"{source.card}: {action.draw_extra(seat, effect.amount)}.")
-        case effects.LevelUp():
-            action.say(f"{source.card}: {action.level_up(seat, effect.amount)}.")
+                _affect(action, queued, effect, units, scale)
+        case effects.ForPlayer():
+            seats = {"own": [seat], "enemy": [other(seat)], "both": [seat, other(seat)]}
+            for each in seats[effect.player]:
+                _do_for(action, each, source.card, effect, scale * effect.amount)
+        case effects.Recover():
+            _recover(action, queued, effect)
         case effects.NewLocation():
             action.turn_over_location(seat)
 
 
+def _happens(action: Action, queued: Queued) -> bool:
+    effect, source, seat, _ = queued
+    if effect.from_level and action.board.players[seat].level < effect.from_level:
+        return False
+    if effect.provided and not effect.provided.admit(_count(action, queued, effect.provided)):
+        return False
+    if effect.chance < 100 and action.turn.rng.randrange(100) >= effect.chance:
+        action.say(f"{source.card} misses its {effect.chance}% chance.")
+        return False
+    return True
+
+
+def _damage(action: Action, queued: Queued, amount: int) -> int:
+    return amount + extra_damage(action.pool, action.board, queued.source, queued.seat)
+
+
+def _do_for(
+    action: Action, seat: Seat, source: str, effect: effects.ForPlayer, amount: int
+) -> None:
+    match effect:
+        case effects.Summon():
+            _summon(action, source, seat, effect.token, amount)
+        case effects.Draw():
+            action.say(f"{source}: {action.draw_extra(seat, amount)}.")
+        case effects.Discard():
+            action.say(f"{source}: {action.discard(seat, amount)}.")
+        case effects.LevelUp():
+            action.say(f"{source}: {action.level_up(seat, amount)}.")
+
+
+def _count(action: Action, queued: Queued, what: ForEach | Provided) -> int:
+    seat = queued.seat
+    if what.of in ("hand", "enemy-hand"):
+        return len(action.piles[seat if what.of == "hand" else other(seat)].hand)
+    if what.of == "target":  # With no target chosen, nothing was killed.
+        return sum(u in queued.involved for u in action.board.units()) if queued.involved else 1
+    return count(action.pool, action.board, what, queued.source, seat)
+
+
 def _targets(action: Action, queued: Queued, effect: effects.Aimed) -> list[Unit]:
-    units = action.pool.fitting(action.board.units(), effect.only)
+    # A chosen unit met its filters as it was chosen, and an earlier effect may have changed it.
+    units = action.board.units()
+    units = units if effect.is_chosen else fitting(action.pool, action.board, units, effect)
     match effect.to:
         case "self":
             return [unit for unit in units if unit is queued.source]
-        case "friends" | "other-friends" | "enemies" | "all-units" as group:
+        case "friends" | "other-friends" | "enemies" | "all-units" | "other-units" as group:
             return [unit for unit in units if is_among(unit, group, queued.source, queued.seat)]
+        case "random-enemy" | "random-friend" | "random-own":
+            side = _DRAWN_FROM[effect.to]
+            units = [unit for unit in units if is_among(unit, side, queued.source, queued.seat)]
+            return [action.turn.rng.choice(units)] if units else []
         case "strongest-enemy" | "weakest-enemy":
             enemies = [unit for unit in units if unit.owner != queued.seat]
             if not enemies:
@@ -82,24 +142,23 @@ def _targets(action: Action, queued: Queued, effect: effects.Aimed) -> list[Unit
             return [unit for unit in units if unit in queued.involved]
 
 
-def _affect(action: Action, source: str, effect: effects.Aimed, units: list[Unit]) -> None:
+def _affect(
+    action: Action, queued: Queued, effect: effects.Aimed, units: list[Unit], scale: int
+) -> None:
+    source = queued.source.card
     match effect:
         case effects.Damage(amount=amount):
-            for unit in units:
-                unit.damage += amount
+            amount = _damage(action, queued, scale * amount)
+            dealt = sum(action.hurt(unit, amount, [queued.source]) for unit in units)
+            action.steal_life(queued.source, dealt)
             action.say(f"{source} deals {amount} to {action.health(units)}.")
         case effects.Heal(amount=amount):
             if wounded := [unit for unit in units if unit.damage]:
                 for unit in wounded:
-                    unit.damage = max(0, unit.damage - amount)
+                    unit.damage = 0 if amount == FULLY else max(0, unit.damage - scale * amount)
                 action.say(f"{source} heals {action.health(wounded)}.")
-        case effects.Buff(atk=atk, hp=hp):
-            for unit in units:
-                unit.extra_atk += atk
-                unit.extra_hp += hp
-            names = counted(map(action.name, units))
-            whom = "itself" if names == source else names
-            action.say(f"{source} gives {whom} {effects.stat_changes(atk, hp)}.")
+        case effects.Buff():
+            _buff(action, queued, effect, units, scale)
         case effects.Stun():
             for unit in units:
                 unit.resting = "stunned"
@@ -107,15 +166,78 @@ def _affect(action: Action, source: str, effect: effects.Aimed, units: list[Unit
         case effects.Destroy():
             action.say(f"{source} destroys {counted(map(action.name, units))}.")
             _remove(action, units)
+        case effects.Return():
+            action.say(f"{source} returns {counted(map(action.name, units))} to hand.")
+            for unit in units:
+                action.return_to_hand(unit)
+        case effects.Silence():
+            for unit in units:
+                unit.damage = max(0, unit.damage - max(0, unit.extra_hp))
+                unit.extra_atk = unit.extra_hp = 0
+                unit.keywords, unit.boons, unit.is_silenced = (), (), True
+            action.say(f"{source} silences {counted(map(action.name, units))}.")
+        case effects.Steal():
+            taken = units[: action.room_for(queued.seat)]
+            names = counted(map(action.name, taken)) or "nobody, as there is no room"
+            for unit in taken:
+                action.hand_over(unit)
+            action.say(f"{source}: {action.names[queued.seat]} takes control of {names}.")
 
 
-def _hit_structure(action: Action, queued: Queued, amount: int) -> None:
-    structure = action.board.players[other(queued.seat)].active_structure
+def _buff(
+    action: Action, queued: Queued, effect: effects.Buff, units: list[Unit], scale: int
+) -> None:
+    board, source = action.board, queued.source.card
+    atk, hp = scale * effect.atk, scale * effect.hp
+    is_enemys_turn_next = effect.until == "next-turn" and board.on_turn == queued.seat
+    for unit in units:
+        new = tuple(keyword for keyword in effect.keywords if keyword not in unit.keywords)
+        unit.extra_atk += atk
+        unit.extra_hp += hp
+        unit.keywords += new
+        if effect.until:
+            unit.boons += (Boon(board.turn + is_enemys_turn_next, atk, hp, new),)
+    names = counted(map(action.name, units))
+    whom = "itself" if names == source else names
+    gains = effects.gains(atk, hp, effect.keywords) + effect.span(action.voice(queued.seat))
+    action.say(f"{source} gives {whom} {gains}.")
+
+
+def end_boons(action: Action) -> None:
+    """Take away what units had until the end of this turn. That never kills one."""
+    for unit in action.board.units():
+        for boon in unit.boons:
+            if boon.last_turn <= action.board.turn:
+                unit.extra_atk -= boon.atk
+                unit.extra_hp -= boon.hp
+                unit.damage = max(0, unit.damage - max(0, boon.hp))
+                unit.keywords = tuple(each for each in unit.keywords if each not in boon.keywords)
+        if unit.boons:
+            unit.boons = tuple(boon for boon in unit.boons if boon.last_turn > action.board.turn)
+
+
+def _recover(action: Action, queued: Queued, effect: effects.Recover) -> None:
+    seat, discards = queued.seat, action.board.players[queued.seat].discards
+    cards = [card for card in discards if card and action.pool.fits(card, effect.only)]
+    if queued.source.card in cards and effect.when in ("played", "dies", "expires"):
+        cards.remove(queued.source.card)  # It has only just been put there itself.
+    if taken := action.turn.rng.sample(cards, min(effect.amount, len(cards))):
+        for card in taken:
+            discards.remove(card)
+        action.piles[seat].hand += taken
+        action.turn.show_hand(seat)
+        action.say(f"{queued.source.card} returns {counted(taken)} to {action.names[seat]}'s hand.")
+
+
+def _hit_structure(action: Action, source: InPlay, owner: Seat, amount: int) -> None:
+    structure = action.board.players[owner].active_structure
     action.damage_structure(structure, amount)
     target = action.structure_name(structure)
-    action.say(f"{queued.source.card} deals {amount} to {target}{hp_left(structure)}.")
+    action.say(f"{source.card} deals {amount} to {target}{hp_left(structure)}.")
     if not structure.hp:
         action.destroy_structure(structure)
+    if owner != source.owner:
+        action.steal_life(source, amount)
 
 
 def _repair_structure(action: Action, queued: Queued, amount: int) -> None:
@@ -126,16 +248,17 @@ def _repair_structure(action: Action, queued: Queued, amount: int) -> None:
         action.say(f"{queued.source.card} heals {target} by {healed}{hp_left(structure)}.")
 
 
-def _summon(action: Action, queued: Queued, effect: effects.Summon) -> None:
-    source, seat = queued.source.card, queued.seat
-    made = min(effect.amount, action.options.board - len(action.board.players[seat].units))
+def _summon(action: Action, source: str, seat: Seat, name: str, amount: int) -> None:
+    made = min(amount, action.room_for(seat))
     for _ in range(made):
-        action.add_unit(seat, effect.token)
-        action.turn.tally(seat, "token", effect.token)
+        action.add_unit(seat, name)
+        action.turn.tally(seat, "token", name)
     if made:
-        token = action.pool.units[effect.token]
+        token = action.pool.units[name]
         tokens = times(f"{token.name} ({token.atk}/{token.hp})", made)
-        action.say(f"{source} summons {tokens} for {action.names[seat]}.")
-    if made < effect.amount:
-        lost = times(effect.token, effect.amount - made)
+        action.say(
+            f"{source} summons {tokens} for {action.names[seat]}. {token.reminder()}".strip()
+        )
+    if made < amount:
+        lost = times(name, amount - made)
         action.say(f"{action.names[seat]} has no room for {lost}.")

@@ -5,11 +5,12 @@ from functools import lru_cache
 from referee import Seat
 from smite2.action import Action, by_age
 from smite2.card_types import Item
-from smite2.effects import Trigger, Triggered, Voice, rules_text
+from smite2.effects import Trigger, Triggered, rules_text
 from smite2.pool import Pool
+from smite2.selectors import Voice
 from smite2.state import InPlay, LastingItem, other, round_of
 from smite2.stats import costs
-from smite2.triggers import resolve
+from smite2.triggers import end_boons, resolve
 
 
 def begin_turn(action: Action) -> None:
@@ -40,13 +41,17 @@ def play_card(action: Action, seat: Seat, name: str, target: int | None) -> None
     action.say(f"{action.names[seat]} plays {played}")
     if powers:
         action.say(powers)
+    if card.by_hand:
+        action.say(card.reminder())
     if isinstance(card, Item):
         item = LastingItem(name, seat, board.new_id())
         action.trigger("played", item, seat, chosen)
-        action.trigger_all("item-played", seat)
+        action.trigger_all("item-played", seat, item)
         _keep_or_discard(action, item, card)
     else:
-        action.trigger("played", action.add_unit(seat, name), seat, chosen)
+        unit = action.add_unit(seat, name)
+        action.trigger("played", unit, seat, chosen)
+        action.trigger_all("friend-played", seat, unit)
     resolve(action)
 
 
@@ -70,7 +75,8 @@ def _introduction(pool: Pool, name: str, cost: int, voice: Voice) -> tuple[str, 
     if isinstance(card, Item):
         return f"{card.name} for {price}.", card.text(voice) if card.stays else ""
     later = [e for e in card.effects if not (isinstance(e, Triggered) and e.when == "played")]
-    return f"{card.name} ({card.atk}/{card.hp}) for {price}.", rules_text(later, voice)
+    powers = f"{card.keyword_text()} {rules_text(later, voice)}".strip()
+    return f"{card.name} ({card.atk}/{card.hp}) for {price}.", powers
 
 
 def end_turn(action: Action) -> None:
@@ -82,7 +88,9 @@ def end_turn(action: Action) -> None:
             _expire(action, source)
     if action.is_over:
         return
+    end_boons(action)
     for unit in board.units():
+        unit.has_struck = False
         if unit.resting != "stunned" or unit.owner == board.on_turn:
             unit.resting = None
     if any(piles.deck for piles in action.piles):

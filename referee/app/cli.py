@@ -5,6 +5,7 @@ import io
 import os
 import signal
 import sys
+from collections.abc import Collection, Iterable
 from dataclasses import replace
 from importlib import metadata
 from pathlib import Path
@@ -13,7 +14,7 @@ from typing import Annotated
 import msgspec
 import typer
 
-from referee.app import data_commands, local, logs, service
+from referee.app import card_report, data_commands, local, logs, service
 from referee.app.options import Data, File, Format, Paths, Verbosity
 from referee.app.serve import serve_networks
 from referee.core.match.record import Level
@@ -24,8 +25,8 @@ from referee.core.values.text import clean, did_you_mean, listing, quoted
 from referee.loading import checking
 from referee.loading import config as configuration
 from referee.loading.config import Config, default_data
+from referee.loading.files import FileFaults
 from referee.loading.plugins import Plugins
-from referee.loading.toml import FileFaults
 from referee.transports.base import NetworkError
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
@@ -76,6 +77,7 @@ def _play(
     plugins: Plugins, data: Path | None, seed: int | None, file: Path | None, *, welcome: bool
 ) -> None:
     config = _configured(file, plugins)
+    _warn_of(plugins.refused_cards)
     limits = msgspec.structs.replace(config.settings.limits, commands_per_minute=0)
     at_keyboard = sys.stdin.isatty()
     config.settings = replace(
@@ -136,8 +138,7 @@ def check(
     """Check configuration, card and plugin files; with none, the installed games."""
     plugins = Plugins.installed(paths or [])
     faults, warnings = checking.findings_in(files or [], plugins)
-    for warning in warnings:
-        typer.echo(f"Warning: {warning}", err=True)
+    _warn_of(warnings)
     for note in checking.notes_on(plugins):
         typer.echo(f"Note: {note}")
     if faults:
@@ -145,6 +146,36 @@ def check(
         raise typer.Exit(1)
     checked = listing(map(str, [*(files or []), *(paths or [])])) or "the installed games"
     typer.echo(f"No faults in {checked}.")
+
+
+@app.command()
+def cards(
+    files: Annotated[list[Path], typer.Argument(metavar="FILE...")],
+    game: Annotated[str, typer.Option(metavar="NAME", help="For files that name no game.")] = "",
+    json: Annotated[bool, typer.Option("--json", help="Print the cards as JSON.")] = False,
+    paths: Paths = None,
+) -> None:
+    """Show each card in some files as it was understood, and what is left to hand."""
+    plugins = Plugins.installed(paths or [])
+    installed, faults = plugins.games(), list[str]()
+    game = game and _game_called(game, installed, plugins)
+    found = list(card_report.understood_in(files, installed, game, faults))
+    if json:
+        _print_json(found)
+    elif found:
+        lines = (line for card in found for line in card.lines())
+        typer.echo("\n".join([*lines, card_report.summary(found)]))
+    if faults or not found:
+        raise FileFaults(faults or ["There is no card in those files."])
+    if any(card.faults for card in found):
+        raise typer.Exit(1)
+
+
+def _game_called(name: str, installed: Collection[str], plugins: Plugins) -> str:
+    if name.lower() not in installed:
+        hint = did_you_mean(name, installed) or f" The games are {listing(installed)}."
+        raise Refusal("\n".join([f"There is no game {quoted(name)}.{hint}", *plugins.reports()]))
+    return name.lower()
 
 
 @app.command()
@@ -194,10 +225,9 @@ def simulate(
     plugins = Plugins.installed(paths or [])
     _configured(config, plugins)
     installed = plugins.games(cards or [])
-    if game.lower() not in installed:
-        hint = did_you_mean(game, installed) or f" The games are {listing(installed)}."
-        raise Refusal("\n".join([f"There is no game {quoted(game)}.{hint}", *plugins.reports()]))
-    plan = runner.Plan(game.lower(), cards or [], " ".join(options or []), players, teams, seed)
+    game = _game_called(game, installed, plugins)
+    _warn_of(plugins.refused_cards)
+    plan = runner.Plan(game, cards or [], " ".join(options or []), players, teams, seed)
     plan.levels, plan.plugins = [level], list(plugins.paths.values())
     if search_decks:
         found = list_search.search(installed[plan.game], plan, generations, matches, jobs)
@@ -205,6 +235,11 @@ def simulate(
     else:
         report = runner.simulate(installed[plan.game], plan, matches, jobs)
         _print_json(report) if json else charts.show(report)
+
+
+def _warn_of(warnings: Iterable[str]) -> None:
+    for warning in warnings:
+        typer.echo(f"Warning: {warning}", err=True)
 
 
 def _print_json(value: object) -> None:

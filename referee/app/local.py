@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from functools import partial
 
-from referee.app import exports
+from referee.app import exports, playtests
 from referee.computer import search
 from referee.computer.hints import hint_for
 from referee.core.match.errands import Export
@@ -34,7 +34,7 @@ def said(name: str, text: str, *, private: bool = False) -> Incoming:
 
 
 def catch_up(referee: Referee) -> None:
-    """Run due timers, computer moves, hints and exports until none is left waiting."""
+    """Run due timers, computer moves and errands until none is left waiting."""
     while True:
         due = referee.next_tick()
         if due is not None and due <= referee.now():
@@ -50,6 +50,8 @@ def catch_up(referee: Referee) -> None:
         elif referee.errands.exports:
             export = referee.errands.exports.pop(0)
             exports.answer(referee, export, partial(_page, referee, export))
+        elif referee.errands.playtests:
+            playtests.run_here(referee, referee.errands.playtests.pop(0))
         else:
             return
 

@@ -11,8 +11,8 @@ from referee.core.match.rulebook import Rulebook
 from referee.core.values.text import listing
 from referee.loading import config as configuration
 from referee.loading.config import Config
+from referee.loading.files import FileFaults
 from referee.loading.plugins import Plugins
-from referee.loading.toml import FileFaults
 from referee.transports.base import Transport
 
 log = structlog.get_logger()

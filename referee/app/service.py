@@ -9,7 +9,7 @@ from typing import Any
 
 import structlog
 
-from referee.app import exports
+from referee.app import exports, playtests
 from referee.app.computers import Computers
 from referee.app.time_limit import TimeLimit
 from referee.app.workers import Workers
@@ -63,8 +63,8 @@ class Service:
         self._is_keeping_time = False
 
     def jobs(self) -> list[Coroutine[None, None, None]]:
-        """Return the background coroutines that run timers, computer players and page exports."""
-        return [self.keep_time(), self.play_computers(), self.make_pages()]
+        """Return the background coroutines that run timers, computer players and errands."""
+        return [self.keep_time(), self.play_computers(), self.make_pages(), self.run_playtests()]
 
     def notify(self) -> None:
         if self._is_keeping_time:  # It is about to wake, and a freeze may come before it does.
@@ -152,6 +152,15 @@ class Service:
     async def _page(self, export: Export) -> Attachment:
         material = exports.material(self.referee, export)
         return await self._workers.run(page_of, *material, seconds=_FOR_A_PAGE, is_slow=True)
+
+    async def run_playtests(self) -> None:
+        waiting = self.referee.errands.playtests
+        while True:
+            while not waiting:
+                await self.changed()
+            await playtests.run_in_workers(self.referee, waiting[0], self._workers)
+            waiting.pop(0)
+            self.notify()
 
     async def play_computers(self) -> None:
         computers = Computers(self.referee, self._workers, self.notify)

@@ -1,11 +1,13 @@
 """What every kind of search needs: imagined worlds, their moves, and a budget."""
 
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Container, Iterator, Sequence
 from functools import cache
 from itertools import islice
 from random import Random
 from typing import Any, NamedTuple
+
+import msgspec
 
 from referee.core.contract.game import Move, Outcome, Prompt, Turn
 from referee.core.contract.results import is_draw, winners
@@ -54,6 +56,7 @@ class Thinker:
         self.game = question.game(question.table)
         self.scope = {"view": question.view, "seat": self.seat, "table": question.table}
         self.steps = _MOST_CANDIDATES
+        self._barred = question.barred | question.table.cards.by_hand
         self._stop = None if seconds is None else time.monotonic() + seconds
 
     def spend(self, steps: int = 1) -> None:
@@ -77,6 +80,9 @@ class Thinker:
     def _candidates(self, prompt: Prompt, scope: dict[str, Any]) -> list[Move]:
         """Return the legal moves, or a sample if they are many, shuffled so ties fall fairly."""
         by_kind = [self._moves_of_kind(kind, scope) for kind in prompt.moves]
+        if barred := self._barred:
+            allowed = [[m for m in each if not names_any(m, barred)] for each in by_kind]
+            by_kind = allowed if any(allowed) else by_kind
         moves: list[Move] = []
         for done, of_kind in enumerate(sorted(by_kind, key=len)):
             share = (_MOST_CANDIDATES - len(moves)) // (len(by_kind) - done)
@@ -163,3 +169,7 @@ class Thinker:
 
 def first_required(prompts: Sequence[Prompt]) -> Prompt | None:
     return next((prompt for prompt in prompts if not prompt.optional), None)
+
+
+def names_any(move: Move, cards: Container[str]) -> bool:
+    return any(isinstance(part, str) and part in cards for part in msgspec.structs.astuple(move))

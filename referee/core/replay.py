@@ -11,6 +11,7 @@ import msgspec
 from referee.core.contract.cards import Cards
 from referee.core.contract.game import Outcome
 from referee.core.contract.results import places
+from referee.core.match.by_hand import read_aside
 from referee.core.match.live import LiveMatch, commitment
 from referee.core.match.record import Entry, Match
 from referee.core.match.rulebook import Rulebook
@@ -89,6 +90,14 @@ def _repeat(live: LiveMatch, entry: Entry, seed: bytes) -> None:
         live.time_up()
     elif entry.kind == "undo":
         live.undo(f"{name}'s last move is undone.")
+    elif entry.kind == "adjust":
+        if not live.is_by_hand:
+            raise Refusal("the match allowed no adjustment")
+        live.adjust(entry.seat, live.rulebook.decode_adjustment(entry.move))
+    elif entry.kind == "object":
+        live.object(entry.seat)
+    elif entry.kind == "aside":
+        live.aside(entry.seat, read_aside(entry.move))
     else:
         move, prompt = live.rulebook.decode_move(entry.move), live.prompt_for(entry.seat)
         if prompt is None or not (type(move) in prompt.moves or move == prompt.default):

@@ -1,20 +1,22 @@
-"""Loads a game's cards from TOML: its own, and those that an operator adds or overrides."""
+"""Loads a game's cards: its own, and those that an operator adds or overrides."""
 
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from itertools import filterfalse
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from referee.core.contract.cards import Card, CardFormat, Cards
+from referee.core.contract.cards import LONGEST_NAME, Card, CardFormat, Cards
 from referee.core.contract.game import GameInfo
 from referee.core.contract.validation import conform
 from referee.core.values.text import clean, did_you_mean, key, listing, quoted
-from referee.loading.toml import FileFaults, read_toml
+from referee.loading import english_files
+from referee.loading.english_files import EnglishFile, NoCards
+from referee.loading.files import SHEETS, FileFaults
+from referee.loading.toml import read_toml
 
-LONGEST_CARD_NAME = 40
-_SEEMS_TO_BE_CARDS = re.compile(
-    r"\.(csv|tsv|xlsx?|ods|numbers|json|ya?ml|toml\.txt)$", re.IGNORECASE
-)
+KINDS_OF_FILE = ".txt, .md, .csv, .xlsx or .toml"
+_SEEMS_TO_BE_CARDS = re.compile(r"\.(xls|numbers|docx?|rtf|json|ya?ml|toml\.txt)$", re.IGNORECASE)
 
 
 class CardFile(NamedTuple):
@@ -35,18 +37,40 @@ class _Written(NamedTuple):
         return f"{self.path}: {place}: {message}"
 
 
-def toml_files(paths: Iterable[Path]) -> Iterator[Path]:
-    """Yield the paths, replacing each folder with the non-hidden TOML files anywhere under it."""
+def card_files(paths: Iterable[Path]) -> Iterator[Path]:
+    """Yield the paths, replacing each folder with the card files anywhere under it."""
     for path in paths:
         if path.is_dir():
-            found = (file for file in path.rglob("*") if file.suffix.lower() == ".toml")
-            yield from sorted(file for file in found if not file.name.startswith("."))
+            found = (file for file in path.rglob("*") if not file.name.startswith((".", "~$")))
+            yield from sorted(f for f in found if f.suffix.lower() == ".toml" or is_english(f))
         else:
             yield path
 
 
+def is_english(file: Path) -> bool:
+    is_misnamed = _SEEMS_TO_BE_CARDS.search(file.name)
+    return file.suffix.lower() in english_files.SUFFIXES and not is_misnamed
+
+
+def toml_files(paths: Iterable[Path]) -> Iterator[Path]:
+    return filterfalse(is_english, card_files(paths))
+
+
+def english_in(
+    paths: Sequence[Path], games: Sequence[GameInfo], faults: list[str], game: str = ""
+) -> Iterator[EnglishFile]:
+    """Yield the files of cards in English. A folder's text that has no card is passed over."""
+    for path in filter(is_english, dict.fromkeys(card_files(paths))):
+        try:
+            yield from english_files.open_file(path, games, game)
+        except FileFaults as error:
+            is_text = path.suffix.lower() not in SHEETS
+            if path in paths or not (is_text and isinstance(error, NoCards)):
+                faults += error.faults
+
+
 def unread_files(folder: Path) -> list[Path]:
-    """Return the files in a folder that seem meant to hold cards, but are not TOML."""
+    """Return the files in a folder that seem meant to hold cards, but cannot be read."""
     files = (file for file in sorted(folder.rglob("*")) if not file.name.startswith("."))
     return [file for file in files if _SEEMS_TO_BE_CARDS.search(file.name) and file.is_file()]
 
@@ -85,7 +109,7 @@ def _game_of(file: CardFile, games: Sequence[GameInfo]) -> str:
 
 
 def load(form: CardFormat, extra: Sequence[CardFile] = ()) -> Cards:
-    """Return a game's cards, with `extra` adding or replacing by name, or raise `FileFaults`."""
+    """Return a game's TOML cards, with `extra` adding or replacing, or raise `FileFaults`."""
     faults: list[str] = []
     own = [CardFile(path, read_toml(path)) for path in toml_files([form.folder])]
     written = _by_key(own, form, faults)
@@ -111,6 +135,10 @@ def load(form: CardFormat, extra: Sequence[CardFile] = ()) -> Cards:
     if faults:
         raise FileFaults(faults)
     return cards
+
+
+def names_in(files: Sequence[CardFile], form: CardFormat) -> list[str]:
+    return [card.name for card in _by_key(files, form, []).values()]
 
 
 def _game_faults(
@@ -160,8 +188,8 @@ def _cards_in(file: CardFile, form: CardFormat, faults: list[str]) -> Iterator[_
 def _name_problem(name: object) -> str:
     if not isinstance(name, str) or not key(name):
         return 'is missing. Under a line such as [[item]], write name = "...".'
-    if len(name) > LONGEST_CARD_NAME:
-        return f"can have at most {LONGEST_CARD_NAME} characters."
+    if len(name) > LONGEST_NAME:
+        return f"can have at most {LONGEST_NAME} characters."
     if set(name) & set(",;?#"):
         return f"{quoted(name)} could not be typed in a move. Leave out , ; ? and #."
     return ""

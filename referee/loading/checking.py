@@ -11,9 +11,10 @@ from referee.core.storage.store import Store
 from referee.core.values.errors import StoreError
 from referee.core.values.text import key
 from referee.loading import config
-from referee.loading.card_files import toml_files
+from referee.loading.card_files import KINDS_OF_FILE, card_files, is_english, toml_files
+from referee.loading.files import FileFaults
 from referee.loading.plugins import Plugins, shadowed_verbs
-from referee.loading.toml import FileFaults, read_toml
+from referee.loading.toml import read_toml
 
 
 class Findings(NamedTuple):
@@ -41,6 +42,7 @@ def findings_in(paths: Sequence[Path], plugins: Plugins) -> Findings:
             faults += error.faults
     try:
         plugins.games(cards)  # Together, since one file's cards may name another's.
+        faults += plugins.refused_cards
     except FileFaults as error:
         faults += error.faults
     plugins.commands()  # Calling each hook brings its failures and clashes to light.
@@ -90,8 +92,10 @@ def _is_code(path: Path) -> bool:
 def _holds_cards(path: Path, plugins: Plugins) -> bool:
     """Return whether a path holds cards, not a configuration. Raises `FileFaults` if empty."""
     if path.is_dir():
-        if not any(toml_files([path])):
-            raise FileFaults([f"{path}: holds no file whose name ends in .toml."])
+        if not any(card_files([path])):
+            raise FileFaults([f"{path}: holds no file whose name ends in {KINDS_OF_FILE}."])
+        return True
+    if is_english(path):
         return True
     tables = read_toml(path)
     if not tables:

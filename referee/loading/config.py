@@ -16,9 +16,10 @@ from referee.core.values.errors import Refusal
 from referee.core.values.messages import Address
 from referee.core.values.records import Record
 from referee.core.values.text import clean, did_you_mean, key, listing, quoted
-from referee.loading.card_files import toml_files, unread_files
+from referee.loading.card_files import KINDS_OF_FILE, card_files, unread_files
+from referee.loading.files import FileFaults
 from referee.loading.plugins import Plugins
-from referee.loading.toml import FileFaults, read_toml
+from referee.loading.toml import read_toml
 from referee.transports.base import NetworkSettings
 
 
@@ -164,17 +165,19 @@ class _Loader:
         for folder in filter(Path.is_dir, paths):
             self._check_cards_are_read(folder)
         try:
-            return self._plugins.games(paths)
+            games = self._plugins.games(paths)
         except FileFaults as error:
             self._faults += error.faults
             return self._plugins.games()
+        self._oversights += self._plugins.refused_cards
+        return games
 
     def _check_cards_are_read(self, folder: Path) -> None:
         unread = listing((file.name for file in unread_files(folder)), "or", 3)
-        advice = f" Cards are not read from {unread}: write them in TOML." if unread else ""
-        if not any(toml_files([folder])):
+        advice = f" Cards are not read from {unread}: use {KINDS_OF_FILE}." if unread else ""
+        if not any(card_files([folder])):
             notes = self._oversights if unread else self._warnings
-            notes.append(f"{self._path}: cards: {folder} holds no .toml file.{advice}")
+            notes.append(f"{self._path}: cards: {folder} holds no card file.{advice}")
         elif unread:
             self._warnings.append(f"{self._path}: cards:{advice}")
 

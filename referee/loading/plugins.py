@@ -24,7 +24,7 @@ from referee.core.contract.results import Result
 from referee.core.match.rulebook import Rulebook, check_declaration
 from referee.core.values.errors import DeclarationError, Overrun
 from referee.loading import card_files
-from referee.loading.toml import FileFaults
+from referee.loading.files import FileFaults
 from referee.transports.base import NetworkSettings
 
 log = structlog.get_logger()
@@ -42,6 +42,8 @@ class Plugins:
         """A fault for each command name that a plugin lost to an earlier one, set by `commands`."""
         self.takeovers: list[str] = []
         """A note for each command name that a plugin took from a built-in, set by `commands`."""
+        self.refused_cards: list[str] = []
+        """Why each card in English that `games` last left out could not be read."""
         self.paths: dict[str, Path] = {}
         """The path of each plugin that is a file, by the plugin's name."""
         self._manager = pluggy.PluginManager("referee")
@@ -125,7 +127,7 @@ class Plugins:
     def transports(self) -> list[type[NetworkSettings]]:
         return [kind for _, kind in self._contributions("referee_transports")]
 
-    def games(self, card_paths: Iterable[Path] = ()) -> dict[str, Rulebook]:
+    def games(self, card_paths: Sequence[Path] = ()) -> dict[str, Rulebook]:
         """Return the games by name. Faults in the operator's extra cards raise `FileFaults`."""
         games: dict[str, Rulebook] = {}
         for plugin, game in self._contributions("referee_games"):
@@ -137,7 +139,8 @@ class Plugins:
                 games[name] = rulebook
             except Exception as error:
                 self._fail(plugin, error)
-        return games | with_extra_cards(list(games.values()), card_paths)
+        self.refused_cards = []
+        return games | with_extra_cards(list(games.values()), card_paths, self.refused_cards)
 
     def match_finished(self, result: Result) -> None:
         for hook in self._manager.hook.referee_match_finished.get_hookimpls():
@@ -171,7 +174,7 @@ class Plugins:
 
 def shadowed_verbs(rulebook: Rulebook, commands: Iterable[Command]) -> list[str]:
     """Return a warning for each move whose verb is also a command, so works only without `!`."""
-    names = {name for command in commands for name in command.names}
+    names = {name for command in commands for name in command.names} - built_in.AFTER_MOVES
     return [
         f"In {rulebook.info.title}, the move {form.move.__name__} begins with {form.verb}, but "
         f"!{form.verb} is a command, which players will get if they type the prefix. Consider "
@@ -186,19 +189,32 @@ def with_own_cards(game: type[AnyGame]) -> Rulebook:
     return Rulebook(game, card_files.load(game.info.cards) if game.info.cards else None)
 
 
-def with_extra_cards(games: Sequence[Rulebook], paths: Iterable[Path]) -> dict[str, Rulebook]:
-    """Return new rulebooks for the games that the files have cards for. Raises `FileFaults`."""
+def with_extra_cards(
+    games: Sequence[Rulebook], paths: Sequence[Path], refused: list[str]
+) -> dict[str, Rulebook]:
+    """Return new rulebooks for the games that the files have cards for.
+
+    A fault in TOML raises `FileFaults`. A card in English is only left out, with why in `refused`.
+    """
     faults: list[str] = []
-    files = card_files.sort_by_game(paths, [rulebook.info for rulebook in games], faults)
+    infos = [rulebook.info for rulebook in games]
+    tomls = card_files.sort_by_game(paths, infos, faults)
+    english = list(card_files.english_in(paths, infos, refused))
     changed = {}
     for rulebook in games:
-        if rulebook.info.cards and rulebook.info.name in files:
-            try:
-                cards = card_files.load(rulebook.info.cards, files[rulebook.info.name])
-                custom = cards.digest != rulebook.cards.digest
-                changed[rulebook.info.name] = Rulebook(rulebook.game, cards, custom)
-            except FileFaults as error:
-                faults += error.faults
+        name, form = rulebook.info.name, rulebook.info.cards
+        if form is None:
+            continue
+        try:
+            cards = card_files.load(form, tomls[name]) if name in tomls else rulebook.cards
+        except FileFaults as error:
+            faults += error.faults
+            continue
+        for file in (file for file in english if file.game == name):
+            read, cards = file.read(form, cards)
+            refused += [fault for card in read for fault in file.faults_of(card)]
+        if cards is not rulebook.cards:
+            changed[name] = Rulebook(rulebook.game, cards)
     if faults:
         raise FileFaults(faults)
     return changed

@@ -1,15 +1,12 @@
 """Reads the TOML that people write, however their editor saved it."""
 
-import json
 import re
 import tomllib
-from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
-from referee.core.values.text import clean
+from referee.loading.files import FileFaults, read_text
 
-LARGEST_FILE = 1_000_000
 DEEPEST_NESTING = 12
 
 _STRING_OR_COMMENT = re.compile(
@@ -25,37 +22,15 @@ _HUGE_NUMBER = re.compile(rf"(?<![\w.])(?:0[xob]|(?=\d))(?:[\da-fA-F]_?){{{_MOST
 _LINE_NUMBER = re.compile(r"at line (\d+)")
 
 
-class FileFaults(Exception):
-    """All that is wrong with some files: one line for each fault, with its file and place."""
-
-    def __init__(self, faults: Iterable[str]) -> None:
-        self.faults = [clean(fault) for fault in dict.fromkeys(faults)]
-        super().__init__("\n".join(self.faults))
-
-
 def read_toml(path: Path) -> dict[str, Any]:
     """Parse a TOML file into a dict, or raise `FileFaults` saying what is wrong with it."""
+    text = read_text(path)
     try:
-        with path.open("rb") as file:
-            data = file.read(LARGEST_FILE + 1)
-        if len(data) > LARGEST_FILE:
-            raise ValueError(f"is over the limit of {LARGEST_FILE:,} bytes. Split it")
-        text = _decoded(data).replace("\r\n", "\n").replace("\r", "\n").rstrip("\x1a")
         _check_nesting(text)
         _check_numbers(text)
         return _parsed(text)
-    except OSError as error:
-        raise FileFaults([f"{path}: cannot be read: {error.strerror}."]) from error
     except ValueError as error:
         raise FileFaults([f"{path}: {error}."]) from error
-
-
-def _decoded(data: bytes) -> str:
-    try:
-        return data.decode(json.detect_encoding(data))
-    except UnicodeDecodeError as error:
-        line = data[: error.start].count(b"\n") + 1
-        raise ValueError(f"line {line} is neither UTF-8 nor UTF-16. Save it as UTF-8") from error
 
 
 def _check_nesting(text: str) -> None:

@@ -20,6 +20,7 @@ from referee.core.referee import Heard, Host, Referee
 from referee.core.storage.store import Store
 from referee.core.values.documents import plain
 from referee.core.values.messages import Address, Incoming, Outgoing
+from referee.loading.files import FileFaults
 from referee.loading.plugins import Plugins, with_extra_cards, with_own_cards
 
 
@@ -45,7 +46,11 @@ _with_own_cards = cache(with_own_cards)
 
 def rulebook_of(game: type[AnyGame], cards: Iterable[Path | str] = ()) -> Rulebook:
     rulebook: Rulebook = _with_own_cards(game)
-    return with_extra_cards([rulebook], map(Path, cards)).get(game.info.name, rulebook)
+    refused: list[str] = []
+    changed = with_extra_cards([rulebook], [*map(Path, cards)], refused)
+    if refused:
+        raise FileFaults(refused)
+    return changed.get(game.info.name, rulebook)
 
 
 def load_cards(game: type[AnyGame], *paths: Path | str) -> Cards:

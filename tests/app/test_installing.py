@@ -130,14 +130,14 @@ def test_a_plugin_that_fails_to_import_is_reported_and_skipped(installed):
 
 def test_the_card_guide_word_for_word(installed):
     page = ROOT / "docs" / "writing-cards.md"
-    cards, configuration = blocks(page, "toml")
+    configuration, cards = blocks(page, "toml")
     (installed.folder / "my-cards").mkdir()
     (installed.folder / "my-cards" / "cards.toml").write_text(cards)
     (installed.folder / "referee.toml").write_text(configuration)
     assert "No faults" in installed("referee", "check", "my-cards/cards.toml")
-    (transcript,) = transcripts(page)
-    said = installed("referee", "play", "--config", "referee.toml", stdin=transcript.script)
-    assert said == transcript.replies
+    for transcript in transcripts(page):
+        said = installed("referee", "play", "--config", "referee.toml", stdin=transcript.script)
+        assert said == transcript.replies
     (installed.folder / "my-cards" / "cards.toml").write_text(cards.replace("heal", "haal"))
     (fault,) = blocks(page, "text")
     assert installed("referee", "check", "my-cards/cards.toml", status=1) == fault

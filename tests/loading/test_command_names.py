@@ -21,12 +21,12 @@ def offering(usage, *aliases, answer="mine"):
 
 
 def test_of_two_plugins_the_first_keeps_the_name():
-    both = offering("roll", answer="first"), offering("dice", "roll", answer="second")
+    both = offering("spin", answer="first"), offering("dice", "spin", answer="second")
     assert findings_in([], Plugins(*both)).faults == [
-        "The plugin second cannot have !roll, which is taken."
+        "The plugin second cannot have !spin, which is taken."
     ]
     hall = Hall(plugins=both)
-    assert [hall.say("alice", line) for line in ("!roll", "!dice")] == ["first", "second"]
+    assert [hall.say("alice", line) for line in ("!spin", "!dice")] == ["first", "second"]
 
 
 def test_a_built_in_gives_way_and_keeps_its_other_names():
@@ -39,8 +39,8 @@ def test_a_built_in_gives_way_and_keeps_its_other_names():
 
 
 def test_check_tells_an_author_of_each_name_that_a_built_in_loses():
-    assert notes_on(Plugins(offering("roll"))) == []
-    (note,) = notes_on(Plugins(offering("roll", "ping")))
+    assert notes_on(Plugins(offering("spin"))) == []
+    (note,) = notes_on(Plugins(offering("spin", "ping")))
     assert note.startswith("The plugin mine takes !ping from a built-in command")
 
 
@@ -54,7 +54,7 @@ def test_of_two_plugins_the_first_has_a_built_ins_name():
 
 def hall_with_every_name_taken(*spared):
     names = {name for command in Plugins().commands() for name in command.names}
-    return Hall(plugins=[offering("roll", *sorted(names.difference(spared)))])
+    return Hall(plugins=[offering("spin", *sorted(names.difference(spared)))])
 
 
 @pytest.mark.parametrize(

@@ -6,8 +6,9 @@ import pytest
 
 from referee.core.values.messages import Address
 from referee.loading import config
+from referee.loading.files import FileFaults
 from referee.loading.plugins import Plugins
-from referee.loading.toml import FileFaults, read_toml
+from referee.loading.toml import read_toml
 from referee.testing import load_cards
 from sccg import Sccg
 from tests.harness.command import ROOT
@@ -138,7 +139,7 @@ def test_a_configuration_is_read_relative_to_its_file(write, tmp_path):
     )
     loaded = config.load(write(text + NETWORKS), Plugins.installed())
     assert loaded.data == tmp_path / "here"
-    assert (loaded.games["sccg"].custom, loaded.games["smite2"].custom) == (True, False)
+    assert [c.origin for game in loaded.games.values() for c in game.cards].count("custom") == 1
     assert loaded.settings.links == [
         [Address("irc.libera", "#cards"), Address("matrix.home", "!A:b")]
     ]

@@ -4,6 +4,7 @@ import contextlib
 
 import pytest
 
+from tests.harness.command import referee as command
 from tests.harness.irc import Client, NgIrcd, irc_config
 from tests.harness.matrix import MatrixReferee, Player, Synapse
 
@@ -30,11 +31,11 @@ async def table(synapse, tmp_path):
         await stack.enter_async_context(referee)
         await alice.expect("JOIN", nick="referee")
         await bob.hears(room)
-        yield alice, bob, room
+        yield alice, bob, room, referee
 
 
 async def test_a_smite2_match_between_irc_and_matrix(table):
-    alice, bob, room = table
+    alice, bob, room, _ = table
 
     async def on_irc(text):
         return "\n".join(await alice.ask(text))
@@ -78,3 +79,28 @@ async def test_a_smite2_match_between_irc_and_matrix(table):
         assert "alice wins" in seen
         assert "alice plays The Minotaur" in seen and "bob plays The Minotaur" in seen
     assert all(message.encrypted for message in bob.messages)
+
+
+async def test_cards_pasted_on_matrix_and_typed_on_irc_are_played_through_a_kill(table, tmp_path):
+    alice, bob, room, referee = table
+    await bob.ask(room, "!set new Fire smite2", "new Smite 2 set")
+    pasted = "Agni\nGod/Mage\n3ATK/5HP/1 COST\nWhen you play this, summon a 1/1\nEmber token."
+    await bob.ask(room, f"!set add\n{pasted}\n\nBrew\nItem / 1 Cost\nDraw 2 cards.", "2 added")
+    for line in ("!set new Ice smite2", "!set begin", "Rime", "Minion/Spirit", "1ATK/2HP/1 COST"):
+        await alice.ask(line)
+    await alice.ask("When you play this, an enemy of your choice trips over.")
+    assert "By hand: When you play this" in " ".join(await alice.ask("!set done"))
+
+    await bob.ask(room, "!new smite2 set=Fire,Ice first=creator location=Mid Lane", "opens")
+    await alice.ask("!join")
+    await alice.ask("!start")
+    await alice.ask("deck 40 Rime", to="referee")
+    await bob.ask(room, "deck random with 40 Agni", "goes first")
+    await bob.ask(room, "play Agni; end", "summons Ember")
+    assert "By hand" in " ".join(await alice.ask("play Rime"))
+    await referee.crash_and_return()
+    await alice.expect("JOIN", nick="referee")
+    assert "Ember dies" in " ".join(await alice.ask("!adjust Ember HP -1"))
+    await bob.ask(room, "!playtest Agni", "Computers are playing")
+    await bob.ask(room, "!resign", "alice wins")
+    assert "Ember dies" in command("replay", 1, "--data", tmp_path / "referee-data").stdout

@@ -25,10 +25,11 @@ def test_a_password_that_is_not_set_is_only_a_warning(tmp_path):
 @pytest.mark.parametrize(
     ("files", "status", "words"),
     [
-        (["cards.XLSX"], 1, "not read from cards.XLSX"),
+        (["cards.XLS"], 1, "not read from cards.XLS"),
         (["cards.toml.txt"], 1, "not read from cards.toml.txt"),
-        (["cards.csv", "more.toml"], 0, "not read from cards.csv"),
-        (["README.md"], 0, "holds no .toml file"),
+        (["cards.json", "more.toml"], 0, "not read from cards.json"),
+        (["cards.csv"], 1, "cards.csv: is empty"),
+        (["art.png"], 0, "holds no card file"),
     ],
 )
 def test_cards_that_would_be_silently_absent_are_named(tmp_path, files, status, words):

@@ -11,7 +11,7 @@ from typing import Any, NamedTuple, TypeVar
 from referee.core.chat.game_choice import GameChoice
 from referee.core.contract.command import Call, Command
 from referee.core.contract.game import Outcome, Table
-from referee.core.decks.drafts import Drafts
+from referee.core.decks.drafts import CARDS, Drafts
 from referee.core.decks.shelf import Shelf
 from referee.core.engine.engine import Engine
 from referee.core.match.live import LiveMatch
@@ -124,6 +124,10 @@ class ChatCall(Call):
     @property
     def shelf(self) -> Shelf:
         return Shelf(self.notes, Drafts(self.notes, self.engine.time.wall()))
+
+    @property
+    def card_drafts(self) -> Drafts:
+        return Drafts(self.notes, self.engine.time.wall(), CARDS)
 
     @property
     def view(self) -> Any:

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from referee.core.engine.engine import Engine
-from referee.core.match.rulebook import Rulebook
+from referee.core.match.rulebook import Rulebook, with_pool
 from referee.core.values.errors import Refusal
 from referee.core.values.messages import Incoming
 from referee.core.values.text import did_you_mean, key, listing, matching, quoted
@@ -37,12 +37,21 @@ class GameChoice(NamedTuple):
     def own_first(self) -> list[Rulebook]:
         seatings = self.engine.matches.seatings(self.incoming.person, self.incoming.room)
         own = [seating.game for seating in seatings]
-        return sorted(self.here(), key=lambda rulebook: rulebook.info.name not in own)
+        games = map(self.as_played, self.here())
+        return sorted(games, key=lambda rulebook: rulebook.info.name not in own)
+
+    def as_played(self, rulebook: Rulebook) -> Rulebook:
+        """Return a game with the cards of the writer's newest match of it, if they are in one."""
+        matches = self.engine.matches
+        for seating in matches.seatings(self.incoming.person, self.incoming.room):
+            if seating.game == rulebook.info.name and rulebook.info.cards:
+                return with_pool(rulebook, matches.load(seating.match).cards)
+        return rulebook
 
     def meant(self) -> tuple[list[Rulebook], str]:
         """Return the game named at the start of the text (else all games), and the rest of it."""
         rulebook, rest = self.named_first()
-        return [rulebook] if rulebook else self.own_first(), rest
+        return [self.as_played(rulebook)] if rulebook else self.own_first(), rest
 
     def named_first(self) -> tuple[Rulebook | None, str]:
         """Return the game whose name or title begins the arguments, and the words after it."""

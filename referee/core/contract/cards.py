@@ -11,9 +11,11 @@ from typing import Annotated, Any, Literal, NamedTuple, TypeVar
 
 import msgspec
 
+from referee.core.contract.card_english import CardEnglish
 from referee.core.values.records import Record
-from referee.core.values.text import key, split
+from referee.core.values.text import clean, key, sentence, split
 
+LONGEST_NAME, LONGEST_BY_HAND = 40, 1000
 NAMES_A_CARD = {"names": "card"}
 _CAPITALISED = re.compile(r"\b[A-Z][\w'-]*(?: (?:[a-z]{2,3} )?[A-Z][\w'-]*)*")
 
@@ -29,6 +31,21 @@ class Card(Record, kw_only=True, rename="kebab"):
     origin: Literal["published", "house-made", "custom"] = "custom"
     credit: str = ""
     """What was published, where only part of a card was."""
+    by_hand: Annotated[str, msgspec.Meta(max_length=LONGEST_BY_HAND)] = ""
+    """The part of its text that the referee does not automate, and that players apply."""
+    from_set: str = ""
+    """The player's set that it comes from, which the referee fills in."""
+
+    def reminder(self) -> str:
+        """Return the sentence that reads out its by-hand text, or nothing if it has none."""
+        return sentence(f"By hand: {clean(self.by_hand)}") if self.by_hand else ""
+
+    def texts_by_hand(self) -> list[str]:
+        """Return its by-hand text, and that of any cards within it, as powers are."""
+        return [card.by_hand for card in _cards_in(self) if card.by_hand]
+
+    def whole_text(self, cards: "Cards") -> str:
+        return f"{sentence(self.describe(cards))} {self.reminder()}".strip()
 
     def describe(self, cards: "Cards") -> str:
         """Return one line of stats and rules text, made from the card's data, without its name."""
@@ -106,12 +123,26 @@ class Cards:
         return aliases | {key(card.name): card.name for card in self}
 
     @cached_property
+    def by_hand(self) -> frozenset[str]:
+        """The names of the cards with by-hand text, and of any such within them, as powers are."""
+        return frozenset(card.name for card in _cards_in(list(self)) if card.by_hand)
+
+    @cached_property
     def encoded(self) -> bytes:
         return msgspec.json.encode(self.by_kind)
 
     @cached_property
     def digest(self) -> str:
         return hashlib.sha256(self.encoded).hexdigest()
+
+
+def _cards_in(part: object) -> Iterator[Card]:
+    if isinstance(part, Card):
+        yield part
+        part = msgspec.structs.astuple(part)
+    if isinstance(part, list | tuple):
+        for inner in part:
+            yield from _cards_in(inner)
 
 
 def _no_faults(cards: Cards) -> Iterable[CardFault]:
@@ -127,6 +158,8 @@ class CardFormat:
     check: Callable[[Cards], Iterable[CardFault]] = _no_faults
     search_words: Mapping[str, Sequence[str]] = field(default_factory=dict, hash=False)
     """Other words, or a field, that a search for a word should find: `{"heal": ["revive"]}`."""
+    english: CardEnglish | None = None
+    """How its cards are read from English, if they can be."""
 
     def decode(self, encoded: bytes) -> Cards:
         by_kind = msgspec.json.decode(encoded)

@@ -105,6 +105,8 @@ class GameInfo:
     """Upgrades for stored states. The first turns version 1 into version 2, and so on."""
     synonyms: Mapping[type[Move], Synonyms] = field(default_factory=dict, hash=False)
     tutorial: Tutorial | None = None
+    adjustments: Sequence[type[Move]] = ()
+    """What a player can change by hand, after `!adjust`, in or out of turn. See `Game.adjust`."""
 
     @property
     def version(self) -> int:
@@ -267,6 +269,13 @@ class Game(ABC, Generic[State, View]):
 
     def leave(self, state: State, turn: Turn) -> None:
         """Go on without `turn.seat`, at any point. Without this, the match ends with them last."""
+        raise NotImplementedError
+
+    def adjust(self, state: State, adjustment: Any, turn: Turn) -> None:
+        """Change the state in place by one of `info.adjustments`, and by all that follows from it.
+
+        The room is told the adjustment's own words, unless it is secret.
+        """
         raise NotImplementedError
 
     def is_out(self, state: State, seat: Seat) -> bool:

@@ -21,14 +21,16 @@ class DeckList(Domain):
 
     `faults` is given the list as `cards`, and yields all that is wrong with it; it may also ask
     for `table`. With this domain come `!decks`, `!deck save`, and lists over several messages.
+    A `partial` list is only some cards of a deck, so no deck's name can stand for it.
     """
 
     most_words = 1000
     is_deck = True
     saved_as = "deck"
 
-    def __init__(self, faults: Callable[..., Iterable[str]]) -> None:
+    def __init__(self, faults: Callable[..., Iterable[str]], *, partial: bool = False) -> None:
         super().__init__()
+        self._is_partial = partial
         self._faults: Callable[[Scope], Iterable[str]] = self._from_scope(faults)
         self.needs.discard("cards")
 
@@ -65,6 +67,8 @@ class DeckList(Domain):
         return Fit(text or spell_list(cards), cards, allowed=not refusal, refusal=refusal)
 
     def options(self, scope: Scope) -> list[Option]:
+        if self._is_partial:
+            return []
         ready = scope["table"].cards.of(Deck).values()
         saved: Mapping[str, Iterable[str]] = scope.get("saved_decks", {})
         return [
@@ -86,7 +90,7 @@ class DeckList(Domain):
         return fit.text
 
     def sample(self, field: Field, scope: Scope, rng: Random | None) -> list[Any]:
-        return [deck.value for deck in self._allowed_decks(scope)]
+        return [()] if self._is_partial else [deck.value for deck in self._allowed_decks(scope)]
 
     def spellings(self, scope: Scope) -> list[str]:
         return [deck.name for deck in self._allowed_decks(scope)]

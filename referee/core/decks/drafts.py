@@ -7,7 +7,7 @@ It knows nothing of what the lines mean. `VERB` is the word of whoever reads the
     any draft   VERB cancel  ->  no draft
     any draft   VERB done    ->  its lines are read. If they are refused, what was sound is kept
 
-A draft that is only kept from a refusal is not begun, and becomes so with the next lines. An hour
+A draft that is only kept from a refusal is not begun, and becomes so with the next lines. Some time
 after its last change, such a draft is dropped, and any other ceases to be begun.
 """
 
@@ -18,13 +18,12 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from referee.core.storage.store import Notes
+from referee.core.values.messages import Address
 from referee.core.values.records import Record
 from referee.core.values.text import split
 
 STEP_WORDS = frozenset(["begin", "done", "cancel"])
-_NOTE = "deck draft"
 _MOST_CHARACTERS = 12_000
-_LASTS = 3600
 _JOINT = re.compile("[,;]")
 
 
@@ -35,6 +34,29 @@ class Draft(Record):
     is_begun: bool = True
     """Whether its writer expects whatever they send to go into it."""
     was_refused: bool = False
+    place: Address | None = None
+    """Where its lines are typed, if only one place will do."""
+
+
+class Subject(NamedTuple):
+    """One kind of draft. A person can have one of each kind at a time."""
+
+    note: str
+    noun: str
+    how: str
+    """The instructions for its writer, up to the words that finish it."""
+    seconds: float
+
+
+LISTS = Subject(
+    "deck draft", "list", "Send me your list here in private, a card or more a line", 3600
+)
+CARDS = Subject(
+    "set draft",
+    "batch of cards",
+    "All that you say here is now taken as cards. Type or paste them",
+    900,
+)
 
 
 class Step(NamedTuple):
@@ -45,6 +67,7 @@ class Step(NamedTuple):
     begins: bool = False
     ends: bool = False
     cancels: bool = False
+    place: Address | None = None
 
 
 def step_in(rows: Sequence[str], verb: str) -> Step | None:
@@ -67,26 +90,27 @@ class Drafts(NamedTuple):
 
     notes: Notes
     now: float
+    subject: Subject = LISTS
 
     def current(self) -> Draft | None:
-        draft = self.notes.get(_NOTE, Draft)
+        draft = self.notes.get(self.subject.note, Draft)
         if draft is None or draft.expires > self.now:
             return draft
         return None if draft.was_refused else replace(draft, is_begun=False)
 
     def take(self, step: Step) -> Draft | str:
         """Apply a step to the list being typed. Return it if finished, or else a reply or ""."""
-        before = self.current()
-        draft = Draft(step.verb, []) if step.begins else before
+        before, noun = self.current(), self.subject.noun
+        draft = Draft(step.verb, [], place=step.place) if step.begins else before
         if draft is None:
-            return f"No list is begun. Start one with: {step.verb} begin"
+            return f"No {noun} is begun. Start one with: {step.verb} begin"
         draft.lines += step.lines
         if step.cancels:
             self.drop()
-            return "I have dropped your list."
+            return f"I have dropped your {noun}."
         if sum(map(len, draft.lines)) > _MOST_CHARACTERS:
             self.drop()
-            return f"A list can have {_MOST_CHARACTERS} characters, so I have dropped this one."
+            return f"A {noun} can have {_MOST_CHARACTERS} characters, so I have dropped this one."
         is_resumed = not draft.is_begun and not step.ends
         if is_resumed:
             draft.is_begun = True
@@ -94,16 +118,16 @@ class Drafts(NamedTuple):
         if step.ends and draft.lines:
             return draft
         if is_resumed:
-            return f"I am adding to your list. When it is whole: {draft.verb} done"
+            return f"I am adding to your {noun}. When it is whole: {draft.verb} done"
         if not step.verb:
             return ""
         is_lost = step.begins and before and before.lines and not before.was_refused
-        how = f"Send me your list here in private, a card or more a line, then: {step.verb} done"
-        return f"I have dropped the list that you had begun. {how}" if is_lost else how
+        how = f"{self.subject.how}, then: {step.verb} done"
+        return f"I have dropped the {noun} that you had begun. {how}" if is_lost else how
 
     def drop(self) -> None:
-        self.notes.put(_NOTE, None)
+        self.notes.put(self.subject.note, None)
 
     def keep(self, draft: Draft) -> None:
-        draft.expires = self.now + _LASTS
-        self.notes.put(_NOTE, draft)
+        draft.expires = self.now + self.subject.seconds
+        self.notes.put(self.subject.note, draft)

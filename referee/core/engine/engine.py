@@ -18,6 +18,7 @@ from referee.core.engine.lobby.leaving import Leaving
 from referee.core.engine.lobby.lobbies import Lobbies
 from referee.core.engine.lobby.seating import Seats
 from referee.core.engine.matches import Matches
+from referee.core.engine.play.adjusting import Adjusting
 from referee.core.engine.play.playing import Playing, Settler
 from referee.core.engine.play.voting import Voting
 from referee.core.engine.speech.announcements import Announcer
@@ -81,6 +82,7 @@ class Engine:
             matches, transaction, keeper, announcer, news, settler, self.health,
             after_match=lambda live: sequels.follow(live),
         )  # fmt: skip
+        self.adjusting = Adjusting(play)
         self.votes = votes = Voting(matches, replies, presence, keeper, play)
         self.lobbies = lobbies = Lobbies(settings, matches, presence, announcer, keeper, play)
         self.seats = Seats(settings, matches, news, lobbies, play)

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 
 import structlog
 
+from referee.core.decks.card_sets import CardSets
 from referee.core.engine.speech.replies import Replies
 from referee.core.engine.time.room_time import HEARTBEAT, RoomTime
 from referee.core.match.live import LiveMatch
@@ -37,6 +38,10 @@ class Matches:
     """The matches that this transaction has loaded, and that are just as the store has them."""
     _cache: dict[int, LiveMatch] = field(default_factory=dict)
     """The matches that were used last, the oldest first."""
+
+    @property
+    def sets(self) -> CardSets:
+        return CardSets(self.store)
 
     def begin(self) -> None:
         self.current, self._in_use = None, {}

@@ -1,4 +1,4 @@
-"""Slow work that the core asks of the rest of the program: computers' moves, hints and pages."""
+"""Slow work that the core asks of the rest of the program: computer play, and pages."""
 
 from dataclasses import dataclass, field
 from random import Random
@@ -6,11 +6,13 @@ from typing import Any, NamedTuple
 
 from msgspec.structs import replace
 
+from referee.core.contract.cards import Cards
 from referee.core.contract.game import AnyGame, Move, Prompt, Table
 from referee.core.match.lessons import next_lesson
 from referee.core.match.live import LiveMatch
 from referee.core.match.pacing import next_for_computer
 from referee.core.match.record import Level
+from referee.core.match.rulebook import Rulebook
 from referee.core.values.documents import Line
 from referee.core.values.messages import Incoming
 from referee.core.values.records import Seat
@@ -20,6 +22,13 @@ class Export(NamedTuple):
     asker: Incoming
     match: int | None = None
     tournament: int | None = None
+
+
+class Playtest(NamedTuple):
+    asker: Incoming
+    rulebook: Rulebook
+    cards: Cards
+    card: str
 
 
 class HintRequest(NamedTuple):
@@ -41,6 +50,7 @@ class Errands:
     reloads: list[Incoming] = field(default_factory=list)
     hints: list[HintRequest] = field(default_factory=list)
     exports: list[Export] = field(default_factory=list)
+    playtests: list[Playtest] = field(default_factory=list)
 
 
 @dataclass(frozen=True)
@@ -56,6 +66,8 @@ class Question:
     match: int = 0
     entries: int = 0
     """How far the match had come: the answer is void once it has moved on."""
+    barred: frozenset[str] = frozenset()
+    """The cards that it must not use, besides those with text by hand."""
 
 
 def question_in(live: LiveMatch) -> Question | None:

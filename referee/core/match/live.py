@@ -16,10 +16,12 @@ from referee.core.grammar.parser import scope_of
 from referee.core.grammar.sentences.position import Position
 from referee.core.grammar.syntax import Form
 from referee.core.match import prompts
+from referee.core.match.by_hand import Aside, Note
 from referee.core.match.clocks import Clock, Clocks, Owner
 from referee.core.match.hidden_options import has_hidden_options, public_options
 from referee.core.match.record import Entry, Match, Play, Player, Undo
 from referee.core.match.rulebook import Rulebook
+from referee.core.values.documents import Document
 from referee.core.values.errors import Refusal
 from referee.core.values.messages import Person
 from referee.core.values.records import Seat
@@ -251,6 +253,49 @@ class LiveMatch:
         turn.say(announcement)
         turn.show_hand(undo.seat)
         self._record(Entry("undo", undo.seat), turn)
+
+    @property
+    def is_by_hand(self) -> bool:
+        """Whether players may make adjustments."""
+        return self.match.terms.conditions.is_manual or bool(self.cards.by_hand)
+
+    def adjust(self, seat: Seat, adjustment: Move) -> None:
+        """Apply an adjustment. Raise `Refusal` if its fields or the game do not allow it."""
+        before, grammar = self.match.play.snapshot, self.rulebook.adjustments
+        words = grammar.write(adjustment, self.scope(seat))
+        words = "" if self.is_secret(grammar.forms[type(adjustment)]) else f": {words}"
+
+        def apply(turn: Turn) -> None:
+            turn.say(f"{self.match.players[seat].name} adjusts{words}.")
+            self.game.adjust(self.state, adjustment, turn)
+
+        self._step(Entry("adjust", seat, self.rulebook.encode(adjustment)), apply)
+        self.match.play.undo = Undo(seat, before, is_adjustment=True)
+
+    def object(self, seat: Seat) -> None:
+        undo, players = self.match.play.undo, self.match.players
+        if undo is None or not undo.is_adjustment:
+            raise Refusal("There is no adjustment to take back.")
+        hands = {each: self._hand(each) for each in self.match.humans()}
+        self._restore(undo.snapshot)
+        turn = self._turn(seat)
+        turn.say(f"{players[seat].name} objects: {players[undo.seat].name}'s adjustment is undone.")
+        turn.hands += [each for each, hand in hands.items() if self._hand(each) != hand]
+        self._record(Entry("object", seat), turn)
+
+    def _hand(self, seat: Seat) -> Document:
+        return self.game.hand(self.game.observe(self.state, seat), seat)
+
+    def aside(self, seat: Seat, aside: Aside) -> None:
+        """Log a roll, a flip or a note. An adjustment before it can still be objected to."""
+        play, turn = self.match.play, self._turn(seat)
+        undo = play.undo if play.undo and play.undo.is_adjustment else None
+        turn.say(aside.told(self.match.players[seat].name, self.rng("dice")))
+        if isinstance(aside, Note):
+            notes = play.notes | {aside.target: aside.text}
+            play.notes = {target: text for target, text in notes.items() if text}
+        self._record(Entry("aside", seat, self.rulebook.encode(aside)), turn)
+        play.undo = undo
 
     def default_move(self, prompt: Prompt) -> Move:
         move = prompt.default or self.grammar.draw(

@@ -65,7 +65,9 @@ class Player(Record, omit_defaults=True):
 class Entry(Record, omit_defaults=True):
     """One step in a match's log. The entries and the seed give the snapshot again."""
 
-    kind: Literal["start", "move", "timeout", "leave", "undo", "join", "timer"]
+    kind: Literal[
+        "start", "move", "timeout", "leave", "undo", "join", "timer", "adjust", "object", "aside"
+    ]
     seat: Seat
     move: bytes = b""
     said: str = ""
@@ -98,10 +100,11 @@ class Lobby(Record, omit_defaults=True):
 
 
 class Undo(Record):
-    """What it takes to undo the latest move."""
+    """What it takes to undo the latest move or adjustment."""
 
     seat: Seat
     snapshot: bytes
+    is_adjustment: bool = False
 
 
 class Play(Record, omit_defaults=True):
@@ -118,6 +121,8 @@ class Play(Record, omit_defaults=True):
     has_hidden_prompts: bool = False
     """Whether the match has ever had a hidden prompt. Only `disclosure` says what follows."""
     undo: Undo | None = None
+    notes: dict[str, str] = {}
+    """The players' reminders, by what they are about."""
 
 
 class Series(Record, omit_defaults=True):

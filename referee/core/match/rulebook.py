@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterator
+from functools import lru_cache
 from inspect import isabstract
 from typing import Any, Union
 
@@ -26,20 +27,21 @@ from referee.core.values.errors import DeclarationError
 from referee.core.values.records import Record
 from referee.core.values.text import Words, key, listing, plural, sentence
 
+_MOST_POOLS = 32
+
 
 class Rulebook:
-    """An installed game, with the `cards` for new matches, which are `custom` if not its own."""
+    """An installed game, with the `cards` for new matches."""
 
-    def __init__(
-        self, game: type[AnyGame], cards: Cards | None = None, custom: bool = False
-    ) -> None:
+    def __init__(self, game: type[AnyGame], cards: Cards | None = None) -> None:
         check_declaration(game)
         self.game = game
         self.info = game.info
         self.cards = cards or Cards({})
-        self.custom = custom
-        self._earlier_cards: dict[str, Cards] = {}
+        self._other_pools: dict[str, Cards] = {}
+        """The pinned cards that were used last, by digest, the oldest first."""
         self.grammar = Grammar(self.info.moves)
+        self.adjustments = Grammar(self.info.adjustments)
         synonyms, forms = self.info.synonyms, self.grammar.forms.values()
         words = (FormWords(form, synonyms.get(form.move, Synonyms()), form.verb) for form in forms)
         self.sentences = SentenceReader(words, self.cards)
@@ -52,7 +54,8 @@ class Rulebook:
         self._states = msgspec.msgpack.Decoder(self.info.state)
         self._moves = msgspec.msgpack.Decoder(Union[tuple(self.info.moves)])  # noqa: UP007
         self.encode = msgspec.msgpack.Encoder().encode
-        self._check_examples()
+        _check_examples(self.grammar)
+        _check_examples(self.adjustments)
 
     def summary(self) -> str:
         info, (least, most) = self.info, self.info.seats
@@ -64,9 +67,11 @@ class Rulebook:
         """Return the card set with this hash: the current one, or an old one read by `stored`."""
         if self.info.cards is None or digest == self.cards.digest:
             return self.cards
-        if digest not in self._earlier_cards:
-            self._earlier_cards[digest] = self.info.cards.decode(stored(digest))
-        return self._earlier_cards[digest]
+        cards = self._other_pools.pop(digest, None) or self.info.cards.decode(stored(digest))
+        self._other_pools[digest] = cards
+        if len(self._other_pools) > _MOST_POOLS:
+            del self._other_pools[next(iter(self._other_pools))]
+        return cards
 
     def decode_state(self, snapshot: bytes, version: int) -> Any:
         if version == self.info.version:
@@ -82,6 +87,11 @@ class Rulebook:
         move: Move = self._moves.decode(encoded)
         return move
 
+    def decode_adjustment(self, encoded: bytes) -> Move:
+        kinds: Any = Union[tuple(self.info.adjustments) or Move]  # noqa: UP007
+        adjustment: Move = msgspec.msgpack.decode(encoded, type=kinds)
+        return adjustment
+
     def copy(self, state: Any) -> Any:
         return self._states.decode(self.encode(state))
 
@@ -92,15 +102,22 @@ class Rulebook:
         """Return a table with default options, for reading a deck away from any match."""
         return Table(("you",), ("you",), self.info.options(), self.cards)
 
-    def _check_examples(self) -> None:
-        for form in self.grammar.forms.values():
-            line = self.grammar.scan(form.move.example)
-            if line is None or not line.fills(form):
-                raise DeclarationError(
-                    f'The example of {form.move.__name__}, "{form.move.example}", '
-                    f"does not fit its syntax, {form.usage()}",
-                    form.move,
-                )
+
+@lru_cache(maxsize=_MOST_POOLS)
+def with_pool(rulebook: Rulebook, cards: Cards) -> Rulebook:
+    """Return a game as one match has it, whose cards may not be those of new matches."""
+    return rulebook if cards is rulebook.cards else Rulebook(rulebook.game, cards)
+
+
+def _check_examples(grammar: Grammar) -> None:
+    for form in grammar.forms.values():
+        line = grammar.scan(form.move.example)
+        if line is None or not line.fills(form):
+            raise DeclarationError(
+                f'The example of {form.move.__name__}, "{form.move.example}", '
+                f"does not fit its syntax, {form.usage()}",
+                form.move,
+            )
 
 
 def _is_deck(form: Form) -> bool:
@@ -143,7 +160,7 @@ def _mistakes(game: type[AnyGame]) -> Iterator[str]:
         yield f"has seats={info.seats}: give the fewest and the most players, as (2, 4)"
     if not isinstance(info.moves, list | tuple) or not info.moves:
         yield "needs a list of its Move classes as `moves`"
-    for move in info.moves:
+    for move in (*info.moves, *info.adjustments):
         if not (isinstance(move, type) and issubclass(move, Move)):
             yield f"lists {move!r} among its moves, which is not a subclass of Move"
     for move, synonyms in info.synonyms.items():
@@ -159,6 +176,8 @@ def _mistakes(game: type[AnyGame]) -> Iterator[str]:
                 yield f"stores {struct.cls.__name__}, which must derive from Record"
     if supplies(game, "timer") != supplies(game, "time_up"):
         yield "needs both timer() and time_up(), or neither"
+    if supplies(game, "adjust") != bool(info.adjustments):
+        yield "needs both `adjustments` and adjust(), or neither"
     for option in msgspec.structs.fields(info.options):
         if option.required:
             yield f"has the option {option.name}, which needs a default"

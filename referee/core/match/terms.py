@@ -1,11 +1,13 @@
 """The terms of a match, and how people type them: `field=1 clock=2m best-of=3`."""
 
 import re
-from collections.abc import Iterable, Mapping
-from typing import Any
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from typing import Any, NamedTuple
 
 import msgspec
+from msgspec.structs import replace
 
+from referee.core.contract.cards import Cards
 from referee.core.contract.game import GameInfo
 from referee.core.contract.validation import conform
 from referee.core.match.rulebook import Rulebook
@@ -26,6 +28,9 @@ CONDITIONS = {
     "best-of": ("1", "a series"),
     "first": ("creator", "or random"),
     "players": ("...", "a seat limit"),
+    "manual": ("off", "allows !adjust"),
+    "set": ("...", "adds a player's cards"),
+    "ban": ("...", "takes cards out"),
 }
 """The default and the meaning of each condition. A game's own option of that name goes first."""
 
@@ -41,6 +46,12 @@ class Conditions(Record, frozen=True, omit_defaults=True):  # type: ignore[misc]
     """The sizes of the teams, if they are fixed."""
     tie_breaks: int = 0
     """How many more games a level series gets."""
+    is_manual: bool = False
+    """Whether players may make adjustments even though no card needs them."""
+    sets: tuple[str, ...] = ()
+    """The players' sets that are added to the pool."""
+    bans: tuple[str, ...] = ()
+    """The cards that are taken out of it."""
 
 
 class Terms(Record, frozen=True, omit_defaults=True):  # type: ignore[misc]
@@ -53,14 +64,43 @@ class Terms(Record, frozen=True, omit_defaults=True):  # type: ignore[misc]
     cards: str = ""
     """The digest of the card set."""
     has_custom_cards: bool = False
+    """Whether its cards make it unrated, as a player's own set does."""
 
 
-def read_terms(rulebook: Rulebook, text: str, usual_clock: TimeControl | None = None) -> Terms:
-    return read_terms_and_more(rulebook, text, usual_clock, ())[0]
+class Pool(NamedTuple):
+    """A match's cards, with its sets and its bans spelt properly."""
+
+    cards: Cards
+    sets: tuple[str, ...] = ()
+    bans: tuple[str, ...] = ()
+
+
+PoolFinder = Callable[[Rulebook, Sequence[str], Sequence[str]], Pool]
+"""Gives the pool for some sets and bans as they were typed, or raises `Refusal`."""
+
+
+def own_pool(rulebook: Rulebook, sets: Sequence[str], bans: Sequence[str]) -> Pool:
+    """Return a game's usual pool, which is all that there is away from chat."""
+    if sets or bans:
+        raise Refusal("The options set and ban work only in chat.")
+    return Pool(rulebook.cards)
+
+
+def read_terms(
+    rulebook: Rulebook,
+    text: str,
+    usual_clock: TimeControl | None = None,
+    find_pool: PoolFinder = own_pool,
+) -> Terms:
+    return read_terms_and_more(rulebook, text, usual_clock, find_pool, ())[0]
 
 
 def read_terms_and_more(
-    rulebook: Rulebook, text: str, usual_clock: TimeControl | None, others: Iterable[str]
+    rulebook: Rulebook,
+    text: str,
+    usual_clock: TimeControl | None,
+    find_pool: PoolFinder,
+    others: Iterable[str],
 ) -> tuple[Terms, Mapping[str, str]]:
     """Parse match terms; also return the raw values of non-game settings, such as `others`."""
     text = _BEST_OF.sub(r"best-of=\1", text)
@@ -71,20 +111,22 @@ def read_terms_and_more(
     given = _pairs(rulebook, text, {key(n): n for n in [*CONDITIONS, *others, *own, "clock"]})
     clock = given.pop("clock", None)
     ours = {name: given.pop(name) for name in list(given) if name not in own}
-    options = _checked(rulebook, given)
     time = (usual_clock if clock is None else read_clock(clock)) or TimeControl()
     conditions = _conditions(rulebook.info, ours, line_ups[0][0] if line_ups else "")
-    return Terms(options, time, conditions, rulebook.cards.digest, rulebook.custom), ours
+    return with_todays_cards(rulebook, Terms(given, time, conditions), find_pool), ours
 
 
-def with_todays_cards(rulebook: Rulebook, terms: Terms) -> Terms:
-    """Copy `terms` to use the current card set; raise `Refusal` if they name a removed card."""
-    options = _checked(rulebook, terms.options)
-    return Terms(options, terms.time, terms.conditions, rulebook.cards.digest, rulebook.custom)
+def with_todays_cards(rulebook: Rulebook, terms: Terms, find_pool: PoolFinder) -> Terms:
+    """Return the terms with the cards and sets as they are now, or refuse if one has gone."""
+    cards, sets, bans = find_pool(rulebook, terms.conditions.sets, terms.conditions.bans)
+    options = _checked(rulebook, terms.options, cards)
+    conditions = replace(terms.conditions, sets=sets, bans=bans)
+    return Terms(options, terms.time, conditions, cards.digest, has_custom_cards=bool(sets))
 
 
-def _checked(rulebook: Rulebook, given: dict[str, Any]) -> dict[str, Any]:
-    options, faults = conform(given, rulebook.info.options, rulebook.cards.keys)
+def _checked(rulebook: Rulebook, given: dict[str, Any], cards: Cards) -> dict[str, Any]:
+    given = {name: value for name, value in given.items() if value is not None}
+    options, faults = conform(given, rulebook.info.options, cards.keys)
     if faults:
         raise Refusal(" ".join(f"Option {fault.place()}: {fault.message}" for fault in faults))
     return dict(msgspec.to_builtins(options))
@@ -122,7 +164,27 @@ def _conditions(info: GameInfo, given: Mapping[str, str], line_up: str) -> Condi
     can_be_two = len(teams) == 2 if teams else info.teams or info.seats[0] <= 2 <= info.seats[1]
     if best_of > 1 and not can_be_two:
         raise Refusal("A series is between two players or two teams.")
-    return Conditions(best_of, first == "random", players, teams)
+    is_manual = _is_manual(info, given.get("manual", "off"))
+    sets, bans = (_names_in(given, name) for name in ("set", "ban"))
+    return Conditions(best_of, first == "random", players, teams, 0, is_manual, sets, bans)
+
+
+def _names_in(given: Mapping[str, str], option: str) -> tuple[str, ...]:
+    names = tuple(
+        name.strip(_QUOTES + " ") for name in given.get(option, "").split(",") if key(name)
+    )
+    if option in given and not names:
+        raise Refusal(f"Give {option} a name, or several with commas between them.")
+    return names
+
+
+def _is_manual(info: GameInfo, typed: str) -> bool:
+    is_on, faults = conform(typed, bool, {})
+    if faults:
+        raise Refusal(f"manual should be on or off, not {quoted(typed)}.")
+    if is_on and not info.adjustments:
+        raise Refusal(f"{info.title} has no adjustments.")
+    return bool(is_on)
 
 
 def _check_line_up(info: GameInfo, line_up: str, teams: tuple[int, ...], players: int) -> None:
@@ -158,6 +220,9 @@ def spell_terms(rulebook: Rulebook, terms: Terms, usual_clock: TimeControl) -> s
         ("best-of", conditions.best_of, conditions.best_of > 1),
         ("first", "random", conditions.is_first_random),
         ("players", conditions.players, conditions.players and not conditions.teams),
+        ("manual", True, conditions.is_manual),
+        ("set", conditions.sets, conditions.sets),
+        ("ban", conditions.bans, conditions.bans),
     ]:
         if is_unusual:
             unusual[name] = value

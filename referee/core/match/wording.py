@@ -109,7 +109,8 @@ def sheet_of(live: LiveMatch, *, with_situation: bool = True) -> list[Block]:
     view = live.game.observe(live.state, None)
     title = Strong(", ".join(filter(None, [live.title, live.game.stage(view)])))
     heading = Line([title, f": {situation(live)}"] if with_situation else [title])
-    return [heading, *live.game.render(view)]
+    notes = [f"{target}: {text}" for target, text in live.match.play.notes.items()]
+    return [heading, *live.game.render(view), *([Bullets([*notes], "Notes")] if notes else [])]
 
 
 def hand_of(live: LiveMatch, seat: Seat) -> Document:

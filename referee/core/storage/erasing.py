@@ -9,6 +9,7 @@ from typing import NamedTuple, TypeVar
 import msgspec
 
 from referee.core.match.record import FREED, Match
+from referee.core.storage.sets import Sets
 from referee.core.storage.store import Store, person_scope
 from referee.core.storage.tournaments import Tournaments
 from referee.core.tournament.bracket import Tournament
@@ -54,6 +55,7 @@ def everyone(store: Store) -> dict[str, set[str]]:
     for event in Tournaments(store).all():
         found += [(e.player.person.key, e.player.name) for e in event.entrants if e.player.is_human]
         found += [(event.organiser.key, event.organiser.name)]
+    found += [(each.owner.key, each.owner.name) for each in Sets(store).all()]
     for key, name in found:
         if not key.startswith(f"{NOBODY}/"):
             people.setdefault(key.removesuffix(FREED), set()).update(filter(None, [name]))
@@ -90,6 +92,7 @@ def erase(store: Store, person: Person, names: set[str]) -> int:
     naming = re.compile("|".join(rf"(?<!\w){re.escape(n)}(?!\w)" for n in (person.id, *names)))
     _clear_outbox(store, person, naming)
     _clear_notes(store, person, naming)
+    _drop_unused_cards(store)
     return len(ids)
 
 
@@ -104,6 +107,19 @@ def _matches(store: Store) -> Iterator[Match]:
     for (id,) in store.db.execute("SELECT id FROM matches").fetchall():
         with suppress(msgspec.DecodeError):
             yield from filter(None, [store.match(id)])
+
+
+def _drop_unused_cards(store: Store) -> None:
+    """Delete the pinned cards that nothing is played with, since they may hold a person's set."""
+    used = {event.cards for event in Tournaments(store).all()}
+    for (id,) in store.db.execute("SELECT id FROM matches").fetchall():
+        try:
+            used.update(match.terms.cards for match in filter(None, [store.match(id)]))
+        except msgspec.DecodeError:
+            return  # It may be mended, and would then need its cards.
+    for (digest,) in store.db.execute("SELECT digest FROM card_sets").fetchall():
+        if digest not in used:
+            store.db.execute("DELETE FROM card_sets WHERE digest = ?", (digest,))
 
 
 def _drop_from(store: Store, match: Match, person: Person) -> None:

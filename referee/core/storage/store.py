@@ -254,6 +254,11 @@ class Store(Database):
         query = "SELECT substr(scope, 8), value FROM notes WHERE scope LIKE 'person %' AND key = ?"
         return {person: decoded(value, kind) for person, value in self.db.execute(query, (key,))}
 
+    def recall_by_prefix(self, prefix: str, kind: type[T]) -> list[T]:
+        """Return every value, of every person, whose key begins with `prefix`."""
+        query = "SELECT value FROM notes WHERE scope LIKE 'person %' AND key GLOB ?"
+        return [decoded(value, kind) for value in self._column(query, (f"{prefix}*",))]
+
     def remember(self, scope: str, key: str, value: object, *, later: bool = False) -> None:
         """Keep a value, or with `None` forget it."""
         write = self.write_later if later else self._write

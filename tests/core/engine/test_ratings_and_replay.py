@@ -7,10 +7,10 @@ import pytest
 from msgspec.structs import replace
 
 from referee import hookimpl
-from referee.core.match.rulebook import Rulebook
 from referee.core.replay import ReplayError, replay
 from referee.core.storage.standings import Standing
-from tests.harness.games import Race, hand_to_computer, smite2_scene
+from referee.loading.plugins import Plugins
+from tests.harness.games import hand_to_computer, smite2_scene
 from tests.harness.hall import Hall
 
 
@@ -33,10 +33,11 @@ def test_a_chosen_seed_is_unrated(scene):
     assert "1 won, 0 drawn, 0 lost, unrated" in table.say("alice", "!record")
 
 
-def test_computer_players_and_custom_cards_are_unrated():
-    hall = Hall(games={"race": Rulebook(Race, custom=True)}, seed=None)
-    hall.start("race")
-    assert not hall.store.match(1).rated
+def test_an_operators_cards_are_rated_and_computer_players_are_not(tmp_path):
+    (tmp_path / "cards.txt").write_text("Brew / Standard Item / 1 point / Heal one ally for 5 HP.")
+    hall = Hall(games=Plugins.installed().games([tmp_path]), seed=None)
+    hall.start("sccg")
+    assert hall.referee.position(1).cards["Brew"] and hall.store.match(1).rated
     hall = Hall(seed=None)
     hall.say("alice", "!new sccg")
     hall.say("alice", "!bot")

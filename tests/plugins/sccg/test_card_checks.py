@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from referee.loading.toml import FileFaults
+from referee.loading.files import FileFaults
 from referee.testing import check_game, load_cards
 from sccg import Sccg
 from sccg.card_checks import power_points, stat_points

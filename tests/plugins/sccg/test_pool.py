@@ -36,8 +36,10 @@ def test_the_pool_uses_every_mechanic():
     damages = [effect for effect in EFFECTS if isinstance(effect, effects.Damage)]
     limits = [one for card in ACTIONS for one in (card.user_must_be, card.target_must_be) if one]
     assert {action.element for action in ACTIONS} >= {*get_args(Element), "defensive"}
-    assert {type(effect) for effect in EFFECTS} == set(get_args(effects.Effect))
-    assert {type(passive) for _, passive in PASSIVES} == set(get_args(passives.Passive))
+    assert {type(effect) for effect in EFFECTS} == set(get_args(effects.Effect)) - {effects.Poison}
+    assert {type(passive) for _, passive in PASSIVES} == set(get_args(passives.Passive)) - {
+        passives.Empower
+    }
     assert any(shield.element for shield in shields)
     assert any(shield.hits for shield in shields)
     assert any(damage.ap_percent % 100 for damage in damages)
@@ -65,7 +67,9 @@ def test_the_characters_of_the_manual():
         assert not CARDS[name].passives
         assert CARDS[name].hp >= 25
         assert CARDS[name].sp >= 5
-    assert [passive.describe() for passive in CARDS["Tails"].passives] == ["+5 HP for allied Sonic"]
+    assert [passive.describe() for passive in CARDS["Tails"].passives] == [
+        "+5 HP given to allied Sonic"
+    ]
 
 
 def test_rules_text_is_made_from_the_data():

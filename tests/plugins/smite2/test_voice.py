@@ -12,10 +12,9 @@ from smite2.effects import (
     Draw,
     Summon,
     Surcharge,
-    naming_nobody,
-    naming_players,
     rules_text,
 )
+from smite2.selectors import naming_nobody, naming_players
 from tests.harness import positions
 
 

@@ -1,6 +1,7 @@
 """The built-in commands. Each reads its arguments, and calls the engine or shows something."""
 
 from referee.core.chat.commands import (
+    by_hand,
     card_listings,
     decks,
     help,
@@ -8,6 +9,7 @@ from referee.core.chat.commands import (
     lobby,
     operators,
     past_matches,
+    sets,
     status,
     tournament,
     votes,
@@ -15,10 +17,15 @@ from referee.core.chat.commands import (
 from referee.core.contract.command import Command
 from referee.core.contract.hooks import hookimpl
 
+AFTER_MOVES = frozenset(
+    name.split()[0] for each in (*by_hand.commands, *sets.commands) for name in each.names
+)
+"""The commands that give way to a move of the same verb, as `!roll` does in a game of dice."""
+
 
 @hookimpl
 def referee_commands() -> list[Command]:
-    modules = [lobby, tournament, status, card_listings, decks, votes]
+    modules = [lobby, tournament, status, card_listings, decks, sets, votes, by_hand]
     modules += [past_matches, help, learning, operators]
     return [command for module in modules for command in module.commands]
 

@@ -14,7 +14,7 @@ from referee.core.contract.cards import Card, Cards
 from referee.core.match.rulebook import Rulebook
 from referee.core.values.documents import Block, Bullets, Coloured, Either, Line, Strong
 from referee.core.values.errors import Refusal
-from referee.core.values.text import closest, key, listing, matching, quoted, sentence, split
+from referee.core.values.text import closest, key, listing, matching, quoted, split
 
 commands = Commands()
 
@@ -41,22 +41,22 @@ _SMALL_WORDS = frozenset([",", "and", "with", "that", "the", "a", "of", "card", 
 
 def _pools(call: ChatCall) -> tuple[list[tuple[Rulebook, Cards]], str]:
     """Return (game, cards) pairs to search, using the caller's match's cards, and the query."""
-    own = call.only_match()
     games, typed = call.games.having("cards", lambda game: game.info.cards)
-    return [(g, own.cards if own and own.rulebook is g else g.cards) for g in games], typed
+    return [(game, game.cards) for game in games], typed
 
 
 def card_line(card: Card, cards: Cards) -> Line:
-    return Line([Strong(card.name), f": {sentence(card.describe(cards))} ({_origin(card)})"])
+    return Line([Strong(card.name), f": {card.whole_text(cards)} ({_origin(card)})"])
 
 
 def _origin(card: Card) -> str:
-    return "; ".join(filter(None, [_ORIGINS[card.origin], card.credit.rstrip(".")]))
+    origin = f"From the set {card.from_set}" if card.from_set else _ORIGINS[card.origin]
+    return "; ".join(filter(None, [origin, card.credit.rstrip(".")]))
 
 
 def _shown(card: Card, cards: Cards) -> Block:
     """Return a card's description: bulleted if it has 3 or more sentences and there is room."""
-    parts = sentence(card.describe(cards)).removesuffix(".").split(". ")
+    parts = card.whole_text(cards).removesuffix(".").split(". ")
     if len(parts) < 3:
         return card_line(card, cards)
     title = Line([Strong(card.name), " ", Coloured(f"({_origin(card)})", "grey")])
@@ -130,11 +130,11 @@ def _listed(heading: str, found: Sequence[Card], pool: Cards, is_described: bool
     names = Line([Strong(heading), f": {', '.join(card.name for card in found)}"])
     if not is_described:
         return Either([Bullets([names])], [names])
-    return Either([Bullets([_described(card, pool) for card in found], heading)], [names])
+    return Either([Bullets([card_text(card, pool) for card in found], heading)], [names])
 
 
-def _described(card: Card, pool: Cards) -> Line:
-    return Line([Strong(card.name), f": {card.describe(pool)}"])
+def card_text(card: Card, pool: Cards) -> Line:
+    return Line([Strong(card.name), f": {card.describe(pool)} {card.reminder()}".rstrip()])
 
 
 def _compared(heading: str, found: Sequence[Card], pool: Cards) -> Block:
@@ -148,7 +148,7 @@ def _compared(heading: str, found: Sequence[Card], pool: Cards) -> Block:
         stats = " ".join(f"{_label(name)} {own[name]}" for name in labels)
         parts = ", ".join(_parts_of(card))
         outline = Line([Strong(card.name), f" {stats} ", Coloured(f"({parts})", "grey")])
-        full.append(outline if parts else _described(card, pool))
+        full.append(outline if parts else card_text(card, pool))
         brief.append(f"{card.name} {'/'.join(str(own[name]) for name in labels)}".strip())
     key = f" ({'/'.join(map(_label, labels))})" if labels else ""
     return Either([Bullets(full, heading)], [Bullets(brief, heading + key, ", ")])

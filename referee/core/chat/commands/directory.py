@@ -46,6 +46,13 @@ PURPOSES = {
         "yes": "agrees",
         "no": "declines",
     },
+    "By hand": {
+        "adjust": "applies an effect",
+        "object": "takes that back",
+        "note": "adds a reminder",
+        "roll": "rolls dice",
+        "flip": "flips a coin",
+    },
     "Cards and decks": {
         "card": "shows one",
         "cards": "finds and compares them",
@@ -55,6 +62,18 @@ PURPOSES = {
         "deck remove": "takes from it",
         "deck save": "keeps it",
         "deck forget": "drops it",
+    },
+    "Your own cards": {
+        "set new": "starts a set",
+        "set add": "adds a card",
+        "set begin": "takes many",
+        "set done": "reads them",
+        "set cancel": "drops them",
+        "set remove": "takes one out",
+        "set show": "shows a set",
+        "set delete": "deletes one",
+        "sets": "lists them",
+        "playtest": "tries a card",
     },
     "Anything else": {
         "help": "explains a command, game or move",

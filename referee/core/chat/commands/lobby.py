@@ -49,7 +49,8 @@ def game_and_options(call: ChatCall, command: str) -> tuple[Rulebook, str]:
 
 def _open(call: ChatCall, command: str) -> LiveMatch:
     engine, (rulebook, options) = call.engine, game_and_options(call, command)
-    terms = read_terms(rulebook, options, None if call.here.private else engine.settings.clock)
+    usual_clock = None if call.here.private else engine.settings.clock
+    terms = read_terms(rulebook, options, usual_clock, engine.matches.sets.pool_for)
     return engine.lobbies.open(call.here, rulebook, terms, call.incoming.thread)
 
 

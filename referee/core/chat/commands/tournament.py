@@ -15,6 +15,7 @@ from referee.core.chat.commands.lobby import (
     read_level,
 )
 from referee.core.chat.commands.registry import Commands, reply_at_length
+from referee.core.contract.cards import Cards
 from referee.core.contract.game import Table, Turn
 from referee.core.match.rulebook import Rulebook
 from referee.core.match.terms import Terms, read_terms_and_more, spell_terms, whole_number
@@ -67,9 +68,11 @@ def _new(call: ChatCall) -> None:
     if (other := engine.organiser.latest_in(call.here)) and other.is_open:
         raise Refusal(f"A room has one tournament at a time, and tournament {other.id} is open.")
     options = _BARE_FORMAT.sub(r"format=\g<0>", options)
-    terms, others = read_terms_and_more(rulebook, options, engine.settings.clock, _OPTIONS)
+    terms, others = read_terms_and_more(
+        rulebook, options, engine.settings.clock, engine.matches.sets.pool_for, _OPTIONS
+    )
     check_seats_two(rulebook, terms.conditions, "A tournament")
-    _check_can_be_set_up(rulebook, terms)
+    _check_can_be_set_up(rulebook, terms, rulebook.pinned(terms.cards, engine.store.cards))
     format = _format(others.get("format", "knockout"))
     if "rounds" in others and format != "swiss":
         raise Refusal("Only a Swiss has its rounds chosen: add format=swiss.")
@@ -89,7 +92,6 @@ def _new(call: ChatCall) -> None:
         cards=terms.cards,
         has_custom_cards=terms.has_custom_cards,
     )
-    engine.store.pin_cards(terms.cards, rulebook.cards.encoded)
     if "rounds" in others:
         opened.planned_rounds = whole_number("rounds", others["rounds"], 1, MOST_ENTRANTS - 1)
     Tournaments(engine.store).save(opened)
@@ -101,10 +103,10 @@ def _new(call: ChatCall) -> None:
     engine.organiser.tell(opened, Line([news, *how]))
 
 
-def _check_can_be_set_up(rulebook: Rulebook, terms: Terms) -> None:
+def _check_can_be_set_up(rulebook: Rulebook, terms: Terms, cards: Cards) -> None:
     """Set up a trial two-player match, so the game refuses bad tournament options straight away."""
     options, names = msgspec.convert(terms.options, rulebook.info.options), ("one", "two")
-    rulebook.game(Table(names, names, options, rulebook.cards)).setup(Turn(0))
+    rulebook.game(Table(names, names, options, cards)).setup(Turn(0))
 
 
 def _format(text: str) -> Format:

@@ -11,6 +11,7 @@ from msgspec.structs import replace
 
 from referee.core.chat.acting.meanings import Heard, Meaning
 from referee.core.chat.call import ChatCall
+from referee.core.chat.commands import AFTER_MOVES
 from referee.core.chat.dialogue import questions
 from referee.core.chat.dialogue.attention import Attention, Latest
 from referee.core.chat.hearing import parting
@@ -109,7 +110,8 @@ class Hearing:
         if parting.is_simple(text, prefix):
             return [incoming]
         games, words = (self._engine.games.get(s.game) for s in seatings), self._command_words
-        if any(parting.is_free_text(text, prefix, words, game.grammar) for game in games if game):
+        firm = set(words) - AFTER_MOVES
+        if any(parting.is_free_text(text, prefix, firm, game.grammar) for game in games if game):
             return [incoming]
         parts = parting.parts_of(parting.with_plain_punctuation(incoming, prefix), prefix, words)
         if len(parts) > _MOST_PARTS:

@@ -16,7 +16,7 @@ from referee.core.values.messages import Incoming
 _FULL_WIDTH = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)}
 _PLAIN = _FULL_WIDTH | str.maketrans("\u3000\u3001\u3002", " ,.")
 _ESCAPED = re.compile(rf"\\([{re.escape(punctuation)}])")
-_TAKES_LINES = ("deck", "decks")
+_TAKES_LINES = ("deck", "decks", "set")
 
 
 def within_length(incoming: Incoming, limit: int) -> Incoming:

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from referee.core.chat.acting.meanings import Meaning, Misfit, Run
 from referee.core.chat.acting.moving import not_a_move
-from referee.core.chat.commands import built_in
+from referee.core.chat.commands import AFTER_MOVES, built_in
 from referee.core.chat.reading.line import ChatLine
 from referee.core.values.text import is_slip, key, quoted
 
@@ -31,8 +31,11 @@ def command_in(line: ChatLine) -> Run | None:
 
 
 def _opens_a_move(line: ChatLine) -> bool:
-    """Return whether the first two words can begin a move, and are not a two-word command."""
+    """Return whether a line begins as one of its writer's moves, which its command gives way to."""
     words = line.text.split()[:2]
+    verb = key(words[0]) if words else ""
+    if verb in AFTER_MOVES and any(first == verb for first, _ in _openings(line)):
+        return True
     if len(words) < 2 or not key(words[1]) or " ".join(words).lower() in line.commands:
         return False
     return (key(words[0]), key(words[1])) in _openings(line)

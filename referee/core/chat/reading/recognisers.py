@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence
 from referee.core.chat.acting.meanings import Meaning, Misfit, Talk
 from referee.core.chat.reading import (
     answer_lines,
+    card_lines,
     command_lines,
     list_lines,
     move_lines,
@@ -35,6 +36,7 @@ def plain_talk(line: ChatLine) -> Talk | None:
 
 RECOGNISERS: Sequence[Recogniser] = (
     answer_lines.reaction,  # A thumbs-up on a question.
+    card_lines.of_begun_cards,  # God/Mage, between !set begin and !set done
     plain_talk,  # lol
     list_lines.mark_or_no_words,  # ---
     command_lines.with_prefix,  # !sheet

@@ -102,7 +102,7 @@ def question_about_play(line: ChatLine) -> Meaning | None:
 def _explanation(line: ChatLine, term: str) -> Meaning | None:
     """Return an action that explains a card, abbreviation or rules topic, or else `None`."""
     is_for_us = line.call.incoming.is_for_us
-    for rulebook in (each.rulebook for each in line.attempts):
+    for rulebook in (line.call.games.as_played(each.rulebook) for each in line.attempts):
         rules, is_card = rulebook.info.rules, key(term) in rulebook.cards.keys
         if not is_card and (uses := rules_search.with_abbreviation(rules, term)):
             return Misfit(f"{uses[0]} !rules {term.upper()} has more.")

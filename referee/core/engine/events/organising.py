@@ -21,7 +21,7 @@ from referee.core.match.live import LiveMatch
 from referee.core.match.record import Level, Match, Player, Series, distinct_name
 from referee.core.match.rulebook import Rulebook
 from referee.core.match.settings import Settings
-from referee.core.match.terms import with_todays_cards
+from referee.core.match.terms import own_pool, with_todays_cards
 from referee.core.storage.standings import Standings
 from referee.core.storage.tournaments import Tournaments
 from referee.core.tournament import bulletins, rounds
@@ -247,7 +247,7 @@ class Organiser:
 
     def _open(self, tournament: Tournament, pairing: Pairing) -> LiveMatch:
         rulebook, terms = self._rulebook(tournament), tournament.terms
-        terms = terms if terms.cards else with_todays_cards(rulebook, terms)
+        terms = terms if terms.cards else with_todays_cards(rulebook, terms, own_pool)
         place = Series(tournament=tournament.id)
         live = self.matches.create(tournament.room, rulebook, terms, tournament.thread, place)
         pairing.match = live.match.id

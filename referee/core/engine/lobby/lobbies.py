@@ -56,7 +56,8 @@ class Lobbies:
     ) -> LiveMatch:
         """Return a lobby for the same players, in which whoever went first goes last."""
         conditions = replace(old.terms.conditions, is_first_random=False, tie_breaks=0)
-        terms = with_todays_cards(rulebook, replace(old.terms, conditions=conditions))
+        terms = replace(old.terms, conditions=conditions)
+        terms = with_todays_cards(rulebook, terms, self.matches.sets.pool_for)
         live = self.open(room, rulebook, terms, thread)
         invite(live.match, [*old.players[1:], old.players[0]])
         if any(player.vacant for player in old.players):  # Then anyone can join.

@@ -101,7 +101,7 @@ class Voting:
             raise Refusal("Not during the tutorial. To play on freely: !tutorial stop")
         if motion == "undo" and not may_treat_players_apart(match):
             raise Refusal("Nothing can be undone in a match with secret moves.")
-        if motion == "undo" and (undo is None or undo.seat != seat):
+        if motion == "undo" and (undo is None or undo.seat != seat or undo.is_adjustment):
             (latest,) = self.matches.store.log(match.id, match.play.entries - 1)
             if latest.kind == "move" and latest.seat == seat:
                 raise Refusal(

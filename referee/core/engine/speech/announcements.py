@@ -152,8 +152,8 @@ def _guidance(live: LiveMatch) -> list[Block]:
 
 
 def _is_aside(entry: Entry) -> bool:
-    """Return whether a log entry is an optional or hidden move, or the game's timer ending."""
-    return entry.optional or entry.hidden or entry.kind == "timer"
+    """Return whether a log entry is anything that need not be followed by whose move it is."""
+    return entry.optional or entry.hidden or entry.kind in ("timer", "adjust", "object", "aside")
 
 
 def _has_changed(live: LiveMatch) -> bool:

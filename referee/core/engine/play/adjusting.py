@@ -1,0 +1,58 @@
+"""Who may change a match by hand, and what follows when they do."""
+
+from dataclasses import dataclass
+
+from referee.core.contract.game import Move
+from referee.core.engine.play.playing import Playing
+from referee.core.match.by_hand import Aside
+from referee.core.match.live import LiveMatch
+from referee.core.values.errors import Refusal
+from referee.core.values.records import Seat
+
+
+@dataclass
+class Adjusting:
+    play: Playing
+
+    def adjust(self, live: LiveMatch, seat: Seat, adjustment: Move) -> None:
+        live.adjust(seat, adjustment)
+        was_rated, live.match.rated = live.match.rated, False
+        if was_rated:
+            live.turns[-1].say("The match is now unrated. Another player can !object.")
+        self.play.advance(live)
+
+    def object(self, live: LiveMatch, seat: Seat) -> None:
+        """Take back the latest step, if it is another player's adjustment."""
+        _check_may_act(live, seat)
+        undo = live.match.play.undo
+        if undo is None or not undo.is_adjustment:
+            raise Refusal("I can take an adjustment back only until play goes on. !adjust it back.")
+        if undo.seat == seat:
+            raise Refusal("That adjustment is your own. !adjust it back.")
+        live.object(seat)
+        self.play.advance(live)
+
+    def set_aside(self, live: LiveMatch, seat: Seat, aside: Aside) -> None:
+        """Roll, flip or note something. That changes no state, so any match allows it."""
+        _check_may_act(live, seat)
+        live.aside(seat, aside)
+        self.play.advance(live)
+
+
+def check_may_adjust(live: LiveMatch, seat: Seat) -> None:
+    if not live.rulebook.info.adjustments:
+        raise Refusal(f"{live.rulebook.info.title} has no adjustments.")
+    if not live.is_by_hand:
+        raise Refusal(f"{live.title} has no by-hand card. To adjust one anyway: !new manual=on")
+    _check_may_act(live, seat)
+    if any(prompt.preparing for prompt in live.prompts):
+        raise Refusal("There is nothing to adjust until play has begun.")
+
+
+def _check_may_act(live: LiveMatch, seat: Seat) -> None:
+    if seat not in live.contenders():
+        raise Refusal("You are out of the match.")
+    if live.match.paused:
+        raise Refusal(f"{live.title} is paused. !resume carries on.")
+    if live.match.is_guided:
+        raise Refusal("Not during the tutorial. To play on freely: !tutorial stop")
