@@ -46,8 +46,8 @@ Who = Annotated[FighterId, OneOf(fighters, missing="{name} is not on the field")
 
 
 class SetStat(Move):
-    """Change HP, MP, AP, SP, defence, paralysis or poison, by +N or -N, or to N. 0 HP is death,
-    and HP revives."""
+    """Change HP, MP, AP, SP, defence, paralysis or poison, by +N or -N, or to N. SP only goes
+    down. 0 HP is death, and HP revives."""
 
     syntax = "{who} {stat} {change}"
     example = "Knuckles HP -4"

@@ -17,6 +17,7 @@ from smite2.state import SEATS, Building, Options, Unit, other
 from smite2.triggers import resolve
 from smite2.view import View
 
+_STATS = ("HP", "ATK", Option("max", "max HP"))
 _PILES = ("hand", "deck", "discard")
 
 
@@ -29,12 +30,6 @@ def pieces(view: View, table: Table[Options]) -> Iterator[Option]:
     for structure in (player.active_structure for player in view.board.players):
         aliases = ("tower", "structure", *table.cards[structure.card].aliases)
         yield Option(structure.id, structure.card, "", structure.owner, aliases)
-
-
-def stats(view: View, piece: int) -> list[Option]:
-    is_unit = any(unit.id == piece for unit in view.board.units())
-    refusal = "" if is_unit else "A structure has only HP"
-    return [Option("HP", "HP"), Option("ATK", "ATK", refusal), Option("max", "max HP", refusal)]
 
 
 def players(table: Table[Options]) -> list[Option]:
@@ -73,7 +68,7 @@ class SetStat(Move):
     syntax = "{piece} {stat} {change}"
     example = "Thor HP -2"
     piece: Annotated[int, OneOf(pieces, missing="{name} is not a unit or an active structure")]
-    stat: Annotated[str, OneOf(stats)]
+    stat: Annotated[str, OneOf(_STATS)]
     change: Annotated[Change, AnyChange()]
 
 
@@ -208,7 +203,9 @@ def adjust(action: Action, adjustment: Move) -> None:
     match adjustment:
         case SetStat(piece, stat, change) if piece in in_play:
             _set_stat(action, in_play[piece], stat, change)
-        case SetStat(piece, _, change):
+        case SetStat(piece, stat, change):
+            if stat != "HP":
+                raise Refusal("A structure has only HP.")
             standing = (player.active_structure for player in board.players)
             _set_structure(action, next(each for each in standing if each.id == piece), change)
         case SetMeans(seat, means, change):

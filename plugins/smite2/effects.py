@@ -390,8 +390,15 @@ def _runs(effects: Iterable[Effect], voice: Voice) -> Iterator[list[Effect]]:
     """Yield the effects that share each sentence."""
     for _, of_moment in groupby(effects, lambda effect: effect.moment(voice)):
         for stands_alone, run in groupby(of_moment, lambda effect: effect.stands_alone):
-            together = list(run)
-            yield from ([effect] for effect in together) if stands_alone else [together]
+            together: list[Effect] = []
+            for effect in run:
+                together.append(effect)
+                # After `the enemy draws 1 card and`, a verb would seem to be the enemy's too.
+                if stands_alone or getattr(effect, "player", "own") != "own":
+                    yield together
+                    together = []
+            if together:
+                yield together
 
 
 def _clauses(effects: Iterable[Effect], voice: Voice, shared: bool) -> Iterator[str]:

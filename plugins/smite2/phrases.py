@@ -303,6 +303,10 @@ class Interpreter:
             to = f"random-{'friend' if is_other else side}"
         else:
             _need(count or is_chosen)
+            # A card has one chosen target, and these words may be for a second.
+            chosen = [m.value for m in self._earlier if m.kind == "effect"]
+            chosen = [effect["do"] for effect in chosen if effect.get("to") in CHOSEN]
+            _need(not chosen or (chosen[0] == "choose" and not count))
             to = {"own": "chosen-friend", "enemy": "chosen-enemy", "": "chosen-unit"}[side]
         labels, where = self._only(whom, 4 if to in GROUPS else 1), _where(whom)
         if is_other and to not in GROUPS:
@@ -374,7 +378,7 @@ class Interpreter:
         return {"for-each": self._counted(_inner(per, "whom"))} if per else {}
 
     def _effects(self, verb: str, clause: Phrase) -> list[Data]:
-        whom = clause.one("whom")
+        whom, is_to_own_hand = clause.one("whom"), clause.take("hand")
         match verb:
             case "draw" | "discard" | "level":
                 do, who = verb.replace("level", "level-up"), self._player(clause.one("player"))
@@ -404,6 +408,8 @@ class Interpreter:
                 raise Unclear
         _need(whom and effect.get("amount", 1))
         made, last = [effect | aim for aim in self._aims(whom)], self._last_effect()
+        is_own = all(each["to"] == "self" or "friend" in each["to"] for each in made)
+        _need(is_own or not is_to_own_hand)  # A unit goes back only to its owner.
         is_restated = verb == "stun" and not self._moment and made[0].items() <= last.items()
         return [] if is_restated else made
 

@@ -167,3 +167,16 @@ def test_a_playtest_says_when_it_cannot_tell(hall):
     assert "50% of 100 decided matches (95% interval: 40% to 60%). I cannot" in playtests.verdict(
         "Fair", even
     )
+
+
+def test_begun_cards_stay_with_their_set_and_outlast_a_second_begin(hall):
+    for line in ("!set begin", "Brew / Item / 1 Cost / Draw a card.", "!set new Ice sccg"):
+        hall.say("alice", line)
+    assert "still have" in hall.say("alice", "!set begin")
+    hall.say("alice", "!set done")
+    assert "Brew" in names(hall) and not names(hall, "ice")
+
+
+def test_a_move_with_a_banned_card_is_told_so(hall):
+    hall.start("sccg field=2 reserves=0 ban=Amy")
+    assert "Amy is banned" in hall.say("alice", "pick Amy, Sonic")

@@ -79,6 +79,10 @@ def test_a_wording_is_understood(kind, text, ours):
         ("item", "Deal 2 damage to all Mages and Hunters and stun them."),
         ("item", "Draw 2 cards, then discard a card."),
         ("item", "Don't draw a card."),
+        ("god", "When you play this, your opponent discards a random card and draws a card."),
+        ("item", "Each player draws a card and gains a level."),
+        ("item", "Return an enemy God to your hand."),
+        ("item", "Deal 1 damage to an enemy God and stun an enemy God."),
         ("standard", "Deals 5 damage to an enemy and loses 3 SP."),
         ("standard", "Restore 5 SP to one ally."),
         ("standard", "Flip a coin. Heads: one enemy takes 16 damage."),
@@ -120,6 +124,8 @@ def test_layouts_give_one_card(text):
     ("broken", "cause"),
     [
         ("Odd\nGod/Mage\n3ATK/7 COST\nTaunt", "no HP"),
+        ("Odd\nGod/Mage\n-1ATK/2HP/1 COST", "no cost, ATK or HP"),
+        ("Odd\nGod/Mage\n1ATK/2HP/-1 COST", "no cost"),
         ("Odd\nGod/Wizard\n3ATK/5HP/7 COST", "not Wizard"),
         ("Odd\nTrap, X mana\nDraw a card.", "no kind or figures"),
         ("Odd\nGod/Mage\n3ATK/500HP/7 COST", "1 to 99"),
@@ -141,3 +147,27 @@ def test_a_super_belongs_to_the_character_that_it_names():
     stats = "Yin-Yang / Fire\nHP 20 MP 10 AP 10 SP 10 EQ 1"
     text = f"Ray\nCharacter - {stats}\n\nSuper Ray\nCharacter (Super form of Ray) | {stats}"
     assert batch_of(Sccg, text).cards["Ray"].super == "Super Ray"
+
+
+GULL = "Gull / Character - Yin-Yang / Wind / HP 25 MP 12 AP 9 SP 20 EQ 1"
+
+
+@pytest.mark.parametrize("bar", "/|")
+def test_bars_part_the_powers_of_a_card_on_one_line(bar):
+    dive, hex_ = "Dive (Wind, 6 SP): Deals 15 damage to one enemy.", "Hex (3 MP): Swap HP."
+    card, _ = only_card(Sccg, f"{GULL} {bar} {dive} {bar} {hex_}")
+    assert [(power.name, power.by_hand) for power in card.powers] == [
+        ("Dive", ""),
+        ("Hex", "Swap HP."),
+    ]
+
+
+def test_a_super_that_is_refused_does_not_take_its_character_with_it():
+    faulty = "Super Gull\nSuper of Gull\nHP 30 MP 12 AP 12 SP 30 EQ 1"
+    base, super_ = batch_of(Sccg, f"{GULL}\n\n{faulty}").read
+    assert not base.faults and "no alliance" in super_.faults[0]
+
+
+def test_a_row_that_a_comma_has_cut_is_refused():
+    rows = [["Name", "Type", "Cost", "Text"], ["Brew", "Item", "1", "Draw a card", "then stop."]]
+    assert "more cells" in batch_of(Smite2, rows).read[0].faults[0]

@@ -8,10 +8,11 @@ from referee.core.contract.card_english import Mark
 
 _FILLER = re.compile(
     r"(?:(?:card )?type|kind|class|role|tribe|stats|alliance|element) ?:"
-    r"|[ \t\n,/|()\[\]:;.*~=&\-]|(?<=[a-z] )\+ ?(?=\d)|(?:and|class)\b",
+    r"|[ \t\n,/|()\[\]:;.*~=&]|-(?!\d)|(?<=[a-z-])-|(?<=[a-z] )\+ ?(?=\d)|(?:and|class)\b",
     re.IGNORECASE,
 )
 _END = re.compile(r"[ \t]*(?:[)\]]? ?(?:\n|$|\||: |\. |\.$|\.\n|; )| [-/=]+ |[)\]] |/ )")
+_MOST_BEFORE_KIND = 4
 _LABEL = re.compile(r"[^\W\d_]+(?: [^\W\d_]+)?")
 _TEXT_LABEL = re.compile(
     r"(?:[\s|:;.)\]/=]|-(?!\d))*(?:(?:rules? )?(?:text|effects?|abilit(?:y|ies)) ?:\s*)?", re.I
@@ -43,8 +44,11 @@ class Headings:
         while place < len(text):
             if found := self._mark_at(text, place):
                 mark, value, place = found
+                is_on_new_line = best and "\n" in text[best.end - 1 : place]
+                if is_on_new_line and mark.field == "kind" and len(marks) > _MOST_BEFORE_KIND:
+                    break  # It is the next card's name, such as Super Gull.
                 if mark.field and marks.setdefault(mark.field, value) != value:
-                    if best and "\n" in text[best.end - 1 : place]:
+                    if is_on_new_line:
                         break
                     clash = mark.field
                 on_kinds_line = mark.field == "kind"

@@ -24,6 +24,7 @@ _NOTES = re.compile(r"(?:^|(?<=\. ))(?:notes?|passives?)(?: ability)? ?[:-] ?", 
 _SENTENCE_START = re.compile(r"^|(?<=[.!] )|(?<=\| )", re.MULTILINE)
 _KIND_FIRST = re.compile(r"[\[(]([\w /]+)[\])] ?(.+)")
 _ENDS_A_SENTENCE = re.compile(r" (?![A-Z][a-z]{0,2}\.|(?:[A-Z]\.)+$)\S+\.$")
+_BAR_AFTER_SENTENCE = re.compile(r"(?<=[.!]) [/|] ")
 _LONGEST_NAME = 80
 
 
@@ -65,7 +66,8 @@ def cards_in(text: str, headings: Headings) -> Iterator[WrittenCard | Unread]:
         elif heading.clash:
             yield Unread(name, first + 1, f"It gives its {heading.clash} twice, and they differ")
         else:
-            yield WrittenCard(name, first + 1, heading.marks, heading.label, block[heading.end :])
+            text = _BAR_AFTER_SENTENCE.sub("\n", block[heading.end :])
+            yield WrittenCard(name, first + 1, heading.marks, heading.label, text)
 
 
 def _with_name_first(line: str, headings: Headings) -> str:

@@ -72,6 +72,9 @@ def read_cards(written: Sequence[WrittenCard | Unread], form: CardFormat, known:
     names = [*(card.name for card in known), *(_typable(card.name) for card in cards)]
     builder = _Builder(cards, form, known, Sentences(vocabulary, names, weights.shipped().common))
     read = [builder.built(card, is_trusted=True) for card in cards]
+    if any(each.faults for each in read):  # No card may rest on one that is refused.
+        builder.batch = [card for card, each in zip(cards, read, strict=True) if not each.faults]
+        read = [builder.built(card, is_trusted=True) for card in cards]
     _refuse_namesakes(read)
     while True:
         pool, faults = with_cards([card.data for card in read], form, known)

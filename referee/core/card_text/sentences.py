@@ -122,12 +122,16 @@ class Sentences:
 def _with_subjects(parts: Parts) -> Parts | None:
     """Return a parse in which a clause with no subject has the one before it, if there is one.
 
-    `Deals 5 damage and loses 2 SP` gets `None`, as it does not say who loses.
+    `Deals 5 damage and loses 2 SP` gets `None`, as it does not say who loses. So does
+    `the enemy discards a card and draws a card`, since verbs have lost the -s that would tell.
     """
     clauses: list[Parts] = []
     subject: Parts | None = None
     for given in parts["clause"]:
         clause = {name: part for name, part in given.items() if name != "subject"}
+        has_own_subject = "player" in given or given.get("subject") == "named"
+        if clauses and _is_another_players(clauses[-1]) and not has_own_subject:
+            return None
         if given.get("subject") == "named":
             subject = _mentioned_again(given["whom"][0])
         elif "subject" not in given:
@@ -138,6 +142,10 @@ def _with_subjects(parts: Parts) -> Parts | None:
             return None
         clauses.append(clause)
     return parts | {"clause": clauses}
+
+
+def _is_another_players(clause: Parts) -> bool:
+    return any(each["player"] != "own" for each in clause.get("player", ()))
 
 
 def _mentioned_again(whom: Parts) -> Parts:

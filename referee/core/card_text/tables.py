@@ -38,6 +38,10 @@ def cards_of(rows: Rows, headings: Headings) -> Iterator[tuple[int, str | Unread
     titles = [title.strip() for title in rows[header]]
     has_text = any(_TEXTS.search(key(title)) for title in titles)
     for number, row in enumerate(rows[header + 1 :], header + 2):
+        if any(map(str.strip, row[len(titles) :])):
+            cause = "It has more cells than there are columns. Put quotes around a text with commas"
+            yield number, Unread(row[0], 0, cause)
+            continue
         cells = [
             (title, re.sub(r"^(\d+)\.0+$", r"\1", cell.strip()))
             for title, cell in zip(titles, row, strict=False)

@@ -36,6 +36,8 @@ class Draft(Record):
     was_refused: bool = False
     place: Address | None = None
     """Where its lines are typed, if only one place will do."""
+    destination: str = ""
+    """What it is for, such as a set, if that is settled as it begins."""
 
 
 class Subject(NamedTuple):
@@ -68,6 +70,7 @@ class Step(NamedTuple):
     ends: bool = False
     cancels: bool = False
     place: Address | None = None
+    destination: str = ""
 
 
 def step_in(rows: Sequence[str], verb: str) -> Step | None:
@@ -101,7 +104,8 @@ class Drafts(NamedTuple):
     def take(self, step: Step) -> Draft | str:
         """Apply a step to the list being typed. Return it if finished, or else a reply or ""."""
         before, noun = self.current(), self.subject.noun
-        draft = Draft(step.verb, [], place=step.place) if step.begins else before
+        fresh = Draft(step.verb, [], place=step.place, destination=step.destination)
+        draft = fresh if step.begins else before
         if draft is None:
             return f"No {noun} is begun. Start one with: {step.verb} begin"
         draft.lines += step.lines

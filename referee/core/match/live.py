@@ -292,6 +292,8 @@ class LiveMatch:
         undo = play.undo if play.undo and play.undo.is_adjustment else None
         turn.say(aside.told(self.match.players[seat].name, self.rng("dice")))
         if isinstance(aside, Note):
+            if aside.text and aside.target in play.notes:
+                turn.say(f'That replaces "{play.notes[aside.target]}".')
             notes = play.notes | {aside.target: aside.text}
             play.notes = {target: text for target, text in notes.items() if text}
         self._record(Entry("aside", seat, self.rulebook.encode(aside)), turn)

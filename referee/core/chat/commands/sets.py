@@ -128,9 +128,15 @@ def _understood(batch: Batch, rulebook: Rulebook) -> Iterator[Block]:
 @commands.add("set begin")
 def begin(call: ChatCall) -> None:
     """Takes all that you say here as cards for your set, until !set done."""
-    _changeable(call, _latest(call))
-    step = Step(_lines_after_name(call), _VERB, begins=True, place=call.here)
-    call.reply(str(call.card_drafts.take(step)))
+    begun, lines = call.card_drafts.current(), _lines_after_name(call)
+    if begun and begun.lines:
+        name, lines = begun.destination, [*begun.lines, *lines]
+        call.card_drafts.drop()
+        kept = f"I still have your earlier lines for {name}; !set cancel drops them. "
+    else:
+        name, kept = _changeable(call, _latest(call)).name, ""
+    step = Step(lines, _VERB, begins=True, place=call.here, destination=name)
+    call.reply(f"{kept}{call.card_drafts.take(step)}")
 
 
 @commands.add("set done", "set end")
@@ -140,7 +146,8 @@ def done(call: ChatCall) -> None:
     if isinstance(whole, str):
         call.reply(whole)
         return
-    _add(call, _changeable(call, _latest(call)), "\n".join(whole.lines))
+    own = call.engine.matches.sets.find(whole.destination) or _latest(call)
+    _add(call, _changeable(call, own), "\n".join(whole.lines))
     call.card_drafts.drop()
 
 

@@ -3,11 +3,12 @@
 from enum import IntEnum, auto
 
 from referee.core.chat.acting.answering import ask_which_match
-from referee.core.chat.acting.meanings import Meaning, Talk
+from referee.core.chat.acting.meanings import Meaning, Misfit, Talk
 from referee.core.chat.acting.moving import Play
 from referee.core.chat.call import Seated
 from referee.core.chat.dialogue.questions import OwnQuestion
 from referee.core.chat.reading.line import ChatLine
+from referee.core.values.text import split
 
 
 class _Fit(IntEnum):
@@ -28,6 +29,21 @@ def legal_as_declared(line: ChatLine) -> Meaning | None:
     """Return the action for a line that is a legal move in the game's exact syntax, or `None`."""
     is_legal = any(each.declared and each.declared.move for each in line.attempts)
     return _best(line) if is_legal else None
+
+
+def with_banned_card(line: ChatLine) -> Misfit | None:
+    """Recognise a move's verb with a card that the match has banned, and so does not know."""
+    said = f" {' '.join(line.words)} "
+    for attempt in line.attempts:
+        if (
+            attempt.scan
+            and attempt.reader
+            and (line.words[0], "") in attempt.rulebook.grammar.openings
+        ):
+            bans = attempt.reader.live.match.terms.conditions.bans
+            if named := [name for name in bans if f" {' '.join(split(name))} " in said]:
+                return Misfit(f"{named[0]} is banned in {attempt.reader.live.title}.")
+    return None
 
 
 def faulty_as_declared(line: ChatLine) -> Meaning | None:

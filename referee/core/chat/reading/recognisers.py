@@ -46,6 +46,7 @@ RECOGNISERS: Sequence[Recogniser] = (
     move_lines.legal_as_declared,  # Knuckles speed-defend 9
     answer_lines.bare_answer,  # yes; Sonic; 5
     list_lines.any_line_of_draft,  # Draw, between deck begin and deck done
+    move_lines.with_banned_card,  # pick Amy, after ban=Amy
     move_lines.faulty_as_declared,  # Knuckels speed-defend 99
     requests.again,  # same again
     command_lines.without_prefix,  # referee: sheet
