@@ -1,5 +1,6 @@
 """Referee's plugin API: all that a game needs, and all that it may import."""
 
+from referee.core.card_kit import PLAYING_CARDS, SUITS, CardGame, Chosen, copies_in, names_in
 from referee.core.contract.card_english import (
     CardEnglish,
     Mark,
@@ -24,9 +25,11 @@ from referee.core.contract.game import (
     Timer,
     Turn,
     Tutorial,
+    Window,
 )
 from referee.core.contract.hooks import hookimpl
 from referee.core.contract.results import Result
+from referee.core.contract.zones import CardState, Copy, Zone, counted
 from referee.core.decks.deck_list import DeckList
 from referee.core.grammar.domains.any_text import Text
 from referee.core.grammar.domains.between import Between
@@ -50,9 +53,13 @@ from referee.core.values.documents import (
 )
 from referee.core.values.errors import Refusal
 from referee.core.values.records import Record, Seat
-from referee.core.values.text import listing, plural
+from referee.core.values.text import key, listing, plural
+from referee.loading.files import FileFaults, read_sheets, read_text
+from referee.loading.toml import read_record
 
 __all__ = [
+    "PLAYING_CARDS",
+    "SUITS",
     "AnyChange",
     "Between",
     "Block",
@@ -62,16 +69,21 @@ __all__ = [
     "CardEnglish",
     "CardFault",
     "CardFormat",
+    "CardGame",
     "CardName",
+    "CardState",
     "Cards",
     "Change",
+    "Chosen",
     "Code",
     "Coloured",
     "Command",
+    "Copy",
     "Deck",
     "DeckList",
     "Document",
     "Either",
+    "FileFaults",
     "Game",
     "GameInfo",
     "Grid",
@@ -103,8 +115,17 @@ __all__ = [
     "Tutorial",
     "Unclear",
     "Vocabulary",
+    "Window",
     "WrittenCard",
+    "Zone",
+    "copies_in",
+    "counted",
     "hookimpl",
+    "key",
     "listing",
+    "names_in",
     "plural",
+    "read_record",
+    "read_sheets",
+    "read_text",
 ]

@@ -7,7 +7,9 @@ import pytest
 from tests.harness.command import run
 
 
-@pytest.mark.parametrize("module", ["referee", "referee.testing.fixtures", "sccg", "smite2"])
+@pytest.mark.parametrize(
+    "module", ["referee", "referee.testing.fixtures", "sccg", "smite2", "tabletop"]
+)
 def test_a_plugin_or_pytest_loads_no_store_and_no_event_loop(module):
     loaded = run(sys.executable, "-c", f"import sys, {module}; print(*sys.modules)").stdout.split()
     assert module in loaded

@@ -1,13 +1,23 @@
-"""Crazy Eights for Referee: a call out of turn, players who join late, and a score over deals."""
+"""Crazy Eights for Referee: the card kit, a call out of turn, late joiners, and several deals."""
 
-from random import Random
 from typing import Annotated
 
 from msgspec import Meta
-from msgspec.structs import replace
 
 import referee
-from referee import Move, OneOf, Option, Outcome, Prompt, Record, Seat, Timer, Turn, plural
+from referee import (
+    PLAYING_CARDS,
+    SUITS,
+    Move,
+    OneOf,
+    Option,
+    Outcome,
+    Prompt,
+    Seat,
+    Timer,
+    Turn,
+    Zone,
+)
 
 RULES = """
 Play a card of the rank or the suit on the pile, or take one from the stock. An eight goes on
@@ -20,56 +30,35 @@ When you are down to one card, say last card within 10 seconds, or take two.
 Whoever goes out scores what the others hold: 50 for an eight, 10 for a court card, and otherwise
 the pips. The first to reach the target wins. In the break between deals, newcomers can !join.
 """
-SUITS = {"C": "clubs", "D": "diamonds", "H": "hearts", "S": "spades"}
-NAMES = "ace two three four five six seven eight nine ten jack queen king"
-RANKS = dict(zip(["A", *map(str, range(2, 11)), "J", "Q", "K"], NAMES.split(), strict=True))
-PACK = [rank + suit for suit in SUITS for rank in RANKS]
-FACE_DOWN = "?"
-TIME_TO_CALL, BREAK = 10, 20
+POINTS = {"8": 50, "A": 1, "J": 10, "Q": 10, "K": 10}
 
 
-class Options(Record):
+class Options(referee.Record):
     target: Annotated[int, Meta(ge=1, le=1000, description="points to win")] = 100
 
 
-class Deal(Record):
-    """The state; and, with cards `FACE_DOWN`, a view of it."""
-
+class Deal(referee.CardState):
     scores: list[int]
-    hands: list[list[str]]
-    playing: list[Seat]
-    stock: list[str] = []
-    pile: list[str] = []
-    """Empty in the break."""
     suit: str = ""
-    on_turn: Seat = 0
+    """The suit to follow. There is none in the break."""
     number: int = 0
     yet_to_call: list[Seat] = []
 
-
-def points(card: str) -> int:
-    return 50 if card[0] == "8" else min(list(RANKS).index(card[:-1]) + 1, 10)
+    def top(self) -> str:
+        card = self.zone("pile").names()[-1]
+        return f"{card} as {SUITS[self.suit]}" if card[0] == "8" else card
 
 
 def cards(view: Deal, seat: Seat) -> list[Option]:
-    def refusal(card: str) -> str:
-        if card not in view.hands[seat]:
-            return f"You do not hold {card}"
-        fits = card[0] == "8" or card[-1] == view.suit or card[:-1] == view.pile[-1][:-1]
-        return "" if fits else f"{card} does not go on {top(view)}"
+    def why_not(card: str) -> str:
+        fits = card[0] == "8" or card[-1] == view.suit or card[0] == view.top()[0]
+        return "" if fits else f"{card} does not go on {view.top()}"
 
-    def in_words(card: str) -> list[str]:
-        return [f"{rank} of {SUITS[card[-1]]}" for rank in (card[:-1], RANKS[card[:-1]])]
-
-    return [Option(card, card, refusal(card), aliases=in_words(card)) for card in PACK]
+    return referee.names_in(view.zone("hand", seat), PLAYING_CARDS, why_not)
 
 
 def suits(card: str) -> list[Option]:
     return [Option(s, name, aliases=[s]) for s, name in SUITS.items() if card[0] == "8"]
-
-
-def top(view: Deal) -> str:
-    return view.pile[-1] + f" as {SUITS[view.suit]}" * (view.pile[-1][0] == "8")
 
 
 class Play(Move):
@@ -93,147 +82,104 @@ class LastCard(Move):
     syntax, example = ("last card|one", "one card [left]"), "last card"
 
 
-class Eights(referee.Game[Deal, Deal]):
+class Eights(referee.CardGame[Deal]):
     info = referee.GameInfo(
-        name="eights",
-        title="Crazy Eights",
-        summary="Be the first to shed your cards",
-        rules=RULES,
-        seats=(2, 8),
-        options=Options,
-        state=Deal,
-        moves=[Play, Take, LastCard],
-    )
+        "eights", "Crazy Eights", Deal, [Play, Take, LastCard], "Be the first to shed your cards",
+        RULES, seats=(2, 8), options=Options,
+    )  # fmt: skip
+    zones = Zone("hand", "owner"), Zone("stock", "nobody", True), Zone("pile", "everyone", True)
+
+    def pack(self) -> list[str]:
+        return list(PLAYING_CARDS)
 
     def setup(self, turn: Turn) -> Deal:
-        seats = range(len(self.table.names))
-        state = Deal([0 for _ in seats], [[] for _ in seats], list(seats))
+        state = self.laid_out(Deal(scores=[0 for _ in self.table.names]))
         turn.say("When you are down to one card, say last card.")
-        self._deal(state, turn)
+        self.time_up(state, turn)
         return state
 
-    def _deal(self, state: Deal, turn: Turn) -> None:
-        state.stock = turn.rng.sample(PACK, len(PACK))
-        for seat in state.playing:
-            self._take(state, seat, 7 if len(state.playing) == 2 else 5, turn)
-        state.pile = [state.stock.pop()]
-        state.suit = state.pile[0][-1]
-        state.on_turn = state.playing[state.number % len(state.playing)]
-        state.number += 1
-        turn.say(f"Deal {state.number}.")
-
-    def _take(self, state: Deal, seat: Seat, count: int, turn: Turn) -> int:
-        if len(state.stock) < count:
-            under, state.pile = state.pile[:-1], state.pile[-1:]
-            state.stock += turn.rng.sample(under, len(under))
-        taken, state.stock = state.stock[:count], state.stock[count:]
-        state.hands[seat] = sorted(state.hands[seat] + taken, key=PACK.index)
+    def take(self, state: Deal, seat: Seat, count: int, turn: Turn) -> int:
+        stock = state.zone("stock")
+        if len(stock.cards) < count:
+            state.reshuffle(state.zone("pile"), stock, turn, keep=1)
         state.yet_to_call = [other for other in state.yet_to_call if other != seat]
-        turn.irreversible()
-        turn.show_hand(seat)
-        return len(taken)
+        return len(state.draw(count, stock, state.zone("hand", seat), turn))
 
     def status(self, state: Deal) -> list[Prompt] | Outcome:
         if len(state.playing) < 2 or max(state.scores) >= self.table.options.target:
-            scores = sorted({state.scores[seat] for seat in state.playing}, reverse=True)
-            return Outcome([[s for s in state.playing if state.scores[s] == n] for n in scores])
-        if not state.pile:
+            return Outcome.by_scores({seat: state.scores[seat] for seat in state.playing})
+        if not state.suit:
             return []
-        calls = [Prompt(seat, [LastCard], optional=True) for seat in state.yet_to_call]
-        text = f"{{player}} to play on {top(state)}, or take"
+        calls = [Prompt(s, [LastCard], optional=True) for s in state.yet_to_call]
+        text = f"{{player}} to play on {state.top()}, or take"
         return [Prompt(state.on_turn, [Play, Take], text, default=Take()), *calls]
 
     def timer(self, state: Deal) -> Timer | None:
         if state.yet_to_call:
-            return Timer(f"{self.table.names[state.yet_to_call[0]]}'s call", TIME_TO_CALL)
-        return None if state.pile else Timer("the break", BREAK)
+            return Timer(f"{self.table.names[state.yet_to_call[0]]}'s call", 10)
+        return None if state.suit else Timer("the break", 20)
 
     def time_up(self, state: Deal, turn: Turn) -> None:
         if state.yet_to_call:
             name = self.table.names[seat := state.yet_to_call[0]]
-            turn.say(f"{name} did not say last card, and takes {self._take(state, seat, 2, turn)}.")
-        else:
-            self._deal(state, turn)
+            turn.say(f"{name} did not say last card, and takes {self.take(state, seat, 2, turn)}.")
+            return
+        state.zone("stock").fill(turn.rng.sample(self.pack(), 52))
+        for seat in state.playing:
+            self.take(state, seat, 7 if len(state.playing) == 2 else 5, turn)
+        state.suit = state.draw(1, state.zone("stock"), state.zone("pile"), turn)[0].name[-1]
+        state.on_turn = state.playing[state.number % len(state.playing)]
+        state.number += 1
+        turn.say(f"Deal {state.number}.")
 
     def apply(self, state: Deal, move: Play | Take | LastCard, turn: Turn) -> None:
-        name, hand = self.table.names[turn.seat], state.hands[turn.seat]
+        name, hand = self.table.names[turn.seat], state.zone("hand", turn.seat)
         if isinstance(move, LastCard):
             state.yet_to_call.remove(turn.seat)
             turn.say(f"{name} has one card.")
             return
         if isinstance(move, Take):
-            taken = self._take(state, turn.seat, 1, turn)
+            taken = self.take(state, turn.seat, 1, turn)
             turn.say(f"{name} takes a card." if taken else f"{name} passes, as the stock is empty.")
         else:
-            hand.remove(move.card)
-            state.pile.append(move.card)
+            state.move(move.card, hand, state.zone("pile"), turn)
             state.suit = move.suit or move.card[-1]
-            state.yet_to_call += [turn.seat] * (len(hand) == 1)
-            turn.irreversible()
-            turn.say(f"{name} plays {top(state)}.")
-        if state.hands[turn.seat]:
-            self._pass_turn(state, turn)
-        else:
-            self._score(state, turn)
-
-    def _pass_turn(self, state: Deal, turn: Turn) -> None:
-        state.on_turn = next((s for s in state.playing if s > state.on_turn), state.playing[0])
-        turn.show_hand(state.on_turn)
-
-    def _score(self, state: Deal, turn: Turn) -> None:
-        won = sum(points(card) for hand in state.hands for card in hand)
+            state.yet_to_call += [turn.seat] if len(hand.cards) == 1 else []
+            turn.say(f"{name} plays {state.top()}.")
+        if hand.cards:
+            state.pass_turn(turn)
+            return
+        held = (card[:-1] for seat in state.playing for card in state.zone("hand", seat).names())
+        won = sum(POINTS.get(rank) or int(rank) for rank in held)
         state.scores[turn.seat] += won
-        state.hands, state.stock, state.pile = [[] for _ in state.hands], [], []
-        state.yet_to_call = []
-        turn.say(f"That is out, for {plural(won, 'point')}: {state.scores[turn.seat]} in all.")
+        state.suit, state.yet_to_call = "", []
+        for zone in state.zones:
+            zone.fill([])
+        turn.say(
+            f"That is out, for {referee.plural(won, 'point')}: {state.scores[turn.seat]} in all."
+        )
         if not isinstance(self.status(state), Outcome):
-            turn.say(f"The next deal is in {BREAK} seconds, and others can !join.")
+            turn.say("The next deal is in 20 seconds, and others can !join.")
 
     def join(self, state: Deal, turn: Turn) -> None:
-        if state.pile:
+        if state.suit:
             raise referee.Refusal("A deal is being played. You can !join in the break after it.")
         state.scores.append(0)
-        state.hands.append([])
-        state.playing.append(turn.seat)
+        self.seat(state, turn.seat)
 
     def leave(self, state: Deal, turn: Turn) -> None:
-        state.playing.remove(turn.seat)
-        state.stock, state.hands[turn.seat] = state.stock + state.hands[turn.seat], []
+        state.reshuffle(state.zone("hand", turn.seat), state.zone("stock"), turn)
         state.yet_to_call = [seat for seat in state.yet_to_call if seat != turn.seat]
-        if state.pile and state.on_turn == turn.seat:
-            self._pass_turn(state, turn)
-
-    def observe(self, state: Deal, seat: Seat | None) -> Deal:
-        hands = [h if s == seat else [FACE_DOWN] * len(h) for s, h in enumerate(state.hands)]
-        return replace(state, hands=hands, stock=[FACE_DOWN] * len(state.stock))
-
-    def imagine(self, view: Deal, rng: Random) -> Deal:
-        seen = {card for cards in (view.pile, *view.hands) for card in cards}
-        unseen = [card for card in PACK if card not in seen]
-        rng.shuffle(unseen)
-        hands = [[unseen.pop() if c == FACE_DOWN else c for c in hand] for hand in view.hands]
-        return replace(view, hands=hands, stock=unseen[: len(view.stock)])
+        super().leave(state, turn)
 
     def evaluate(self, view: Deal, seat: Seat) -> float:
-        """Few cards, of which many are eights or follow suit."""
-        hand = view.hands[seat]
+        """Favour few cards, of which many are eights or follow suit."""
+        hand = view.zone("hand", seat).names()
         useful = sum(3 * (card[0] == "8") + (card[-1] == view.suit) for card in hand)
-        return view.scores[seat] + useful - 10 * len(hand) - 5 * (seat in view.yet_to_call)
+        return view.scores[seat] + useful - 10 * len(hand)
 
-    def stage(self, view: Deal) -> str:
-        return f"deal {view.number}"
-
-    def hand(self, view: Deal, seat: Seat) -> referee.Document:
-        hand = view.hands[seat]
-        spans = [referee.Coloured(f" {c}", "red") if c[-1] in "DH" else f" {c}" for c in hand]
-        return [referee.Line(["You hold", *spans])] if spans else []
-
-    def render(self, view: Deal) -> referee.Document:
-        def side(seat: Seat) -> referee.Side:
-            facts = [plural(view.scores[seat], "point"), plural(len(view.hands[seat]), "card")]
-            return referee.Side(seat, self.table.names[seat], facts)
-
-        return list(map(side, view.playing))
+    def summary(self, view: Deal, seat: Seat) -> list[str]:
+        return [referee.plural(view.scores[seat], "point")]
 
 
 @referee.hookimpl

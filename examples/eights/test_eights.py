@@ -8,8 +8,11 @@ from referee.testing import check_game
 def table(chat_table):
     table = chat_table(Eights, "alice", "bob", "carol", options="target=70")
     with table.editing() as state:
-        state.hands = [["7H", "8C"], ["KH", "AS", "2D"], ["10H", "3C"]]
-        state.pile, state.suit, state.stock = ["7S"], "S", ["4D", "5D", "6D"]
+        for seat, hand in enumerate([["7H", "8C"], ["KH", "AS", "2D"], ["10H", "3C"]]):
+            state.zone("hand", seat).fill(hand)
+        state.zone("pile").fill(["7S"])
+        state.zone("stock").fill(["6D", "5D", "4D"])
+        state.suit = "S"
     return table
 
 
@@ -42,7 +45,7 @@ def test_the_call_can_be_made_with_the_card(table):
 def test_a_missed_call_costs_two_cards(table):
     table.play("alice", "play 7H")
     assert table.wait(10) == "alice did not say last card, and takes 2."
-    assert table.state.hands[0] == ["8C", "4D", "5D"]
+    assert table.state.zone("hand", 0).names() == ["8C", "4D", "5D"]
 
 
 def go_out(table):
@@ -62,7 +65,7 @@ def test_a_newcomer_joins_between_deals_only(table):
     assert "dave joins" in table.say("dave", "!join")
     reply = table.wait(20)
     assert "Deal 2. bob to play" in reply
-    assert len(reply.private["dave"].split()) == len(["You", "hold"]) + 5
+    assert len(reply.private["dave"].split(", ")) == 5
 
 
 def test_the_target_ends_the_match(table):

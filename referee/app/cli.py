@@ -193,11 +193,18 @@ def games(config: File = None, paths: Paths = None) -> None:
 
 
 @app.command()
-def new_game(name: str) -> None:
-    """Write a working, tested game plugin into the folder NAME."""
-    from referee.app.scaffold import write_game
+def new_game(
+    name: str,
+    cards: Annotated[Path | None, typer.Option(metavar="FILE", help="A spreadsheet.")] = None,
+) -> None:
+    """Write a game into the folder NAME: from your cards with no code, or else as a plugin."""
+    from referee.app import scaffold
 
-    typer.echo(write_game(Path(name), taken=Plugins.installed().games()))
+    folder, plugins = Path(name), Plugins.installed()
+    if cards:
+        typer.echo(scaffold.write_card_game(folder, cards, plugins))
+    else:
+        typer.echo(scaffold.write_game(folder, taken=plugins.games()))
 
 
 @app.command()
@@ -226,6 +233,7 @@ def simulate(
     _configured(config, plugins)
     installed = plugins.games(cards or [])
     game = _game_called(game, installed, plugins)
+    installed[game].check_computers_can_play()
     _warn_of(plugins.refused_cards)
     plan = runner.Plan(game, cards or [], " ".join(options or []), players, teams, seed)
     plan.levels, plan.plugins = [level], list(plugins.paths.values())

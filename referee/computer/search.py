@@ -67,9 +67,17 @@ def _greediest(thinker: Thinker, moves: list[Move]) -> Move:
 
 
 def _improvement(thinker: Thinker, moves: list[Move]) -> Move | None:
-    """Return the best move, or `None` if it is no better than making none."""
-    as_it_is = thinker.game.evaluate(thinker.question.view, thinker.seat), None
-    options: list[tuple[float, Move | None]] = [as_it_is, *_worths(thinker, moves)]
+    """Return the best move, or `None` if it is no better than making none.
+
+    Each is judged as the running timer ends, since an answer may pay off only then.
+    """
+    world, seat = thinker.world(), thinker.seat
+    options: list[tuple[float, Move | None]] = [
+        (thinker.worth(thinker.at_close(world), seat), None)
+    ]
+    with suppress(OutOfThought):
+        for move, after in thinker.legal(world, seat, moves):
+            options.append((thinker.worth(thinker.at_close(after), seat), move))
     return max(options, key=lambda each: each[0])[1]
 
 

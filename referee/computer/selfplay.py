@@ -36,7 +36,7 @@ def table_for(rulebook: Rulebook, players: int | None, teams: int, options: str)
     names = (*_NAMES, *(f"player{seat + 1}" for seat in range(len(_NAMES), players)))[:players]
     sides = tuple(f"team {seat % teams + 1}" for seat in range(players)) if teams else names
     chosen = msgspec.convert(read_terms(rulebook, options).options, info.options)
-    return Table(names, sides, chosen, rulebook.cards)
+    return Table(names, sides, chosen, rulebook.cards, 0, rulebook.brought_by_newcomers(players))
 
 
 class SelfPlay:

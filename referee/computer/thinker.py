@@ -22,6 +22,7 @@ WIN = 1e9
 _MOST_CANDIDATES = 120
 _MOST_ENUMERATED = 10_000
 _WORLDS = 3
+_MOST_TIMERS = 3
 _rulebook_of = cache(Rulebook)
 
 
@@ -115,6 +116,16 @@ class Thinker:
         except Refusal:
             return None
         return World(state, luck)
+
+    def at_close(self, world: World) -> Any:
+        """Return the state once the timer has ended, and any few that follow it at once."""
+        state = self.rulebook.copy(world.state)
+        for ended in range(_MOST_TIMERS):
+            status = self.status(state)
+            if isinstance(status, Outcome) or (status and ended) or not self.game.timer(state):
+                break
+            self.game.time_up(state, Turn(0, lambda: Random(world.luck)))
+        return state
 
     def legal(self, world: World, seat: Seat, moves: list[Move]) -> Iterator[tuple[Move, World]]:
         """Yield each move that the game accepts, with the world that it leads to."""

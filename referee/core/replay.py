@@ -122,4 +122,4 @@ def _check_end(match: Match, live: LiveMatch) -> None:
 
 
 def _placing(outcome: Outcome) -> object:
-    return [sorted(seats) for seats in outcome.ranks], outcome.winners
+    return [sorted(seats) for seats in outcome.ranks], outcome.winners, outcome.scores

@@ -1,6 +1,7 @@
 """Loads a game's cards: its own, and those that an operator adds or overrides."""
 
 import re
+import unicodedata
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import filterfalse
 from pathlib import Path
@@ -111,9 +112,12 @@ def _game_of(file: CardFile, games: Sequence[GameInfo]) -> str:
 def load(form: CardFormat, extra: Sequence[CardFile] = ()) -> Cards:
     """Return a game's TOML cards, with `extra` adding or replacing, or raise `FileFaults`."""
     faults: list[str] = []
-    own = [CardFile(path, read_toml(path)) for path in toml_files([form.folder])]
-    written = _by_key(own, form, faults)
-    for name, card in _by_key(extra, form, faults).items():
+    if form.given is None:
+        own = [CardFile(path, read_toml(path)) for path in toml_files([form.folder])]
+    else:
+        own = [CardFile(form.folder, {kind: list(cards) for kind, cards in form.given.items()})]
+    written, added = _by_key(own, form, faults), _by_key(extra, form, faults)
+    for name, card in added.items():
         old = written.get(name)
         if old and old.kind != card.kind:
             faults.append(card.fault("name", f"a {old.kind} has that name. Choose another."))
@@ -131,7 +135,7 @@ def load(form: CardFormat, extra: Sequence[CardFile] = ()) -> Cards:
         else:
             broken.add(card.name)
     cards = Cards(by_kind)
-    faults += _game_faults(form, cards, written, broken)
+    faults += _game_faults(form, cards, written, added, broken)
     if faults:
         raise FileFaults(faults)
     return cards
@@ -142,11 +146,19 @@ def names_in(files: Sequence[CardFile], form: CardFormat) -> list[str]:
 
 
 def _game_faults(
-    form: CardFormat, cards: Cards, written: Mapping[str, _Written], broken: set[str]
+    form: CardFormat,
+    cards: Cards,
+    written: Mapping[str, _Written],
+    added: Mapping[str, _Written],
+    broken: set[str],
 ) -> Iterator[str]:
+    """Yield the game's own faults. One in a built-in card is laid to an added card it names."""
     try:
         for name, field, message in form.check(cards):
             card = written.get(key(name))
+            culprits = [each for own, each in added.items() if own in key(message)]
+            if card and key(name) not in added and culprits:
+                card, field, message = culprits[0], "", f"clashes with {name}: {message}"
             # A card that could not be read seems missing to those that name it.
             if not any(other in message for other in broken):
                 yield card.fault(field, message) if card else f"{form.folder}: {message}"
@@ -182,7 +194,25 @@ def _cards_in(file: CardFile, form: CardFormat, faults: list[str]) -> Iterator[_
             if problem := _name_problem(name):
                 faults.append(f"{file.path}: {kind} number {number}, name: {problem}")
             else:
-                yield _Written(file.path, kind, " ".join(clean(str(name)).split()), data)
+                yield _Written(file.path, kind, _clean_name(str(name)), _with_clean_names(data))
+
+
+def _clean_name(name: str) -> str:
+    return " ".join(clean(unicodedata.normalize("NFC", name)).split())
+
+
+def _with_clean_names(data: Any) -> Any:
+    """Return a card's data with its name, and those of its parts, in their plain spelling."""
+    if isinstance(data, list):
+        return list(map(_with_clean_names, data))
+    if not isinstance(data, dict):
+        return data
+    return {
+        field: _clean_name(part)
+        if key(field) == "name" and isinstance(part, str)
+        else _with_clean_names(part)
+        for field, part in data.items()
+    }
 
 
 def _name_problem(name: object) -> str:

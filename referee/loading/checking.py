@@ -13,7 +13,7 @@ from referee.core.values.text import key
 from referee.loading import config
 from referee.loading.card_files import KINDS_OF_FILE, card_files, is_english, toml_files
 from referee.loading.files import FileFaults
-from referee.loading.plugins import Plugins, shadowed_verbs
+from referee.loading.plugins import GAME_FILE, Plugins, shadowed_verbs
 from referee.loading.toml import read_toml
 
 
@@ -84,7 +84,9 @@ def notes_on(plugins: Plugins) -> list[str]:
 
 def _is_code(path: Path) -> bool:
     if not path.is_dir():
-        return path.suffix == ".py"
+        return path.suffix == ".py" or path.name == GAME_FILE
+    if (path / GAME_FILE).is_file() or any(path.glob(f"*/{GAME_FILE}")):
+        return True
     cards = (file for file in toml_files([path]) if file.name != "pyproject.toml")
     return any(path.glob("*.py")) and not any(cards)
 

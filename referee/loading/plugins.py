@@ -3,7 +3,7 @@
 import inspect
 import sys
 import traceback
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from hashlib import sha256
@@ -22,13 +22,14 @@ from referee.core.contract.command import Command
 from referee.core.contract.game import AnyGame, Game
 from referee.core.contract.results import Result
 from referee.core.match.rulebook import Rulebook, check_declaration
-from referee.core.values.errors import DeclarationError, Overrun
+from referee.core.values.errors import DeclarationError, Overrun, Refusal
 from referee.loading import card_files
-from referee.loading.files import FileFaults
+from referee.loading.files import SHEETS, FileFaults
 from referee.transports.base import NetworkSettings
 
 log = structlog.get_logger()
 
+GAME_FILE = "game.toml"
 _BUILT_IN = "built-in commands"
 _NOT_PLUGINS = ("test_*", "*_test.py", "conftest.py", "setup.py", "_*", ".*")
 
@@ -46,6 +47,7 @@ class Plugins:
         """Why each card in English that `games` last left out could not be read."""
         self.paths: dict[str, Path] = {}
         """The path of each plugin that is a file, by the plugin's name."""
+        self._game_folders: list[Path] = []
         self._manager = pluggy.PluginManager("referee")
         self._manager.add_hookspecs(hooks)
         self._manager.register(built_in, _BUILT_IN)
@@ -65,7 +67,7 @@ class Plugins:
         return plugins
 
     def add_files(self, paths: Iterable[Path]) -> None:
-        """Load plugins from Python files or folders, each file once, and record any failures."""
+        """Load plugins from Python files or folders, each once, and record any failures."""
         for path in paths:
             try:
                 files = _files_in(path)
@@ -79,6 +81,9 @@ class Plugins:
 
     def _add_file(self, file: Path) -> None:
         self.paths[str(file)] = file
+        if file.name == GAME_FILE:
+            self._game_folders.append(file)
+            return
         try:
             module = imported(file)
             if game := _unoffered_game(module):
@@ -130,7 +135,7 @@ class Plugins:
     def games(self, card_paths: Sequence[Path] = ()) -> dict[str, Rulebook]:
         """Return the games by name. Faults in the operator's extra cards raise `FileFaults`."""
         games: dict[str, Rulebook] = {}
-        for plugin, game in self._contributions("referee_games"):
+        for plugin, game in [*self._contributions("referee_games"), *self._games_in_folders()]:
             try:
                 rulebook = with_own_cards(game)
                 name = rulebook.info.name
@@ -141,6 +146,24 @@ class Plugins:
                 self._fail(plugin, error)
         self.refused_cards = []
         return games | with_extra_cards(list(games.values()), card_paths, self.refused_cards)
+
+    def _games_in_folders(self) -> Iterator[tuple[str, type[AnyGame]]]:
+        """Yield each folder's game as its files are now, so that a reload takes up changes."""
+        for file in self._game_folders:
+            self.failures.pop(str(file), None)
+            try:
+                game = self._manager.hook.referee_game_in(folder=file.parent)
+                if game is None:
+                    raise DeclarationError(f"No plugin that reads a {GAME_FILE} is installed")
+                yield str(file), game
+            except Exception as error:
+                self._fail(str(file), error)
+
+    def write_game(self, folder: Path, title: str, cards: Path) -> str:
+        said = self._manager.hook.referee_write_game(folder=folder, title=title, cards=cards)
+        if said is None:
+            raise Refusal("No plugin that makes a game from a file of cards is installed.")
+        return str(said)
 
     def match_finished(self, result: Result) -> None:
         for hook in self._manager.hook.referee_match_finished.get_hookimpls():
@@ -173,7 +196,10 @@ class Plugins:
 
 
 def shadowed_verbs(rulebook: Rulebook, commands: Iterable[Command]) -> list[str]:
-    """Return a warning for each move whose verb is also a command, so works only without `!`."""
+    """Return a warning for each move whose verb is also a command, so works only without `!`.
+
+    A move whose help names the command has told its players already.
+    """
     names = {name for command in commands for name in command.names} - built_in.AFTER_MOVES
     return [
         f"In {rulebook.info.title}, the move {form.move.__name__} begins with {form.verb}, but "
@@ -181,6 +207,7 @@ def shadowed_verbs(rulebook: Rulebook, commands: Iterable[Command]) -> list[str]
         "another verb."
         for form in rulebook.grammar.forms.values()
         if form.verb in names and (form.verb, "") in form.openings()
+        if f"!{form.verb}" not in form.help
     ]
 
 
@@ -221,20 +248,27 @@ def with_extra_cards(
 
 
 def _files_in(path: Path) -> list[Path]:
-    """Return the Python files to import for a plugin path, or raise `DeclarationError` if none."""
+    """Return a plugin path's Python files and game files, or raise `DeclarationError` if none."""
     if not path.exists():
         raise DeclarationError("There is no such file or folder")
     if not path.is_dir():
-        if path.suffix != ".py":
+        if path.suffix.lower() in SHEETS:
+            raise DeclarationError(f"Make a game of it first: referee new-game NAME --cards {path}")
+        if path.suffix != ".py" and path.name != GAME_FILE:
             raise DeclarationError("A plugin is a file whose name ends in .py, or a folder of them")
         return [path]
-    if (path / "__init__.py").is_file():
-        return [path / "__init__.py"]
+    if own := _main_file(path):
+        return [own]
     wanted = (each for each in sorted(path.iterdir()) if not any(map(each.match, _NOT_PLUGINS)))
-    files = (each / "__init__.py" if each.is_dir() else each for each in wanted)
-    if found := [file for file in files if file.suffix == ".py" and file.is_file()]:
+    files = (_main_file(e) if e.is_dir() else e for e in wanted if e.is_dir() or e.suffix == ".py")
+    if found := [file for file in files if file and file.is_file()]:
         return found
-    raise DeclarationError("The folder holds no file whose name ends in .py")
+    raise DeclarationError(f"The folder holds no file whose name ends in .py, and no {GAME_FILE}")
+
+
+def _main_file(folder: Path) -> Path | None:
+    """Return the file that makes a folder one plugin, if it is a package or a game with no code."""
+    return next(filter(Path.is_file, (folder / "__init__.py", folder / GAME_FILE)), None)
 
 
 def imported(file: Path) -> ModuleType:

@@ -3,9 +3,12 @@
 import re
 import tomllib
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
+from referee.core.contract.validation import conform
 from referee.loading.files import FileFaults, read_text
+
+T = TypeVar("T")
 
 DEEPEST_NESTING = 12
 
@@ -31,6 +34,14 @@ def read_toml(path: Path) -> dict[str, Any]:
         return _parsed(text)
     except ValueError as error:
         raise FileFaults([f"{path}: {error}."]) from error
+
+
+def read_record(path: Path, kind: type[T]) -> T:
+    """Return a TOML file as a record, or raise `FileFaults` with every key that does not fit."""
+    record, faults = conform(read_toml(path), kind)
+    if record is None:
+        raise FileFaults(f"{path}: {fault.place()}: {fault.message}" for fault in faults)
+    return record
 
 
 def _check_nesting(text: str) -> None:

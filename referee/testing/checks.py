@@ -15,7 +15,7 @@ from msgspec.structs import replace
 
 from referee.computer import search
 from referee.computer.selfplay import Endless, SelfPlay, table_for
-from referee.core.contract.game import AnyGame, Move, Outcome, Prompt, Timer, Turn, supplies
+from referee.core.contract.game import AnyGame, Move, Outcome, Prompt, Timer, Turn, Window, supplies
 from referee.core.grammar.domains.any_text import Text
 from referee.core.grammar.domains.by_name import ByName
 from referee.core.grammar.domains.domain import Field
@@ -36,6 +36,8 @@ Steerer = Callable[[Any, Prompt, Random], Move | None]
 _THOROUGH_EVERY = 10  # Moves; the checks that are slow are made this often.
 _MOST_TRIED = 40
 _COMPUTER_MOVES = 6
+_MOVES_BY_HAND = 200
+_WORLDS_TRIED = 5
 
 
 class GameFault(AssertionError):
@@ -56,14 +58,15 @@ def check_game(
 ) -> None:
     """Play matches with random moves and timeouts. Raise `GameFault` unless all of these hold.
 
-    - it ends, and every prompt that is not optional has a legal move;
+    - it ends, unless it is manual, and every prompt that is not optional has a legal move;
     - the moves on offer, the default, and those that computer players choose, apply;
     - a move, printed, reads back as itself, and each kind's example is read as that kind;
     - a twin that is restored from its snapshot after every move stays equal;
     - what `imagine` makes up changes nothing that the viewer sees, and a view that is not open
       does not hold the whole state;
-    - a player can leave or join, if the game has those methods;
-    - what the room hears does not tell who has a hidden prompt.
+    - a player can leave or join, if the game has those methods, and with open seating can move;
+    - a window waits for all who are asked in it, and lasting scores are given for every seat;
+    - neither what the room hears nor what it waits for tells who has a hidden prompt.
 
     `watch(game, before, move, after)` is called after every move, for the game's own invariants.
     `steer(state, prompt, rng)` gives the move to play, or `None` for a random one.
@@ -100,6 +103,9 @@ class _Checker:
         if isinstance(game.status(twin), Prompt):
             raise GameFault("status() gives a Prompt by itself: put it in a list")
         for step in play.steps(hurried=True):
+            if rulebook.info.manual and play.moves > _MOVES_BY_HAND:
+                return
+            _check_window(play)
             if isinstance(step, Timer):
                 seat, move, text = 0, None, f"the end of {step.name}"
             elif move := self._checked_move(play, step):
@@ -114,12 +120,19 @@ class _Checker:
             twin = rulebook.copy(twin)
             if twin != play.state or twin_said != said:
                 raise GameFault(f'after "{text}", a match restored from its snapshot differs')
+            if move:
+                self.secrets.try_wait(play, before, seat, move, luck)
             if move and self._watch:
                 self._watch(game, before, move, play.state)
         seats = range(len(game.table.names))
         named = [*chain(*play.outcome.ranks), *(play.outcome.winners or ())]
         if not all(seat in seats for seat in named):
             raise GameFault(f"the outcome names {named}, and the seats are 0 to {seats[-1]}")
+        scores = play.outcome.scores
+        if (scores is None) != (rulebook.info.starting_score is None):
+            raise GameFault("an outcome has scores if, and only if, the game has a starting_score")
+        if scores is not None and len(scores) != len(seats):
+            raise GameFault(f"the outcome has {len(scores)} scores for {len(seats)} seats")
 
     def _checked_move(self, play: SelfPlay, prompt: Prompt) -> Move | None:
         """Pick a move for the prompt and run the checks due. `None` skips an optional prompt."""
@@ -146,7 +159,7 @@ class _Checker:
             worth = game.evaluate(view, seat)
             if not isinstance(worth, Real) or math.isnan(worth):
                 raise GameFault(f"evaluate() gives {worth!r}, and computer players need a number")
-        if self._levels and not prompt.preparing:
+        if self._levels and not (prompt.preparing or self._rulebook.info.manual):
             level, before = self._levels.pop(), self._rulebook.copy(play.state)
             question = Question(type(game), game.table, view, prompt, level, Random(0))
             move = search.choose(question, timed=False)
@@ -206,12 +219,31 @@ def _check_comings_and_goings(play: SelfPlay, seat: Seat) -> None:
             raise GameFault(f"after leave(), seat {seat} is still asked for a move")
     if supplies(rulebook.game, "join") and len(table.names) < rulebook.info.seats[1]:
         larger = replace(table, names=(*table.names, "zoe"), sides=(*table.sides, "zoe"))
+        larger = replace(larger, brought=rulebook.brought_by_newcomers(len(larger.names)))
         game, state, newcomer = rulebook.game(larger), rulebook.copy(play.state), len(table.names)
         with suppress(Refusal):
             game.join(state, Turn(newcomer))
-            game.status(rulebook.copy(state))
+            status = game.status(rulebook.copy(state))
+            is_asked = isinstance(status, Outcome) or any(p.seat == newcomer for p in status)
+            if rulebook.info.open_seating and not is_asked:
+                raise GameFault("with open seating, join() must refuse or give the newcomer a move")
             game.hand(game.observe(state, newcomer), newcomer)
             game.render(game.observe(state, None))
+
+
+def _check_window(play: SelfPlay) -> None:
+    """Raise `GameFault` if a window could close on the passes of others while a seat is asked."""
+    window, asked = play.game.timer(play.state), play.game.status(play.state)
+    if not isinstance(window, Window) or isinstance(asked, Outcome):
+        return
+    after = play.rulebook.copy(play.state)
+    play.game.time_up(after, Turn(0))
+    later = play.game.status(after)
+    if isinstance(later, Outcome):
+        return
+    for prompt in asked:
+        if prompt.optional and prompt not in later and prompt.seat not in window.seats:
+            raise GameFault(f"seat {prompt.seat} may answer {window.name}: add it to its seats")
 
 
 def _check_offers(play: SelfPlay, prompt: Prompt) -> None:
@@ -228,11 +260,12 @@ class _Examples:
     """Checks that each move's example is at some point read as that move, and never raises.
 
     In a game with no cards to know a name by, an example whose names hang on the deal is excused.
+    So are those of a manual game, whose cards are a designer's.
     """
 
     def __init__(self, rulebook: Rulebook) -> None:
         self._grammar = rulebook.grammar
-        forms = rulebook.grammar.forms.values()
+        forms = () if rulebook.info.manual else rulebook.grammar.forms.values()
         self._unread = {
             f.move: None for f in forms if rulebook.cards.keys or not any(map(_varies, f.fields))
         }
@@ -308,6 +341,32 @@ class _Secrets:
                         ". If it is meant to be known, put it in the room's view"
                     )
 
+    def try_wait(self, play: SelfPlay, before: Any, seat: Seat, move: Move, luck: float) -> None:
+        """Raise `GameFault` if play waits after a move only because someone has a hidden answer."""
+        game, status = play.game, play.game.status(play.state)
+        if (
+            not self._can_imagine
+            or isinstance(status, Outcome)
+            or not any(p.hidden for p in status)
+        ):
+            return
+        said = _apply(game, play.rulebook.copy(before), seat, move, luck, repr(move))
+        for number in range(_WORLDS_TRIED):
+            world = play.rulebook.copy(game.imagine(game.observe(before, seat), Random(number)))
+            turn = Turn(seat, lambda: Random(luck))
+            with suppress(Refusal):
+                game.apply(world, move, turn)
+                if isinstance(other := game.status(world), Outcome):
+                    continue
+                shorter = min(len(said), len(turn.said))
+                is_alike = said[:shorter] == turn.said[:shorter]
+                has_no_secret = not any(prompt.hidden for prompt in other)
+                if is_alike and has_no_secret and _waits(game, world) != _waits(game, play.state):
+                    raise GameFault(
+                        "play waits only when there is a hidden prompt, which gives that away. "
+                        "Open a Window whether or not anyone can answer"
+                    )
+
     def conclude(self) -> None:
         if self._can_imagine and not self._ever_differed:
             raise GameFault("views leak the whole state: if nothing is hidden, use OpenGame")
@@ -321,7 +380,11 @@ def _heard(play: SelfPlay, state: Any, seat: Seat, move: Move) -> tuple[str, Any
 
 def _shown(game: AnyGame, state: Any) -> object:
     view = game.observe(state, None)
-    return plain(game.render(view)), game.stage(view), game.timer(state), _status(game, state, None)
+    return plain(game.render(view)), game.stage(view), _waits(game, state)
+
+
+def _waits(game: AnyGame, state: Any) -> object:
+    return game.timer(state), _status(game, state, None)
 
 
 def _status(game: AnyGame, state: Any, seat: Seat | None) -> object:

@@ -71,6 +71,7 @@ def passes_its_tests_as_an_outside_package(installed, example):
     [
         *((game, "hard") for game in ("tictactoe", "goofspiel", "werewolf", "inkling")),
         ("eights", "normal"),
+        ("trivia", "easy"),
         ("chess", "easy"),
     ],
 )

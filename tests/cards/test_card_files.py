@@ -11,7 +11,10 @@ import pytest
 from referee.app.card_report import understood_in
 from referee.loading import config
 from referee.loading.checking import findings_in
+from referee.loading.files import FileFaults
 from referee.loading.plugins import Plugins
+from referee.testing import load_cards
+from sccg import Sccg
 from tests.harness.command import referee
 from tests.harness.hall import installed_games
 
@@ -125,3 +128,25 @@ def test_a_markdown_table_with_a_column_that_we_do_not_know(tmp_path):
     brew, odd = understood_in([tmp_path / "cards.md"], installed_games(), "", [])
     assert (brew.text, brew.by_hand) == ("Item, cost 1. Draw 1 card.", ["Upkeep: 2 gold."])
     assert 'line 4, "Odd": Its Cost should be a whole number, not "1,000"' in odd.faults[0]
+
+
+@pytest.mark.parametrize("spelling", ["E\u0301clair Dash", "\u00c9clair\u00a0Dash"])
+def test_a_power_has_its_name_in_the_plain_spelling(tmp_path, spelling):
+    (file := tmp_path / "mine.toml").write_text(
+        'game = "sccg"\n[[character]]\nname = "Gull"\nalliance = "Yin-Yang"\nclass = "Wind"\n'
+        f'hp = 25\nmp = 9\nap = 9\nsp = 9\neq = 1\n[[character.powers]]\nname = "{spelling}"\n'
+        'element = "wind"\nmp = 1\ntarget = "enemy"\nby-hand = "It sparkles."\n'
+    )
+    assert load_cards(Sccg, file)["Gull"].powers[0].name == "\u00c9clair Dash"
+
+
+def test_a_clash_with_a_built_in_power_is_reported_in_the_authors_file(tmp_path):
+    taken = load_cards(Sccg)["Sonic"].powers[0].name
+    (file := tmp_path / "mine.toml").write_text(
+        f'game = "sccg"\n[[spell]]\nname = "{taken}"\nitem-points = 1\ntarget = "enemy"\n'
+        'by-hand = "It sparkles."\n'
+    )
+    with pytest.raises(FileFaults) as raised:
+        load_cards(Sccg, file)
+    assert all(fault.startswith(str(file)) for fault in raised.value.faults)
+    assert "Sonic" in str(raised.value)

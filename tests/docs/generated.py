@@ -28,7 +28,7 @@ def cards_page():
         "`scripts/update-docs` writes this page from the card files. Cards are house-made unless",
         "they are marked as published.",
     ]
-    for rulebook in Plugins.installed().games().values():
+    for rulebook in (game for game in Plugins.installed().games().values() if not game.info.manual):
         for kind, cards in rulebook.cards.by_kind.items():
             lines += ["", f"## {rulebook.info.title}: {kind}", "", "| Card | Text |", "|---|---|"]
             for card in cards:

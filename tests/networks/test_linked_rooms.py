@@ -4,6 +4,7 @@ import contextlib
 
 import pytest
 
+from tests.harness.command import ROOT
 from tests.harness.command import referee as command
 from tests.harness.irc import Client, NgIrcd, irc_config
 from tests.harness.matrix import MatrixReferee, Player, Synapse
@@ -27,6 +28,7 @@ async def table(synapse, tmp_path):
         room = await bob.create_room(account.id, encrypted=True)
 
         link = f'links = [["irc.test/#cards", "matrix.home/{room}"]]'
+        link += f'\nplugins = ["{ROOT / "examples/no-code"}"]'
         referee = MatrixReferee(tmp_path, account, top=link, tables=irc_config(ircd.url))
         await stack.enter_async_context(referee)
         await alice.expect("JOIN", nick="referee")
@@ -104,3 +106,23 @@ async def test_cards_pasted_on_matrix_and_typed_on_irc_are_played_through_a_kill
     await bob.ask(room, "!playtest Agni", "Computers are playing")
     await bob.ask(room, "!resign", "alice wins")
     assert "Ember dies" in command("replay", 1, "--data", tmp_path / "referee-data").stdout
+
+
+async def test_a_game_with_no_code_is_played_through_a_kill(table, tmp_path):
+    alice, bob, room, referee = table
+    await alice.ask("!new duel")
+    await bob.ask(room, "!join", "joins")
+    await alice.ask("!start")
+    await alice.ask("search deck for Sinkhole", to="referee")
+    await alice.ask("play Sinkhole face down; end", to="referee")
+    await bob.ask(room, "search deck for Marsh Rat; play Marsh Rat", "plays Marsh Rat")
+    await referee.crash_and_return()
+    await alice.expect("JOIN", nick="referee")
+    await bob.ask(room, "!sheet", "face-down card")
+    assert "Sinkhole" not in "".join(alice.heard("#cards") + bob.lines(room))
+    assert "destroy an attacking" in " ".join(await alice.ask("turn Sinkhole face up"))
+    await bob.ask(room, "discard Marsh Rat from table", "discards Marsh Rat")
+    assert "alice wins" in " ".join(await alice.ask("!adjust bob life -15"))
+    games = ROOT / "examples/no-code"
+    replayed = command("replay", 1, "--data", tmp_path / "referee-data", "--plugins", games)
+    assert "turns Sinkhole face up" in replayed.stdout

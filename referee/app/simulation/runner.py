@@ -57,7 +57,7 @@ def simulate(rulebook: Rulebook, plan: Plan, matches: int, jobs: int | None) -> 
         first_player=rate(m.first in m.winners for m in played if m.first is not None),
         seats=[rate(seat in match.winners for match in played) for seat in range(seats)],
         tallies=tally_rates(played),
-        unused=[card.name for card in rulebook.cards if card.name not in used],
+        unused=[card.name for card in rulebook.cards if used and card.name not in used],
     )
 
 

@@ -71,7 +71,8 @@ class Keyboard:
                 task.cancel()
 
     async def _offer_a_match(self) -> None:
-        games, unfinished = list(self._referee.games.values())[:9], self._live()
+        games = [game for game in self._referee.games.values() if not game.info.manual][:9]
+        unfinished = self._live()
         keys = {str(number): game for number, game in enumerate(games, 1)}
         menu: list[Block] = [Line([Strong("Referee."), " Press a key to play the computer:"])]
         menu += [Line([Code(f"  {n}"), f"  {game.summary()}"]) for n, game in keys.items()]

@@ -70,16 +70,16 @@ def without_cards(banned: Collection[str], form: CardFormat, known: Cards) -> Ca
     nothing without that part, as a deck is, it goes too.
     """
     by_kind = _without_nulls(msgspec.json.decode(known.encoded))
-    left = {key(card.name): card.name for card in known if card.name not in banned}
+    left = {key(card.name): card.name for card in known.everything if card.name not in banned}
     while True:
         kept = {
             kind: [_unlinked(d, form.kinds[kind], left) for d in each if key(d["name"]) in left]
             for kind, each in by_kind.items()
         }
         cards = Cards({kind: filter(None, each) for kind, each in kept.items()})
-        if len(list(cards)) == len(left):
+        if len(cards.everything) == len(left):
             break
-        left = {key(card.name): card.name for card in cards}
+        left = {key(card.name): card.name for card in cards.everything}
     for name, _, message in form.check(cards):
         raise Refusal(f"That ban leaves {name or 'the game'} unplayable. {message}")
     return cards

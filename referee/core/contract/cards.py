@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
-from typing import Annotated, Any, Literal, NamedTuple, TypeVar
+from typing import Annotated, Any, ClassVar, Literal, NamedTuple, TypeVar
 
 import msgspec
 
@@ -25,6 +25,9 @@ CardName = Annotated[str, msgspec.Meta(extra=NAMES_A_CARD)]
 
 class Card(Record, kw_only=True, rename="kebab"):
     """The part that every card has. A card's name is its id: states refer to it by that."""
+
+    is_listed: ClassVar[bool] = True
+    """Whether players can name it. If not, it is only data that a match pins, as a quiz is."""
 
     name: str
     aliases: tuple[str, ...] = ()
@@ -82,11 +85,16 @@ class Cards:
 
     def __init__(self, by_kind: Mapping[str, Iterable[Card]]) -> None:
         self.by_kind = {kind: list(cards) for kind, cards in by_kind.items()}
-        self._by_name = {card.name: card for cards in self.by_kind.values() for card in cards}
+        self.everything = [card for cards in self.by_kind.values() for card in cards]
+        """All the cards, listed or not."""
+        self._by_name = {card.name: card for card in self.everything if card.is_listed}
         self._by_type: dict[type, Any] = {}
 
     def __getitem__(self, name: str) -> Card:
         return self._by_name[name]
+
+    def __contains__(self, name: str) -> bool:
+        return name in self._by_name
 
     def __iter__(self) -> Iterator[Card]:
         return iter(self._by_name.values())
@@ -94,7 +102,7 @@ class Cards:
     def of(self, kind: type[AnyCard]) -> Mapping[str, AnyCard]:
         """Return the cards of one class, by name."""
         if kind not in self._by_type:
-            self._by_type[kind] = {card.name: card for card in self if isinstance(card, kind)}
+            self._by_type[kind] = {c.name: c for c in self.everything if isinstance(c, kind)}
         found: Mapping[str, AnyCard] = self._by_type[kind]
         return found
 
@@ -160,6 +168,8 @@ class CardFormat:
     """Other words, or a field, that a search for a word should find: `{"heal": ["revive"]}`."""
     english: CardEnglish | None = None
     """How its cards are read from English, if they can be."""
+    given: Mapping[str, Sequence[Mapping[str, Any]]] | None = field(default=None, hash=False)
+    """The data of its cards by kind, as TOML would give it, in place of the folder's files."""
 
     def decode(self, encoded: bytes) -> Cards:
         by_kind = msgspec.json.decode(encoded)

@@ -107,6 +107,13 @@ class GameInfo:
     tutorial: Tutorial | None = None
     adjustments: Sequence[type[Move]] = ()
     """What a player can change by hand, after `!adjust`, in or out of turn. See `Game.adjust`."""
+    manual: bool = False
+    """Whether players apply the rules themselves. Then any match allows adjustments, none is rated,
+    no computer plays, and a freely worded move is only offered, since every move is legal."""
+    open_seating: bool = False
+    """Whether anyone in the room takes a seat, through `Game.join`, by making a move."""
+    starting_score: int | None = None
+    """What a player brings to their first match, if scores last. See `Outcome.scores`."""
 
     @property
     def version(self) -> int:
@@ -122,6 +129,8 @@ class Table(msgspec.Struct, Generic[Options], frozen=True):
     options: Options
     cards: Cards
     creator: Seat = 0
+    brought: tuple[int, ...] = ()
+    """The lasting score that each seat had as it sat down, in a game with a `starting_score`."""
 
 
 class Prompt(msgspec.Struct):
@@ -156,6 +165,13 @@ class Timer(msgspec.Struct, frozen=True):
     seconds: float
 
 
+class Window(Timer, frozen=True):
+    """A timer in which some seats may answer. It ends early once all of them have said `pass`."""
+
+    seats: Sequence[Seat]
+    """All who could have an answer, as far as the room knows."""
+
+
 class Outcome(Record):
     """The end: groups of seats, best first. Seats in no group share last place.
 
@@ -167,6 +183,14 @@ class Outcome(Record):
     reason: str = ""
     winners: list[Seat] | None = None
     """The seats that win, whatever their sides, while all others lose. It replaces `ranks`."""
+    scores: list[int] | None = None
+    """The lasting score that each seat leaves with, in a game with a `starting_score`."""
+
+    @classmethod
+    def by_scores(cls, points: Mapping[Seat, float]) -> "Outcome":
+        """Return the outcome in which more points is a better place, and equal ones share it."""
+        best_first = sorted(set(points.values()), reverse=True)
+        return cls([[seat for seat in points if points[seat] == each] for each in best_first])
 
 
 class Turn:

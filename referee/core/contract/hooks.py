@@ -1,6 +1,7 @@
 """The hooks by which plugins are found. Entry points go in the group `referee`."""
 
 from collections.abc import Iterable
+from pathlib import Path
 from typing import Any
 
 import pluggy
@@ -17,6 +18,16 @@ _hookspec = pluggy.HookspecMarker("referee")
 def referee_games() -> Iterable[type[AnyGame]]:
     """Contribute games."""
     return ()
+
+
+@_hookspec(firstresult=True)
+def referee_game_in(folder: Path) -> type[AnyGame] | None:
+    """Contribute the game that a folder with a `game.toml` describes, or raise `FileFaults`."""
+
+
+@_hookspec(firstresult=True)
+def referee_write_game(folder: Path, title: str, cards: Path) -> str | None:
+    """Write such a folder for a file of cards, and return what was understood of them."""
 
 
 @_hookspec

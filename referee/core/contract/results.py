@@ -19,6 +19,8 @@ class Placing(msgspec.Struct, frozen=True):
     place: int
     """The player's place, counted from 0."""
     result: Verdict
+    gain: int | None = None
+    """What the match adds to their lasting score, if the game has one. It can be negative."""
 
 
 class Result(msgspec.Struct, frozen=True):

@@ -12,10 +12,11 @@ from referee.core.engine.time.room_time import HEARTBEAT, RoomTime
 from referee.core.match.live import LiveMatch
 from referee.core.match.pacing import next_for_computer
 from referee.core.match.rating import is_rated
-from referee.core.match.record import Entry, Match, Series
+from referee.core.match.record import Entry, Match, Player, Series
 from referee.core.match.rulebook import Rulebook
 from referee.core.match.settings import Settings
 from referee.core.match.terms import Terms
+from referee.core.storage.standings import Standings
 from referee.core.storage.store import Seating, Store, room_key
 from referee.core.values.errors import Overrun, Refusal
 from referee.core.values.messages import Address, Person
@@ -102,6 +103,11 @@ class Matches:
         self.store.pin_cards(cards.digest, cards.encoded)
         match = Match(id, rulebook.info.name, room, terms, thread, series=series)
         return LiveMatch(match, rulebook, cards)
+
+    def bring_score(self, live: LiveMatch, player: Player) -> None:
+        """Give a player who is about to play their lasting score, if the game has such."""
+        if (start := live.rulebook.info.starting_score) is not None:
+            player.score = start + Standings(self.store).gained(player.person.key, live.match.game)
 
     def save(self, live: LiveMatch) -> None:
         match = live.match

@@ -216,7 +216,7 @@ def _gap(form: Form, fits: dict[str, Fit], missing: str) -> Gap:
 
 def _fits_any_line(form: Form) -> bool:
     domains = (field.domain for field in form.fields)
-    return not form.verb and all(isinstance(d, Text) and not d.is_checked for d in domains)
+    return form.is_bare_text and all(isinstance(d, Text) and not d.is_checked for d in domains)
 
 
 def scope_of(game: AnyGame, state: object, seat: Seat) -> Scope:

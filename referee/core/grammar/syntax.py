@@ -68,6 +68,8 @@ class Form:
         self.verb = next((part.text for part in keywords if isinstance(part, Keyword)), "")
         self.texts = frozenset(f.name for f in self.fields if isinstance(f.domain, Text))
         """The fields of free text."""
+        self.is_bare_text = not self.verb and len(self.texts) == len(self.fields)
+        """Whether the move is free text with no verb, so that any line may be it."""
         self.is_strict = bool(self.texts) or any(f.domain.exact for f in self.fields)
         """Whether the move is typed only in its declared syntax, never as a sentence."""
         if any(self.texts.issuperset(pair) for each in self.patterns for pair in pairwise(each)):

@@ -52,11 +52,23 @@ class Wait(Record, omit_defaults=True):
     """1 once the room has been told of this outage, and 2 once it has been told that it may go."""
 
 
+class Ended(Record):
+    """The game's timer that ended last."""
+
+    name: str
+    at: float
+    unanswered: dict[Seat, list[str]]
+    """The names of the moves that each seat might have been typing for it."""
+
+
 class Clocks(Record, omit_defaults=True):
     """All the times of one match. Only the `Timekeeper` changes them."""
 
     of: dict[Owner, Clock] = {}
     timer_name: str = ""
+    passed: list[Seat] = []
+    """The seats that have passed in the open window."""
+    ended: Ended | None = None
     totals: dict[Seat, float] = {}
     """What is left of each player's total time, as it stood when their clock last stopped."""
     strikes: dict[Seat, tuple[int, int | None]] = {}

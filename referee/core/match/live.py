@@ -72,6 +72,7 @@ class LiveMatch:
             options=msgspec.convert(self.match.terms.options, self.rulebook.info.options),
             cards=self.cards,
             creator=self.match.lobby.creator,
+            brought=tuple(player.score for player in players),
         )
         self.game = self.rulebook.game(table)
 
@@ -84,7 +85,7 @@ class LiveMatch:
         """Replace a seat's player, keeping the team, and mark its prompts as unannounced."""
         match = self.match
         successor.name = match.name_for(successor.name, seat)
-        successor.team = match.players[seat].team
+        successor.team, successor.score = match.players[seat].team, match.players[seat].score
         match.players[seat], match.play.undo = successor, None
         self.update_table()
         self.status = self.game.status(self.state)
@@ -215,6 +216,19 @@ class LiveMatch:
         if turn.reversible and not timeout and not self.match.play.has_hidden_prompts:
             self.match.play.undo = Undo(seat, before)
 
+    def is_idle_guess(self, seat: Seat, move: Move) -> bool:
+        """Return whether a move is optional text with no verb that would change and say nothing."""
+        prompt = prompts.opening(self.prompts, seat, move)
+        if not (prompt and prompt.optional and self.grammar.forms[type(move)].is_bare_text):
+            return False
+        after, turn = self.rulebook.copy(self.state), Turn(seat)
+        try:
+            self.game.apply(after, move, turn)
+        except Refusal:
+            return False
+        has_acted = turn.said or turn.told or turn.hands or not turn.reversible
+        return not has_acted and after == self.state
+
     def time_up(self) -> None:
         self._step(Entry("timer", 0), lambda turn: self.game.time_up(self.state, turn))
 
@@ -257,7 +271,8 @@ class LiveMatch:
     @property
     def is_by_hand(self) -> bool:
         """Whether players may make adjustments."""
-        return self.match.terms.conditions.is_manual or bool(self.cards.by_hand)
+        is_manual = self.rulebook.info.manual or self.match.terms.conditions.is_manual
+        return is_manual or bool(self.cards.by_hand)
 
     def adjust(self, seat: Seat, adjustment: Move) -> None:
         """Apply an adjustment. Raise `Refusal` if its fields or the game do not allow it."""

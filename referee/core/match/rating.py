@@ -25,7 +25,8 @@ def is_rated(live: LiveMatch, settings: Settings) -> bool:
     is_fair = only_people and not (match.terms.has_custom_cards or has_chosen_seed or has_guest)
     won = match.outcome.winners if match.outcome else None
     is_contest = won is None or 0 < len(set(won)) < len(match.players)
-    return match.rated and match.recorded and is_fair and is_contest
+    is_refereed = not live.rulebook.info.manual
+    return match.rated and match.recorded and is_fair and is_contest and is_refereed
 
 
 def _idle_sides(match: Match, log: Sequence[Entry]) -> set[str]:
@@ -65,5 +66,6 @@ def placings_of(match: Match, outcome: Outcome) -> tuple[Placing, ...]:
         drew = is_draw(outcome, sides) and place == 0 and not player.left
         result: Verdict = "won" if seat in won else "drew" if drew else "lost"
         place = max(ranks[other] for other in quitters) if seat in quitters else place
-        placings.append(Placing(player.name, person, sides[seat], place, result))
+        gain = outcome.scores[seat] - player.score if outcome.scores and match.recorded else None
+        placings.append(Placing(player.name, person, sides[seat], place, result, gain))
     return tuple(placings)

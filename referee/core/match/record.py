@@ -38,6 +38,8 @@ class Player(Record, omit_defaults=True):
     """Whether their latest move was typed in private, so that they may not be reading the room."""
     word: str = ""
     """What a guest must say, after leaving the network, to get this seat and its secrets back."""
+    score: int = 0
+    """The lasting score that was brought to the seat."""
 
     @classmethod
     def computer(cls, level: Level, others: list[str], brought_by: str = "") -> "Player":
@@ -47,7 +49,9 @@ class Player(Record, omit_defaults=True):
 
     def afresh(self) -> "Player":
         """Return a copy of the player for a new match, without this match's status."""
-        return Player(self.person, self.name, self.team, self.level, self.brought_by)
+        return Player(
+            self.person, self.name, self.team, self.level, self.brought_by, score=self.score
+        )
 
     @property
     def side(self) -> str:

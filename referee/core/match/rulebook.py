@@ -23,7 +23,7 @@ from referee.core.grammar.parser import Grammar
 from referee.core.grammar.sentences.lexicon import FormWords
 from referee.core.grammar.sentences.reader import SentenceReader
 from referee.core.grammar.syntax import Form
-from referee.core.values.errors import DeclarationError
+from referee.core.values.errors import DeclarationError, Refusal
 from referee.core.values.records import Record
 from referee.core.values.text import Words, key, listing, plural, sentence
 
@@ -63,6 +63,13 @@ class Rulebook:
         about = f"{info.title} ({players}{', teams too' if info.teams else ''})"
         return sentence(f"{about}: {info.summary}" if info.summary else about)
 
+    def check_computers_can_play(self) -> None:
+        if self.info.manual:
+            raise Refusal(f"No computer knows the rules of {self.info.title}: only its players do.")
+
+    def brought_by_newcomers(self, seats: int) -> tuple[int, ...]:
+        return (self.info.starting_score or 0,) * seats
+
     def pinned(self, digest: str, stored: Callable[[str], bytes]) -> Cards:
         """Return the card set with this hash: the current one, or an old one read by `stored`."""
         if self.info.cards is None or digest == self.cards.digest:
@@ -100,7 +107,9 @@ class Rulebook:
 
     def empty_table(self) -> Table[Any]:
         """Return a table with default options, for reading a deck away from any match."""
-        return Table(("you",), ("you",), self.info.options(), self.cards)
+        return Table(
+            ("you",), ("you",), self.info.options(), self.cards, 0, self.brought_by_newcomers(1)
+        )
 
 
 @lru_cache(maxsize=_MOST_POOLS)
@@ -178,6 +187,10 @@ def _mistakes(game: type[AnyGame]) -> Iterator[str]:
         yield "needs both timer() and time_up(), or neither"
     if supplies(game, "adjust") != bool(info.adjustments):
         yield "needs both `adjustments` and adjust(), or neither"
+    if info.open_seating and not supplies(game, "join"):
+        yield "has open_seating, so it needs join()"
+    if info.starting_score is not None and not supplies(game, "leave"):
+        yield "has a starting_score, so it needs leave(), or to resign would cost nothing"
     for option in msgspec.structs.fields(info.options):
         if option.required:
             yield f"has the option {option.name}, which needs a default"

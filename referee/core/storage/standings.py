@@ -25,6 +25,8 @@ class Standing(Record):
     rated: int = 0
     mu: float = 25.0
     sigma: float = 25.0 / 3
+    gained: int = 0
+    """What all their matches have added to the game's starting score."""
 
     @property
     def rating(self) -> int:
@@ -49,6 +51,7 @@ class Standings:
             standing.name = placing.name
             if counts and placing.side not in absent:
                 setattr(standing, placing.result, getattr(standing, placing.result) + 1)
+            standing.gained += placing.gain or 0  # Not set, as a person can play two at once.
             self._db.execute(
                 "INSERT OR REPLACE INTO standings VALUES (?, ?, ?, ?, ?, ?)",
                 (
@@ -64,7 +67,7 @@ class Standings:
     def unrate(self, person: str) -> None:
         """Start a person's ratings again. Their wins and losses stay, and so do others' ratings."""
         for old in self.of(person):
-            new = Standing(old.game, old.name, old.won, old.drew, old.lost)
+            new = Standing(old.game, old.name, old.won, old.drew, old.lost, gained=old.gained)
             self._db.execute(
                 "UPDATE standings SET rating = NULL, record = ? WHERE person = ? AND game = ?",
                 (msgspec.msgpack.encode(new), person, old.game),
@@ -106,6 +109,9 @@ class Standings:
     def rating(self, person: str, game: str) -> int:
         found = self._select("person = ? AND game = ?", person, game)
         return (found[0] if found else Standing(game, "")).rating
+
+    def gained(self, person: str, game: str) -> int:
+        return sum(each.gained for each in self._select("person = ? AND game = ?", person, game))
 
     def last_match(self, person: str) -> int | None:
         query = "SELECT max(last_match) FROM standings WHERE person = ?"

@@ -10,10 +10,12 @@ from referee.core.chat.call import ChatCall, Seated
 from referee.core.chat.dialogue import questions
 from referee.core.chat.dialogue.questions import MissingPart, Offer, OwnQuestion
 from referee.core.chat.move_reader import MoveReader
+from referee.core.contract.game import Move
 from referee.core.decks.kinds import kind_of
 from referee.core.engine.play.playing import make_move
 from referee.core.grammar.parser import Reading
-from referee.core.match.disclosure import known_prompt, may_refuse_in_room
+from referee.core.match import windows
+from referee.core.match.disclosure import known_prompt, may_refuse_in_room, may_treat_players_apart
 from referee.core.match.errands import Hint
 from referee.core.match.live import LiveMatch
 from referee.core.match.settings import over
@@ -58,6 +60,9 @@ class Play(Meaning):
         call, live, engine = self.call, self.live, self.call.engine
         call.take_seat(live, self.seat)
         if hindrance := self.hindrance():
+            if hindrance == self._too_late():
+                engine.timekeeper.note_too_late(live, self.seat)
+                engine.matches.save_clocks(live)
             return self._stop(self.first, self.chain, 0, hindrance)
         left, played = list(self.chain), 0
         while left:
@@ -98,7 +103,12 @@ class Play(Meaning):
         """Return why no move of the line can be played, whatever it is; or nothing."""
         live = self.live
         paused = f"{live.title} is paused. !resume carries on." if live.match.paused else ""
-        return self.mistake or self._too_long(len(self.chain)) or paused or self._too_early()
+        mistimed = paused or self._too_early() or self._too_late()
+        return self.mistake or self._too_long(len(self.chain)) or mistimed
+
+    def _too_late(self) -> str:
+        move = self.first.move if self.first else None
+        return why_too_late(self.call, self.live, self.seat, type(move)) if move else ""
 
     def _too_early(self) -> str:
         """Return the refusal of a line that was typed before its player's prompt, if it was."""
@@ -171,6 +181,47 @@ class Play(Meaning):
             return [sentence(f"{'You are out' if is_out else 'It is not your move'}: {now}")]
         reason = prompt.closed or f"You cannot do that now: {now}"
         return [sentence(reason), *own_suggestion(live, seat, private=private)]
+
+
+@dataclass
+class Pass(Meaning):
+    """A player's word that they have no answer in the open window."""
+
+    call: ChatCall
+    live: LiveMatch
+    seat: Seat
+
+    def act(self) -> Heard:
+        call, live, engine = self.call, self.live, self.call.engine
+        call.take_seat(live, self.seat)
+        if why := why_too_late(call, live, self.seat, None):
+            engine.timekeeper.note_too_late(live, self.seat)
+            engine.matches.save_clocks(live)
+            call.tell_player([live.match.id], [why], not may_treat_players_apart(live.match))
+            return Heard.REFUSED
+        engine.play.pass_window(live, self.seat)
+        return Heard.ANSWERED
+
+
+@dataclass
+class FirstMove(Meaning):
+    """A move by which someone takes a seat in a match with open seating."""
+
+    call: ChatCall
+    match: int
+    move: Move
+
+    def act(self) -> Heard:
+        engine = self.call.engine
+        engine.seats.enter_by_move(engine.matches.load(self.match), self.call.person, self.move)
+        return Heard.ANSWERED
+
+
+def why_too_late(call: ChatCall, live: LiveMatch, seat: Seat, kind: type[Move] | None) -> str:
+    if live.clocks.ended is None:
+        return ""
+    typed_at = call.engine.time.now(live.match.room) - call.incoming.delay
+    return windows.why_too_late(live, seat, kind, typed_at)
 
 
 def offer_hint(call: ChatCall, live: LiveMatch, seat: Seat, hint: Hint) -> None:

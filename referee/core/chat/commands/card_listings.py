@@ -41,7 +41,7 @@ _SMALL_WORDS = frozenset([",", "and", "with", "that", "the", "a", "of", "card", 
 
 def _pools(call: ChatCall) -> tuple[list[tuple[Rulebook, Cards]], str]:
     """Return (game, cards) pairs to search, using the caller's match's cards, and the query."""
-    games, typed = call.games.having("cards", lambda game: game.info.cards)
+    games, typed = call.games.having("cards", lambda game: game.cards.keys)
     return [(game, game.cards) for game in games], typed
 
 
@@ -110,7 +110,8 @@ def cards(call: ChatCall) -> None:
         assert rulebook.info.cards
         search = CardSearch(typed, pool, rulebook.info.cards.search_words)
         found = {
-            kind: [c for c in of if search.passes(kind, c)] for kind, of in pool.by_kind.items()
+            kind: [c for c in of if c.is_listed and search.passes(kind, c)]
+            for kind, of in pool.by_kind.items()
         }
         groups += [(f"{rulebook.info.title} {kind}", of, pool) for kind, of in found.items() if of]
         is_by_text |= any(found.values()) and (search.is_by_text or bool(search.bounds))
@@ -170,9 +171,10 @@ class Bound(NamedTuple):
 
 
 def figures_of(card: Card) -> dict[str, int]:
-    """Return a card's integer fields, keyed by their names in a card file."""
+    """Return a card's whole numbers by their keys in a card file, with any table of `figures`."""
     fields = zip(card.__struct_encode_fields__, msgspec.structs.astuple(card), strict=True)
-    return {name: value for name, value in fields if type(value) is int}
+    own = {name: value for name, value in fields if type(value) is int}
+    return own | {name.lower(): value for name, value in getattr(card, "figures", {}).items()}
 
 
 class CardSearch:

@@ -85,7 +85,7 @@ def _game_help(call: ChatCall, rulebook: Rulebook) -> list[Block]:
         f"clock={spell_clock(call.engine.settings.clock)}": "for each move, or in all as 5m+3s"
     }
     own = {field.encode_name for field in msgspec.structs.fields(info.options)}
-    unsaid = own if info.adjustments else own | {"manual"}
+    unsaid = own if info.adjustments and not info.manual else own | {"manual"}
     common = {f"{n}={value}": about for n, (value, about) in CONDITIONS.items() if n not in unsaid}
     common |= {"2v2": "fixed teams"} if info.teams else {}
     kind, usual = msgspec.inspect.type_info(info.options), msgspec.to_builtins(info.options())

@@ -43,6 +43,7 @@ def hint(call: ChatCall) -> None:
     is off in a rated match or a tournament."""
     (live, seat), waiting = call.with_match_number().playing(), call.engine.errands.hints
     match = live.match
+    live.rulebook.check_computers_can_play()
     if match.rated or match.series.tournament:
         raise Refusal(f"There are no hints in a {'rated match' if match.rated else 'tournament'}.")
     if not call.person.reachable:

@@ -88,9 +88,12 @@ def _title(call: ChatCall, game: str) -> str:
 
 def _in_one_game(call: ChatCall, standing: Standing) -> str:
     rating = f"rating {standing.rating} from {plural(standing.rated, 'match')}"
+    rulebook = call.engine.games.get(standing.game)
+    start = rulebook.info.starting_score if rulebook else None
+    score = "" if start is None else f"score {start + standing.gained}, "
     return (
-        f"{_title(call, standing.game)} {standing.won} won, "
-        f"{standing.drew} drawn, {standing.lost} lost, {rating if standing.rated else 'unrated'}"
+        f"{_title(call, standing.game)} {standing.won} won, {standing.drew} drawn, "
+        f"{standing.lost} lost, {score}{rating if standing.rated else 'unrated'}"
     )
 
 

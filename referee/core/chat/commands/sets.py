@@ -219,6 +219,7 @@ def playtest(call: ChatCall) -> None:
         raise Refusal("Name a card of your set: !playtest CARD")
     own, waiting = _latest(call), call.engine.errands.playtests
     name, rulebook = card_sets.card_in(own, call.text), _game_of(call, own)
+    rulebook.check_computers_can_play()
     cards = card_sets.added_to(rulebook.cards, own, card_sets.form_of(rulebook))
     card = cards[cards.keys[key(name)]]
     if card.texts_by_hand():

@@ -140,7 +140,11 @@ def moves(call: ChatCall) -> None:
     if call.text:
         answer(*(_choices(live, seat, forms[kind]) for kind in kinds))
         return
-    examples = move_list("For example", live.grammar.examples(prompt.moves, live.scope(seat)))
+    legal = list(live.grammar.examples(prompt.moves, live.scope(seat)))
+    if not legal:
+        answer("You have no legal move just now.")
+        return
+    examples = move_list("For example", legal)
     has_more = supplies(live.rulebook.game, "explain_choices") and not prompt.preparing
     pointer = Either([Line([Code("!choices"), " gives costs and effects."])], [])
     answer(*([examples, pointer] if has_more else [examples]))

@@ -7,6 +7,7 @@ from functools import cached_property
 from referee.core.chat.acting.moving import Play
 from referee.core.chat.call import ChatCall
 from referee.core.chat.move_reader import MoveReader, better_of
+from referee.core.contract.game import Move
 from referee.core.grammar.parser import Reading
 from referee.core.grammar.sentences.reader import Setting
 from referee.core.storage.store import Seating
@@ -50,6 +51,11 @@ class Attempt:
         """The first move in its game's own form, unless it is only a real word's near miss."""
         found = self.reader.declared(self.scan) if self._may_be_declared and self.reader else None
         return None if found and not self._is_for_us and self._mends_a_real_word(found) else found
+
+    @property
+    def bare_text(self) -> Move | None:
+        """The line as a legal move that is free text with no verb, as nearly any line can be."""
+        return self.declared.move if self.declared and self.declared.form.is_bare_text else None
 
     @cached_property
     def sentence(self) -> Reading | None:

@@ -58,6 +58,15 @@ class ChatLine:
         return [Attempt(call, self.words, seating, setting) for seating in seatings]
 
     @cached_property
+    def open_tables(self) -> list[int]:
+        """The room's running matches with open seating in which the writer has no seat."""
+        engine, own = self.call.engine, {seating.match for seating in self.seatings}
+        games = {name for name, rulebook in engine.games.items() if rulebook.info.open_seating}
+        ids = engine.matches.open_ids(self.call.here) if games else []
+        others = (engine.store.match(id) for id in ids if id not in own)
+        return [m.id for m in others if m and m.game in games and m.has_started and not m.paused]
+
+    @cached_property
     def question(self) -> questions.Question | None:
         """The latest question to the writer, if it is still open and can be answered from here."""
         if self.latest.question is None:

@@ -4,11 +4,16 @@ from enum import IntEnum, auto
 
 from referee.core.chat.acting.answering import ask_which_match
 from referee.core.chat.acting.meanings import Meaning, Misfit, Talk
-from referee.core.chat.acting.moving import Play
+from referee.core.chat.acting.moving import FirstMove, Pass, Play
 from referee.core.chat.call import Seated
 from referee.core.chat.dialogue.questions import OwnQuestion
+from referee.core.chat.move_reader import MoveReader
+from referee.core.chat.reading.attempts import Attempt
 from referee.core.chat.reading.line import ChatLine
+from referee.core.match import windows
 from referee.core.values.text import split
+
+_PASSES = (["pass"], ["i", "pass"], ["i", "ll", "pass"])
 
 
 class _Fit(IntEnum):
@@ -27,7 +32,7 @@ def over_allowance(line: ChatLine) -> Talk | None:
 
 def legal_as_declared(line: ChatLine) -> Meaning | None:
     """Return the action for a line that is a legal move in the game's exact syntax, or `None`."""
-    is_legal = any(each.declared and each.declared.move for each in line.attempts)
+    is_legal = any(each.declared and each.declared.move for each in _with_verbs(line))
     return _best(line) if is_legal else None
 
 
@@ -47,12 +52,52 @@ def with_banned_card(line: ChatLine) -> Misfit | None:
 
 
 def faulty_as_declared(line: ChatLine) -> Meaning | None:
-    return _best(line) if any(each.declared for each in line.attempts) else None
+    return _best(line) if any(each.declared for each in _with_verbs(line)) else None
+
+
+def _with_verbs(line: ChatLine) -> list[Attempt]:
+    return [each for each in line.attempts if each.bare_text is None]
+
+
+def passing(line: ChatLine) -> Meaning | None:
+    """Recognise `pass` from a player whom a response window is waiting for."""
+    if line.words not in _PASSES or line.is_question or not line.is_own_words:
+        return None
+    seats = [each for each in line.call.seats() if each.seat in windows.awaited(each.live)]
+    if len(seats) > 1:
+        raise line.call.which(seats)
+    return Pass(line.call, *seats[0]) if seats else None
+
+
+def bare_text(line: ChatLine) -> Meaning | None:
+    """Recognise a move that is free text with no verb. A guess that changes nothing is talk."""
+    guesses = [(each.reader, each.bare_text) for each in line.attempts]
+    idle = [r.live.is_idle_guess(r.seat, move) for r, move in guesses if r and move]
+    if not idle or (all(idle) and line.is_for_us):
+        return None
+    return Talk() if all(idle) else _best(line)
+
+
+def first_move(line: ChatLine) -> FirstMove | None:
+    """Recognise a legal move from someone who would get a seat by it."""
+    call = line.call
+    for match in line.open_tables if line.is_own_words else ():
+        if live := call.engine.seats.rehearse_entry(match, call.person):
+            seat = len(live.match.players) - 1
+            reading = MoveReader(call, live, seat).declared(live.grammar.scan(line.text))
+            is_asking = line.is_question and reading and not reading.form.texts
+            if (
+                reading
+                and reading.move
+                and not (is_asking or live.is_idle_guess(seat, reading.move))
+            ):
+                return FirstMove(call, match, reading.move)
+    return None
 
 
 def sentence(line: ChatLine) -> Meaning | None:
     """Return the action for a freely worded move, unless it seems a failed answer to us."""
-    best = _best(line)
+    best = None if any(each.bare_text for each in line.attempts) else _best(line)
     is_closed = isinstance(best, Play) and best.first is not None and best.first.doubts.closed
     return None if is_closed and line.is_for_us and isinstance(line.question, OwnQuestion) else best
 

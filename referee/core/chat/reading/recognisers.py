@@ -18,12 +18,12 @@ from referee.core.values.errors import Refusal
 
 Recogniser = Callable[[ChatLine], Meaning | None]
 
-_CUES = requests.CUES | STEP_WORDS
+_CUES = requests.CUES | STEP_WORDS | {"pass"}
 
 
 def plain_talk(line: ChatLine) -> Talk | None:
     """Return `Talk` early for a line that cannot be a command, answer or move; else `None`."""
-    if line.may_be_for_us or line.reply:
+    if line.may_be_for_us or line.reply or line.open_tables:
         return None
     is_of_use = line.seatings and (
         line.latest.question
@@ -44,6 +44,7 @@ RECOGNISERS: Sequence[Recogniser] = (
     list_lines.whole_or_part,  # deck 20 Thor, 20 Zeus
     move_lines.over_allowance,  # A long line from someone who floods is not read.
     move_lines.legal_as_declared,  # Knuckles speed-defend 9
+    move_lines.passing,  # pass, in a response window
     answer_lines.bare_answer,  # yes; Sonic; 5
     list_lines.any_line_of_draft,  # Draw, between deck begin and deck done
     move_lines.with_banned_card,  # pick Amy, after ban=Amy
@@ -54,6 +55,8 @@ RECOGNISERS: Sequence[Recogniser] = (
     position_questions.about_a_figure,  # how much hp does sonic have?
     move_lines.sentence,  # I attack Knuckles with Sonic
     requests.wish,  # I resign
+    move_lines.bare_text,  # Nf3; Paris
+    move_lines.first_move,  # Paris, from someone with no seat
     answer_lines.late_answer,  # yes, after other talk
     command_lines.game_name,  # !sccg
     list_lines.away_from_match,  # deck Swarm, with no match that wants one

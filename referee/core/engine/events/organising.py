@@ -102,6 +102,8 @@ class Organiser:
         self.tell(tournament, f"{entrant.player.name} is back, from the next round.")
 
     def enter_computer(self, tournament: Tournament, level: Level) -> None:
+        if rulebook := self.matches.games.get(tournament.game):
+            rulebook.check_computers_can_play()
         names = [entrant.player.name for entrant in tournament.entrants]
         self._add(tournament, Player.computer(level, names))
 

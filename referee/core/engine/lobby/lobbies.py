@@ -125,6 +125,8 @@ class Lobbies:
         _put_in_order(live, Random(seed + b"/seats"))
         match.lobby.invited = []
         self.timekeeper.clear(live)
+        for player in match.players:
+            self.matches.bring_score(live, player)
         live.start(seed)
         self.play.advance(live, f"{live.title} begins{_place_in_series(match)}{_clock(match)}.")
         self.announcer.commitment(live)

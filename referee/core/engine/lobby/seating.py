@@ -2,10 +2,10 @@
 
 from dataclasses import dataclass
 
-from referee.core.contract.game import supplies
+from referee.core.contract.game import Move, supplies
 from referee.core.engine.lobby.lobbies import Lobbies
 from referee.core.engine.matches import Matches
-from referee.core.engine.play.playing import Playing
+from referee.core.engine.play.playing import Playing, make_move
 from referee.core.engine.speech.private_news import PrivateNews
 from referee.core.match.lessons import play_opening
 from referee.core.match.live import LiveMatch
@@ -87,6 +87,25 @@ class Seats:
             self.lobbies.wait_for_players(live, news)
         else:
             self.play.add_player(live, news)
+            self.play.advance(live)
+
+    def enter_by_move(self, live: LiveMatch, person: Person, move: Move) -> None:
+        """Seat a person in a match with open seating, and play the move by which they came."""
+        self.play.add_player(live, f"{self.seat_person(live, person).name} joins.")
+        make_move(live, len(live.match.players) - 1, move)
+        self.play.advance(live)
+
+    def rehearse_entry(self, match: int, person: Person) -> LiveMatch | None:
+        """Return a copy of a running match with a person in its last seat, if they may sit."""
+        live = self.matches.read(match)
+        try:
+            self.check_free_to_sit(live, person)
+            player = _seat(live, Player(person, live.match.name_for(person.name)), "")
+            self.matches.bring_score(live, player)
+            live.join("")
+        except Refusal:
+            return None
+        return live
 
     def challenge(self, live: LiveMatch, challenger: Person, opponent: Person) -> None:
         """Seat the challenger in a new lobby, and reserve its other seat for the opponent."""
@@ -142,6 +161,7 @@ def takes_players(live: LiveMatch) -> bool:
 
 
 def seat_computer(live: LiveMatch, level: Level, host: Person, team: str = "") -> Player:
+    live.rulebook.check_computers_can_play()
     names = [player.name for player in live.match.players]
     return _seat(live, Player.computer(level, names, host.key), team)
 

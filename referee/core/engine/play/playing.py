@@ -14,7 +14,7 @@ from referee.core.engine.speech.announcements import Announcer, Story
 from referee.core.engine.speech.private_news import PrivateNews
 from referee.core.engine.time.timekeeper import Timekeeper
 from referee.core.engine.transaction import Transaction
-from referee.core.match import pacing, rating, series
+from referee.core.match import pacing, rating, series, windows
 from referee.core.match.lessons import next_lesson
 from referee.core.match.live import LiveMatch
 from referee.core.match.rating import RATED_IN_A_DAY
@@ -24,7 +24,7 @@ from referee.core.storage.histories import Results
 from referee.core.storage.standings import Standings
 from referee.core.values.errors import Refusal
 from referee.core.values.records import Seat
-from referee.core.values.text import sentence
+from referee.core.values.text import listing, sentence
 
 _DAY = 86400
 log = structlog.get_logger()
@@ -95,6 +95,24 @@ class Playing:
             self.advance(live)
         else:
             self.matches.save(live)
+            self._close_spent_window(live)
+
+    def pass_window(self, live: LiveMatch, seat: Seat) -> None:
+        """Note that a player has no answer in the open window, and close it if none is awaited."""
+        self.timekeeper.note_pass(live, seat)
+        news = f"{live.match.players[seat].name} passes."
+        if awaited := windows.awaited(live):
+            names = listing((live.match.players[each].name for each in awaited), most=6)
+            self.announcer.replies.announce(live.match, f"{news} Waiting for {names}.")
+            self.matches.save(live)
+        else:
+            live.time_up()
+            self.advance(live, news)
+
+    def _close_spent_window(self, live: LiveMatch) -> None:
+        if windows.open_in(live) and not windows.awaited(live):
+            live.time_up()
+            self.advance(live)
 
     def advance(self, live: LiveMatch, *news: str, afresh: bool = False) -> None:
         """Announce and save what has changed, then end the match or ask for the next moves.
@@ -123,6 +141,7 @@ class Playing:
         if leaves_tutorial:
             self.announcer.end_of_tutorial(live)
         live.mark_told()
+        self._close_spent_window(live)
 
     def _go_on(self, live: LiveMatch, story: Story, *, afresh: bool) -> None:
         pacing.note_new_entries(live)
@@ -156,10 +175,13 @@ class Playing:
         self.advance(live, "The rest of the match is yours to play.", afresh=True)
 
     def add_player(self, live: LiveMatch, news: str) -> None:
-        """Bring the player who has just taken the last seat into a running match."""
+        """Bring the player who has just taken the last seat into a running match.
+
+        Call `advance` afterwards.
+        """
         live.match.vote = None  # Its voters have changed.
+        self.matches.bring_score(live, live.match.players[-1])
         live.join(news)
-        self.advance(live)
 
     def remove_player(
         self, live: LiveMatch, seat: Seat, news: str, *, for_good: bool = True, counts: bool = True

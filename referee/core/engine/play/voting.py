@@ -89,6 +89,8 @@ class Voting:
         match, undo = live.match, live.match.play.undo
         if motion in ("claim", "handover"):
             check_seats_can_pass(match)
+        if motion == "handover":
+            live.rulebook.check_computers_can_play()
         if match.series.tournament and motion == "pause":
             raise Refusal("A pairing cannot be paused, as the next round waits for it.")
         if match.series.tournament and motion == "draw" and len(match.humans()) < 2:

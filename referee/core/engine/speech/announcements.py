@@ -130,6 +130,8 @@ def _seats_left(live: LiveMatch) -> list[Span]:
         return ["The table is full: ", Code("!start"), " begins."]
     if len(live.match.players) >= live.fewest_players:
         return ["More can ", Code("!join"), ", or ", Code("!start"), " begins."]
+    if live.rulebook.info.manual:
+        return ["Others can ", Code("!join"), "."]
     return ["Others can ", Code("!join"), ", or ", Code("!bot"), " seats a computer."]
 
 

@@ -166,5 +166,6 @@ def _acknowledgements(live: LiveMatch, reached: Collection[Seat]) -> Iterator[tu
             yield entry.seat, sentence(f"You ran out of time, so I moved for you{move}")
         elif entry.kind == "move" and entry.seat not in reached:
             is_followed = not entry.optional and announced(live.prompts)
-            if entry.hidden or not (entry.said or is_followed):
+            form = live.grammar.forms[type(live.rulebook.decode_move(entry.move))]
+            if entry.hidden or not (entry.said or is_followed or form.is_bare_text):
                 yield entry.seat, sentence(f"Noted{move}")

@@ -15,8 +15,8 @@ from referee.core.engine.speech.presence import Presence
 from referee.core.engine.speech.replies import Replies
 from referee.core.engine.time.remote_servers import RemoteServers
 from referee.core.engine.time.room_time import SLACK, RoomTime
-from referee.core.match import prompts
-from referee.core.match.clocks import Clock, Clocks, Owner, Wait
+from referee.core.match import prompts, windows
+from referee.core.match.clocks import Clock, Clocks, Ended, Owner, Wait
 from referee.core.match.live import LiveMatch
 from referee.core.match.settings import Settings
 from referee.core.storage.outbox import Outbox
@@ -109,11 +109,15 @@ class Timekeeper:
     def set_timer(self, live: LiveMatch) -> None:
         """Start, hold or drop the game's timer. Call this last, as it waits for queued messages."""
         match, clocks, wanted = live.match, live.clocks, live.timer
+        now, has_run_out = self.time.now(match.room), live.has_new("timer")
+        if clocks.timer_name and (has_run_out or not wanted or wanted.name != clocks.timer_name):
+            is_repeated = wanted is not None and wanted.name == clocks.timer_name
+            ended = Ended(clocks.timer_name, now, windows.unanswered(live))
+            clocks.ended, clocks.passed = None if is_repeated else ended, []
         if wanted is None:
             clocks.of.pop("timer", None)
             clocks.timer_name = ""
             return
-        now, has_run_out = self.time.now(match.room), live.has_new("timer")
         if "timer" not in clocks.of or has_run_out or clocks.timer_name != wanted.name:
             clocks.of["timer"] = Clock(now + max(wanted.seconds, _SHORTEST_TIMER))
             clocks.timer_name = wanted.name
@@ -122,6 +126,14 @@ class Timekeeper:
         if match.paused or self.replies.has_news_of(match):
             timer = clocks.of["timer"]
             timer.hold(max(timer.time_left(now), 0), now, is_announced=True)
+
+    def note_pass(self, live: LiveMatch, seat: Seat) -> None:
+        live.clocks.passed.append(seat)
+
+    def note_too_late(self, live: LiveMatch, seat: Seat) -> None:
+        """Record that a player has been told of the new timer, so that their next answer counts."""
+        if live.clocks.ended:
+            live.clocks.ended.unanswered.pop(seat, None)
 
     def time_vote(self, live: LiveMatch, seconds: float) -> None:
         now = self.time.now(live.match.room)

@@ -10,7 +10,6 @@ from referee.core.values.records import Record
 from referee.core.values.text import Words
 
 LARGEST = 999
-_OUT_OF_RANGE = f"A figure can change by, or be set to, at most {LARGEST}."
 
 
 class Change(Record, frozen=True):  # type: ignore[misc]
@@ -32,6 +31,11 @@ class AnyChange(Domain):
 
     most_words = 2
 
+    def __init__(self, most: int = LARGEST) -> None:
+        super().__init__()
+        self._most = most
+        self._out_of_range = f"A figure can change by, or be set to, at most {most}."
+
     def read(self, words: Words, field: Field, scope: Scope, matcher: NameMatcher) -> Fit | None:
         fit = self.recognise(words, matcher)
         if fit is None:
@@ -41,8 +45,8 @@ class AnyChange(Domain):
             return Fit(
                 fit.text, refusal=f"Give a whole number, such as +2, -2 or 2, not {fit.text}."
             )
-        if len(digits) > len(str(LARGEST)):
-            return Fit(fit.text, refusal=_OUT_OF_RANGE)
+        if len(digits) > len(str(self._most)) or int(digits) > self._most:
+            return Fit(fit.text, refusal=self._out_of_range)
         return Fit(fit.text, Change(int(fit.text), digits != fit.text), allowed=True)
 
     def recognise(self, words: Words, matcher: NameMatcher) -> Fit | None:
@@ -56,8 +60,8 @@ class AnyChange(Domain):
         return Fit("", field.default, allowed=True)
 
     def write(self, value: Any, scope: Scope) -> str:
-        if not (-LARGEST if value.is_relative else 0) <= value.amount <= LARGEST:
-            raise Refusal(_OUT_OF_RANGE)
+        if not (-self._most if value.is_relative else 0) <= value.amount <= self._most:
+            raise Refusal(self._out_of_range)
         return str(value)
 
     def sample(self, field: Field, scope: Scope, rng: Random | None) -> list[Any]:
