@@ -9,7 +9,13 @@ from tabletop.choices import Pick
 from tabletop.dealer import Dealer, told
 from tabletop.state import COUNTERS, TAPPED, TOKEN
 
-_ENDS_TURN = {moves.Play: "play", moves.Draw: "draw", moves.Discard: "discard", moves.Buy: "buy"}
+_ENDS_TURN = {
+    moves.Play: "play",
+    moves.PlayAs: "play",
+    moves.Draw: "draw",
+    moves.Discard: "discard",
+    moves.Buy: "buy",
+}
 
 
 class Action(Dealer):
@@ -37,13 +43,18 @@ class Action(Dealer):
         return self._own("deck") if at == choices.OWN_DECK else self.state.zones[at]
 
     def _picked(self, picks: Sequence[Pick]) -> list[tuple[Copy, Zone]]:
-        """Return each card that some picks come to, once."""
+        """Return each card that some picks come to, once.
+
+        Beside a card that is named, `all` is no more than that card, as in `all Hut`.
+        """
+        named_in = {pick.card.zone for pick in picks if pick.way == "named"}
+        picks = [pick for pick in picks if pick.way != "all" or pick.card.zone not in named_in]
         found: list[tuple[Copy, Zone]] = []
         for pick in sorted(picks, key=lambda each: each.way != "named"):
             zone = self.state.zones[pick.card.zone]
             left = [card for card in zone.cards if all(card is not other for other, _ in found)]
             if pick.way == "named":
-                left = [card for card in left if pick.card.fits(card)][-1:]
+                left = [card for card in left if pick.card.fits(card)][-pick.count :]
             elif pick.way == "top":
                 left = left[-1:]
             elif pick.way == "random" and left:
@@ -55,7 +66,7 @@ class Action(Dealer):
 
     def _do(self, move: Move) -> None:
         match move:
-            case moves.Play():
+            case moves.Play() | moves.PlayAs():
                 self._play(move)
             case moves.Draw(count=count, pile=pile):
                 self._say(self.draw(self.turn.seat, count, self._pile(pile)))
@@ -93,28 +104,29 @@ class Action(Dealer):
                 self._give(self._picked(picks), player)
             case moves.Token(count=count, name=name):
                 self._make_tokens(name, count)
-            case moves.Buy(pick):
-                ((card, zone),) = self._picked([pick])
-                paid = self._pay([card.name], "buy")
-                self._say(f"buys {self.carry(card, zone, self._own('discard'))}{paid}")
+            case moves.Buy(picks):
+                picked = self._picked(picks)
+                paid = self._pay([card.name for card, _ in picked], "buy")
+                bought = [self.carry(card, zone, self._own("discard")) for card, zone in picked]
+                self._say(f"buys {told(bought)}{paid}")
             case moves.BringDeck(names):
                 self._bring_deck(names)
 
     def _places(self, picked: Sequence[tuple[Copy, Zone]]) -> str:
         return listing(dict.fromkeys(self.place(zone) for _, zone in picked))
 
-    def _play(self, move: moves.Play) -> None:
+    def _play(self, move: moves.Play | moves.PlayAs) -> None:
         picked, cards = self._picked(move.cards), self.table.cards.of(TableCard)
-        target = f" on {move.target}" if move.target else ""
+        if isinstance(move, moves.PlayAs):
+            target = f' as "{move.what}"'
+        else:
+            target = f" on {move.target}" if move.target else ""
         destination = self._own(self.setup.play_to)
         if move.manner == "face down" or destination.seen_by != "everyone":
             laid = [self.carry(card, zone, destination, face_down=True) for card, zone in picked]
             self._say(f"plays {told(laid)} face down{target}")
             return
-        # A card that is played unseen is free, or a refusal would tell its player what it is.
-        names = [card.name for card, zone in picked if zone.shows(card, self.turn.seat)]
-        is_by_chance = any(pick.way == "random" for pick in move.cards)
-        paid = "" if move.manner or is_by_chance else self._pay(names, "play")
+        paid = "" if move.manner else self._pay([card.name for card, _ in picked], "play")
         played = [cards[card.name] for card, _ in picked if card.name in cards]
         for card, zone in picked:
             is_spent = card.name in cards and any(map(cards[card.name].is_a, self.setup.one_use))

@@ -96,7 +96,7 @@ class Setup(Card, kw_only=True):
     name: str = "game.toml"
     title: str = ""
     summary: str = ""
-    cards: str = "cards.csv"
+    cards: str = ""
     rules: str = ""
     seats: Annotated[list[Annotated[int, Meta(ge=1, le=12)]], Meta(min_length=1, max_length=2)] = (
         field(default_factory=lambda: [1, 6])

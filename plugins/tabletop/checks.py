@@ -56,6 +56,8 @@ def setup_faults(setup: Setup, cards: Collection[TableCard]) -> Iterator[str]:
         yield f"end.lose-at-zero: {end.lose_at_zero} starts at 0, so everyone would lose at once."
     if setup.seats[0] > setup.seats[-1]:
         yield "seats: should be the fewest and then the most, as [2, 4]."
+    for name in {"hand", "copies", "seats"}.intersection(counters):
+        yield f"counters: {name} is a setting. Put it above the first line in [brackets]."
     yield from _faults_in_names("counters", counters)
     yield from _faults_in_names("zones", zones)
     yield from _faults_in_zones(setup, labels)

@@ -1,5 +1,6 @@
 """What a player can point at: cards, zones and players, each as the options of a move's field."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import Literal
 
@@ -22,6 +23,7 @@ class Pick(Record, frozen=True):  # type: ignore[misc]
 
     card: Chosen
     way: Literal["named", "top", "random", "all"] = "named"
+    count: int = 1
 
 
 class Place(Record, frozen=True):  # type: ignore[misc]
@@ -35,6 +37,18 @@ def _named(view: State, table: Table[Options], zones: Sequence[Zone]) -> Iterato
         if name in table.cards:
             option.aliases = [*option.aliases, *table.cards[name].aliases]
         yield option
+
+
+def _several(view: State, seat: Seat) -> Iterator[Option]:
+    """Yield `2 Penny` and the like, up to `all Penny`, for the namesakes in a hand."""
+    at, hand = next(each for each in _within_reach(view, seat) if each[1].name == "hand")
+    for name, held in Counter(hand.names() if hand.seen_by == "owner" else ()).items():
+        forms = (name, f"{name}s", f"{name.removesuffix('y')}ies")
+        for count in range(2, held + 1):
+            amounts = [str(count), f"{count} x", *(["all"] if count == held else [])]
+            aliases = [f"{amount} {form}" for amount in amounts for form in forms]
+            pick = Pick(Chosen(at, name=name), count=count)
+            yield Option(pick, f"{count} x {name}", aliases=aliases)
 
 
 def _spellings(view: State, zone: Zone) -> list[str]:
@@ -69,17 +83,21 @@ def _laid_out(view: State, table: Table[Options]) -> list[Zone]:
     return [z for z in view.zones if z.seen_by == "everyone" and not rules[z.name].pile]
 
 
-def held(view: State, seat: Seat, table: Table[Options]) -> list[Option]:
-    own = [zone for zone in view.zones if zone.owner == seat and zone.seen_by == "owner"]
-    own = own or [view.zone("hand", seat)]
-    return [*_named(view, table, own), *_unnamed(view, seat, has_all=False)]
-
-
 def playable(view: State, seat: Seat, table: Table[Options], manner: str) -> list[Option]:
-    options = held(view, seat, table)
-    for option in options:
-        if not manner and option.value.way == "named":
-            option.refusal = why_too_dear(view, seat, table, [option.aliases[0]], "play")
+    """Return the cards that a seat holds. Unless it plays them in some `manner`, it must pay."""
+    hand = view.zone("hand", seat)
+    own = [zone for zone in view.zones if zone.owner == seat and zone.seen_by == "owner"] or [hand]
+    unnamed = [o for o in _unnamed(view, seat, has_all=False) if o.value.way != "top"]
+    options = [*_named(view, table, own), *_several(view, seat), *unnamed]
+    for option in () if manner else options:
+        pick = option.value
+        if pick.way == "random" and price(table, hand.names(), "play"):
+            option.refusal = "Add free or face down, since a random card's cost is not known"
+        elif pick.way != "random":
+            names = (
+                hand.names() if pick.way == "all" else [pick.card.find(view)[1].name] * pick.count
+            )
+            option.refusal = option.refusal or why_too_dear(view, seat, table, names, "play")
     return options
 
 
@@ -113,12 +131,13 @@ def own_cards(view: State, seat: Seat, table: Table[Options]) -> list[Option]:
     """Return the cards that a seat holds or has laid out, and those that it can take unseen."""
     seen = [z for z in view.zones if z.seen_by == "owner"] + _laid_out(view, table)
     own = [zone for zone in seen if zone.owner == seat]
-    return [*_named(view, table, own), *_unnamed(view, seat, has_all=False)]
+    unnamed = _unnamed(view, seat, has_all=False)
+    return [*_named(view, table, own), *_several(view, seat), *unnamed]
 
 
 def any_cards(view: State, seat: Seat, table: Table[Options]) -> list[Option]:
     seen = [z for z in view.zones if z.seen_by == "everyone" or z.owner == seat]
-    return [*_named(view, table, seen), *_unnamed(view, seat)]
+    return [*_named(view, table, seen), *_several(view, seat), *_unnamed(view, seat)]
 
 
 def on_show(view: State, table: Table[Options]) -> list[Option]:

@@ -12,7 +12,7 @@ from tabletop.card_types import MOST_CARDS, Setup
 from tabletop.checks import setup_faults
 from tabletop.english import english_for
 from tabletop.game import Tabletop, info_for
-from tabletop.spreadsheet import read_cards
+from tabletop.spreadsheet import SUFFIXES, read_cards
 
 _FILE = "game.toml"
 _USUAL_DECK, _MOST_COPIES = 30, 4
@@ -24,13 +24,22 @@ def game_in(folder: Path) -> type[Tabletop]:
     setup = read_record(file, Setup)
     if not words or not words[0][0].isalpha():
         raise FileFaults([f"{folder}: names the game, so it must begin with a letter from a to z."])
-    cards = read_cards(folder / setup.cards).cards.values()
+    cards = read_cards(folder / setup.cards if setup.cards else _only_sheet(folder)).cards.values()
     if faults := [f"{file}: {fault}" for fault in setup_faults(setup, cards)]:
         raise FileFaults(faults)
     setup.title = setup.title or " ".join(words).title()
     rules = read_text(folder / setup.rules) if setup.rules else ""
     info = info_for("-".join(words), folder, setup, cards, rules, english_for(cards))
     return type(setup.title, (Tabletop,), {"info": info})
+
+
+def _only_sheet(folder: Path) -> Path:
+    files = (file for file in sorted(folder.iterdir()) if not file.name.startswith((".", "~")))
+    sheets = [file for file in files if file.suffix.lower() in SUFFIXES]
+    if len(sheets) != 1:
+        found = f"has {listing(file.name for file in sheets)}" if sheets else "has no spreadsheet"
+        raise FileFaults([f'{folder}: {found}. Name one in {_FILE}, as cards = "cards.csv".'])
+    return sheets[0]
 
 
 def write_game(folder: Path, title: str, sheet: Path) -> str:

@@ -127,7 +127,7 @@ class Tabletop(CardGame[State]):
         closed = "You can bring a deck only before your first move, and only if it is not shared"
         means = f", with {cost.counter} {state.counters[seat][cost.counter]}" if cost else ""
         text, number = f"{{player}}'s turn{means}", sum(state.turns)
-        return Prompt(seat, [*kinds, moves.End], text, moves.End(), closed, number)
+        return Prompt(seat, [moves.Play, moves.End, *kinds[1:]], text, moves.End(), closed, number)
 
     def apply(self, state: State, move: Move, turn: Turn) -> None:
         Action(state, self.table, turn).apply(move)

@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from typing import Annotated
+from typing import Annotated, ClassVar
 
 from msgspec.structs import replace
 
@@ -48,7 +48,7 @@ def _targets(view: State, table: Table[Options]) -> list[Option]:
     for option in options:
         owner = "" if option.owner is None else f"{table.names[option.owner]}'s "
         option.value, option.tag, option.likeness = owner + option.name, None, None
-    return [Option("", "no target", implied=True), *options]
+    return [Option("", "no target", aliases=["table"], implied=True), *options]
 
 
 def _audiences(view: State, seat: Seat, table: Table[Options]) -> list[Option]:
@@ -63,8 +63,17 @@ def _sought(table: Table[Options]) -> list[Option]:
     return [Option("", "no card", implied=True), *choices.any_name(table)]
 
 
+def _paid_for(view: State, seat: Seat, table: Table[Options]) -> list[Option]:
+    return choices.playable(view, seat, table, "")
+
+
+def _few_words(text: str) -> str | None:
+    """Return a text that is short enough to be a name. A longer one is talk."""
+    return text if len(text.split()) <= 5 and len(text) <= 100 else None
+
+
 def _token_name(text: str, table: Table[Options]) -> str | None:
-    if len(text.split()) > 5:
+    if not _few_words(text):
         return None
     if not _TOKEN_NAME.fullmatch(text):
         raise Refusal("A token's name has up to 40 characters, with no , ; ? or #")
@@ -100,6 +109,15 @@ class Play(Move, kw_only=True):
     manner: Annotated[str, OneOf(_MANNERS)] = ""
     cards: Annotated[Picks, SomeOf(choices.playable, missing=_NOT_HELD, most=20)]
     target: Annotated[str, OneOf(_targets, missing="{name} is not on the table")] = ""
+
+
+class PlayAs(Move, kw_only=True):
+    """Play cards, and say what they stand for or call for, such as a colour."""
+
+    syntax, example, secret = "play {cards} as|naming {what}", "play random card as blue", True
+    manner: ClassVar[str] = ""
+    cards: Annotated[Picks, SomeOf(_paid_for, missing=_NOT_HELD, most=20)]
+    what: Annotated[str, Text(check=_few_words)]
 
 
 class Draw(Move, kw_only=True):
@@ -220,10 +238,10 @@ class Token(Move, kw_only=True):
 
 
 class Buy(Move):
-    """In a game with a market, pay for a card in it, which goes to your discard."""
+    """In a game with a market, pay for cards in it, which go to your discard."""
 
-    syntax, example = f"{_I}buy {{card}}", "buy CARD"
-    card: Annotated[Pick, OneOf(choices.for_sale, missing="{name} is not for sale")]
+    syntax, example = f"{_I}buy {{cards}}", "buy CARD"
+    cards: Annotated[Picks, SomeOf(choices.for_sale, missing="{name} is not for sale", most=20)]
 
 
 class End(Move):
@@ -241,7 +259,7 @@ class BringDeck(Move):
 
 
 AT_ANY_TIME: Sequence[type[Move]] = (
-    *(Play, Draw, Discard, Carry, Tap, Untap, TurnOver, Reveal, Look, Search),
+    *(Play, PlayAs, Draw, Discard, Carry, Tap, Untap, TurnOver, Reveal, Look, Search),
     *(Shuffle, ShuffleIn, Give, Token),
 )
 

@@ -11,19 +11,22 @@ from tabletop.card_types import LARGEST_FIGURE, MOST_CARDS, TableCard
 
 Rows = Sequence[Sequence[str]]
 
+SUFFIXES = (".csv", ".tsv", ".xlsx", ".ods")
+
 _MOST_ROWS, _LONGEST_NAME, _LONGEST_LABEL, _LONGEST_TEXT = 2000, 40, 30, 1000
 _NAMES = ("name", "cardname", "card", "cardtitle", "title")
 """The headings of a column of names, the surest first."""
 _COUNTS = re.compile(
-    r"(?:(?:no|num|number)?(?:of)?(?:copies|cards|indeck))|(?:card)?count|qty|quantity"
+    r"(?:(?:no|num|number)?(?:of)?(?:copies|cards|indeck))|(?:card)?count|qty|quantity|howmany"
 )
-_TEXTS = re.compile(r".*(?:text|effect|abilit|rules|descri).*")
+_TEXTS = re.compile(r".*(?:text|effect|abilit|rules|descri|does).*")
 _UNUSED = re.compile(
     r".*(?:flavou?r|image|artist|filename).*|art(?:work)?|url|link|id|no|lore|(?:design(?:er)?s?)?notes?"
     r"|comments?|"
 )
 _WHOLE_NUMBER = re.compile(r"([+-]?\d{1,3}(?:,\d{3})+|[+-]?\d{1,12})(?:[.,]0{1,2})?")
 _COUNT = re.compile(r"x? ?(\d{1,9})(?:[.,]0{1,2})? ?x?", re.IGNORECASE)
+_SIGNS = re.compile(r"[+-](?=\d)|\+")
 _EMPTY = ("", "-", "\u2013", "\u2014", "n/a")
 
 
@@ -40,7 +43,7 @@ class Reading:
 
 def read_cards(path: Path) -> Reading:
     """Return a file's cards, or raise `FileFaults` with all that is wrong or unclear in it."""
-    if path.suffix.lower() not in (".csv", ".tsv", ".xlsx", ".ods"):
+    if path.suffix.lower() not in SUFFIXES:
         raise FileFaults([f"{path}: is not a .csv, .tsv, .xlsx or .ods file. Save it as one."])
     sheets = {name: [[*map(_tidied, r)] for r in rows] for name, rows in read_sheets(path).items()}
     named = {name: rows for name, rows in sheets.items() if _row_of_headings(rows) is not None}
@@ -133,6 +136,11 @@ class _Sheet:
         card = self._card_in(row)
         twin = reading.cards.setdefault(key(card.name), card)
         first_row = reading.rows.setdefault(key(card.name), f"row {number}")
+        if _SIGNS.findall(twin.name) != _SIGNS.findall(card.name):
+            rename = "Spell the sign out, as in Plus 2"
+            raise ValueError(
+                f"has {card.name}, which is typed as {first_row}'s {twin.name} is. {rename}"
+            )
         if (twin.labels, twin.figures, twin.text) != (card.labels, card.figures, card.text):
             raise ValueError(f"has another card named {card.name}, as {first_row} has. Rename one")
         if twin is not card:  # A row that is repeated is another copy.
@@ -140,6 +148,10 @@ class _Sheet:
 
     def _card_in(self, row: Sequence[str]) -> TableCard:
         name = " ".join(re.sub(r'[,;?#"]', " ", row[self._name_at]).split())
+        if name != row[self._name_at] and key(name):
+            self._reading.notes.append(
+                f"{row[self._name_at]} is called {name}, to be typed in moves."
+            )
         if not key(name):
             raise ValueError(f"has nothing to type under {self._headings[self._name_at]}")
         if len(name) > _LONGEST_NAME:

@@ -61,15 +61,16 @@ def names_in(
 def copies_in(view: CardState, zones: Sequence[Zone]) -> Iterator[Option]:
     """Yield an option for each card that can be pointed at in some zones, as a `Chosen`.
 
-    Where a player has namesakes in several of them, each is named with its zone: `Wolf in hand`.
+    Where there are namesakes in several kinds of zone, each is named with its zone: `Wolf in hand`.
     """
     names = [(z, {card.name or FACE_DOWN for card in z.cards}) for z in zones]
     for zone in zones:
         at = next(n for n, each in enumerate(view.zones) if each is zone)
-        rivals = [held for z, held in names if z is not zone and zone.owner in (z.owner, None)]
+        rivals = [held for z, held in names if z.name != zone.name]
         for card in (card for card in zone.cards if card.name or card.number):
             name = card.name or FACE_DOWN
-            placed = [f"{name} {word} {zone.name}" for word in ("in", "from", "on")]
+            words = ("in", "from", "on") if card.number else ("in", "from")
+            placed = [f"{name} {word} {zone.name}" for word in words]
             yield Option(
                 Chosen(at, card.number, "" if card.number else name),
                 placed[0] if any(name in held for held in rivals) else name,

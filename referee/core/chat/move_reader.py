@@ -75,8 +75,11 @@ class MoveReader:
             return None
         if is_in_public and not may_refuse_in_room(live, seat, reading.form.move):
             return None
-        if reading.move and live.rulebook.info.manual:
-            return reading.as_offer(live.grammar.write(reading.move, scope))
+        if live.rulebook.info.manual:  # Every move is legal, so only its verb can vouch for one.
+            if reading.form.verb.removesuffix("e") not in text.lower():
+                return None
+            if reading.move:
+                return reading.as_offer(live.grammar.write(reading.move, scope))
         return self._offered_if_name_is_near(reading, text, scope)
 
     def notation_among(self, text: str) -> Reading | None:

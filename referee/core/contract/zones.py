@@ -124,4 +124,7 @@ class CardState(Record, kw_only=True):
 
 def counted(names: Iterable[str]) -> list[str]:
     """Return each name once, in the order of first mention, after its count if that is over 1."""
-    return [name if n == 1 else f"{n} {name}" for name, n in Counter(names).items()]
+    return [
+        name if n == 1 else f"{n} {name}" if name[:1].isalpha() else f"{n} x {name}"
+        for name, n in Counter(names).items()
+    ]

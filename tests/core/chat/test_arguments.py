@@ -54,7 +54,7 @@ def test_a_game_without_decks_or_cards_is_named_with_those_that_have_them(hall):
     hall.games["race"] = Rulebook(Race)
     hall.restart()
     assert hall.say("alice", "!decks race") == "Race has no decks, unlike SCCG and Smite 2."
-    assert hall.say("alice", "!cards race") == "Race has no cards, unlike SCCG and Smite 2."
+    assert hall.say("alice", "!cards race").startswith("Race has no cards, unlike SCCG, Smite 2")
     assert Hall(games={"race": Rulebook(Race)}).say("alice", "!decks") == "No game here has decks."
 
 

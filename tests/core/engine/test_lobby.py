@@ -45,7 +45,7 @@ def test_a_match_needs_two_sides(hall):
 @pytest.mark.parametrize(
     ("line", "cause"),
     [
-        ("!new", "!new sccg or !new smite2"),
+        ("!new", "!new sccg, !new smite2 or"),
         ("!new sccq", "Did you mean sccg?"),
         ("!new sccg feild=2", "Did you mean field?"),
         ("!new sccg field=two", "field: should be a whole number"),

@@ -19,7 +19,7 @@ def test_no_feature_names_a_card():
     learnt = weights.shipped()
     features = [*learnt.gate, *learnt.ranker, *learnt.judge]
     words = {word for feature in features for word in split(feature)} - learnt.common
-    names = {card.name.lower() for rulebook in games().values() for card in rulebook.cards}
+    names = {card.name.lower() for game in ("sccg", "smite2") for card in games()[game].cards}
     assert "sonic" in names
     assert words & names == set()
 

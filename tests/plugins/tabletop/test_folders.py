@@ -73,6 +73,7 @@ def test_a_sheet_as_people_save_it_gives_the_same_cards(tmp_path, text, encoding
         ("Name,Count\nPup,some\n", 'row 2 has "some" under Count'),
         ("Name,Text\nPup,Bite, then run\n", "row 2 has more cells"),
         ("Name,Cost\n,1\n", "row 2 has nothing to type under Name"),
+        ("Name,Qty\n+2,4\n2,4\n", "row 3 has 2, which is typed as row 2's"),
         ("Name,Cost\n", "has no cards"),
         ("", "has no cards"),
     ],
@@ -115,6 +116,7 @@ def test_one_command_leads_to_a_played_turn(tmp_path):
         ('[zones.deck]\nstarts-with = "Trap"', 'no type or card "Trap"'),
         ("[zones.row]\nshared = true\ndeal = 3", "cannot be filled from deck"),
         ('[end]\nwin-when-empty = "pocket"', 'no player.s zone "pocket"'),
+        ("[counters]\nhand = 7", "hand is a setting"),
         ("seats = [4, 2]", "the fewest and then the most"),
     ],
 )

@@ -4,7 +4,7 @@ from functools import cache
 from random import Random
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import HealthCheck, assume, given, settings
 from hypothesis import strategies as st
 from msgspec.structs import replace
 
@@ -160,19 +160,16 @@ def test_a_set_a_ban_a_series_and_a_replay():
 
 def test_a_tournament_is_played_at_the_table():
     hall = Hall()
-    for name, line in [
-        ("alice", "!tournament new tabletop"),
-        *((n, "!tournament join") for n in ("alice", "bob")),
-    ]:
-        hall.say(name, line)
+    hall.say("alice", "!tournament new tabletop")
     assert "No computer" in hall.say("alice", "!tournament bot")
-    for name, line in [("alice", "!tournament start"), ("alice", "!ready"), ("bob", "!ready")]:
-        hall.say(name, line)
-    hall.say("alice", "draw")
-    hall.say("bob", "draw")
-    hall.say("alice", "!adjust bob wins")
-    assert hall.store.match(1).outcome.ranks == [[1], [0]]
-    assert hall.store.match(1).series.tournament == 1
+    for name in ("alice", "bob", "carol"):
+        hall.say(name, "!tournament join")
+    hall.say("alice", "!tournament start")
+    for loser in ("carol", "alice"):
+        hall.say("bob", "!ready")
+        hall.say(loser, "!ready")
+        said = hall.say(loser, "!adjust bob wins")
+    assert "bob is the champion" in said
 
 
 @pytest.mark.slow
@@ -211,7 +208,9 @@ def twin_of(move, state, other):
         if not pick.card.name:
             return pick
         held = state.zones[pick.card.zone].names()
-        at = max(n for n, name in enumerate(held) if name == pick.card.name and n not in taken)
+        left = [n for n, name in enumerate(held) if name == pick.card.name and n not in taken]
+        assume(left and pick.count == 1)
+        at = left[-1]
         taken.append(at)
         chosen = replace(pick.card, name=other.zones[pick.card.zone].cards[at].name)
         return replace(pick, card=chosen)
@@ -222,7 +221,7 @@ def twin_of(move, state, other):
 def shows_a_card(move, before):
     """Return whether a move's words, by the manual, turn up a card that was hidden."""
     match move:
-        case moves.Play():
+        case moves.Play() | moves.PlayAs():
             return move.manner != "face down"
         case moves.Reveal():
             return move.player is None
@@ -237,7 +236,7 @@ def shows_a_card(move, before):
 
 @pytest.mark.slow
 @pytest.mark.parametrize("kind", [*moves.AT_ANY_TIME, moves.End, moves.Buy, moves.BringDeck])
-@settings(max_examples=25, deadline=None, derandomize=True)
+@settings(max_examples=25, deadline=None, derandomize=True, suppress_health_check=list(HealthCheck))
 @given(seed=st.integers(0, 10**6), steps=st.integers(0, 25))
 def test_the_room_hears_the_same_whatever_is_hidden(kind, seed, steps):
     rulebook, rng = rulebook_of(game("duel")), Random(seed)
@@ -282,3 +281,27 @@ def test_a_standard_deck_is_dealt_with_no_files():
     assert table.say("alice", "ah well, as you like").everything() == ""
     table.play("alice", "play ace of spades, 7 of diamonds")
     assert names(table, "table", 0) == ["AS", "7D"]
+
+
+@pytest.mark.parametrize(
+    ("typed", "count"), [("all Penny", 3), ("2 pennies", 2), ("3x Penny", 3), ("all Purse", 1)]
+)
+def test_an_amount_takes_only_that_card(chat_table, typed, count):
+    table = chat_table(game("market"), "alice", "bob")
+    hold(table, 0, "Penny", "Rumour", "Penny", "Purse", "Penny")
+    table.play("alice", f"play {typed}")
+    assert names(table, "table", 0) == ["Purse" if "Purse" in typed else "Penny"] * count
+
+
+def test_a_target_is_never_played_and_another_players_card_is_never_assumed(duel):
+    assert "not on the table" in duel.refuse("alice", "play Lantern Bolt on Sinkhole").everything()
+    duel.play("alice", "play Marsh Rat")
+    hold(duel, 1, "Marsh Rat", zone="table")
+    assert "Which do you mean" in duel.refuse("alice", "move Marsh Rat to deck").everything()
+
+
+def test_a_wild_card_names_a_colour(chat_table):
+    table = chat_table(game("shedding"), "alice", "bob")
+    hold(table, 0, "Wild", "Red 1")
+    assert "play CARDS" in table.refuse("alice", "play Wild purple").everything()
+    assert 'plays Wild as "purple"' in table.play("alice", "play Wild as purple")

@@ -10,9 +10,11 @@ from referee.core.chat.dialogue.questions import OwnQuestion
 from referee.core.chat.move_reader import MoveReader
 from referee.core.chat.reading.attempts import Attempt
 from referee.core.chat.reading.line import ChatLine
+from referee.core.grammar.parser import Reading
 from referee.core.match import windows
-from referee.core.values.text import split
+from referee.core.values.text import key, split
 
+_SHORT = 6  # Words.
 _PASSES = (["pass"], ["i", "pass"], ["i", "ll", "pass"])
 
 
@@ -100,6 +102,18 @@ def sentence(line: ChatLine) -> Meaning | None:
     best = None if any(each.bare_text for each in line.attempts) else _best(line)
     is_closed = isinstance(best, Play) and best.first is not None and best.first.doubts.closed
     return None if is_closed and line.is_for_us and isinstance(line.question, OwnQuestion) else best
+
+
+def misshapen(line: ChatLine) -> Play | None:
+    """Recognise a short line of a manual game that has a move's verb and then a card's name."""
+    for attempt in line.attempts if line.is_own_words and not line.is_question else ():
+        if attempt.rulebook.info.manual and attempt.reader and len(line.words) <= _SHORT:
+            live, rest = attempt.reader.live, line.words[1:]
+            form = next((f for f in live.grammar.forms.values() if f.verb == line.words[0]), None)
+            if form and rest and rest[0] in live.cards.words and key(rest[0]) not in ("the", "of"):
+                why = f"I cannot read that as {form.usage()}. !help {form.verb} says more."
+                return attempt.playing(Reading(form, refusal=why, is_secret=True))
+    return None
 
 
 def possible_move(line: ChatLine) -> Talk | None:

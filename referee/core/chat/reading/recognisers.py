@@ -61,6 +61,7 @@ RECOGNISERS: Sequence[Recogniser] = (
     command_lines.game_name,  # !sccg
     list_lines.away_from_match,  # deck Swarm, with no match that wants one
     answer_lines.failed_answer,  # referee: either
+    move_lines.misshapen,  # play Wild blue, at a table with no rules
     command_lines.misfit,  # !shete
     move_lines.possible_move,  # Knuckles is next, Sonic
 )
