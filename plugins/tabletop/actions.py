@@ -10,8 +10,7 @@ from tabletop.dealer import Dealer, told
 from tabletop.state import COUNTERS, TAPPED, TOKEN
 
 _ENDS_TURN = {
-    moves.Play: "play",
-    moves.PlayAs: "play",
+    **dict.fromkeys([moves.Play, moves.PlayUnpaid, moves.PlayAs], "play"),
     moves.Draw: "draw",
     moves.Discard: "discard",
     moves.Buy: "buy",
@@ -66,7 +65,7 @@ class Action(Dealer):
 
     def _do(self, move: Move) -> None:
         match move:
-            case moves.Play() | moves.PlayAs():
+            case moves.Play() | moves.PlayUnpaid() | moves.PlayAs():
                 self._play(move)
             case moves.Draw(count=count, pile=pile):
                 self._say(self.draw(self.turn.seat, count, self._pile(pile)))
@@ -115,23 +114,24 @@ class Action(Dealer):
     def _places(self, picked: Sequence[tuple[Copy, Zone]]) -> str:
         return listing(dict.fromkeys(self.place(zone) for _, zone in picked))
 
-    def _play(self, move: moves.Play | moves.PlayAs) -> None:
+    def _play(self, move: moves.Play | moves.PlayUnpaid | moves.PlayAs) -> None:
         picked, cards = self._picked(move.cards), self.table.cards.of(TableCard)
         if isinstance(move, moves.PlayAs):
             target = f' as "{move.what}"'
         else:
             target = f" on {move.target}" if move.target else ""
         destination = self._own(self.setup.play_to)
-        if move.manner == "face down" or destination.seen_by != "everyone":
+        manner = move.manner if isinstance(move, moves.PlayUnpaid) else ""
+        if manner == "face down" or destination.seen_by != "everyone":
             laid = [self.carry(card, zone, destination, face_down=True) for card, zone in picked]
             self._say(f"plays {told(laid)} face down{target}")
             return
-        paid = "" if move.manner else self._pay([card.name for card, _ in picked], "play")
+        paid = "" if manner else self._pay([card.name for card, _ in picked], "play")
         played = [cards[card.name] for card, _ in picked if card.name in cards]
         for card, zone in picked:
             is_spent = card.name in cards and any(map(cards[card.name].is_a, self.setup.one_use))
             self.carry(card, zone, self._own("discard") if is_spent else destination)
-        free = " for free" if move.manner else ""
+        free = " for free" if manner else ""
         self._say(f"plays {told([card.name for card, _ in picked])}{target}{free}{paid}")
         for text in dict.fromkeys(self._read_out(played)):
             self.turn.say(text)

@@ -83,13 +83,16 @@ def _laid_out(view: State, table: Table[Options]) -> list[Zone]:
     return [z for z in view.zones if z.seen_by == "everyone" and not rules[z.name].pile]
 
 
-def playable(view: State, seat: Seat, table: Table[Options], manner: str) -> list[Option]:
-    """Return the cards that a seat holds. Unless it plays them in some `manner`, it must pay."""
-    hand = view.zone("hand", seat)
-    own = [zone for zone in view.zones if zone.owner == seat and zone.seen_by == "owner"] or [hand]
+def held(view: State, seat: Seat, table: Table[Options]) -> list[Option]:
+    own = [zone for zone in view.zones if zone.owner == seat and zone.seen_by == "owner"]
+    named = _named(view, table, own or [view.zone("hand", seat)])
     unnamed = [o for o in _unnamed(view, seat, has_all=False) if o.value.way != "top"]
-    options = [*_named(view, table, own), *_several(view, seat), *unnamed]
-    for option in () if manner else options:
+    return [*named, *_several(view, seat), *unnamed]
+
+
+def affordable(view: State, seat: Seat, table: Table[Options]) -> list[Option]:
+    options, hand = held(view, seat, table), view.zone("hand", seat)
+    for option in options:
         pick = option.value
         if pick.way == "random" and price(table, hand.names(), "play"):
             option.refusal = "Add free or face down, since a random card's cost is not known"

@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from typing import Annotated, ClassVar
+from typing import Annotated
 
 from msgspec.structs import replace
 
@@ -34,11 +34,6 @@ _NOT_OWN = "You have no {name} in your hand or on the table"
 _NOT_ON_SHOW = "You have no {name} on the table"
 _UNSEEN = "You can see no {name}"
 _TOKEN_NAME = re.compile(r"[^\W_][^,;?#]{0,39}")
-_MANNERS = [
-    Option("", "face up", implied=True),
-    "face down",
-    Option("free", "free", aliases=["for free"]),
-]
 
 
 def _targets(view: State, table: Table[Options]) -> list[Option]:
@@ -63,13 +58,10 @@ def _sought(table: Table[Options]) -> list[Option]:
     return [Option("", "no card", implied=True), *choices.any_name(table)]
 
 
-def _paid_for(view: State, seat: Seat, table: Table[Options]) -> list[Option]:
-    return choices.playable(view, seat, table, "")
-
-
 def _few_words(text: str) -> str | None:
     """Return a text that is short enough to be a name. A longer one is talk."""
-    return text if len(text.split()) <= 5 and len(text) <= 100 else None
+    words = text.lower().replace(",", " ").split()
+    return text if len(words) <= 5 and len(text) <= 100 and "as" not in words else None
 
 
 def _token_name(text: str, table: Table[Options]) -> str | None:
@@ -96,27 +88,33 @@ Count = Annotated[int, Between(1, 50)]
 Pile = Annotated[int, OneOf(choices.piles)]
 PileOrDeck = Annotated[int, OneOf(choices.piles_or_deck)]
 Player = Annotated[Seat, OneOf(choices.players)]
+Target = Annotated[str, OneOf(_targets, missing="{name} is not on the table")]
 
 
-class Play(Move, kw_only=True):
-    """Play cards from your hand. Add free to pay no cost, or face down, which pays none either."""
+class Play(Move):
+    """Play cards from your hand, and pay any cost."""
 
-    syntax = (
-        f"{_I}play {{cards}} [{{manner}}] [on {{target}}]",
-        "play {cards} [{manner}] at {target}",
-    )
-    example, secret = "play random card", True
-    manner: Annotated[str, OneOf(_MANNERS)] = ""
-    cards: Annotated[Picks, SomeOf(choices.playable, missing=_NOT_HELD, most=20)]
-    target: Annotated[str, OneOf(_targets, missing="{name} is not on the table")] = ""
+    syntax = f"{_I}play {{cards}} [on|at {{target}}]"
+    example, secret = "play CARD", True
+    cards: Annotated[Picks, SomeOf(choices.affordable, missing=_NOT_HELD, most=20)]
+    target: Target = ""
 
 
-class PlayAs(Move, kw_only=True):
+class PlayUnpaid(Move):
+    """Play cards free, or face down, which pays no cost either."""
+
+    syntax = f"{_I}play {{cards}} {{manner}} [on|at {{target}}]"
+    example, secret = "play CARD face down", True
+    cards: Annotated[Picks, SomeOf(choices.held, missing=_NOT_HELD, most=20)]
+    manner: Annotated[str, OneOf(["face down", Option("free", "free", aliases=["for free"])])]
+    target: Target = ""
+
+
+class PlayAs(Move):
     """Play cards, and say what they stand for or call for, such as a colour."""
 
-    syntax, example, secret = "play {cards} as|naming {what}", "play random card as blue", True
-    manner: ClassVar[str] = ""
-    cards: Annotated[Picks, SomeOf(_paid_for, missing=_NOT_HELD, most=20)]
+    syntax, example, secret = "play {cards} as|naming {what}", "play CARD as blue", True
+    cards: Annotated[Picks, SomeOf(choices.affordable, missing=_NOT_HELD, most=4)]
     what: Annotated[str, Text(check=_few_words)]
 
 
@@ -143,7 +141,7 @@ class Carry(Move, kw_only=True):
     example, secret = "move top card to discard", True
     cards: Annotated[Picks, SomeOf(choices.any_cards, missing=_UNSEEN, most=20)]
     place: Annotated[Place, OneOf(choices.places)]
-    face: Annotated[str, OneOf(_MANNERS[:2])] = ""
+    face: Annotated[str, OneOf([Option("", "face up", implied=True), "face down"])] = ""
 
 
 class Tap(Move):
@@ -259,7 +257,7 @@ class BringDeck(Move):
 
 
 AT_ANY_TIME: Sequence[type[Move]] = (
-    *(Play, PlayAs, Draw, Discard, Carry, Tap, Untap, TurnOver, Reveal, Look, Search),
+    *(Play, PlayUnpaid, PlayAs, Draw, Discard, Carry, Tap, Untap, TurnOver, Reveal, Look, Search),
     *(Shuffle, ShuffleIn, Give, Token),
 )
 

@@ -26,6 +26,7 @@ from referee.core.match.live import LiveMatch
 from referee.core.match.rulebook import Rulebook
 from referee.core.match.settings import Settings
 from referee.core.storage import erasing
+from referee.core.storage.seeks import Seeks
 from referee.core.storage.store import NEVER, Notes, Store
 from referee.core.values.errors import Refusal
 from referee.core.values.messages import Address, Attachment, Incoming, Person
@@ -95,6 +96,9 @@ class Referee:
 
     def came_back(self, person: Person) -> bool:
         """Note that a person has joined a room. Return whether they were reminded of a match."""
+        if Seeks(self.store).of(person):
+            with self._guard(None):
+                self.engine.seeking.look_again_for(person)
         return self._hearing.remind(person, waited=0)
 
     def is_playing(self, person: Person) -> bool:
@@ -152,6 +156,7 @@ class Referee:
         due = self.store.next_due()
         times = [due[1], self._time.next_heartbeat(due[1])] if due else []
         times += filter(None, [self._late.next_due()])
+        times += [event[1]] if (event := self.engine.calendar.next_due()) else []
         return self._guard.retry_at or min(times, default=None)
 
     def tick(self) -> None:
@@ -171,8 +176,17 @@ class Referee:
                         self.engine.timeouts.do_what_is_due(live)
                 else:
                     self.store.set_due(due[0], NEVER)
+        self._attend_to_calendar(now)
         self._hearing.make_late_offers()
         self.store.flush()
+
+    def _attend_to_calendar(self, now: float) -> None:
+        due = None if self._guard.retry_at else self.engine.calendar.next_due()
+        if due and due[1] <= now:
+            with self._guard(None):
+                self.engine.calendar.attend_to(due[0])
+            if not self._guard.retry_at:  # What has hit a bug would only do so again.
+                self.engine.organiser.tournaments.give_up_on(*due)
 
     def note_alive(self) -> None:
         """Record that the referee is running now, so that any later outage is timed from here."""

@@ -16,6 +16,7 @@ from referee.core.values.errors import Refusal
 from referee.core.values.messages import Address
 from referee.core.values.records import Record
 from referee.core.values.text import clean, did_you_mean, key, listing, quoted
+from referee.core.values.times import read_zone
 from referee.loading.card_files import KINDS_OF_FILE, card_files, unread_files
 from referee.loading.files import FileFaults
 from referee.loading.plugins import Plugins
@@ -33,6 +34,7 @@ class _Keys(Record):
     clock: str = "10m"
     links: list[list[str]] = []
     rooms: dict[str, RoomSettings] = {}
+    timezone: str = "UTC"
     rate_guests: bool = True
     keep_matches: str | None = None
     metrics: str | None = None
@@ -129,6 +131,7 @@ class _Loader:
             clock=self._clock(keys.clock),
             roomy_networks=[name for name, network in self._networks.items() if network.is_roomy],
             file_networks=[name for name, network in self._networks.items() if network.takes_files],
+            timezone=self._zone(keys.timezone, "timezone"),
             rate_guests=keys.rate_guests,
             keep_matches=self._keep_matches(keys.keep_matches),
             pages=keys.pages and self._pages(keys.pages),
@@ -200,6 +203,13 @@ class _Loader:
             self._fault(place, f'should be a sign such as "!" or ".", not {quoted(prefix)}.')
         return prefix
 
+    def _zone(self, name: str, place: str) -> str:
+        try:
+            read_zone(name)
+        except Refusal as refusal:
+            self._fault(place, str(refusal))
+        return name
+
     def _clock(self, text: str) -> TimeControl:
         try:
             return read_clock(text)
@@ -234,6 +244,8 @@ class _Loader:
         for name, room in rooms.items():
             if room.prefix is not None:
                 self._prefix(room.prefix, f"rooms.{name}.prefix")
+            if room.timezone is not None:
+                self._zone(room.timezone, f"rooms.{name}.timezone")
             room.games = room.games and [game.strip().lower() for game in room.games]
             for game in room.games or ():
                 if game not in games:

@@ -80,7 +80,8 @@ def material_for(
     match = store.match(match_id) if match_id else None
     tournament_id = match.series.tournament if match else tournament_id
     tournament = Tournaments(store).get(tournament_id) if tournament_id else None
-    tournament = tournament if tournament and tournament.stage == "finished" else None
+    if match and tournament and tournament.stage != "finished":
+        tournament = None
     game = next(each.game for each in (match, tournament) if each)
     title = games[game].info.title if game in games else game
     return Material(recording_of(store, games, match) if match else None, tournament, title)

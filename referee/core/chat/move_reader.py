@@ -16,7 +16,7 @@ from referee.core.match.disclosure import known_prompt, may_refuse_in_room, may_
 from referee.core.match.live import LiveMatch
 from referee.core.values.errors import Refusal
 from referee.core.values.records import Seat
-from referee.core.values.text import has_words, key, split
+from referee.core.values.text import has_words, is_question, key, split
 
 _CLAUSE_END = re.compile(r"[,.!?*\u2600-\u27bf\U0001f000-\U0001faff]+(?= |$)| [:;]-?[()DP]| - ")
 _ADDRESS = re.compile("[,:]")
@@ -77,6 +77,8 @@ class MoveReader:
             return None
         if live.rulebook.info.manual:  # Every move is legal, so only its verb can vouch for one.
             if reading.form.verb.removesuffix("e") not in text.lower():
+                return None
+            if self.declared(live.grammar.scan(text)) and not is_question(text):
                 return None
             if reading.move:
                 return reading.as_offer(live.grammar.write(reading.move, scope))

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 
 from referee.core.contract.results import Result
 from referee.core.engine.bans import Bans
+from referee.core.engine.events.calendar import Calendar
 from referee.core.engine.events.organising import Organiser
 from referee.core.engine.events.outages import Outages
 from referee.core.engine.events.recaps import Recaps
@@ -17,6 +18,7 @@ from referee.core.engine.health import Health
 from referee.core.engine.lobby.leaving import Leaving
 from referee.core.engine.lobby.lobbies import Lobbies
 from referee.core.engine.lobby.seating import Seats
+from referee.core.engine.lobby.seeking import Seeking
 from referee.core.engine.matches import Matches
 from referee.core.engine.play.adjusting import Adjusting
 from referee.core.engine.play.playing import Playing, Settler
@@ -95,3 +97,5 @@ class Engine:
             settings, Tournaments(store), matches, replies, presence, lobbies
         )
         sequels: Sequels = Sequels(self.guard, replies, lobbies, self.organiser)
+        self.calendar = Calendar(self.time, self.organiser, sequels)
+        self.seeking = Seeking(matches, presence, lobbies, self.seats)

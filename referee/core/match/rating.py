@@ -10,7 +10,10 @@ from referee.core.match.settings import Settings
 
 RATED_IN_A_DAY = 3
 """How many matches of one game between the same two people are rated in a day."""
+OPPONENTS_TO_BE_PROVEN = 2
+"""How many other people someone must have had rated matches with, to count as a real player."""
 OPPONENTS_TO_BE_RANKED = 3
+"""How many proven opponents it takes for a rating to be more than provisional."""
 
 
 def is_rated(live: LiveMatch, settings: Settings) -> bool:

@@ -3,6 +3,7 @@
 import hashlib
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field, fields
+from datetime import tzinfo
 from typing import Annotated
 
 import msgspec
@@ -10,6 +11,7 @@ import msgspec
 from referee.core.values.durations import TimeControl
 from referee.core.values.messages import Address
 from referee.core.values.records import Record
+from referee.core.values.times import read_zone
 
 Limit = Annotated[int, msgspec.Meta(ge=0)]
 
@@ -24,6 +26,7 @@ class Limits(Record):
     moves_in_chain: Limit = 20
     matches_per_room: Limit = 20
     matches_per_person: Limit = 10
+    tournaments_per_room: Limit = 5
     outbox_per_room: Limit = 50
 
 
@@ -34,6 +37,7 @@ def over(count: int, limit: int) -> bool:
 class RoomSettings(Record):
     prefix: str | None = None
     games: list[str] | None = None
+    timezone: str | None = None
 
 
 class Pages(Record):
@@ -57,6 +61,7 @@ class Settings:
     """How much of a long answer a room gets at once; 0 is all of it."""
     roomy_networks: Collection[str] = ()
     """The networks on which a long message costs no more than a short one."""
+    timezone: str = "UTC"
     rate_guests: bool = True
     keep_matches: float | None = None
     """Seconds for which a match is kept once it has ended."""
@@ -76,6 +81,10 @@ class Settings:
     def prefix_in(self, room: Address | None) -> str:
         own = self.rooms.get(room) if room else None
         return (own and own.prefix) or self.prefix
+
+    def zone_in(self, room: Address) -> tzinfo:
+        own = self.rooms.get(room)
+        return read_zone((own and own.timezone) or self.timezone)
 
     def offers(self, room: Address, game: str) -> bool:
         own = self.rooms.get(room)

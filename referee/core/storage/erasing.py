@@ -9,6 +9,7 @@ from typing import NamedTuple, TypeVar
 import msgspec
 
 from referee.core.match.record import FREED, Match
+from referee.core.storage.seeks import Seeks
 from referee.core.storage.sets import Sets
 from referee.core.storage.store import Store, person_scope
 from referee.core.storage.tournaments import Tournaments
@@ -54,7 +55,8 @@ def everyone(store: Store) -> dict[str, set[str]]:
         found += [(key, "") for key in (*match.former_holders, *match.lobby.barred)]
     for event in Tournaments(store).all():
         found += [(e.player.person.key, e.player.name) for e in event.entrants if e.player.is_human]
-        found += [(event.organiser.key, event.organiser.name)]
+        found += [(person.key, person.name) for person in (event.organiser, *event.asked)]
+    found += [(seek.person.key, seek.person.name) for seek in Seeks(store).all()]
     found += [(each.owner.key, each.owner.name) for each in Sets(store).all()]
     for key, name in found:
         if not key.startswith(f"{NOBODY}/"):
@@ -133,6 +135,7 @@ def _drop_from(store: Store, match: Match, person: Person) -> None:
 def _replace_in(store: Store, event: Tournament, person: Person, stand_in: Person) -> None:
     if event.organiser.key == person.key:
         event.organiser = stand_in
+    event.asked = [other for other in event.asked if other.key != person.key]
     if (seed := event.entrant_for(person)) is not None:
         player = event.entrants[seed].player
         player.person, player.name = stand_in, NOBODY

@@ -14,12 +14,6 @@ from referee.core.match.record import Match
 
 _MEETINGS = "results a JOIN results b ON a.match = b.match AND a.side <> b.side"
 
-RATED_OPPONENTS = (
-    f"SELECT count(DISTINCT b.person) FROM {_MEETINGS} WHERE a.rated AND b.counts"
-    " AND a.person = standings.person AND a.game = standings.game"
-)
-"""A subquery of `standings`, which counts a person's rated opponents in a game."""
-
 
 class Finished(NamedTuple):
     """A match, as one of its players would remember it."""
@@ -65,6 +59,24 @@ class Results:
             (*people, *people, game, since),
         )
         return max((count for (count,) in rows), default=0)
+
+    def rated_opponents(self, person: str, game: str) -> set[str]:
+        rows = self._db.execute(
+            f"SELECT DISTINCT b.person FROM {_MEETINGS}"
+            " WHERE a.person = ? AND a.game = ? AND a.rated AND b.counts",
+            (person, game),
+        )
+        return {other for (other,) in rows}
+
+    def margins(self, person: str, game: str) -> dict[str, int]:
+        """Return a person's rated wins less their losses, against each of their opponents."""
+        rows = self._db.execute(
+            "SELECT b.person, sum((a.result = 'won') - (b.result = 'won'))"
+            f" FROM {_MEETINGS} WHERE a.person = ? AND a.game = ? AND a.rated AND b.counts"
+            " GROUP BY b.person",
+            (person, game),
+        )
+        return dict(rows)
 
     def head_to_head(self, person: str, other: str) -> dict[str, Counter[str]]:
         """Count `person`'s results against `other` by game, omitting shared wins and losses."""

@@ -1,4 +1,4 @@
-"""Turns a match of format 4 or earlier, which was one flat record, into its parts and its clocks.
+"""What migrations make of older records: a flat match's parts, and a tournament's standings.
 
 This works on plain data, so that it stays right however the records change later.
 """
@@ -73,3 +73,31 @@ def _only(old: Data, names: str) -> Data:
 def _by_seat(players: list[Data], name: str) -> dict[int, Any]:
     """Return the field `name` by seat, skipping players for whom it was not stored (a default)."""
     return {seat: player[name] for seat, player in enumerate(players) if name in player}
+
+
+def standings_of(old: Data) -> list[list[Any]]:
+    """Return a finished tournament's rows as format 5 gave them, where byes added nothing."""
+    own: list[list[tuple[int | None, float, bool]]] = [[] for _ in old["entrants"]]
+    for pairing in (pairing for pairings in old["rounds"] for pairing in pairings):
+        seeds, scores = (pairing["first"], pairing["second"]), pairing["points"]
+        if old["format"] == "knockout":
+            scorers = [s for s, got in zip(seeds, scores, strict=True) if s is not None and got]
+            scores = [float(seed == min(scorers, default=-1)) for seed in seeds]
+        for seed, other, got in zip(seeds, seeds[::-1], scores, strict=True):
+            if seed is not None:
+                own[seed].append((other, got, pairing.get("is_played", False)))
+    points = [sum(got for _, got, _ in rounds) for rounds in own]
+
+    def tie_breaks(seed: int) -> list[float]:
+        met = [(points[other], got) for other, got, _ in own[seed] if other is not None]
+        direct = sum(got for theirs, got in met if theirs == points[seed])
+        first = sum(theirs for theirs, _ in met) if old["format"] == "swiss" else direct
+        wins = sum(is_played and got == 1 for _, got, is_played in own[seed])
+        figures = [first, sum(theirs * got for theirs, got in met), wins]
+        return [] if old["format"] == "knockout" else figures
+
+    merits = [[points[seed], tie_breaks(seed)] for seed in range(len(own))]
+    return sorted(
+        [1 + sum(other > merit for other in merits), seed, *merit]
+        for seed, merit in enumerate(merits)
+    )

@@ -6,7 +6,7 @@ from collections.abc import Callable
 import msgspec
 
 from referee.core.storage.histories import Results
-from referee.core.storage.reshaping import clocks_of, match_of
+from referee.core.storage.reshaping import clocks_of, match_of, standings_of
 from referee.core.values.errors import StoreError
 
 _SCHEMA = """
@@ -81,11 +81,25 @@ def _part_matches_from_clocks(db: sqlite3.Connection) -> None:
     db.execute("DELETE FROM notes WHERE scope LIKE 'person %' AND key = 'question'")
 
 
+def _add_the_calendar_and_freeze_standings(db: sqlite3.Connection) -> None:
+    db.execute("ALTER TABLE tournaments ADD COLUMN due REAL")
+    db.execute("CREATE INDEX tournaments_by_due ON tournaments (due) WHERE due NOT NULL")
+    for id, record in db.execute("SELECT id, record FROM tournaments").fetchall():
+        old, due = msgspec.msgpack.decode(record), None
+        if old.get("stage") == "finished":
+            old["final_standings"] = standings_of(old)
+        elif old.get("stage", "entering") == "entering":
+            due = old["touched_at"] + 86400
+        statement = "UPDATE tournaments SET record = ?, due = ? WHERE id = ?"
+        db.execute(statement, (msgspec.msgpack.encode(old), due, id))
+
+
 MIGRATIONS: list[Callable[[sqlite3.Connection], None]] = [
     lambda db: None,  # Matches and replies gain fields with defaults, unknown to version 1.
     _add_results_and_tournaments,
     _add_times_of_closing,
     _part_matches_from_clocks,
+    _add_the_calendar_and_freeze_standings,
 ]
 """The first takes a store from version 1 to version 2, and so on."""
 

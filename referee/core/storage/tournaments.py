@@ -1,6 +1,6 @@
 """The part of the store that holds tournaments."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 import msgspec
 
@@ -11,7 +11,7 @@ from referee.core.values.messages import Address
 
 class Tournaments:
     def __init__(self, store: Store) -> None:
-        self._db = store.db
+        self._store, self._db = store, store.db
 
     def new_id(self, room: Address) -> int:
         statement = "INSERT INTO tournaments (room) VALUES (?)"
@@ -19,17 +19,32 @@ class Tournaments:
 
     def save(self, tournament: Tournament) -> None:
         self._db.execute(
-            "UPDATE tournaments SET open = ?, record = ? WHERE id = ?",
-            (tournament.is_open, msgspec.msgpack.encode(tournament), tournament.id),
+            "UPDATE tournaments SET open = ?, due = ?, record = ? WHERE id = ?",
+            (tournament.is_open, tournament.due, msgspec.msgpack.encode(tournament), tournament.id),
         )
 
     def get(self, id: int) -> Tournament:
         return self._select("id = ?", id)[0]
 
-    def latest_in(self, rooms: Sequence[Address]) -> Tournament | None:
-        """Return these rooms' open tournament or, if none is, their latest."""
-        condition = f"room IN ({', '.join('?' * len(rooms))}) ORDER BY open DESC, id DESC LIMIT 1"
-        return next(iter(self._select(condition, *map(room_key, rooms))), None)
+    def find(self, id: int) -> Tournament | None:
+        return next(iter(self._select("id = ?", id)), None)
+
+    def in_rooms(self, rooms: Sequence[Address], *, only_open: bool = False) -> list[Tournament]:
+        """Return some rooms' tournaments, the oldest first."""
+        condition = f"room IN ({', '.join('?' * len(rooms))}) AND open >= ? ORDER BY id"
+        return self._select(condition, *map(room_key, rooms), only_open)
+
+    def by_due(self) -> Iterator[tuple[int, str, float]]:
+        """Yield the id, the room's key and the `due` of each tournament that has one, in order."""
+        yield from self._db.execute(
+            "SELECT id, room, due FROM tournaments WHERE due NOT NULL ORDER BY due"
+        ).fetchall()
+
+    def give_up_on(self, id: int, due: float) -> None:
+        """Queue a write that takes a tournament off the calendar, if its due is unchanged."""
+        self._store.write_later(
+            "UPDATE tournaments SET due = NULL WHERE id = ? AND due = ?", id, due
+        )
 
     def all(self) -> list[Tournament]:
         return self._select("1")

@@ -10,7 +10,10 @@ _LAST_ROUNDS = ("the final", "the semi-finals", "the quarter-finals")
 
 
 def title(tournament: Tournament, game: str) -> str:
-    return f"Tournament {tournament.id} ({game}, {_FORMATS[tournament.format]})"
+    about = f"{game}, {_FORMATS[tournament.format]}"
+    if tournament.given_name:
+        return f"{tournament.given_name} (tournament {tournament.id}, {about})"
+    return f"Tournament {tournament.id} ({about})"
 
 
 def round_name(tournament: Tournament, number: int) -> str:
@@ -57,24 +60,28 @@ def standings_table(tournament: Tournament, tie_breaks: int | None = None) -> Co
     for row in standings(tournament):
         name = tournament.name(row.entrant)
         if tournament.entrants[row.entrant].is_out:
-            name += " (out)"
+            name += " (out)" if row.place else " (dropped)"
         figures = (f"{figure:g}" for figure in (row.points, *row.tie_breaks[:tie_breaks]))
-        rows.append([str(row.place), name, *figures])
+        rows.append([str(row.place or "-"), name, *figures])
     return Columns(headings, rows)
 
 
 def standings_block(tournament: Tournament) -> Block:
     """Return the standings for chat, with only the two tie-breaks that fit on a phone."""
     table = standings_table(tournament, 2)
-    brief = [f"{place}. {name} {points}" for place, name, points, *_ in table.rows]
+    brief = [
+        f"{place}. {name} {points}".removeprefix("-. ") for place, name, points, *_ in table.rows
+    ]
     return Either([table], [Bullets(list(brief), "Standings")])
 
 
 def verdict(tournament: Tournament) -> str:
+    if tournament.stage == "cancelled":
+        return "cancelled"
     names = list(map(tournament.name, champions(tournament)))
     if len(names) != 1:
         return f"{listing(names, most=8)} share first place" if names else "nobody wins"
     best, next_best = standings(tournament)[:2]
-    if tournament.format != "knockout" and best.points == next_best.points:
+    if tournament.format != "knockout" and next_best.place and best.points == next_best.points:
         return f"{names[0]} is the champion, on tie-breaks"
     return f"{names[0]} is the champion"

@@ -1,19 +1,16 @@
 """Who meets whom in the next round, and who starts."""
 
 import math
-from collections import Counter
-from itertools import combinations
+from collections.abc import Mapping
 from random import Random
 
 from referee.core.tournament.bracket import Format, Pairing, Tournament
+from referee.core.tournament.starts import Starts, starts_in
+from referee.core.tournament.swiss import swiss_pairs
 
 Pair = tuple[int | None, int | None]
 
 _FEWEST_SWISS_ROUNDS = 3
-# The costs of a Swiss pairing. Each outweighs all of those below it.
-_REPEAT = 10**13
-_SCORE_GAP = 10**6
-_SAME_NEED_TO_START = 10**4
 
 
 def most_rounds(entrants: int) -> int:
@@ -33,12 +30,12 @@ def next_round(tournament: Tournament, lot: Random) -> list[Pairing]:
     is_short = tournament.format == "swiss" and len(tournament.still_in()) < 2
     if len(tournament.rounds) >= tournament.planned_rounds or is_short:
         return []
-    lead = _starts_in_hand(tournament)
+    starts, is_swiss = starts_in(tournament), tournament.format == "swiss"
     if tournament.format == "round-robin":
         pairs = _round_robin(len(tournament.entrants), len(tournament.rounds))
     else:
-        met = _swiss(tournament, lead) if tournament.format == "swiss" else _bracket(tournament)
-        pairs = [_in_order(pair, lead, lot) for pair in met]
+        met = swiss_pairs(tournament, starts, lot) if is_swiss else _bracket(tournament)
+        pairs = [_in_order(pair, starts, lot) for pair in met]
     return [_pairing(tournament, pair) for pair in pairs]
 
 
@@ -72,54 +69,6 @@ def _round_robin(entrants: int, number: int) -> list[Pair]:
     return pairs
 
 
-def _swiss(tournament: Tournament, lead: Counter[int | None]) -> list[Pair]:
-    """Return the next Swiss pairs, leaders first, favouring equal scores and avoiding rematches.
-
-    `lead` is how many more times each entrant has started than not.
-    """
-    import rustworkx  # Slow to import, and most runs never need it.
-
-    halves: Counter[int] = Counter()
-    met: Counter[frozenset[int]] = Counter()
-    for pairing in tournament.pairings():
-        met[frozenset(pairing.entrants)] += 1
-        halves.update({each: int(2 * pairing.points_of(each)) for each in pairing.entrants})
-    order = sorted(tournament.still_in(), key=lambda seed: (-halves[seed], seed))
-    level_with = Counter(halves[seed] for seed in order)
-
-    def cost(high: int, low: int) -> int:
-        if low == len(order):  # The bye, for the lowest who has had none.
-            seed = order[high]
-            byes = met[frozenset([seed])]
-            return _REPEAT * byes + _SCORE_GAP * halves[seed] ** 2 + 2 * (low - high)
-        one, other = order[high], order[low]
-        gap = halves[one] - halves[other]
-        # Among equals the top half meets the bottom half; otherwise, neighbours meet.
-        apart = 1 if gap else level_with[halves[one]] // 2
-        return (
-            _REPEAT * met[frozenset([one, other])]
-            + _SCORE_GAP * gap**2
-            + _SAME_NEED_TO_START * max(lead[one] * lead[other], 0)
-            + abs(low - high - apart)
-        )
-
-    places: list[int | None] = [*order, None] if len(order) % 2 else [*order]
-    graph = rustworkx.PyGraph()
-    graph.add_nodes_from(places)
-    everyone = combinations(range(len(places)), 2)
-    graph.add_edges_from([(a, b, 100 * _REPEAT - cost(a, b)) for a, b in everyone])
-    matched = rustworkx.max_weight_matching(graph, max_cardinality=True, weight_fn=int)
-    return [(places[a], places[b]) for a, b in sorted(map(sorted, matched))]
-
-
-def _starts_in_hand(tournament: Tournament) -> Counter[int | None]:
-    """Return, for each entrant, the pairings played going first minus those going second."""
-    played = [pairing for pairing in tournament.pairings() if pairing.is_played]
-    lead = Counter(pairing.first for pairing in played)
-    lead.subtract(pairing.second for pairing in played)
-    return lead
-
-
-def _in_order(pair: Pair, lead: Counter[int | None], lot: Random) -> Pair:
-    first, second = sorted(pair, key=lambda each: (each is None, lead[each], lot.random()))
+def _in_order(pair: Pair, starts: Mapping[int | None, Starts], lot: Random) -> Pair:
+    first, second = sorted(pair, key=lambda each: (each is None, starts[each], lot.random()))
     return first, second

@@ -22,7 +22,7 @@ def test_an_answer_that_is_already_being_sent_is_given_again(hall):
 def test_people_are_charged_for_the_lines_that_they_cause():
     hall = Hall(limits=Limits(commands_per_minute=4))
     answers = [hall.say("carol", "!games") for _ in range(3)]
-    assert [len(answer.splitlines()) for answer in answers] == [2, 2, 1]
+    assert [len(answer.splitlines()) for answer in answers] == [3, 3, 1]
     assert "over 4 commands a minute" in answers[2]
 
 

@@ -92,12 +92,12 @@ def test_two_people_have_three_rated_matches_in_a_day(hall):
     assert "unrated" not in win(hall, "alice", "bob")
 
 
-def test_top_lists_those_with_three_opponents(hall):
-    for loser in ("bob", "bob", "carol"):
-        win(hall, "alice", loser)
-    assert "nobody has had" in hall.say("alice", "!top race")
-    win(hall, "alice", "dave")
-    assert re.fullmatch(r"Race: 1\. alice \d+", hall.say("alice", "!top race"))
+def test_a_rating_is_provisional_until_three_opponents_have_each_met_two_others(hall):
+    for pair in ["alice bob", "alice carol", "alice dave", "bob carol", "bob dave"]:
+        win(hall, *pair.split())
+    assert re.match(r"Race: alice \d+ \(provisional\)", hall.say("alice", "!top race"))
+    win(hall, "carol", "dave")
+    assert re.match(r"Race: 1\. alice \d+ \| 2\. bob", hall.say("alice", "!top race"))
 
 
 def test_games_in_which_nobody_is_ranked_share_a_line():

@@ -16,11 +16,11 @@ FORMATS = ["knockout", "round-robin", "swiss"]
 SIZES = range(3, 65)
 
 
-def on_paper(format, size, rng, results=((1, 0), (0, 1), (0.5, 0.5)), drop_rate=0.0):
+def on_paper(format, size, rng, results=((1, 0), (0, 1), (0.5, 0.5)), drop_rate=0.0, planned=0):
     """With no referee: each round is paired, and its results are drawn."""
     event = Tournament(1, "race", format, None, None, {}, (None, None), None, 0, 0)
     event.entrants = [Entrant(None) for _ in range(size)]
-    event.planned_rounds = rounds.usual_rounds(format, size)
+    event.planned_rounds = planned or rounds.usual_rounds(format, size)
     while pairings := rounds.next_round(event, rng):
         event.rounds.append(pairings)
         for pairing in event.undecided():
@@ -41,7 +41,9 @@ def check_rounds_and_standings(event):
             points.update({pairing.first: pairing.points[0], pairing.second: pairing.points[1]})
     rows = standings(event)
     assert sorted(row.entrant for row in rows) == list(range(len(event.entrants)))
-    assert [row.points for row in rows] == sorted((row.points for row in rows), reverse=True)
+    placed = [row.points for row in rows if row.place]
+    assert placed == sorted(placed, reverse=True)
+    assert all((row.place == 0) == event.entrants[row.entrant].is_barred for row in rows)
     if event.format != "knockout":
         assert all(row.points == points[row.entrant] for row in rows)
         return
@@ -85,6 +87,69 @@ def test_a_swiss_repeats_no_pairing_or_bye_and_balances_starts():
             assert greatest_lead_in_starts(event) <= 3
 
 
+@pytest.mark.parametrize(("size", "planned"), [(5, 5), (6, 5), (7, 6), (8, 7), (10, 9), (14, 9)])
+def test_a_long_swiss_never_repeats(size, planned):
+    for seed in range(30):
+        assert max(meetings(on_paper("swiss", size, Random(seed), planned=planned)).values()) == 1
+
+
+@pytest.mark.parametrize("size", [8, 11, 16])
+def test_nobody_has_one_side_three_times_running_though_the_first_player_mostly_wins(size):
+    for seed in range(100):
+        event = on_paper("swiss", size, Random(seed), results=[(1, 0)] * 7 + [(0, 1)] * 2)
+        for entrant in range(size):
+            own = (p for p in event.pairings() if p.is_played and entrant in p.entrants)
+            sides = "".join("1" if pairing.first == entrant else "2" for pairing in own)
+            assert "111" not in sides and "222" not in sides
+
+
+def swiss_of(size, results):
+    """Return a Swiss whose rounds are lists of (first, second, first's points, was it played)."""
+    event = Tournament(1, "race", "swiss", None, None, {}, (None, None), None, 0, 0)
+    event.entrants = [Entrant(None) for _ in range(size)]
+    for each in results:
+        event.rounds.append(
+            [
+                Pairing(a, b, (got, 0 if b is None else 1 - got), is_played=p)
+                for a, b, got, p in each
+            ]
+        )
+    return event
+
+
+def test_a_bye_counts_as_a_game_against_ones_own_score():
+    wins = [[(2, 0), (1, 3), (4, None)], [(0, 1), (2, 4), (3, None)], [(3, 2), (4, 0), (1, None)]]
+    event = swiss_of(5, [[(a, b, 1, b is not None) for a, b in each] for each in wins])
+    buchholz = {row.entrant: row.tie_breaks[0] for row in standings(event)}
+    assert (buchholz[3], buchholz[2], champions(event)) == (6, 5, [3])
+
+
+# The 16-player exercise that FIDE published on 18 March 2024, with players from 1. W and B
+# are the colours, F is a forfeit, and a round with no opponent is a bye or an absence.
+FIDE = """
+    +W9 =B13 =W2 +B15 =W4 | +B10 +W7 =B1 +W16 =B3 | =W11 +B6 +W8 =B4 =W2 | +B12 = +W13 =W3 =B1 |
+    -W13 -B15 +W11 =B7 +W10 | -B14 -W3 + +W10 +B8 | +W15 -B2 -B16 =W5 -B11 |
+    =B16 +W14 -B3 +W13 -W6 |
+    -B1 -W10 = -F11 + | -W2 +B9 -W15 -B6 -B5 | =B3 -W16 -B5 +F9 +W7 | -W4 + +F14 - - |
+    +B5 =W1 -B4 -B8 -W14 | +W6 -B8 -F12 - +B13 | -B7 +W5 +B10 -W1 -B16 | =W8 +B11 +W7 -B2 +W15
+"""
+FIDE_BUCHHOLZ = {1: 12.5, 2: 13, 3: 15.5, 4: 15, 5: 8.5, 8: 13.5, 11: 13.5, 16: 12.5}
+FIDE_SB = {1: 8, 2: 9.5, 3: 10.5, 4: 9.75, 5: 4.25, 6: 6.5, 7: 3.25, 8: 5.25, 10: 1.5, 11: 5.75}
+FIDE_SB |= {12: 4, 13: 4.25, 14: 4.5, 15: 3.5, 16: 7.25}
+
+
+def test_the_tie_breaks_are_those_of_fides_exercise():
+    results = [[] for _ in range(5)]
+    for seed, row in enumerate(FIDE.split("|")):
+        for pairings, cell in zip(results, row.split(), strict=True):
+            got, other = "-=+".index(cell[0]) / 2, int(cell[2:]) - 1 if cell[1:] else None
+            if cell != "-" and (other is None or seed < other):
+                pairings.append((seed, other, got, cell[1:2] in ("W", "B")))
+    rows = {row.entrant + 1: row.tie_breaks for row in standings(swiss_of(16, results))}
+    assert {player: rows[player][0] for player in FIDE_BUCHHOLZ} == FIDE_BUCHHOLZ
+    assert {player: rows[player][1] for player in FIDE_SB} == FIDE_SB
+
+
 @pytest.mark.parametrize("size", [8, 16, 32, 64])
 def test_a_swiss_pairs_equal_scores_so_that_one_player_wins_them_all(size):
     event = on_paper("swiss", size, Random(size), results=[(1, 0), (0, 1)])
@@ -116,7 +181,8 @@ def test_tie_breaks(format, table):
     results = [(1, 0, 1), (2, 3, 1), (0, 2, 1), (1, 3, 0.5), (0, 3, 1), (1, 2, 0.5)]
     event = Tournament(1, "race", format, None, None, {}, (None, None), None, 0, 0)
     event.entrants = [Entrant(None) for _ in range(4)]
-    event.rounds = [[Pairing(a, b, (got, 1 - got), is_played=True) for a, b, got in results]]
+    pairings = [Pairing(a, b, (got, 1 - got), is_played=True) for a, b, got in results]
+    event.rounds = [pairings[at : at + 2] for at in (0, 2, 4)]
     assert [row[1:] for row in standings(event)[:3]] == table
 
 
@@ -126,21 +192,27 @@ def run_by_the_referee(hall, format, size, rng):
     for number in range(size):
         hall.say(f"p{number}", "!tournament join")
     hall.say("olga", "!tournament start")
+    hall.say("late", "!tournament join")
+    entered = len(Tournaments(hall.store).get(1).entrants)
+    has_bye = size % 2 if format == "round-robin" else size & (size - 1)
+    assert entered == size + bool(size < 64 and (format == "swiss" or has_bye))
+    league = open_a_league(hall)
     intended = {}
     while (event := Tournaments(hall.store).get(1)).is_open:
         number, waiting = len(event.rounds), event.undecided()
         open_matches = map(hall.store.match, hall.referee.engine.matches.open_ids(event.room))
+        open_matches = [match for match in open_matches if match.series.tournament == 1]
         seated = [p.name for match in open_matches for p in match.lobby.invited or match.players]
         assert sorted(seated) == sorted(event.name(s) for p in waiting for s in p.entrants)
         for pairing in waiting:
             winner, loser = map(event.name, rng.sample(pairing.entrants, 2))
             luck = rng.random() * size
-            lines = [(winner, "!ready")]
+            lines = [(winner, "!ready 1")]
             if luck > 0.3:
-                lines += [(loser, "ready")]
-                lines += [(loser, "!resign" if luck > 0.6 else "!tournament leave")]
+                lines += [(loser, "!tournament 1 ready")]
+                lines += [(loser, "!resign" if luck > 0.6 else "!tournament 1 leave")]
             elif luck > 0.15:
-                lines += [("olga", f"!tournament drop {loser}")]
+                lines += [("olga", f"!tournament 1 drop {loser}")]
             if luck > 0.9 * size:
                 drawn = [(winner, "!draw"), (loser, "!yes")] * (3 if format == "knockout" else 1)
                 lines, winner = [*lines[:2], *drawn], None
@@ -153,7 +225,18 @@ def run_by_the_referee(hall, format, size, rng):
                 assert "bug" not in "".join(hall.drain().values())
         if len(Tournaments(hall.store).get(1).rounds) == number:
             hall.wait(3600)
+    assert Tournaments(hall.store).get(2) == league
+    hall.say("olga", "!tournament cancel")
     return event, intended
+
+
+def open_a_league(hall):
+    """Start a slow event beside the first, with some of the same people, and return it."""
+    hall.say("olga", "!tournament new race round-robin wait=30d clock=off")
+    for name in ("p0", "p1", "p2", "other"):
+        hall.say(name, "!tournament 2 join")
+    hall.say("olga", "!tournament 2 start")
+    return Tournaments(hall.store).get(2)
 
 
 def check_run(hall, format, size, seed):

@@ -202,7 +202,6 @@ def test_bad_terms_get_one_line_and_change_nothing(hall, line, cause):
     ("name", "line", "cause"),
     [
         ("olga", "!tournament start", "already started"),
-        ("olga", "!tournament new race", "one tournament at a time"),
         ("olga", "!tournament drop zed", "names no one player"),
         ("erin", "!tournament join", "already started"),
         ("erin", "!tournament leave", "not in tournament"),

@@ -222,6 +222,8 @@ def shows_a_card(move, before):
     """Return whether a move's words, by the manual, turn up a card that was hidden."""
     match move:
         case moves.Play() | moves.PlayAs():
+            return True
+        case moves.PlayUnpaid():
             return move.manner != "face down"
         case moves.Reveal():
             return move.player is None

@@ -86,3 +86,12 @@ def test_its_running_clocks_run_out(hall):
     hall.drain()
     hall.wait(600)
     assert "bob is out of time" in hall.last[BLOCKING]
+
+
+def test_a_tournament_that_the_release_finished_keeps_its_standings(tmp_path):
+    """In this Swiss of five, p4 won because byes added nothing to Buchholz. Today p2 would."""
+    shutil.copy(Path(__file__).parent / "tournaments-4.db", tmp_path / database.FILE_NAME)
+    hall = Hall(tmp_path)
+    assert "p4 is the champion, on tie-breaks" in hall.say("p1", "!tournament 1")
+    assert "1 title" in hall.say("p1", "!record p4")
+    assert "round 2 of 3" in hall.say("p1", "!tournament")

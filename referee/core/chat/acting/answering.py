@@ -71,6 +71,9 @@ class Settle(Meaning):
 
     def act(self) -> Heard:
         call, engine, question = self.call, self.call.engine, self.question
+        if isinstance(question, questions.EntryOffer):
+            self._settle_entry(question.tournament)
+            return Heard.ANSWERED
         live = engine.matches.load(question.match)
         if isinstance(questions.stored(call), questions.Request):
             questions.drop(call)  # A `!yes` that is said twice must not resign.
@@ -85,7 +88,18 @@ class Settle(Meaning):
             raise Refusal("A pairing cannot be declined. To drop out: !tournament leave")
         else:
             engine.play.cancel(live, f"{live.match.name_for(call.name)} declines.")
+            if engine.seeking.withdraw(call.person, lambda seek: seek.lobby == live.match.id):
+                engine.seeking.look_again(live.match.room)
         return Heard.ANSWERED
+
+    def _settle_entry(self, id: int) -> None:
+        organiser, person = self.call.engine.organiser, self.call.person
+        tournament = organiser.tournaments.get(id)
+        if self.is_yes:
+            organiser.enter(tournament, person)
+        else:
+            organiser.withdraw_offer(tournament, person)
+            organiser.tell(tournament, f"{safe_name(person.name)} stays out of tournament {id}.")
 
     def _settle_own(self, question: OwnQuestion) -> None:
         call, (live, seat) = self.call, self.call.seat_in(question.match)

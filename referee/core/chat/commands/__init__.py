@@ -3,6 +3,7 @@
 from referee.core.chat.commands import (
     by_hand,
     card_listings,
+    club,
     decks,
     help,
     learning,
@@ -26,7 +27,7 @@ AFTER_MOVES = frozenset(
 @hookimpl
 def referee_commands() -> list[Command]:
     modules = [lobby, tournament, status, card_listings, decks, sets, votes, by_hand]
-    modules += [past_matches, help, learning, operators]
+    modules += [club, past_matches, help, learning, operators]
     return [command for module in modules for command in module.commands]
 
 

@@ -19,8 +19,14 @@ PURPOSES = {
         "rematch": "plays again",
         "matches": "lists the open ones",
         "mine": "lists yours",
-        "tournament": "runs an event",
+        "seek": "finds opponents",
+        "unseek": "stops that",
+    },
+    "Events": {
+        "tournament": "runs one",
         "ready": "starts your pairing",
+        "tournaments": "lists them",
+        "season": "adds them up",
     },
     "While playing": {
         "sheet": "shows the board",

@@ -163,8 +163,8 @@ def _lobby_meant(call: ChatCall) -> LiveMatch:
 
 
 def _to_tournament(call: ChatCall, step: str) -> str:
-    found = call.engine.organiser.latest_in(call.here)
-    return f" For the tournament: !tournament {step}" if found and found.stage == "entering" else ""
+    is_entering = any(each.stage == "entering" for each in call.engine.organiser.open_in(call.here))
+    return f" For the tournament: !tournament {step}" if is_entering else ""
 
 
 @commands.add("bot [easy|normal|hard] [team NAME]", "computer")

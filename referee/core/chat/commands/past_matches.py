@@ -3,12 +3,13 @@
 from dataclasses import replace
 
 from referee.core.chat.call import ChatCall
-from referee.core.chat.commands import tournament
 from referee.core.chat.commands.registry import Commands, reply_at_length
+from referee.core.chat.event_choice import NO_TOURNAMENT, EventChoice
 from referee.core.match.errands import Export
-from referee.core.match.rating import OPPONENTS_TO_BE_RANKED
 from referee.core.storage.histories import Finished, Results
 from referee.core.storage.standings import Standing, Standings
+from referee.core.tournament.bracket import Tournament
+from referee.core.tournament.ranking import champions
 from referee.core.values.documents import Bullets
 from referee.core.values.durations import spell_duration
 from referee.core.values.errors import Refusal
@@ -26,7 +27,7 @@ _MOST_EXPORTS = 5
 
 @commands.add("record [PLAYER] [PLAYER]")
 def record(call: ChatCall) -> None:
-    """Shows your wins, draws, losses and rating in each game, or another player's; or how two
+    """Shows your wins, draws, losses, rating and titles, or another player's; or how two
     players have done against each other."""
     standings = Standings(call.engine.store)
     if pair := None if _people(call, call.text) else _two_people(call):
@@ -34,7 +35,19 @@ def record(call: ChatCall) -> None:
         return
     for person in _known(call, call.text)[:_MOST_NAMESAKES]:
         games = standings.of(person)
-        call.reply(f"{games[0].name}: {' | '.join(_in_one_game(call, game) for game in games)}")
+        parts = [*(_in_one_game(call, game) for game in games), *_titles(call, person)]
+        call.reply(f"{games[0].name}: {' | '.join(parts)}")
+
+
+def _titles(call: ChatCall, person: str) -> list[str]:
+    """Return a part for the tournaments that a person has won, if any, the latest first."""
+    won = [
+        f"{each.given_name} (tournament {each.id})" if each.given_name else f"tournament {each.id}"
+        for each in reversed(call.engine.organiser.tournaments.all())
+        if each.stage == "finished"
+        if any(each.entrants[seed].player.person.key == person for seed in champions(each))
+    ]
+    return [f"{plural(len(won), 'title')}: {listing(won, most=5)}"] if won else []
 
 
 def _people(call: ChatCall, name: str) -> list[str]:
@@ -120,28 +133,28 @@ def _in_history(call: ChatCall, each: Finished) -> str:
 
 @commands.add("top [GAME]", "ratings", "leaderboard")
 def top(call: ChatCall) -> None:
-    """Lists the best-rated players, of those who have had three opponents or more."""
+    """Lists the best-rated players. One with fewer than three proven opponents is provisional."""
     unranked = []
     for rulebook in [call.games.called(call.text)] if call.text else call.games.here():
-        if best := Standings(call.engine.store).top(rulebook.info.name, _MOST_RANKED):
-            ranking = [f"{n}. {s.name} {s.rating}" for n, s in enumerate(best, 1)]
-            call.reply(Bullets([*ranking], rulebook.info.title))
-        else:
+        standings, game = Standings(call.engine.store), rulebook.info.name
+        ranked = standings.top(game, _MOST_RANKED)
+        provisional = standings.top(game, _MOST_RANKED - len(ranked), is_provisional=True)
+        lines = [f"{n}. {s.name} {s.rating}" for n, s in enumerate(ranked, 1)]
+        if lines := lines + [f"{s.name} {s.rating} (provisional)" for s in provisional]:
+            call.reply(Bullets([*lines], rulebook.info.title))
+        elif call.text or not rulebook.info.manual:
             unranked.append(rulebook.info.title)
     if unranked:
-        nobody = f"nobody has had rated matches against {OPPONENTS_TO_BE_RANKED} opponents yet."
-        call.reply(f"{listing(unranked)}: {nobody}")
+        call.reply(f"{listing(unranked)}: nobody has had a rated match yet.")
 
 
-@commands.add("export [MATCH|tournament]")
+@commands.add("export [MATCH|tournament [N]]")
 def export(call: ChatCall) -> None:
-    """Makes a page to share of a finished match, by default your last, or of the tournament."""
+    """Makes a page to share of a finished match, by default your last, or of a past tournament."""
+    first, *rest = call.text.split() or [""]
     engine, call = call.engine, call.with_match_number()
-    if key(call.text) == "tournament":
-        found = tournament.latest(call)
-        if found.stage != "finished":
-            raise Refusal(f"Tournament {found.id} has not been played to its end.")
-        wanted, how = Export(call.incoming, tournament=found.id), ""
+    if key(first) == "tournament":
+        wanted, how = Export(call.incoming, tournament=_past_event(call, rest).id), ""
     elif key(call.text):
         raise Refusal(
             f"Type !export, with a match's number or tournament, not {quoted(call.text)}."
@@ -154,6 +167,20 @@ def export(call: ChatCall) -> None:
     if len(engine.errands.exports) >= _MOST_EXPORTS:
         raise Refusal("I have too many pages to make just now. Ask again in a minute.")
     engine.transaction.afterwards(lambda: engine.errands.exports.append(wanted))
+
+
+def _past_event(call: ChatCall, words: list[str]) -> Tournament:
+    choice, rest = EventChoice(call).named_first(words)
+    if rest:
+        raise Refusal(
+            f"There is no tournament {quoted(' '.join(rest))} here. !tournaments lists them."
+        )
+    every = [found] if (found := choice.numbered()) else choice.in_view()
+    past = [each for each in every if each.rounds and not each.is_open]
+    if not past:
+        why = f"Tournament {every[-1].id} has not been played to its end." if every else ""
+        raise Refusal(why or NO_TOURNAMENT)
+    return past[-1]
 
 
 def _finished(call: ChatCall) -> int:

@@ -164,7 +164,9 @@ def _answer(call: ChatCall, *, is_yes: bool) -> None:
 def _named(call: ChatCall, waiting: list[questions.Question]) -> list[questions.Question]:
     """Return the questions that the arguments name, by their topic, their game or a player."""
     shared = [each for each in waiting if not isinstance(each, questions.OwnQuestion)]
-    matches = call.named_among([call.engine.matches.load(each.match) for each in shared])
+    matches = call.named_among(
+        [call.engine.matches.load(each.match) for each in shared if each.match]
+    )
     by_match = [each for each in shared if any(live.match.id == each.match for live in matches)]
     if found := [each for each in waiting if each.topic == key(call.text)] or by_match:
         return found

@@ -36,6 +36,12 @@ class Invitation(Question):
     """A challenge, a rematch or a pairing that waits for the person."""
 
 
+class EntryOffer(Invitation):
+    """An organiser's offer of a place in a tournament. It is about no match."""
+
+    tournament: int = 0
+
+
 class OwnQuestion(Question, kw_only=True):
     wording: list[Span] = []
     is_secret: bool = False
@@ -123,6 +129,14 @@ def open_to(call: ChatCall) -> list[Question]:
         others = [p.name for p in match.lobby.invited if p.person.key != call.person.key]
         about = f"the {topic} with {listing(others, most=2)}"
         found.append(Invitation(id=match.invitation_id(), match=match.id, topic=topic, about=about))
+    for event in call.engine.organiser.open_in(call.here):
+        if any(person.key == call.person.key for person in event.asked):
+            about = f"entering tournament {event.id}"
+            found.append(
+                EntryOffer(
+                    id=event.offer_id(), topic=f"t{event.id}", about=about, tournament=event.id
+                )
+            )
     return [each for each in found if call.match_id in (None, each.match)]
 
 

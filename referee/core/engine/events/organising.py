@@ -32,14 +32,13 @@ from referee.core.tournament.bracket import (
     Pairing,
     Tournament,
 )
+from referee.core.tournament.ranking import standings
 from referee.core.values.documents import Block, Code, Either, Line, Span, Strong
 from referee.core.values.durations import spell_duration
 from referee.core.values.editing import followed_by
 from referee.core.values.errors import Refusal
-from referee.core.values.messages import Address, Person, Subject
-from referee.core.values.text import listing
-
-_IDLE = 86400
+from referee.core.values.messages import Address, Outgoing, Person, Subject
+from referee.core.values.text import listing, safe_name
 
 
 @dataclass
@@ -51,14 +50,13 @@ class Organiser:
     presence: Presence
     lobbies: Lobbies
 
-    def latest_in(self, room: Address) -> Tournament | None:
-        """Return a room's latest tournament, cancelling one that has waited a day to start."""
-        found = self.tournaments.latest_in(self.settings.linked(room))
-        day_ago = self.matches.time.wall() - _IDLE
-        if found and found.stage == "entering" and found.touched_at < day_ago:
-            found.stage = "cancelled"
-            self.tournaments.save(found)
-        return found
+    def open_in(self, room: Address) -> list[Tournament]:
+        return self.tournaments.in_rooms(self.settings.linked(room), only_open=True)
+
+    def command(self, tournament: Tournament, step: str) -> Code:
+        """Return the command for a step, with the tournament's number if the room has others."""
+        has_others = any(other.id != tournament.id for other in self.open_in(tournament.room))
+        return Code(f"!tournament {tournament.id} {step}" if has_others else f"!tournament {step}")
 
     def is_entered(self, person: Person) -> bool:
         return any(t.entrant_for(person) is not None for t in self.tournaments.open())
@@ -74,19 +72,23 @@ class Organiser:
 
     def tell(
         self, tournament: Tournament, *document: Block, mentions: Iterable[Person] = ()
-    ) -> None:
+    ) -> list[Outgoing]:
         """Tell a tournament's rooms, and whoever has just asked from elsewhere."""
-        replies, people = self.replies, list(mentions)
+        replies, people, messages = self.replies, list(mentions), []
         for room in self.settings.linked(tournament.room):
             thread = tournament.thread if room == tournament.room else None
-            replies.post(room, document, urgent=True, mentions=people, thread=thread)
+            messages.append(
+                replies.post(room, document, urgent=True, mentions=people, thread=thread)
+            )
         if (asker := replies.answering) and not self.settings.one_screen:
             is_elsewhere = asker.room == tournament.room and asker.thread != tournament.thread
             if is_elsewhere or asker.room is None:
                 replies.post(asker.origin, document, asked=True)
+        return messages
 
     def enter(self, tournament: Tournament, person: Person) -> None:
-        seed = tournament.entrant_for(person)
+        """Enter a person, or bring one back. The organiser's offer lifts any bar."""
+        seed, is_asked = tournament.entrant_for(person), self.withdraw_offer(tournament, person)
         if seed is None:
             check_reachable(self._rulebook(tournament), person)
             names = (entrant.player.name for entrant in tournament.entrants)
@@ -95,11 +97,35 @@ class Organiser:
         entrant = tournament.entrants[seed]
         if not entrant.is_out:
             raise Refusal(f"You are already in tournament {tournament.id}.")
-        if entrant.is_barred or tournament.format == "knockout":
+        if (entrant.is_barred and not is_asked) or not _can_come_back(tournament):
             raise Refusal(f"You are out of tournament {tournament.id}, and cannot come back.")
-        entrant.is_out = False
+        entrant.is_out = entrant.is_barred = False
         self.tournaments.save(tournament)
         self.tell(tournament, f"{entrant.player.name} is back, from the next round.")
+
+    def offer_entry(self, tournament: Tournament, person: Person) -> None:
+        """Ask a person whether the organiser may enter them."""
+        seed, name = tournament.entrant_for(person), safe_name(person.name)
+        if seed is None:
+            _check_takes_entries(tournament)
+        elif not tournament.entrants[seed].is_out:
+            raise Refusal(f"{name} is already in tournament {tournament.id}.")
+        elif not _can_come_back(tournament):
+            raise Refusal(f"{name} is out of a knockout, and cannot come back.")
+        others = [other for other in tournament.asked if other.key != person.key]
+        tournament.asked = [*others[-MOST_ENTRANTS:], person]
+        self.tournaments.save(tournament)
+        offer = f": {tournament.organiser.name} would enter you in {self.title(tournament)}. "
+        line = Line([Strong(name), offer, Code("!yes"), " or ", Code("!no"), "."])
+        for message in self.tell(tournament, line, mentions=self.presence.to_mention([person])):
+            message.ask(tournament.offer_id(), [person])
+
+    def withdraw_offer(self, tournament: Tournament, person: Person) -> bool:
+        """Forget that a person was asked to enter, and return whether they were."""
+        before = tournament.asked
+        tournament.asked = [other for other in before if other.key != person.key]
+        self.tournaments.save(tournament)
+        return before != tournament.asked
 
     def enter_computer(self, tournament: Tournament, level: Level) -> None:
         if rulebook := self.matches.games.get(tournament.game):
@@ -108,8 +134,7 @@ class Organiser:
         self._add(tournament, Player.computer(level, names))
 
     def _add(self, tournament: Tournament, player: Player) -> None:
-        if tournament.stage != "entering":
-            raise Refusal(f"Tournament {tournament.id} has already started.")
+        _check_takes_entries(tournament)
         if len(tournament.still_in()) >= MOST_ENTRANTS:
             raise Refusal(f"Tournament {tournament.id} is full, with {MOST_ENTRANTS} players.")
         tournament.entrants.append(Entrant(player))
@@ -117,9 +142,33 @@ class Organiser:
         self.tournaments.save(tournament)
         who = f"{player.name} ({player.level} computer)" if player.level else player.name
         spans: list[Span] = [f"{who} enters tournament {tournament.id}, making {count}."]
-        if count == FEWEST_ENTRANTS:
-            spans += [f" {tournament.organiser.name} can ", Code("!tournament start"), "."]
+        if tournament.stage == "playing":
+            self._fit_in(tournament, spans)
+            return
+        if count == FEWEST_ENTRANTS and not tournament.starts_at:
+            spans += [f" {tournament.organiser.name} can ", self.command(tournament, "start"), "."]
         self.tell(tournament, Line(spans))
+
+    def _fit_in(self, tournament: Tournament, news: list[Span]) -> None:
+        """Pair the newest entrant in the first round if someone there has no opponent."""
+        newest, pairing = len(tournament.entrants) - 1, tournament.free_place()
+        paired = {seed for each in tournament.rounds[0] for seed in each.entrants}
+        unpaired = [seed for seed in tournament.still_in() if seed not in (*paired, newest)]
+        if pairing is None and unpaired and len(tournament.rounds) == 1:
+            tournament.rounds[0].append(pairing := Pairing(unpaired[0], None))
+        if pairing is None:
+            self.tell(tournament, Line([*news, " They play from the next round."]))
+            return
+        if pairing.first is None:
+            pairing.first, pairing.points = newest, None
+        else:
+            pairing.second, pairing.points = newest, None
+        live = self._open(tournament, pairing)
+        self.tournaments.save(tournament)
+        line = Line([*news, f" In round 1: {bulletins.pairing_text(tournament, pairing)}"])
+        self._call_to_play(tournament, [live], line)
+        if not live.match.awaited():
+            self.lobbies.wait_for_players(live, "")
 
     def drop(self, tournament: Tournament, seed: int, *, is_barred: bool, counts: bool) -> None:
         """Take an entrant out. They forfeit an open pairing, and their earlier results stand.
@@ -171,7 +220,8 @@ class Organiser:
         if len(entrants) < FEWEST_ENTRANTS:
             raise Refusal(
                 f"A tournament needs {FEWEST_ENTRANTS} players, and this has {len(entrants)}. "
-                "Others can !tournament join, or !tournament bot enters a computer."
+                f"Others can {self.command(tournament, 'join').text}, or "
+                f"{self.command(tournament, 'bot').text} enters a computer."
             )
 
         def seeding(entrant: Entrant) -> tuple[bool, int]:
@@ -181,6 +231,7 @@ class Organiser:
             return not entrant.player.is_human, -rating
 
         tournament.entrants, tournament.stage = sorted(entrants, key=seeding), "playing"
+        tournament.starts_at, tournament.reminders = None, []
         usual = rounds.usual_rounds(tournament.format, len(entrants))
         tournament.planned_rounds = min(
             tournament.planned_rounds or usual, rounds.most_rounds(len(entrants))
@@ -226,7 +277,7 @@ class Organiser:
                 len(tournament.rounds) < tournament.planned_rounds and tournament.still_in()[1:]
             )
             if tournament.format != "knockout" and goes_on:
-                spans += [" To come back: ", Code("!tournament join")]
+                spans += [" To come back: ", self.command(tournament, "join")]
         mentions = self.presence.to_mention(player.person for player in absent)
         self.tell(tournament, Line(spans), mentions=mentions)
 
@@ -238,7 +289,8 @@ class Organiser:
                 tournament.rounds.append(pairings)
                 lobbies = [self._open(tournament, pairing) for pairing in tournament.undecided()]
             else:
-                tournament.stage = "finished"
+                tournament.stage, tournament.final_standings = "finished", standings(tournament)
+                tournament.asked = []
                 self._announce_end(tournament)
         self.tournaments.save(tournament)
         if lobbies:
@@ -263,14 +315,20 @@ class Organiser:
         heading = Line(
             [Strong(f"{self.title(tournament)}, {bulletins.round_name(tournament, number)}")]
         )
-        pairs: Block = bulletins.round_list(tournament, number, heading)
+        has_table = number > 1 and tournament.format != "knockout"
+        if has_table:
+            self.tell(tournament, Either([bulletins.standings_table(tournament, 0)], []))
+        self._call_to_play(tournament, lobbies, bulletins.round_list(tournament, number, heading))
+
+    def _call_to_play(self, tournament: Tournament, lobbies: list[LiveMatch], pairs: Block) -> None:
         people = [player.person for live in lobbies for player in live.match.awaited()]
         if people:
+            others = [each for each in self.open_in(tournament.room) if each.id != tournament.id]
+            is_unclear = any(each.entrant_for(p) is not None for each in others for p in people)
+            ready = Code(f"!ready {tournament.id}" if is_unclear else "!ready")
             wait = spell_duration(tournament.wait)
-            pairs = followed_by(pairs, [" Type ", Code("!ready"), f" within {wait}, or forfeit."])
-        has_table = number > 1 and tournament.format != "knockout"
-        table = [Either([bulletins.standings_table(tournament, 0)], [])] if has_table else []
-        self.tell(tournament, *table, pairs, mentions=self.presence.to_mention(people))
+            pairs = followed_by(pairs, [" Type ", ready, f" within {wait}, or forfeit."])
+        self.tell(tournament, pairs, mentions=self.presence.to_mention(people))
         for room in self.settings.linked(tournament.room):
             thread = tournament.thread if room == tournament.room else None
             for live in lobbies:
@@ -279,7 +337,19 @@ class Organiser:
     def _announce_end(self, tournament: Tournament) -> None:
         end = Line([Strong(f"{self.title(tournament)} is over: {bulletins.verdict(tournament)}.")])
         table = [] if tournament.format == "knockout" else [bulletins.standings_block(tournament)]
+        if tournament.season:
+            table.append(Line(["For the season's table: ", Code(f"!season {tournament.season}")]))
         self.tell(tournament, end, *table)
+
+
+def _can_come_back(tournament: Tournament) -> bool:
+    return tournament.format != "knockout" or tournament.stage == "entering"
+
+
+def _check_takes_entries(tournament: Tournament) -> None:
+    if not tournament.takes_entries():
+        why = "is in its last round" if tournament.format == "swiss" else "has no bye to take"
+        raise Refusal(f"Tournament {tournament.id} has already started, and {why}.")
 
 
 def _pairing_of(tournament: Tournament, match: Match) -> Pairing:

@@ -28,11 +28,11 @@ class Sequels:
         match, tournament = live.match, live.match.series.tournament
         is_void = match.is_exposed and not (match.outcome or series.quitters(match))
         if series.goes_on(match) or (tournament and is_void):
-            why = self._failure_of(lambda: self._start_next_game(live))
+            why = self.failure_of(lambda: self._start_next_game(live))
             if why is None:
                 return
             self.replies.announce(match, f"The next game cannot start, so the series ends. {why}")
-        if tournament and (why := self._failure_of(lambda: self.organiser.note_result(match))):
+        if tournament and (why := self.failure_of(lambda: self.organiser.note_result(match))):
             self.organiser.cancel(self.organiser.tournaments.get(tournament), why)
 
     def _start_next_game(self, last: LiveMatch) -> None:
@@ -40,7 +40,7 @@ class Sequels:
         self.organiser.note_next_game(last.match, following.match)
         self.lobbies.start(following)
 
-    def _failure_of(self, step: Callable[[], None]) -> str | None:
+    def failure_of(self, step: Callable[[], None]) -> str | None:
         """Call `step`. Return `None` if it works, or else roll back its changes and return why."""
         try:
             with self.guard.transaction.part():

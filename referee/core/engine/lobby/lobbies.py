@@ -80,7 +80,8 @@ class Lobbies:
         match, now = live.match, self.timekeeper.time.now(live.match.room)
         if match.stage != "lobby" or match.series.tournament:
             return False
-        if all(self.presence.is_gone(match, match.players[seat]) for seat in match.humans()):
+        people = [match.players[seat] for seat in match.humans()] or match.awaited()
+        if all(self.presence.is_gone(match, player) for player in people):
             self.play.cancel(live, "Its players have gone.")
         elif (live.clocks.check_at or 0) <= now + SLACK:
             self.timekeeper.time_lobby(live, has_changed=False)
@@ -95,7 +96,7 @@ class Lobbies:
         match.players = [p for p in match.players if p is not leaver and p not in brought]
         if match.series.tournament:
             self.wait_for_players(live, news)
-        elif humans := match.humans():
+        elif (humans := match.humans()) and not lobby.is_challenge:
             lobby.invited = []
             lobby.creator = next((s for s in humans if match.players[s] is creator), humans[0])
             if names := listing((player.name for player in brought), most=4):

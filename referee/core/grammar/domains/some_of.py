@@ -11,7 +11,7 @@ from referee.core.grammar.names import NameMatcher, Option, label
 from referee.core.values.errors import Refusal
 from referee.core.values.text import Words, key, sentence, squash
 
-_LONGEST_NAME = 7  # In words, with an owner and a tag.
+_LONGEST_NAME = 10  # In words, with an owner, a zone and a tag.
 _SLACK = 8
 """The number of names too many that a list can have and still be taken for a move."""
 
