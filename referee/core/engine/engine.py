@@ -84,8 +84,8 @@ class Engine:
             matches, transaction, keeper, announcer, news, settler, self.health,
             after_match=lambda live: sequels.follow(live),
         )  # fmt: skip
-        self.adjusting = Adjusting(play)
         self.votes = votes = Voting(matches, replies, presence, keeper, play)
+        self.adjusting = Adjusting(play, votes)
         self.lobbies = lobbies = Lobbies(settings, matches, presence, announcer, keeper, play)
         self.seats = Seats(settings, matches, news, lobbies, play)
         self.leaving = Leaving(matches, replies, presence, lobbies, self.seats, play, votes)
@@ -96,6 +96,6 @@ class Engine:
         self.organiser = Organiser(
             settings, Tournaments(store), matches, replies, presence, lobbies
         )
-        sequels: Sequels = Sequels(self.guard, replies, lobbies, self.organiser)
-        self.calendar = Calendar(self.time, self.organiser, sequels)
         self.seeking = Seeking(matches, presence, lobbies, self.seats)
+        sequels: Sequels = Sequels(self.guard, replies, lobbies, self.organiser, self.seeking)
+        self.calendar = Calendar(self.time, self.organiser, sequels)

@@ -276,9 +276,7 @@ class LiveMatch:
 
     def adjust(self, seat: Seat, adjustment: Move) -> None:
         """Apply an adjustment. Raise `Refusal` if its fields or the game do not allow it."""
-        before, grammar = self.match.play.snapshot, self.rulebook.adjustments
-        words = grammar.write(adjustment, self.scope(seat))
-        words = "" if self.is_secret(grammar.forms[type(adjustment)]) else f": {words}"
+        before, words = self.match.play.snapshot, self.public_words(seat, adjustment)
 
         def apply(turn: Turn) -> None:
             turn.say(f"{self.match.players[seat].name} adjusts{words}.")
@@ -286,6 +284,12 @@ class LiveMatch:
 
         self._step(Entry("adjust", seat, self.rulebook.encode(adjustment)), apply)
         self.match.play.undo = Undo(seat, before, is_adjustment=True)
+
+    def public_words(self, seat: Seat, adjustment: Move) -> str:
+        """Return an adjustment's words after a colon, or nothing if they are secret."""
+        grammar = self.rulebook.adjustments
+        words = grammar.write(adjustment, self.scope(seat))
+        return "" if self.is_secret(grammar.forms[type(adjustment)]) else f": {words}"
 
     def object(self, seat: Seat) -> None:
         undo, players = self.match.play.undo, self.match.players

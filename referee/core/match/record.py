@@ -17,7 +17,9 @@ FREED = " (freed)"
 """The end of the id of someone whose seat an operator took. No transport gives such an id."""
 
 Level = Literal["easy", "normal", "hard"]
-Motion = Literal["undo", "draw", "pause", "resume", "cancel", "kick", "claim", "handover"]
+Motion = Literal[
+    "undo", "draw", "pause", "resume", "cancel", "kick", "claim", "handover", "adjustment"
+]
 _TEAM = re.compile(r"^(team) ")  # A player on their own is a side, which must not be a team's.
 
 
@@ -163,6 +165,8 @@ class Vote(Record):
     """The computer player that a seat is to be handed to."""
     vouched: bool = False
     """Whether anyone besides the proposer votes, so that a claim need not wait for its subject."""
+    adjustment: bytes = b""
+    """The adjustment that would defeat the voters, encoded."""
 
 
 class Match(Record, omit_defaults=True):

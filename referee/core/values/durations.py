@@ -7,7 +7,10 @@ from referee.core.values.errors import Refusal
 from referee.core.values.text import quoted
 
 _UNITS = {"d": 86400, "h": 3600, "m": 60, "s": 1}
-_PART = re.compile(r"(\d{1,6})\s*(days?|d|hours?|h|minutes?|mins?|m|seconds?|secs?|s)\s*")
+_PART = re.compile(
+    r"(\d{1,6}(?:\.\d{1,2})?|\ban? )\s*"
+    r"(weeks?|w|days?|d|hours?|hrs?|h|minutes?|mins?|m|seconds?|secs?|s)\s*"
+)
 _AS_IN_CHESS = re.compile(r"^(\d+)\s*\+\s*(\d+)$")
 _SHORTEST, _LONGEST = 5, 30 * 86400
 CENTURY = 36500 * 86400
@@ -47,7 +50,9 @@ def read_duration(name: str, text: str, longest: int = _LONGEST) -> int:
 def _seconds(text: str) -> int | None:
     if not text or _PART.sub("", text):
         return None
-    return sum(int(count) * _UNITS[unit[0]] for count, unit in _PART.findall(text))
+    sizes = _UNITS | {"w": 7 * _UNITS["d"]}
+    parts = ((1 if count[0] == "a" else float(count), unit) for count, unit in _PART.findall(text))
+    return round(sum(count * sizes[unit[0]] for count, unit in parts))
 
 
 def spell_duration(seconds: float, units: int = 2) -> str:

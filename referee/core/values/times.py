@@ -18,8 +18,9 @@ _MONTHS = (  # noqa: SIM905
 _MOMENT = re.compile(
     r"(?:on )?(?P<day>.*?)(?:^|,? |(?<=\d)t)(?:at )?"
     r"(?P<hour>\d{1,2})(?:[:.h](?P<minute>\d\d)(?::00)?)? ?(?P<half>[ap]\.?m\.?)?"
-    r"(?: ?(?P<zone>(?:utc|gmt)?[+-]\d\d?(?::?\d\d)?|(?<=\d)z|(?<= )[a-z][\w/+ -]*))?"
+    r"(?: ?(?P<zone>(?:utc|gmt)?[+-]\d\d?(?::?\d\d)?|(?<=\d)z|(?<= )[a-z][a-z_/ -]*))?"
 )
+_DAY_LAST = re.compile(r"^(\d[\d:.h]* ?(?:[ap]\.?m\.?)?) (?:on )?([a-z]+day|tonight|tomorrow)\b")
 _OFFSET = re.compile(r"(?:utc|gmt)?([+-])(\d\d?):?(\d\d)?")
 _DATE_IN_WORDS = re.compile(
     r"(?:(?P<weekday>[a-z]{3,9}),? )?"
@@ -67,7 +68,7 @@ def read_moment(text: str, now: float, zone: tzinfo) -> float:
 
 
 def _on_the_calendar(typed: str, now: float, zone: tzinfo) -> float:
-    found = _MOMENT.fullmatch(typed.replace("noon", "12:00"))
+    found = _MOMENT.fullmatch(_DAY_LAST.sub(r"\2 \1", typed.replace("noon", "12:00")))
     if not found:
         raise Refusal(f"start should be a time, {_FORMS}, not {quoted(typed)}.")
     own_names = {
@@ -76,7 +77,8 @@ def _on_the_calendar(typed: str, now: float, zone: tzinfo) -> float:
     zone = read_zone(found["zone"]) if found["zone"] not in (None, *own_names) else zone
     today = datetime.fromtimestamp(now, zone)
     try:
-        hour = _time_of_day(found["hour"], found["minute"], found["half"])
+        is_evening = found["day"] == "tonight" and 4 <= int(found["hour"]) < 12
+        hour = _time_of_day(found["hour"], found["minute"], found["half"] or "p" * is_evening)
         days = _days_meant(found["day"].strip(", "), today.date())
     except ValueError:
         raise Refusal(f"start should be a time, {_FORMS}, not {quoted(typed)}.") from None

@@ -68,6 +68,13 @@ def play_out(hall, id, best_first):
         ("20:00 utc+2", "03-10 18:00"),
         ("8 PM America/New_York", "03-11 01:00"),
         ("2h", "03-10 14:00"),
+        ("1.5 hrs", "03-10 13:30"),
+        ("in an hour", "03-10 13:00"),
+        ("1 week", "03-17 12:00"),
+        ("5 july 8pm Europe/Paris", "07-05 18:00"),
+        ("5 april 8pm UTC+2", "04-05 18:00"),
+        ("8pm friday", "03-12 19:00"),
+        ("tonight at 8:00", "03-10 19:00"),
         ("in 1h 30m", "03-10 13:30"),
         ("tomorrow at noon", "03-11 11:00"),
         ("wed 10:00", "03-17 09:00"),
@@ -152,6 +159,41 @@ def test_events_side_by_side_are_told_apart(hall):
     for id in (1, 2):
         hall.say("olga", f"!tournament start {id}")
     assert "1 ready for League" in refusal(hall, "bob", "!ready")
+
+
+@pytest.mark.parametrize("words", ["start 9pm", "1 start=9pm", "start 10 march 21:00"])
+def test_a_start_with_a_time_moves_the_event_and_does_not_begin_it(hall, words):
+    enter(hall, "start=friday 8pm")
+    assert "now starts Wed 10 Mar 21:00 CET" in hall.say("olga", f"!tournament {words}")
+    assert (event(hall).stage, event(hall).starts_at) == ("entering", NOON + 8 * 3600)
+
+
+@pytest.mark.parametrize("words", ["cancel Autumn Cup", "1 cancel bob", "1 leave bob", "join dave"])
+def test_a_step_with_words_left_over_changes_nothing(hall, words):
+    enter(hall, "name=Spring Cup", ("olga", "bob"))
+    before = event(hall)
+    assert "I did nothing" in hall.say("olga", f"!tournament {words}")
+    assert event(hall) == before
+
+
+def test_a_name_keeps_its_words_and_belongs_to_one_open_event(hall):
+    enter(hall, "name=The Swiss Open wait=9m", ())
+    assert (event(hall).given_name, event(hall).format) == ("The Swiss Open", "knockout")
+    assert "has that name" in enter(hall, "name=the swiss open", ())
+
+
+@pytest.mark.parametrize(
+    ("who", "way_out"),
+    [("alice", "!decline"), ("alice", "!unseek"), ("bob", "!leave"), ("bob", "!decline")],
+)
+def test_however_a_seeks_lobby_closes_the_others_are_called_again(hall, who, way_out):
+    hall.say("alice", "!seek race")
+    hall.say("bob", "!seek race players=2")
+    hall.say("carol", "!seek race until 9pm")
+    said = hall.say(who, way_out)
+    assert hall.store.match(1).stage == "cancelled", said
+    called = {player.name for player in hall.store.match(2).lobby.invited}
+    assert called == {"alice", "bob", "carol"} - {who}
 
 
 def test_a_late_entrant_takes_the_bye(hall):

@@ -86,7 +86,10 @@ def test_the_rules_follow_from_an_adjustment():
     table.play("alice", "!adjust Knuckles HP 0")
     table.play("alice", "!adjust swap Knuckles for Amy")
     assert table.outcome is None
-    assert "alice wins" in table.play("alice", "!adjust Amy HP -999")
+    assert "bob: !yes or !no" in table.say("alice", "!adjust Amy HP -999")
+    assert "no adjustment" in table.say("bob", "!no")
+    table.say("alice", "!adjust Amy HP -999")
+    assert "alice wins" in table.play("bob", "!yes")
     assert replayed(table) == logged(table)
 
 

@@ -102,7 +102,7 @@ def test_one_command_leads_to_a_played_turn(tmp_path):
     (tmp_path / "sheet.csv").write_text(CLEAN)
     referee("new-game", "pups", "--cards", "sheet.csv", cwd=tmp_path)
     script = "alice: !new pups\nbob: !join\nalice: !start\n"
-    script += "alice: play Pup; end\nbob: !adjust alice life -20"
+    script += "alice: play Pup; end\nbob: !adjust alice life -20\nalice: yes"
     said = referee("play", "--plugins", "pups", stdin=script, cwd=tmp_path).stdout
     assert "alice plays Pup" in said and "bob wins" in said
 
@@ -142,7 +142,7 @@ def test_a_match_keeps_the_cards_and_settings_that_it_began_with(folder, tmp_pat
     (folder / "cards.csv").write_text("Name\nCat\n")
     hall.games = plugins.games()
     hall.restart()
-    assert "alice wins" in hall.say("alice", "!adjust bob life -20")
+    assert "alice wins" in hall.say("bob", "!adjust bob life -20")
     assert "plays Pup" in " ".join(replay(hall.store, hall.games, hall.store.match(1)))
     hall.start("pups")
     assert "gold 3" in hall.say("alice", "!sheet")

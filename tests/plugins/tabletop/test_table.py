@@ -51,7 +51,8 @@ def test_a_turn_starts_with_its_routine_and_a_card_is_paid_for(duel):
     assert duel.state.zone("table", 0).cards[0].marks == {}
     assert "Deal 2 damage" in duel.play("alice", "play Lantern Bolt on bob")
     assert names(duel, "discard", 0) == ["Lantern Bolt"]
-    assert "alice wins" in duel.say("alice", "!adjust bob life -15")
+    assert "by hand: bob life -15. bob: !yes" in duel.say("alice", "!adjust bob life -15")
+    assert "alice wins" in duel.say("bob", "yes")
 
 
 def test_namesakes_in_two_zones_are_asked_about(duel):
@@ -154,7 +155,7 @@ def test_a_set_a_ban_a_series_and_a_replay():
     assert (dealt.count("Pike"), dealt.count("Flood")) == (2, 0)
     for line in ("search deck for Pike", "play Pike", "discard random card", "!roll"):
         hall.say("alice", line)
-    assert "game 2 of 3" in hall.say("alice", "!adjust bob life 0")
+    assert "game 2 of 3" in hall.say("bob", "!adjust bob life 0")
     assert "plays Pike" in " ".join(replay(hall.store, hall.games, hall.store.match(1)))
 
 

@@ -88,8 +88,6 @@ class Settle(Meaning):
             raise Refusal("A pairing cannot be declined. To drop out: !tournament leave")
         else:
             engine.play.cancel(live, f"{live.match.name_for(call.name)} declines.")
-            if engine.seeking.withdraw(call.person, lambda seek: seek.lobby == live.match.id):
-                engine.seeking.look_again(live.match.room)
         return Heard.ANSWERED
 
     def _settle_entry(self, id: int) -> None:

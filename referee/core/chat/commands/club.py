@@ -3,6 +3,8 @@
 import re
 from dataclasses import replace
 
+from msgspec import structs
+
 from referee.core.chat.call import ChatCall
 from referee.core.chat.commands.lobby import game_and_options
 from referee.core.chat.commands.registry import Commands, reply_at_length
@@ -15,12 +17,15 @@ from referee.core.values.documents import Block, Bullets, Code, Columns, Either,
 from referee.core.values.durations import read_duration, spell_duration
 from referee.core.values.errors import Refusal
 from referee.core.values.text import did_you_mean, key, listing, plural, quoted, safe_name
+from referee.core.values.times import read_moment
 
 commands = Commands()
 
 _USUAL_SEEK, _LONGEST_SEEK = 4 * 3600, 7 * 86400
 _TIME_LAST = re.compile(
-    r"(?<![=\s])\s+(?:for\s+)?((?:\d+ ?[dhms](?:[a-z]{2,6})? ?)+)$", re.IGNORECASE
+    r"(?<![=\s])\s+(?:(?:for\s+)?(?P<length>(?:(?:\d[\d.]* ?|an? )[wdhms][a-z]{0,6} ?)+)"
+    r"|(?:until|till?)\s+(?P<end>.+))$",
+    re.IGNORECASE,
 )
 
 
@@ -34,13 +39,18 @@ def seek(call: ChatCall) -> None:
     if not call.text:
         _list_seeks(call)
         return
-    found = _TIME_LAST.search(call.text)
-    seconds = read_duration("The time", found[1], _LONGEST_SEEK) if found else _USUAL_SEEK
+    seconds = _time_asked(call, now)
     rulebook, options = game_and_options(replace(call, text=_TIME_LAST.sub("", call.text)), "!seek")
     terms = read_terms(rulebook, options, engine.settings.clock, engine.matches.sets.pool_for)
-    new = Seek(call.person, call.here, rulebook.info.name, terms, now, now + seconds)
-    if players_needed(rulebook, terms) < 2:
+    needed, conditions = players_needed(rulebook, terms), terms.conditions
+    if needed < 2:
         raise Refusal(f"That needs nobody else: !new {rulebook.info.name}")
+    if conditions.best_of > 1 and needed > 2 and not conditions.teams:
+        raise Refusal("A series is between two players or two teams, as in 2v2.")
+    unlimited = structs.replace(terms, conditions=structs.replace(conditions, players=0))
+    if players_needed(rulebook, unlimited) == needed:  # Then it meets a seek that names no number.
+        terms = unlimited
+    new = Seek(call.person, call.here, rulebook.info.name, terms, now, now + seconds)
     if not engine.seeking.add(new):
         alike = [
             each for each in engine.seeking.waiting_in(call.here) if each.wants_the_same_as(new)
@@ -49,6 +59,18 @@ def seek(call: ChatCall) -> None:
         line = Line([f"{news} ({_count(call, alike)}). To play: ", _command(call, new)])
         for room in engine.settings.linked(call.here):
             engine.replies.post(room, [line], asked=room == call.here)
+
+
+def _time_asked(call: ChatCall, now: float) -> float:
+    found = _TIME_LAST.search(call.text)
+    if found is None:
+        return _USUAL_SEEK
+    if found["length"]:
+        return read_duration("The time", found["length"], _LONGEST_SEEK)
+    seconds = read_moment(found["end"], now, call.engine.settings.zone_in(call.here)) - now
+    if seconds > _LONGEST_SEEK:
+        raise Refusal(f"A seek lasts at most {spell_duration(_LONGEST_SEEK)}.")
+    return seconds
 
 
 def _command(call: ChatCall, sought: Seek) -> Code:
@@ -79,7 +101,7 @@ def _list_seeks(call: ChatCall) -> None:
 @commands.add("unseek [GAME]")
 def unseek(call: ChatCall) -> None:
     """Withdraws what you seek here, or in private everywhere."""
-    game = call.games.called(call.text).info.name if call.text else ""
+    game = call.games.called(call.text).info.name if key(call.text) not in ("", "all") else ""
     rooms = call.engine.settings.linked(call.here)
 
     def is_meant(each: Seek) -> bool:
@@ -91,6 +113,7 @@ def unseek(call: ChatCall) -> None:
     call.reply(
         f"{safe_name(call.name)} no longer seeks {listing(dict.fromkeys(s.game for s in gone))}."
     )
+    call.engine.seeking.call_off(gone)
 
 
 @commands.add("season [NAME]")

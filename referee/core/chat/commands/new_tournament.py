@@ -8,10 +8,7 @@ import msgspec
 from msgspec.structs import replace
 
 from referee.core.chat.call import ChatCall
-from referee.core.chat.commands.lobby import (
-    check_seats_two,
-    game_and_options,
-)
+from referee.core.chat.commands.lobby import check_seats_two, game_and_options
 from referee.core.chat.event_choice import EventChoice
 from referee.core.contract.cards import Cards
 from referee.core.contract.game import Table, Turn
@@ -32,6 +29,7 @@ _TIE_BREAKS = 2
 _LONGEST_NAME = 40
 _OPTIONS = ("format", "rounds", "wait", "name", "season", "start")
 _BARE_FORMAT = re.compile(r"(?<![^\s,;])(?<!= )(knockout|swiss|round[ -]robin)\b", re.IGNORECASE)
+_BARE_NAME = re.compile(r"(\b(?:name|season) ?=.*?(?=[\s,;][\w-]+ ?=|$))", re.IGNORECASE)
 _QUOTED_NAME = re.compile(
     r"\b(name|season) ?= ?[\"\u201c]([^\"\u201c\u201d]*)[\"\u201d]", re.IGNORECASE
 )
@@ -68,6 +66,9 @@ def open_tournament(choice: EventChoice) -> None:
         given_name=_name_in(others, "name"),
         season=_name_in(others, "season"),
     )
+    for other in engine.organiser.open_in(call.here):
+        if other.given_name and key(other.given_name) == key(opened.given_name):
+            raise Refusal(f"{engine.organiser.title(other)} has that name, and is still open.")
     if "rounds" in others:
         opened.planned_rounds = whole_number("rounds", others["rounds"], 1, MOST_ENTRANTS - 1)
     if "start" in others:
@@ -77,12 +78,12 @@ def open_tournament(choice: EventChoice) -> None:
 
 
 def _read_options(call: ChatCall, rulebook: Rulebook, text: str) -> tuple[Terms, Mapping[str, str]]:
-    """Return a match's terms and the tournament's own. Nothing in a quoted name is an option."""
+    """Return a match's terms and the tournament's own. No word of a name is a format."""
     engine, names = call.engine, {}
     if {"name", "season"}.isdisjoint(rulebook.info.options.__struct_encode_fields__):
         names = {option.lower(): value for option, value in _QUOTED_NAME.findall(text)}
         text = _QUOTED_NAME.sub("", text)
-    before, *pieces = re.split(r"(?i)(\b(?:name|season) ?= ?\S+)", text)
+    before, *pieces = _BARE_NAME.split(text)
     parts = [
         part if n % 2 else _BARE_FORMAT.sub(r"format=\g<0>", part)
         for n, part in enumerate([before, *pieces])

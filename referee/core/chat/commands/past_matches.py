@@ -13,7 +13,7 @@ from referee.core.tournament.ranking import champions
 from referee.core.values.documents import Bullets
 from referee.core.values.durations import spell_duration
 from referee.core.values.errors import Refusal
-from referee.core.values.text import key, listing, plural, quoted
+from referee.core.values.text import key, listing, plural, quoted, safe_name
 
 commands = Commands()
 
@@ -32,6 +32,10 @@ def record(call: ChatCall) -> None:
     standings = Standings(call.engine.store)
     if pair := None if _people(call, call.text) else _two_people(call):
         _head_to_head(call, *pair)
+        return
+    own = _titles(call, call.person.key) if not call.text else []
+    if own and not standings.of(call.person.key):  # It was won by forfeits alone.
+        call.reply(f"{safe_name(call.name)}: {own[0]}")
         return
     for person in _known(call, call.text)[:_MOST_NAMESAKES]:
         games = standings.of(person)

@@ -4,12 +4,11 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace as with_changes
 
 from referee.core.chat.call import ChatCall
-from referee.core.chat.commands.lobby import (
-    read_level,
-)
+from referee.core.chat.commands.lobby import read_level
 from referee.core.chat.commands.new_tournament import open_tournament, when
 from referee.core.chat.commands.registry import Commands, reply_at_length
 from referee.core.chat.event_choice import NO_TOURNAMENT, EventChoice
+from referee.core.engine.events.calendar import schedule
 from referee.core.match.live import LiveMatch
 from referee.core.tournament import bulletins
 from referee.core.tournament.bracket import Tournament
@@ -17,26 +16,39 @@ from referee.core.values.documents import Block, Bullets, Line, Strong
 from referee.core.values.errors import Refusal
 from referee.core.values.person_names import PersonNames
 from referee.core.values.text import did_you_mean, key, listing, plural, quoted, safe_name
+from referee.core.values.times import read_moment
 
 commands = Commands()
 
+_TAKE_WORDS = ("new", "bot", "start", "add", "drop")
+
 
 @commands.add(
-    "tournament [N] [new GAME|join|leave|bot|start|cancel|add PLAYER|drop PLAYER]", "tourney"
+    "tournament [N] [new GAME|join|leave|bot|start [TIME]|cancel|add PLAYER|drop PLAYER]", "tourney"
 )
 def tournament(call: ChatCall) -> None:
     """Shows a tournament, or takes a step in it. new takes format=knockout, round-robin or swiss,
     name=, start=20:00, season=, rounds=N for a Swiss, wait=5m for the time to be !ready, and any
     option of a match."""
     choice, words = EventChoice(call), call.text.split()
+    if "new" not in map(key, words[:1]):
+        words = call.text.replace("start=", "start ").split()
     if not words or key(words[0]) not in _STEPS:
         choice, words = choice.named_first(words)
     step, *rest = words or [""]
     if key(step) not in _STEPS:
+        names = [each.given_name for each in choice.in_view() if key(step) in key(each.given_name)]
         hint = did_you_mean(step, _STEPS) or f" It takes {listing(filter(None, _STEPS), 'or')}."
+        hint = f" Did you mean {names[-1]}?" if names and key(step) else hint
         raise Refusal(f"!tournament has no {quoted(step)}.{hint}")
     if key(step) not in ("new", "add", "drop") and choice.id is None:
-        choice, rest = choice.named_first(rest)
+        # The number in `start 5 jan 20:00` is no tournament's.
+        named, left = choice.named_first(rest)
+        if not (key(step) == "start" and left and rest[0].isdecimal()):
+            choice, rest = named, left
+    if rest and key(step) not in _TAKE_WORDS:
+        what = quoted(" ".join(rest))
+        raise Refusal(f"I did nothing, as {what} is no tournament here. !tournaments lists them.")
     _STEPS[key(step)](choice._replace(call=with_changes(call, text=" ".join(rest))))
 
 
@@ -130,7 +142,19 @@ def _bot(choice: EventChoice) -> None:
 
 def _start(choice: EventChoice) -> None:
     found = _organised(choice, "start", lambda each: each.stage == "entering")
-    choice.call.engine.organiser.start(found)
+    call, organiser = choice.call, choice.call.engine.organiser
+    if key(call.text) in ("", "now") or found.stage != "entering":
+        organiser.start(found)
+        return
+    now, zone = call.engine.time.wall(), call.engine.settings.zone_in(found.room)
+    start = read_moment(call.text, now, zone)
+    schedule(found, start, now)
+    organiser.tournaments.save(found)
+    entered = (found.entrants[seed].player for seed in found.still_in())
+    people = call.engine.presence.to_mention(each.person for each in entered if each.is_human)
+    organiser.tell(
+        found, f"{organiser.title(found)} now starts {when(call, start)}.", mentions=people
+    )
 
 
 def _cancel(choice: EventChoice) -> None:
@@ -142,12 +166,16 @@ def _add(choice: EventChoice) -> None:
     if not call.text:
         raise Refusal("Name the player: !tournament add PLAYER")
     found = _organised(choice, f"add {safe_name(call.text)}", Tournament.takes_entries)
-    people = call.engine.presence.called(call.text, found.room, must_be_exact=True)
-    if len(people) != 1:
-        raise Refusal(
-            f"{'More than one person' if people else 'Nobody'} here is called {quoted(call.text)}."
-        )
-    call.engine.organiser.offer_entry(found, people[0])
+    for name in filter(key, map(str.strip, call.text.split(","))):
+        people = call.engine.presence.called(name, found.room, must_be_exact=True)
+        if len(people) != 1:
+            raise Refusal(
+                f"{'More than one person' if people else 'Nobody'} here is called {quoted(name)}."
+            )
+        if people[0].key == call.person.key:
+            call.engine.organiser.enter(found, call.person)
+        else:
+            call.engine.organiser.offer_entry(found, people[0])
 
 
 def _drop(choice: EventChoice) -> None:

@@ -1,7 +1,7 @@
 """Commands by which players leave a match, or ask the others to agree to something."""
 
 from referee.core.chat.acting.answering import answer
-from referee.core.chat.call import ChatCall, started
+from referee.core.chat.call import ChatCall, Seated, started
 from referee.core.chat.commands.lobby import read_level
 from referee.core.chat.commands.registry import Commands
 from referee.core.chat.dialogue import questions
@@ -21,6 +21,8 @@ def leave(call: ChatCall) -> None:
     call, for_good = call.with_only_match_number(), call.typed_name == "leave"
     if not call.seatings() and call.engine.organiser.is_entered(call.person):
         raise Refusal("You are not in a match here. To drop out: !tournament leave")
+    if not call.seatings() and (invitation := next(iter(call.invitations(call.here)), None)):
+        raise Refusal(f"You have not sat down in {invitation.title}. To turn it down: !decline")
     has_lobby = any(live.match.stage == "lobby" for live, _ in call.seats())
     stage = "lobby" if for_good and has_lobby else "playing"
     live, seat = call.among(lambda match, _: match.stage == stage).seated()
@@ -156,9 +158,16 @@ def _answer(call: ChatCall, *, is_yes: bool) -> None:
         raise Refusal(f"Which do you mean? {listing(ways, 'or', 6)}")
     if waiting:
         answer(call, waiting[0], is_yes=is_yes).act()
+    elif call.typed_name == "decline" and (called := _seats_in_challenges(call)):
+        call.engine.leaving.leave(*called[0], for_good=True)
     else:  # The vote says why it does not wait for them, or lets them withdraw.
         live, seat = call.among(lambda match, _: match.vote).playing()
         (call.engine.votes.agree if is_yes else call.engine.votes.decline)(live, seat)
+
+
+def _seats_in_challenges(call: ChatCall) -> list[Seated]:
+    seats = (each for each in call.seats() if each.live.match.lobby.is_challenge)
+    return [each for each in seats if each.live.match.stage == "lobby"]
 
 
 def _named(call: ChatCall, waiting: list[questions.Question]) -> list[questions.Question]:

@@ -157,7 +157,8 @@ class Organiser:
         if pairing is None and unpaired and len(tournament.rounds) == 1:
             tournament.rounds[0].append(pairing := Pairing(unpaired[0], None))
         if pairing is None:
-            self.tell(tournament, Line([*news, " They play from the next round."]))
+            unless = ", or now if another enters" if len(tournament.rounds) == 1 else ""
+            self.tell(tournament, Line([*news, f" They play from the next round{unless}."]))
             return
         if pairing.first is None:
             pairing.first, pairing.points = newest, None
@@ -348,7 +349,7 @@ def _can_come_back(tournament: Tournament) -> bool:
 
 def _check_takes_entries(tournament: Tournament) -> None:
     if not tournament.takes_entries():
-        why = "is in its last round" if tournament.format == "swiss" else "has no bye to take"
+        why = "is in its last round" if tournament.format == "swiss" else "has no bye in round 1"
         raise Refusal(f"Tournament {tournament.id} has already started, and {why}.")
 
 

@@ -10,6 +10,7 @@ from dataclasses import dataclass
 from referee.core.engine.events.organising import Organiser
 from referee.core.engine.guard import Guard
 from referee.core.engine.lobby.lobbies import Lobbies
+from referee.core.engine.lobby.seeking import Seeking
 from referee.core.engine.speech.replies import Replies
 from referee.core.match import series
 from referee.core.match.live import LiveMatch
@@ -23,9 +24,12 @@ class Sequels:
     replies: Replies
     lobbies: Lobbies
     organiser: Organiser
+    seeking: Seeking
 
     def follow(self, live: LiveMatch) -> None:
         match, tournament = live.match, live.match.series.tournament
+        if match.lobby.is_challenge and not match.has_started:
+            self.failure_of(lambda: self.seeking.note_closed(match))
         is_void = match.is_exposed and not (match.outcome or series.quitters(match))
         if series.goes_on(match) or (tournament and is_void):
             why = self.failure_of(lambda: self._start_next_game(live))

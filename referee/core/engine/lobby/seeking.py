@@ -1,9 +1,10 @@
 """Finds a match for people who have asked for one, and calls them to it.
 
-A seek waits while its lobby does, is used up once that starts, and otherwise is in force again.
+A seek waits while its lobby does, and is used up once that starts. If the lobby closes instead, the
+seek is in force again, unless its owner closed it or never answered.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from contextlib import suppress
 from dataclasses import dataclass
 
@@ -13,7 +14,7 @@ from referee.core.engine.lobby.lobbies import Lobbies, invite
 from referee.core.engine.lobby.seating import Seats, check_reachable
 from referee.core.engine.matches import Matches
 from referee.core.engine.speech.presence import Presence
-from referee.core.match.record import Player, distinct_name
+from referee.core.match.record import Match, Player, distinct_name
 from referee.core.match.rulebook import Rulebook
 from referee.core.match.terms import Terms, with_todays_cards
 from referee.core.storage.seeks import Seek, Seeks
@@ -70,6 +71,21 @@ class Seeking:
         own = [each for each in self._seeks.of(person) if self._stage_of(each) != "over"]
         self._seeks.keep(person, [each for each in own if not is_meant(each)])
         return list(filter(is_meant, own))
+
+    def call_off(self, withdrawn: Iterable[Seek]) -> None:
+        """Close the lobbies that were waiting for these seeks."""
+        for seek in withdrawn:
+            if seek.lobby and self._stage_of(seek) == "called":
+                self.lobbies.play.cancel(self.matches.load(seek.lobby))
+
+    def note_closed(self, lobby: Match) -> None:
+        """End the seeks of those for whom a lobby did not start, and look again for the others."""
+        speaker = self.matches.replies.answering
+        called = [player.person for player in lobby.lobby.invited]
+        closers = [person for person in called if speaker and person.key == speaker.person.key]
+        for person in closers or [player.person for player in lobby.awaited()]:
+            self.withdraw(person, lambda seek: seek.lobby == lobby.id)
+        self.look_again(lobby.room)
 
     def look_again(self, room: Address) -> None:
         """Call any seekers who are now enough, as when one has come back or a lobby has closed."""

@@ -2,8 +2,10 @@
 
 from dataclasses import dataclass
 
-from referee.core.contract.game import Move
+from referee.core.contract.game import Move, Outcome
+from referee.core.contract.results import winners
 from referee.core.engine.play.playing import Playing
+from referee.core.engine.play.voting import Voting
 from referee.core.match.by_hand import Aside
 from referee.core.match.live import LiveMatch
 from referee.core.values.errors import Refusal
@@ -13,13 +15,18 @@ from referee.core.values.records import Seat
 @dataclass
 class Adjusting:
     play: Playing
+    votes: Voting
 
     def adjust(self, live: LiveMatch, seat: Seat, adjustment: Move) -> None:
-        live.adjust(seat, adjustment)
-        was_rated, live.match.rated = live.match.rated, False
-        if was_rated:
-            live.turns[-1].say("The match is now unrated. Another player can !object.")
-        self.play.advance(live)
+        """Make an adjustment, or first ask those whom it defeats, as they could not object."""
+        rehearsal = self.play.matches.read(live.match.id)
+        rehearsal.adjust(seat, adjustment)
+        sides, unbeaten = live.game.table.sides, _unbeaten(rehearsal)
+        people = set(live.match.humans()).intersection(live.contenders())
+        if losers := sorted(each for each in people - unbeaten if sides[each] != sides[seat]):
+            self.votes.propose_adjustment(live, seat, adjustment, losers)
+        else:
+            self.play.adjust(live, seat, adjustment)
 
     def object(self, live: LiveMatch, seat: Seat) -> None:
         """Take back the latest step, if it is another player's adjustment."""
@@ -37,6 +44,13 @@ class Adjusting:
         _check_may_act(live, seat)
         live.aside(seat, aside)
         self.play.advance(live)
+
+
+def _unbeaten(live: LiveMatch) -> set[Seat]:
+    """Return the seats that have won or, while the match goes on, still can."""
+    if isinstance(live.status, Outcome):
+        return set(winners(live.status, live.game.table.sides))
+    return set(live.contenders())
 
 
 def check_may_adjust(live: LiveMatch, seat: Seat) -> None:

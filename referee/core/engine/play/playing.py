@@ -97,6 +97,13 @@ class Playing:
             self.matches.save(live)
             self._close_spent_window(live)
 
+    def adjust(self, live: LiveMatch, seat: Seat, adjustment: Move) -> None:
+        live.adjust(seat, adjustment)
+        was_rated, live.match.rated = live.match.rated, False
+        if was_rated:
+            live.turns[-1].say("The match is now unrated. Another player can !object.")
+        self.advance(live)
+
     def pass_window(self, live: LiveMatch, seat: Seat) -> None:
         """Note that a player has no answer in the open window, and close it if none is awaited."""
         self.timekeeper.note_pass(live, seat)
@@ -239,12 +246,13 @@ class Playing:
 
 
 def _end_vote_if_overtaken(live: LiveMatch) -> list[str]:
-    """Cancel an undo vote if play has gone on, or a draw vote if an awaited voter has moved.
+    """Cancel a vote on an undo or an adjustment if play has gone on, or one on a draw if an awaited
+    voter has moved.
 
     Return what the room is to be told of that.
     """
     match, vote = live.match, live.match.vote
-    if vote and vote.motion == "undo" and live.new_entries:
+    if vote and vote.motion in ("undo", "adjustment") and live.new_entries:
         match.vote = None
     if vote and vote.motion == "draw" and not isinstance(live.status, Outcome):
         for entry in live.new_entries:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from referee.core.contract.game import Outcome
+from referee.core.contract.game import Move, Outcome
 from referee.core.engine.matches import Matches
 from referee.core.engine.play.playing import Playing
 from referee.core.engine.speech.presence import Presence
@@ -42,6 +42,7 @@ _RULES: dict[Motion, _Rule] = {
     "kick": _Rule("asks to kick {subject}"),
     "claim": _Rule("claims {subject}'s seat"),
     "handover": _Rule("asks to hand their seat to a computer", needs_the_absent=True),
+    "adjustment": _Rule("asks to decide it by hand{subject}"),
 }
 
 
@@ -78,11 +79,25 @@ class Voting:
         ]
         if not voters and rule.needs_a_yes and seat is not None:
             voters = [seat]
-        match.vote = Vote(motion, proposer, voters, subject, level, vouched=bool(voters))
+        self._open(live, Vote(motion, proposer, voters, subject, level, vouched=bool(voters)))
+
+    def propose_adjustment(
+        self, live: LiveMatch, seat: Seat, adjustment: Move, voters: list[Seat]
+    ) -> None:
+        if live.match.vote:
+            raise Refusal(f"One vote at a time: {self.describe(live)}")
+        proposer, encoded = live.match.players[seat].person, live.rulebook.encode(adjustment)
+        self._open(live, Vote("adjustment", proposer, voters, adjustment=encoded))
+
+    def _open(self, live: LiveMatch, vote: Vote) -> None:
+        match, seat = live.match, live.match.seat_of(vote.proposer)
+        match.vote = vote
         match.votes += 1
         half_a_clock = (match.terms.time.seconds or 0) / 2
         self.timekeeper.time_vote(live, min(max(_SHORTEST, half_a_clock), _LONGEST))
-        asked = [other for other in [*voters, subject] if other is not None and other != seat]
+        asked = [
+            other for other in [*vote.waiting, vote.subject] if other is not None and other != seat
+        ]
         self._carry_or_put(live, "", self.presence.to_mention_in(match, asked))
 
     def _check_makes_sense(self, live: LiveMatch, motion: Motion, seat: Seat | None) -> None:
@@ -117,6 +132,8 @@ class Voting:
         seat = match.seat_of(vote.proposer)
         proposer = match.name_for(vote.proposer.name) if seat is None else match.players[seat].name
         subject = "" if vote.subject is None else match.players[vote.subject].name
+        if vote.adjustment and seat is not None:
+            subject = live.public_words(seat, live.rulebook.decode_adjustment(vote.adjustment))
         text = f"{proposer} {_RULES[vote.motion].asks.replace('{subject}', subject)}."
         if vote.waiting:
             text += f" {_names(match, vote.waiting)}: !yes or !no, within {left}."
@@ -182,6 +199,8 @@ class Voting:
             case Vote("undo"):
                 live.undo(f"{players[own].name}'s last move is undone.")
                 play.advance(live, afresh=True)
+            case Vote("adjustment"):
+                play.adjust(live, own, live.rulebook.decode_adjustment(vote.adjustment))
             case Vote("draw"):
                 play.finish(live, Outcome([live.contenders()], "The players agree to a draw"))
             case Vote("pause"):
