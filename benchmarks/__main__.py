@@ -8,7 +8,17 @@ from typing import Annotated
 
 import typer
 
-from benchmarks import cards, core, evening, network, pairing, play, slow_lines, understanding
+from benchmarks import (
+    cards,
+    core,
+    evening,
+    network,
+    pairing,
+    pictures,
+    play,
+    slow_lines,
+    understanding,
+)
 from referee.app import logs
 
 MEASURES = {
@@ -16,6 +26,8 @@ MEASURES = {
     "move-cost": core.move_cost,
     "random-play": play.random_play,
     "conversation": core.conversation,
+    "story-length": core.story_length,
+    "pictures": pictures.pictures,
     "understanding": understanding.understanding,
     "cards": cards.cards,
     "many-matches": network.many_matches,

@@ -10,8 +10,8 @@ from statistics import mean, median
 
 from benchmarks.common import GAMES, ROOM, Core, Figure, unpacked
 from referee.computer import search
+from referee.core.match.coaching import example
 from referee.core.match.errands import Question
-from referee.core.match.wording import example
 from referee.core.values.documents import plain
 from referee.core.values.messages import Outgoing
 from referee.transports.irc.styling import cut, room_for_text
@@ -60,7 +60,7 @@ def long_match(folder: Path) -> Iterator[Figure]:
         prompt = live.prompts[0]
         # A hit now and then keeps the stalemate rule from ending the match.
         hit = live.match.play.entries % 400 == 399
-        text = example(live, prompt, private=False) if hit else "pass"
+        text = example(live, prompt, private=False, if_needed=False) if hit else "pass"
         seconds = core.hear(live.match.players[prompt.seat].name, text)
         core.replies()
         return seconds
@@ -116,6 +116,21 @@ def _irc_lines(message: Outgoing) -> int:
             line = cut(line, room_for_text("referee", ROOM.target))[1]
             count += 1
     return count
+
+
+def story_length(folder: Path) -> Iterator[Figure]:
+    """Count what is said for the same moves, in this tree and in the latest release."""
+    trees = {"now": f"{Path.cwd()}:{Path.cwd()}/plugins", "release": unpacked(RELEASE, folder)}
+    for game, target in zip(GAMES, (60, 80), strict=True):
+        said = []
+        for name, tree in trees.items():
+            command = [sys.executable, "-P", "benchmarks/story_length.py", game]
+            command += [str(folder / f"{game}-{name}"), str(folder / f"{game}.json")]
+            said.append(
+                int(subprocess.check_output(command, env=os.environ | {"PYTHONPATH": tree}))
+            )
+        what, detail = f"{game}: characters said, against {RELEASE}", "{:,} against {:,}"
+        yield Figure(what, 100 * said[0] / said[1], "%", detail.format(*said), at_most=target)
 
 
 def move_cost(folder: Path) -> Iterator[Figure]:

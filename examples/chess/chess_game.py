@@ -5,6 +5,7 @@ import re
 from typing import Annotated
 
 import chess
+import chess.svg
 
 import referee
 from referee import Call, Command, GameInfo, Grid, Outcome, Prompt, Refusal, Seat, Text, Turn
@@ -13,6 +14,7 @@ RULES = """
 The first seat is White. Type a move by itself, as Nf3 or g1f3. After a third repetition or fifty
 quiet moves, the player on turn can claim a draw. !board shows White in capitals; !pgn exports.
 """
+LAST_MOVE = {"square light lastmove": "#9fc5f0", "square dark lastmove": "#6b9bd8"}
 WORTH = {chess.PAWN: 1, chess.KNIGHT: 3, chess.BISHOP: 3, chess.ROOK: 5, chess.QUEEN: 9}
 IN_WORDS = {r"^\d+\.+ *|,? please|(\.|[!?]*![!?]*|\?\?)$|^pawn (to )?": ""}
 IN_WORDS |= {r" *(e\.? ?p\.?|(check ?)?mate|check)$|(?<=[1-8]) (to )?(?=[a-h][1-8])": ""}
@@ -81,7 +83,9 @@ class Claim(referee.Move):
 
 
 class Chess(referee.OpenGame[Position]):
-    info = GameInfo("chess", "Chess", Position, [Play, Claim], "Type moves such as Nf3", RULES)
+    info = GameInfo(
+        "chess", "Chess", Position, [Play, Claim], "Type moves such as Nf3", RULES, pictures=True
+    )
 
     def setup(self, turn: Turn) -> Position:
         turn.say(f"{self.table.names[0]} is White.")
@@ -111,6 +115,13 @@ class Chess(referee.OpenGame[Position]):
         ranks = str(view.board()).splitlines()
         rows = [[str(8 - at), *rank.split()] for at, rank in enumerate(ranks)]
         return [Grid([*rows, ["/", *chess.FILE_NAMES]])]
+
+    def drawing(self, view: Position) -> str:
+        board, last = chess.Board(), None
+        for notation in view.played:
+            last = board.push_san(notation)
+        checked = board.king(board.turn) if board.is_check() else None
+        return chess.svg.board(board, lastmove=last, check=checked, colors=LAST_MOVE)
 
     def evaluate(self, view: Position, seat: Seat) -> float:
         board, own = view.board(), chess.BLACK if seat else chess.WHITE

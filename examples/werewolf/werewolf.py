@@ -158,7 +158,11 @@ class Werewolf(referee.Game[Village, Village]):
             pack = [seat for seat, role in enumerate(state.roles) if role == WOLF]
             side = [s for s in range(len(state.roles)) if (s in pack) == bool(wolves)]
             names = listing(self.table.names[seat] for seat in pack)
-            reason = f"The village is {'overrun by' if wolves else 'rid of'} {names}"
+            roles = zip(self.table.names, state.roles, strict=True)
+            others = listing(
+                f"{name} was the {role}" for name, role in roles if role in (SEER, DOCTOR)
+            )
+            reason = f"The village is {'overrun by' if wolves else 'rid of'} {names}; {others}"
             return Outcome(reason=reason, winners=[s for s in side if s not in state.fled])
         if not state.is_night:
             text = "the village votes"
@@ -197,7 +201,7 @@ class Werewolf(referee.Game[Village, Village]):
                 state.seen.append(player)
                 turn.tell(turn.seat, f"{names[player]} is a {state.roles[player]}.")
             case Unvote():
-                turn.say(f"{name} has no vote in.")
+                turn.say(f"{name} abstains.")
             case Vote(player) | Accuse(player):
                 votes = Counter(state.choices.values())
                 turn.say(f"{name} votes for {names[player]}, who has {votes[player]}.")
@@ -235,7 +239,7 @@ class Werewolf(referee.Game[Village, Village]):
     def _remove(self, state: Village, seat: Seat, how: str, turn: Turn) -> None:
         state.alive.remove(seat)
         state.choices = {s: named for s, named in state.choices.items() if seat not in (s, named)}
-        turn.say(f"{self.table.names[seat]}, a {state.roles[seat]}, {how}.")
+        turn.say(f"{self.table.names[seat]}, a {state.roles[seat]}, {how}!")
 
     def leave(self, state: Village, turn: Turn) -> None:
         if turn.seat in state.alive:

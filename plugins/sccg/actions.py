@@ -1,52 +1,65 @@
 """What happens when an attack, a power, an item or a spell takes effect."""
 
-from collections import defaultdict
 from collections.abc import Sequence
 
 import msgspec
 
-from referee import Turn, listing, plural
+from referee import listing, plural
 from sccg import effects, health
 from sccg.board import Board
 from sccg.card_types import BASIC_ATTACK, Action
 from sccg.categories import amounts
 from sccg.damage import Hit, covers, divide, work_out_hit
+from sccg.health import Telling
 from sccg.state import Fighter
 from sccg.traits import Traits
 
 
 def take_effect(
-    board: Board, user: Fighter, action: Action, targets: Sequence[Fighter], boost: int, turn: Turn
+    tell: Telling, user: Fighter, action: Action, targets: Sequence[Fighter], boost: int
 ) -> None:
-    action, on_user = _by_chance(action, turn)
+    board, turn, reports = tell.board, tell.turn, len(tell.turn.reports)
+    action, on_user = _by_chance(tell, action)
     if action.is_attack:
         # All the hits are worked out first, so that the order of the targets cannot matter.
         hits = [work_out_hit(board, user, action, boost, target) for target in targets]
         for target, hit in zip(targets, hits, strict=True):
-            _strike(board, user, action, target, hit, turn)
+            _strike(tell, user, action, target, hit)
     else:
-        _support(board, user, action, targets, turn)
-    if on_user and user.hp:
-        _affect_user(board, user, action, on_user, turn)
-    if action.by_hand:
-        is_named = not action.effects and list(targets) != [user]
-        whom = listing(board.target_title(user, target) for target in targets if is_named)
-        turn.say(f"It is aimed at {whom}. {action.reminder()}" if whom else action.reminder())
+        for effect in action.effects:
+            for ally in targets:
+                _help(tell, action, effect, ally)
+    if user.hp:
+        for effect in on_user:
+            if isinstance(effect, effects.HARMFUL):
+                _harm(tell, effect, user, board.traits(user))
+            else:
+                _help(tell, action, effect, user)
     if action.recoil:
-        left = health.wound(board, user, action.recoil)
-        turn.say(f"{user.name} takes {action.recoil} recoil: {left}.")
+        health.wound(tell, user, action.recoil, f"takes {action.recoil} recoil")
 
     # Only a change to who lives, or to what they wear, can start or end a bonus.
     may_change_bonuses = any(
         isinstance(one, effects.Revive | effects.Unequip) for one in (*action.effects, *on_user)
     )
     for seat in sorted({one.seat for one in (user, *targets) if may_change_bonuses or not one.hp}):
-        health.update_hp_bonuses(board, seat, turn)
+        dead = [one for one in (user, *targets) if one.seat == seat and not one.hp]
+        if dead and not may_change_bonuses:
+            health.end_bonuses_of(board, turn, dead)
+        else:
+            health.update_hp_bonuses(tell, seat)
         if not board.state.players[seat].is_in:
-            turn.say(f"{board.table.names[seat]} is out.")
+            turn.say(f"{board.table.names[seat]} is out!")
+    if action.by_hand:
+        is_named = not action.effects and list(targets) != [user]
+        whom = listing(board.title(target) for target in targets if is_named)
+        turn.say(f"It is aimed at {whom}. {action.reminder()}" if whom else action.reminder())
+    elif len(turn.reports) == reports:
+        turn.say("It changes nothing.")
+        turn.advise("waste", "!undo asks for the move back.")
 
 
-def _by_chance(action: Action, turn: Turn) -> tuple[Action, list[effects.Effect]]:
+def _by_chance(tell: Telling, action: Action) -> tuple[Action, list[effects.Effect]]:
     """Return the action with the effects that come off on its targets, and those on its user.
 
     Each effect has one roll, for all the targets.
@@ -55,50 +68,37 @@ def _by_chance(action: Action, turn: Turn) -> tuple[Action, list[effects.Effect]
         return action, []
     working: list[effects.Effect] = []
     for effect in action.effects:
-        if effect.chance == 100 or turn.rng.randrange(100) < effect.chance:
+        if effect.chance == 100 or tell.turn.rng.randrange(100) < effect.chance:
             working.append(effect)
         else:
-            turn.say(f"The {effect.chance}% chance to {type(effect).__name__.lower()} fails.")
+            chance = f"the {effect.chance}% chance to {type(effect).__name__.lower()}"
+            tell.turn.report(tell.cause, chance, "fails")
     on_targets = tuple(effect for effect in working if effect.on == "target")
     on_user = [effect for effect in working if effect.on == "user"]
     return msgspec.structs.replace(action, effects=on_targets), on_user
 
 
-def _affect_user(
-    board: Board, user: Fighter, action: Action, own: Sequence[effects.Effect], turn: Turn
-) -> None:
-    for effect in own:
-        if isinstance(effect, effects.HARMFUL):
-            result = _harm(board, effect, user, board.traits(user))
-        else:
-            result = _help(board, action, effect, user)
-        if result:
-            turn.say(f"{user.name} {result}.")
-
-
-def _strike(
-    board: Board, attacker: Fighter, action: Action, target: Fighter, hit: Hit, turn: Turn
-) -> None:
-    title = board.target_title(attacker, target)
+def _strike(tell: Telling, attacker: Fighter, action: Action, target: Fighter, hit: Hit) -> None:
     worn_out = _count_hit(target, action)
-    if damage := action.damage:
+    if action is BASIC_ATTACK:
+        board, left = tell.board, max(0, target.hp - hit.damage)
+        blow = f"{attacker.name} hits {board.target_title(attacker, target)} for {hit.working}"
+        tell.turn.say(f"{blow}: HP {left}/{board.max_hp(target)}.")
+        health.wound(tell, target, hit.damage, "")
+    elif action.damage:
         taken = min(hit.damage, target.hp)
-        left = health.wound(board, target, hit.damage)
-        subject = attacker.name if action is BASIC_ATTACK else "It"
-        turn.say(f"{subject} hits {title} for {hit.working}: {left}.")
-        if leeched := divide(taken * damage.leech_percent, 100, damage.round_up):
-            turn.say(f"{attacker.name} gains {health.restore(board, attacker, leeched)}.")
-    elif hit.is_blocked:
-        turn.say(f"{title} blocks it.")
+        health.wound(tell, target, hit.damage, "" if hit.is_blocked else f"takes {hit.working}")
+        leeched = divide(taken * action.damage.leech_percent, 100, action.damage.round_up)
+        health.restore(tell, attacker, leeched)
+    if hit.is_blocked and action is not BASIC_ATTACK:
+        tell(target, "blocks it")
     if target.hp and worn_out:
-        turn.say(f"That ends {listing(worn_out)}.")
+        tell(target, f"loses {listing(worn_out)}")
     if target.hp and not hit.is_blocked:
         for effect in action.effects:
-            if result := _harm(board, effect, target, hit.traits):
-                turn.say(f"{title} {result}.")
+            _harm(tell, effect, target, hit.traits)
     if action is BASIC_ATTACK and (thorns := hit.traits.thorns):
-        left = health.wound(board, attacker, thorns)
-        turn.say(f"{attacker.name} takes {thorns} from thorns: {left}.")
+        health.wound(tell, attacker, thorns, f"takes {thorns} from thorns")
 
 
 def _count_hit(target: Fighter, action: Action) -> list[str]:
@@ -113,68 +113,54 @@ def _count_hit(target: Fighter, action: Action) -> list[str]:
     return worn_out
 
 
-def _harm(board: Board, effect: effects.Effect, target: Fighter, traits: Traits) -> str:
-    """Apply a harmful effect other than damage; return text such as "is immune to paralysis"."""
+def _harm(tell: Telling, effect: effects.Effect, target: Fighter, traits: Traits) -> None:
+    """Apply a harmful effect other than damage."""
     match effect:
+        case effects.Paralyse() if "paralysis" in traits.immunities:
+            tell(target, "is immune to paralysis")
         case effects.Paralyse():
-            if "paralysis" in traits.immunities:
-                return "is immune to paralysis"
             target.paralysis = max(target.paralysis, effect.turns)
-            return f"is paralysed for {plural(target.paralysis, 'turn')}"
+            tell(target, f"is paralysed for {plural(target.paralysis, 'turn')}")
         case effects.Drain():
             mp, sp = min(effect.mp, target.mp), min(effect.sp, target.sp)
-            ap = min(effect.ap, board.ap(target))
+            ap = min(effect.ap, tell.board.ap(target))
             target.mp -= mp
             target.sp -= sp
             target.change_ap(-ap, effect.turns)
-            return f"loses {amounts(MP=mp, AP=ap, SP=sp) or 'nothing more'}"
+            if lost := amounts(MP=mp, AP=ap, SP=sp):
+                tell(target, f"loses {lost}")
+        case effects.Poison() if "poison" in traits.immunities:
+            tell(target, "is immune to poison")
         case effects.Poison():
-            if "poison" in traits.immunities:
-                return "is immune to poison"
             target.poison = effects.Poison(effect.amount, effect.turns)
-            return f"is poisoned, for {effect.amount} HP each turn"
+            tell(target, f"is poisoned, for {effect.amount} HP each turn")
         case effects.Unequip():
-            return _strip(target)
-    return ""
+            _strip(tell, target)
 
 
-def _support(
-    board: Board, user: Fighter, action: Action, allies: Sequence[Fighter], turn: Turn
-) -> None:
-    """Apply the action's effects to the allies, and announce each distinct result once."""
-    alike: dict[str, list[str]] = defaultdict(list)
-    for effect in action.effects:
-        for ally in allies:
-            if result := _help(board, action, effect, ally):
-                alike[result].append(board.target_title(user, ally))
-    if action.effects and not (alike or action.by_hand):
-        turn.say("It changes nothing.")
-    for result, titles in alike.items():
-        turn.say(f"{'Each of ' if len(titles) > 1 else ''}{listing(titles)} {result}.")
-
-
-def _help(board: Board, action: Action, effect: effects.Effect, target: Fighter) -> str:
-    """Apply an effect to an ally; return text such as "is cured", or "" if there is no news."""
+def _help(tell: Telling, action: Action, effect: effects.Effect, target: Fighter) -> None:
+    board = tell.board
     match effect:
         case effects.Heal():
-            hp = _hp(board, effect, target)
-            return f"recovers {health.restore(board, target, hp, effect.mp)}"
+            health.restore(tell, target, _hp(board, effect, target), effect.mp)
         case effects.Revive():
             health.begin_life(board, target, max(1, _hp(board, effect, target)))
             if effect.full_sp:
                 target.sp = board.card(target).sp
-            return f"is revived: {board.health(target)}, MP {target.mp}, SP {target.sp}"
+            tell(target, "is revived", f"{board.health(target)}, MP {target.mp}, SP {target.sp}")
         case effects.Shield():
             target.shields[action.name] = msgspec.structs.replace(effect)
-            return f"now {effect.describe()}"
+            tell(target, effect.describe())
         case effects.Strengthen():
             target.change_ap(effect.ap, effect.turns)
-            return f"gains {effect.ap} AP (AP {board.ap(target)})"
+            tell(target, f"gains {effect.ap} AP", f"AP {board.ap(target)}")
         case effects.Cure():
-            return "is cured" if _cure(effect, target) else ""
+            if _cure(effect, target):
+                tell(target, "is cured")
         case effects.Unequip():
-            return _strip(target)
-    raise ValueError(f"{action.name} harms its own side")
+            _strip(tell, target)
+        case _:
+            raise ValueError(f"{action.name} harms its own side")
 
 
 def _cure(cure: effects.Cure, target: Fighter) -> bool:
@@ -196,6 +182,7 @@ def _hp(board: Board, effect: effects.Heal | effects.Revive, target: Fighter) ->
     return effect.hp + divide(board.max_hp(target) * effect.hp_percent, 100, effect.round_up)
 
 
-def _strip(target: Fighter) -> str:
-    removed, target.equipment = target.equipment, []
-    return f"loses {listing(removed)}" if removed else ""
+def _strip(tell: Telling, target: Fighter) -> None:
+    if target.equipment:
+        tell(target, f"loses {listing(target.equipment)}")
+    target.equipment = []

@@ -7,6 +7,7 @@ from referee import AnyChange, Change, Move, OneOf, Option, Refusal, Turn
 from sccg import health, turns
 from sccg.board import Board
 from sccg.effects import Poison
+from sccg.health import Telling
 from sccg.moves import SccgTable
 from sccg.pool import pool_of
 from sccg.state import Fighter, FighterId, State
@@ -114,6 +115,9 @@ ADJUSTMENTS = (SetStat, SetItemPoints, SetMoves, Cleanse, Wear, Lose, Swap)
 def adjust(board: Board, adjustment: Move, turn: Turn) -> None:
     state = board.state
     match adjustment:
+        case SetStat(who, "HP", change):
+            fighter = board.fighter(*who)
+            _set_hp(board, fighter, change.applied_to(fighter.hp, board.max_hp(fighter)), turn)
         case SetStat(who, stat, change):
             fighter = board.fighter(*who)
             turn.say(f"{board.title(fighter)}: {_set_stat(board, fighter, stat, change)}.")
@@ -134,14 +138,12 @@ def adjust(board: Board, adjustment: Move, turn: Turn) -> None:
         case Swap(who, reserve):
             _swap(board, board.fighter(*who), reserve)
     for seat in range(len(state.players)):
-        health.update_hp_bonuses(board, seat, turn)
+        health.update_hp_bonuses(Telling(board, turn), seat)
     turns.advance(board, turn)
 
 
 def _set_stat(board: Board, fighter: Fighter, stat: str, change: Change) -> str:
-    """Change one stat, and return how it now stands."""
-    if stat == "HP":
-        return _set_hp(board, fighter, change.applied_to(fighter.hp, board.max_hp(fighter)))
+    """Change a stat other than HP, and return how it now stands."""
     if not fighter.hp:
         raise Refusal(f"{fighter.name} is dead. To revive it, give it HP.")
     match stat:
@@ -164,13 +166,15 @@ def _set_stat(board: Board, fighter: Fighter, stat: str, change: Change) -> str:
     return f"{stat} {figure}"
 
 
-def _set_hp(board: Board, fighter: Fighter, hp: int) -> str:
-    if fighter.hp:
-        return health.wound(board, fighter, fighter.hp - hp)
-    if any(fighter.seat in group for group in board.state.fallen):
+def _set_hp(board: Board, fighter: Fighter, hp: int, turn: Turn) -> None:
+    if any(fighter.seat in group for group in board.state.fallen) and not fighter.hp:
         raise Refusal(f"{board.table.names[fighter.seat]} is out.")
-    health.begin_life(board, fighter, hp)
-    return f"{board.health(fighter)}, {'revived' if hp else 'dead'}"
+    revived = "" if fighter.hp or not hp else ", revived"
+    turn.say(f"{board.title(fighter)}: HP {hp}/{board.max_hp(fighter)}{revived}.")
+    if fighter.hp:
+        health.wound(Telling(board, turn), fighter, fighter.hp - hp, "")
+    else:
+        health.begin_life(board, fighter, hp)
 
 
 def _swap(board: Board, leaving: Fighter, reserve: str) -> None:

@@ -12,7 +12,7 @@ from sccg.traits import Traits
 class Hit(msgspec.Struct):
     damage: int
     working: str
-    """The damage and how it came about: `4 (13 AP - 9 defence)`, or just `19 fire damage`."""
+    """The damage and how it came about: `4 (13 AP - 9 defence)`, or just `19`."""
     is_blocked: bool
     """Whether a shield or a resistance stopped all of the hit, and so its other effects too."""
     traits: Traits
@@ -52,8 +52,8 @@ def work_out_hit(
     if numerator % denominator:
         working += ", rounded up" if damage.round_up else ", rounded down"
     total = divide(numerator, denominator, damage.round_up)
-    if working == _printed(action, damage):
-        return Hit(total, f"{working} damage" if action.element else str(total), is_blocked, traits)
+    if working in (_printed(action, damage), f"{total} AP"):
+        return Hit(total, str(total), is_blocked, traits)
     return Hit(total, f"{total} ({working})", is_blocked, traits)
 
 

@@ -6,6 +6,7 @@ from referee import Card, Move, Turn, listing
 from sccg import actions, health, moves, refusals, turns
 from sccg.board import Board
 from sccg.card_types import BASIC_ATTACK, Action, Item, Spell
+from sccg.health import Telling
 from sccg.state import Charge, Fighter, FighterId
 
 RECOVERY = 5
@@ -52,15 +53,15 @@ def play(board: Board, move: Move, turn: Turn) -> None:
 
 def _warn_of_speed(fighter: Fighter, turn: Turn) -> None:
     if fighter.sp == 0:
-        turn.say(f"That was {fighter.name}'s last SP, so it cannot reach a speed defender.")
+        turn.advise("no SP", f"With no SP, {fighter.name} cannot reach a speed defender.")
     elif fighter.sp <= LOW_SPEED:
-        turn.say(f"{fighter.name} is nearly out of SP.")
+        turn.advise("low SP", f"{fighter.name} is nearly out of SP.")
 
 
 def resign(board: Board, turn: Turn) -> None:
     player = board.state.players[turn.seat]
     player.field, player.reserves, player.resigned = [], [], True
-    health.update_hp_bonuses(board, turn.seat, turn)
+    health.update_hp_bonuses(Telling(board, turn), turn.seat)
     turns.advance(board, turn)
 
 
@@ -77,6 +78,12 @@ def _random_roster(board: Board, turn: Turn) -> list[str]:
     return turn.rng.sample(automatic if len(automatic) >= size else list(characters), size)
 
 
+def _say_with_bonuses(board: Board, turn: Turn, news: str) -> None:
+    """Say a change to the mover's side, together with the bonuses that it starts or ends."""
+    turn.say(f"{news}.")
+    health.update_hp_bonuses(Telling(board, turn, news), turn.seat)
+
+
 def _read_out(card: Card, turn: Turn) -> None:
     if card.by_hand:
         turn.say(f"{card.name}: {card.reminder()}")
@@ -87,10 +94,10 @@ def _pick(board: Board, roster: Sequence[str], turn: Turn) -> None:
     player.field = [board.newcomer(turn.seat, name) for name in roster[:size]]
     player.reserves = list(roster[size:])
     reserves = f", with {listing(player.reserves)} in reserve" if player.reserves else ""
-    turn.say(f"{board.table.names[turn.seat]} fields {listing(roster[:size])}{reserves}.")
+    news = f"{board.table.names[turn.seat]} fields {listing(roster[:size])}{reserves}"
+    _say_with_bonuses(board, turn, news)
     for fighter in player.field:
         _read_out(board.card(fighter), turn)
-    health.update_hp_bonuses(board, turn.seat, turn)
     if not any(other.is_picking for other in board.state.players):
         turn.say("Spend SP with care: it does not come back.")
     for name in roster:
@@ -99,17 +106,19 @@ def _pick(board: Board, roster: Sequence[str], turn: Turn) -> None:
 
 def _attack(board: Board, attacker: Fighter, target: FighterId, boost: int, turn: Turn) -> None:
     attacker.sp -= boost
-    actions.take_effect(board, attacker, BASIC_ATTACK, [board.fighter(*target)], boost, turn)
+    actions.take_effect(
+        Telling(board, turn), attacker, BASIC_ATTACK, [board.fighter(*target)], boost
+    )
 
 
 def _defend(board: Board, defender: Fighter, points: int, turn: Turn) -> None:
     defender.sp -= points
     defender.defence += points
-    stats = f"defence {defender.defence}, SP {defender.sp}"
-    turn.say(f"{defender.name} speed-defends with {points}: {stats}.")
+    total = f"defence {defender.defence}, " if defender.defence != points else ""
+    turn.say(f"{defender.name} speed-defends with {points}: {total}SP {defender.sp}.")
     state = board.state
     if state.round == 1 and not any(player.is_in for player in state.players[: turn.seat]):
-        turn.say("As you go first, it ends before anyone can attack.")
+        turn.advise("going first", "As you go first, it ends before anyone can attack.")
 
 
 def _use(
@@ -130,37 +139,36 @@ def _use(
         turn.tally(turn.seat, "spell", name)
 
     verb = "uses" if isinstance(action, Item) else "charges" if action.charging else "casts"
-    turn.say(f"{user.name} {verb} {name} for {action.price() or 'nothing'}.")
+    news = f"{user.name} {verb} {name}" + (f" for {price}" if (price := action.price()) else "")
+    turn.say(f"{news}.")
     if action.charging:
         user.charges.append(Charge(name, target, boost))
         aim = board.target_title(user, targets[0]) if target else "all enemies"
         turn.say(f"It fires at {aim} when {board.table.names[turn.seat]}'s next turn starts.")
         return
-    if missed:
-        turn.say(f"It cannot reach {listing(missed)}.")
-    actions.take_effect(board, user, action, targets, boost, turn)
+    tell = Telling(board, turn, news)
+    for enemy in missed:
+        tell(enemy, "is out of reach")
+    actions.take_effect(tell, user, action, targets, boost)
 
 
-def _out_of_reach(board: Board, user: Fighter, action: Action) -> list[str]:
+def _out_of_reach(board: Board, user: Fighter, action: Action) -> list[Fighter]:
     enemies = board.enemies(user.seat) if action.is_attack else []
-    return [board.title(one, enemies) for one in enemies if not refusals.reaches(user, one)]
+    return [one for one in enemies if not refusals.reaches(user, one)]
 
 
 def _equip(board: Board, wearer: Fighter, name: str, turn: Turn) -> None:
     wearer.equipment.append(name)
     board.state.players[turn.seat].used.append(name)
     turn.tally(turn.seat, "equipment", name)
-    turn.say(f"{wearer.name} equips {name}: {board.pool.equipment[name].rules_text()}.")
-    _read_out(board.pool.equipment[name], turn)
-    if name in board.pool.equipment_giving_hp:
-        health.update_hp_bonuses(board, turn.seat, turn)
+    card = board.pool.equipment[name]
+    _say_with_bonuses(board, turn, f"{wearer.name} equips {name} ({card.rules_text()})")
+    _read_out(card, turn)
 
 
 def _unequip(board: Board, wearer: Fighter, name: str, turn: Turn) -> None:
     wearer.equipment.remove(name)
-    turn.say(f"{wearer.name} discards {name}.")
-    if name in board.pool.equipment_giving_hp:
-        health.update_hp_bonuses(board, turn.seat, turn)
+    _say_with_bonuses(board, turn, f"{wearer.name} discards {name}")
 
 
 def _go_super(board: Board, fighter: Fighter, turn: Turn) -> None:
@@ -171,26 +179,26 @@ def _go_super(board: Board, fighter: Fighter, turn: Turn) -> None:
     fighter.bonus_hp = board.traits(fighter).bonus_hp
     health.begin_life(board, fighter, board.max_hp(fighter))
     turn.tally(turn.seat, "super", form.name)
-    turn.say(f"{fighter.character} becomes {form.name}: {_stats(board, fighter)}.")
+    news = f"{fighter.character} becomes {form.name} ({_stats(board, fighter)})"
+    _say_with_bonuses(board, turn, news)
     _read_out(form, turn)
-    health.update_hp_bonuses(board, turn.seat, turn)
 
 
 def _replace(board: Board, dead: Fighter, reserve: str, turn: Turn) -> None:
     player, newcomer = board.state.players[turn.seat], board.newcomer(turn.seat, reserve)
     player.reserves.remove(reserve)
     player.field[player.field.index(dead)] = newcomer
-    turn.say(f"{reserve} replaces {dead.name}: {_stats(board, newcomer)}.")
+    _say_with_bonuses(board, turn, f"{reserve} replaces {dead.name} ({_stats(board, newcomer)})")
     _read_out(board.card(newcomer), turn)
-    health.update_hp_bonuses(board, turn.seat, turn)
 
 
 def _recover(board: Board, fighter: Fighter, stat: str, turn: Turn) -> None:
     hp, mp = (RECOVERY, 0) if stat == "hp" else (0, RECOVERY)
     before = fighter.hp, fighter.mp
-    turn.say(f"{fighter.name} recovers {health.restore(board, fighter, hp, mp)}.")
+    health.restore(Telling(board, turn), fighter, hp, mp)
     if before == (fighter.hp, fighter.mp):
-        turn.say(f"Warning: its {stat.upper()} was already full. !undo asks for the move back.")
+        turn.say(f"{fighter.name} rests, but its {stat.upper()} was already full.")
+        turn.advise("waste", "!undo asks for the move back.")
 
 
 def _stats(board: Board, fighter: Fighter) -> str:

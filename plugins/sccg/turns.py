@@ -4,8 +4,8 @@ from referee import Outcome, Seat, Turn
 from sccg import actions, health, refusals
 from sccg.board import Board
 from sccg.effects import Poison
+from sccg.health import Telling
 from sccg.state import Charge, Fighter
-from sccg.traits import Traits
 
 MOVES_IN_A_TURN = 3
 
@@ -82,7 +82,7 @@ def _age_changes(board: Board, fighter: Fighter, turn: Turn) -> None:
         change.turns -= 1
         if not change.turns:
             fighter.ap_change -= change.ap
-            turn.say(f"{change.ap:+} AP wears off {board.title(fighter)}.")
+            Telling(board, turn)(fighter, f"loses its {change.ap:+} AP")
     fighter.timed_changes = [change for change in fighter.timed_changes if change.turns]
 
 
@@ -94,7 +94,8 @@ def _start_turn(board: Board, turn: Turn) -> None:
             if fighter.shields:
                 _age_shields(board, fighter, turn)
             if traits.hp_each_turn or traits.mp_each_turn:
-                _regenerate(board, fighter, traits, turn)
+                tell = Telling(board, turn)
+                health.restore(tell, fighter, traits.hp_each_turn, traits.mp_each_turn)
     for fighter in board.state.players[seat].field:
         if fighter.poison:
             _suffer(board, fighter, fighter.poison, turn)
@@ -104,10 +105,9 @@ def _start_turn(board: Board, turn: Turn) -> None:
 
 
 def _suffer(board: Board, fighter: Fighter, poison: Poison, turn: Turn) -> None:
-    left = health.wound(board, fighter, poison.amount)
-    turn.say(f"{board.title(fighter)} loses {poison.amount} to poison: {left}.")
+    health.wound(Telling(board, turn), fighter, poison.amount, f"loses {poison.amount} to poison")
     if not fighter.hp:
-        health.update_hp_bonuses(board, fighter.seat, turn)
+        health.end_bonuses_of(board, turn, [fighter])
     elif poison.turns:
         poison.turns -= 1
         fighter.poison = poison if poison.turns else None
@@ -119,14 +119,7 @@ def _age_shields(board: Board, fighter: Fighter, turn: Turn) -> None:
             shield.turns -= 1
             if not shield.turns:
                 del fighter.shields[source]
-                turn.say(f"{source} wears off {board.title(fighter)}.")
-
-
-def _regenerate(board: Board, fighter: Fighter, traits: Traits, turn: Turn) -> None:
-    hp = min(traits.hp_each_turn, board.max_hp(fighter) - fighter.hp)
-    mp = min(traits.mp_each_turn, board.card(fighter).mp - fighter.mp)
-    if hp or mp:
-        turn.say(f"{board.title(fighter)} regains {health.restore(board, fighter, hp, mp)}.")
+                Telling(board, turn)(fighter, f"loses {source}")
 
 
 def _fire(board: Board, caster: Fighter, charge: Charge, turn: Turn) -> None:
@@ -143,5 +136,6 @@ def _fire(board: Board, caster: Fighter, charge: Charge, turn: Turn) -> None:
     if obstacle:
         turn.say(f"{action.name} is discarded, as {obstacle}.")
     else:
-        turn.say(f"{board.title(caster)} fires {action.name}.")
-        actions.take_effect(board, caster, action, targets, charge.boost, turn)
+        tell = Telling(board, turn, f"{board.title(caster)} fires {action.name}")
+        turn.say(f"{tell.cause}.")
+        actions.take_effect(tell, caster, action, targets, charge.boost)

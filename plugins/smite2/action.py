@@ -1,4 +1,4 @@
-"""One move being carried out: the basic things that can happen in it, each told as it happens."""
+"""One move being carried out: the basic things that can happen in it, and their reports."""
 
 from collections import deque
 from collections.abc import Iterable, Sequence
@@ -6,7 +6,7 @@ from itertools import count
 from operator import attrgetter
 from typing import NamedTuple
 
-from referee import Seat, Table, Turn, plural
+from referee import Seat, Table, Turn
 from smite2.card_types import MAX_LEVEL
 from smite2.effects import Trigger, Triggered, rules_text
 from smite2.naming import counted, tagged
@@ -41,6 +41,9 @@ class Action:
         self.queue: deque[Queued] = deque()
         self.side_effects: list[str] = []
         """What keywords did, which is told after the blow that set them off."""
+        self._causes: dict[str, str] = {}
+        """The words for a card as a cause, where they are more than its name."""
+        self._cause = ""
 
     @property
     def is_over(self) -> bool:
@@ -57,14 +60,29 @@ class Action:
                 return f"{self.names[unit.owner]}'s {name}"
         return name
 
-    def health(self, units: Sequence[Unit]) -> str:
-        """Return the units with their HP: `Thor (HP 2/6) and Clay Soldier (HP 0/2) x3`."""
-        stats = self.stats(units)
-        texts = []
+    def introduce(self, card: str, words: str) -> None:
+        """Say that a card is played. What it does at once is told in the same sentence."""
+        self.say(f"{words}.")
+        self._causes[card] = words
+
+    def report(self, source: str, who: str, what: str, now: str = "") -> None:
+        """Report one result of a card's effect."""
+        latest = self.turn.reports[-1].cause.removesuffix(".") if self.turn.reports else ""
+        self._cause = latest if latest == self._causes.get(source) else source
+        self.turn.report(self._cause, who, what, now)
+
+    def report_units(self, source: str, units: Iterable[Unit], what: str) -> None:
         for unit in units:
-            own = stats[unit.id]
-            texts.append(f"{self.name(unit, dead=not own.hp)} (HP {own.hp}/{own.max_hp})")
-        return counted(texts)
+            self.report(source, self.name(unit), what)
+
+    def report_health(self, source: str, units: Sequence[Unit], what: str) -> None:
+        for unit, own in zip(units, self.stats(units).values(), strict=True):
+            name = self.name(unit, dead=not own.hp)
+            self.report(source, name, what, f"HP {own.hp}/{own.max_hp}")
+
+    def report_deaths(self, units: Iterable[Unit]) -> None:
+        for unit in units:
+            self.turn.report(self._cause, self.name(unit, dead=True), "dies!")
 
     def keywords(self, unit: Unit) -> tuple[Keyword, ...]:
         return keywords_of(self.pool, self.board, unit)
@@ -155,28 +173,28 @@ class Action:
         return drawn
 
     def draw_extra(self, seat: Seat, wanted: int = 1) -> str:
-        """Draw extra cards and tell the player which; return text such as `Bob draws 2 cards`."""
+        """Draw extra cards and tell the player which; return text such as `draws 2`."""
         if drawn := self.draw(seat, wanted):
             self.turn.tell(seat, f"You draw {counted(drawn)}.")
-            return f"{self.names[seat]} draws {plural(len(drawn), 'card')}"
-        return f"{self.names[seat]} has no card to draw"
+            return f"draws {len(drawn)}"
+        return "has no card to draw"
 
     def discard(self, seat: Seat, wanted: int) -> str:
-        """Discard cards at random from a hand; return text such as `Bob discards Thor`."""
+        """Discard cards at random from a hand; return text such as `discards Thor`."""
         hand = self.piles[seat].hand
         lost = self.turn.rng.sample(hand, min(wanted, len(hand)))
         for card in lost:
             hand.remove(card)
         self.board.players[seat].discards += lost
         self.turn.show_hand(seat)
-        return f"{self.names[seat]} discards {counted(lost) or 'nothing'}"
+        return f"discards {counted(lost) or 'nothing'}"
 
     def level_up(self, seat: Seat, levels: int = 1) -> str:
-        """Raise the player's level, up to the limit; return text such as `Bob reaches level 3`."""
+        """Raise the player's level, up to the limit; return text such as `reaches level 3`."""
         player = self.board.players[seat]
         verb = "stays at" if player.level == MAX_LEVEL else "reaches"
         player.level = min(MAX_LEVEL, player.level + levels)
-        return f"{self.names[seat]} {verb} level {player.level}"
+        return f"{verb} level {player.level}"
 
     def add_unit(self, seat: Seat, card: str) -> Unit:
         units = self.board.players[seat].units
@@ -212,7 +230,9 @@ class Action:
         if structure is self.board.players[owner].titan:
             self.board.phase, self.board.winner = "over", destroyer
             return
-        self.say(f"{structure.card} falls: {self.level_up(destroyer)}, {self.draw_extra(owner)}.")
+        self.say(f"{structure.card} falls!")
+        gains = (destroyer, self.level_up(destroyer)), (owner, self.draw_extra(owner))
+        self.say(f"{', '.join(f'{self.names[seat]} {gain}' for seat, gain in gains)}.")
         following = self.board.players[owner].active_structure
         powers = rules_text(self.pool.cards[following.card].effects, self.voice(owner))
         weakness = ", and one hit on it wins" if following.max_hp == 1 else ""

@@ -229,7 +229,7 @@ def adjust(action: Action, adjustment: Move) -> None:
                 _check_room(action, seat)
                 action.add_unit(seat, card)
         case Draw(seat, count):
-            action.say(f"{action.draw_extra(seat, count)}.")
+            action.say(f"{action.names[seat]} {action.draw_extra(seat, count)}.")
         case NewLocation():
             action.turn_over_location(action.turn.seat)
         case _:
@@ -243,7 +243,7 @@ def _adjust_own_cards(action: Action, seat: Seat, adjustment: Move) -> None:
     piles, turn = action.piles[seat], action.turn
     match adjustment:
         case DiscardAtRandom(count):
-            action.say(f"{action.discard(seat, count)}.")
+            action.say(f"{action.names[seat]} {action.discard(seat, count)}.")
         case MoveCard(pile, card, place):
             _move_card(action, seat, card, pile, place)
             shown = card if "discard" in (pile, place) else "a card"

@@ -86,16 +86,12 @@ def _absorb(
 ) -> int:
     """Have each blocker in turn take what it can of the damage. Return how much they stopped."""
     left = damage = sum(stats[striker.id].atk for striker in strikers)
-    hit = []
     for blocker in blockers:
         if absorbed := min(left, stats[blocker.id].hp):
             action.hurt(blocker, absorbed, strikers)
             action.trigger("blocks", blocker, blocker.owner, strikers)
             left -= absorbed
-            hit.append(blocker)
-    if hit:
-        verb = "blocks" if len(hit) == 1 else "block"
-        action.say(f"{action.health(hit)} {verb} {damage - left}.")
+            action.report_health("", [blocker], f"blocks {absorbed}")
     return damage - left
 
 
@@ -104,11 +100,10 @@ def _tell_strike(
 ) -> None:
     target = action.structure_name(structure)
     if blocked == damage:
-        action.say(f"Nothing reaches {target}{hp_left(structure)}.")
+        action.say(f"Nothing reaches {target}.")
         return
-    working = f" ({damage} ATK - {blocked} blocked)" if blocked else ""
     party = _units_who(action, strikers, "hit")
-    action.say(f"{party} {target} for {damage - blocked}{working}{hp_left(structure)}.")
+    action.say(f"{party} {target} for {damage - blocked}{hp_left(structure)}.")
 
 
 def _units_who(action: Action, units: list[Unit], verb: str) -> str:

@@ -194,7 +194,7 @@ def _block(board: Board) -> Prompt:
     return Prompt(
         other(board.on_turn),
         (moves.Block, moves.NoBlock),
-        "{player} to block, or to say no block",
+        "{player} to block, or say no block",
         default=moves.NoBlock(),
         closed=f"Your {structure.card} is under attack: block with your units, or say no block.",
         turn=board.turn,
@@ -207,4 +207,4 @@ def _outcome(table: Table[Options], board: Board) -> Outcome:
         return Outcome([], f"The decks are empty, and no structure has hit a new low in {rounds}.")
     loser = other(board.winner)
     titan = board.players[loser].titan
-    return Outcome([[board.winner], [loser]], f"{table.names[loser]}'s {titan.card} falls.")
+    return Outcome([[board.winner], [loser]], f"{table.names[loser]}'s {titan.card} falls!")

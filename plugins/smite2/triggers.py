@@ -6,7 +6,7 @@ from smite2.action import Action, Queued, by_age, hp_left
 from smite2.effects import FULLY
 from smite2.naming import counted, times
 from smite2.selectors import ForEach, Provided
-from smite2.state import Boon, InPlay, Unit, other
+from smite2.state import Boon, Building, InPlay, Unit, other
 from smite2.stats import count, dead_units, extra_damage, fitting, is_among
 
 LONGEST_CHAIN = 100
@@ -34,8 +34,7 @@ def _remove_dead_units(action: Action) -> None:
         action.say(action.side_effects.pop(0))
     # A death can end an aura that kept another unit alive.
     while dead := dead_units(action.pool, action.board):
-        names = counted(action.name(unit, dead=True) for unit in dead)
-        action.say(f"{names} {'dies' if len(dead) == 1 else 'die'}.")
+        action.report_deaths(dead)
         _remove(action, dead)
 
 
@@ -101,11 +100,11 @@ def _do_for(
         case effects.Summon():
             _summon(action, source, seat, effect.token, amount)
         case effects.Draw():
-            action.say(f"{source}: {action.draw_extra(seat, amount)}.")
+            action.report(source, action.names[seat], action.draw_extra(seat, amount))
         case effects.Discard():
-            action.say(f"{source}: {action.discard(seat, amount)}.")
+            action.report(source, action.names[seat], action.discard(seat, amount))
         case effects.LevelUp():
-            action.say(f"{source}: {action.level_up(seat, amount)}.")
+            action.report(source, action.names[seat], action.level_up(seat, amount))
 
 
 def _count(action: Action, queued: Queued, what: ForEach | Provided) -> int:
@@ -151,23 +150,23 @@ def _affect(
             amount = _damage(action, queued, scale * amount)
             dealt = sum(action.hurt(unit, amount, [queued.source]) for unit in units)
             action.steal_life(queued.source, dealt)
-            action.say(f"{source} deals {amount} to {action.health(units)}.")
+            action.report_health(source, units, f"takes {amount}")
         case effects.Heal(amount=amount):
             if wounded := [unit for unit in units if unit.damage]:
                 for unit in wounded:
                     unit.damage = 0 if amount == FULLY else max(0, unit.damage - scale * amount)
-                action.say(f"{source} heals {action.health(wounded)}.")
+                action.report_health(source, wounded, "heals")
         case effects.Buff():
             _buff(action, queued, effect, units, scale)
         case effects.Stun():
             for unit in units:
                 unit.resting = "stunned"
-            action.say(f"{source} stuns {counted(map(action.name, units))}.")
+            action.report_units(source, units, "is stunned")
         case effects.Destroy():
-            action.say(f"{source} destroys {counted(map(action.name, units))}.")
+            action.report_units(source, units, f"is destroyed by {source}!")
             _remove(action, units)
         case effects.Return():
-            action.say(f"{source} returns {counted(map(action.name, units))} to hand.")
+            action.report_units(source, units, "returns to hand")
             for unit in units:
                 action.return_to_hand(unit)
         case effects.Silence():
@@ -175,13 +174,13 @@ def _affect(
                 unit.damage = max(0, unit.damage - max(0, unit.extra_hp))
                 unit.extra_atk = unit.extra_hp = 0
                 unit.keywords, unit.boons, unit.is_silenced = (), (), True
-            action.say(f"{source} silences {counted(map(action.name, units))}.")
+            action.report_units(source, units, "is silenced")
         case effects.Steal():
             taken = units[: action.room_for(queued.seat)]
             names = counted(map(action.name, taken)) or "nobody, as there is no room"
             for unit in taken:
                 action.hand_over(unit)
-            action.say(f"{source}: {action.names[queued.seat]} takes control of {names}.")
+            action.report(source, action.names[queued.seat], f"takes control of {names}")
 
 
 def _buff(
@@ -197,10 +196,8 @@ def _buff(
         unit.keywords += new
         if effect.until:
             unit.boons += (Boon(board.turn + is_enemys_turn_next, atk, hp, new),)
-    names = counted(map(action.name, units))
-    whom = "itself" if names == source else names
     gains = effects.gains(atk, hp, effect.keywords) + effect.span(action.voice(queued.seat))
-    action.say(f"{source} gives {whom} {gains}.")
+    action.report_units("" if units == [queued.source] else source, units, f"gets {gains}")
 
 
 def end_boons(action: Action) -> None:
@@ -226,14 +223,14 @@ def _recover(action: Action, queued: Queued, effect: effects.Recover) -> None:
             discards.remove(card)
         action.piles[seat].hand += taken
         action.turn.show_hand(seat)
-        action.say(f"{queued.source.card} returns {counted(taken)} to {action.names[seat]}'s hand.")
+        action.report(queued.source.card, action.names[seat], f"takes back {counted(taken)}")
 
 
 def _hit_structure(action: Action, source: InPlay, owner: Seat, amount: int) -> None:
     structure = action.board.players[owner].active_structure
     action.damage_structure(structure, amount)
     target = action.structure_name(structure)
-    action.say(f"{source.card} deals {amount} to {target}{hp_left(structure)}.")
+    action.report(source.card, target, f"takes {amount}", _health_of(structure))
     if not structure.hp:
         action.destroy_structure(structure)
     if owner != source.owner:
@@ -244,8 +241,13 @@ def _repair_structure(action: Action, queued: Queued, amount: int) -> None:
     structure = action.board.players[queued.seat].active_structure
     if healed := min(amount, structure.max_hp - structure.hp):
         structure.hp += healed
-        target = "itself" if queued.source is structure else action.structure_name(structure)
-        action.say(f"{queued.source.card} heals {target} by {healed}{hp_left(structure)}.")
+        cause, name = queued.source.card, action.structure_name(structure)
+        cause = "" if queued.source is structure else cause
+        action.report(cause, name, f"heals {healed}", _health_of(structure))
+
+
+def _health_of(structure: Building) -> str:
+    return hp_left(structure).removeprefix(": ")
 
 
 def _summon(action: Action, source: str, seat: Seat, name: str, amount: int) -> None:
@@ -256,9 +258,9 @@ def _summon(action: Action, source: str, seat: Seat, name: str, amount: int) -> 
     if made:
         token = action.pool.units[name]
         tokens = times(f"{token.name} ({token.atk}/{token.hp})", made)
-        action.say(
-            f"{source} summons {tokens} for {action.names[seat]}. {token.reminder()}".strip()
-        )
+        action.report(source, action.names[seat], f"gets {tokens}")
+        if token.by_hand:
+            action.say(token.reminder())
     if made < amount:
         lost = times(name, amount - made)
-        action.say(f"{action.names[seat]} has no room for {lost}.")
+        action.report(source, action.names[seat], f"has no room for {lost}")

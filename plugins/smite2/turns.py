@@ -18,7 +18,7 @@ def begin_turn(action: Action) -> None:
     board.turn += 1
     board.phase = "play"
     board.attacker.spent = 0
-    opening = f"Round {round_of(board.turn)}: {action.level_up(seat)}"
+    opening = f"Round {round_of(board.turn)}: {action.names[seat]} {action.level_up(seat)}"
     if board.turn == 1:
         action.say(f"{opening}.")
         action.turn.irreversible()
@@ -38,7 +38,7 @@ def play_card(action: Action, seat: Seat, name: str, target: int | None) -> None
     board.players[seat].spent += cost
     action.turn.tally(seat, "card", name)
     played, powers = _introduction(action.pool, name, cost, action.voice(seat))
-    action.say(f"{action.names[seat]} plays {played}")
+    action.introduce(name, f"{action.names[seat]} plays {played}")
     if powers:
         action.say(powers)
     if card.by_hand:
@@ -73,10 +73,10 @@ def _introduction(pool: Pool, name: str, cost: int, voice: Voice) -> tuple[str, 
     if change := cost - card.cost:
         price += f" ({card.cost} {'-' if change < 0 else '+'} {abs(change)})"
     if isinstance(card, Item):
-        return f"{card.name} for {price}.", card.text(voice) if card.stays else ""
+        return f"{card.name} for {price}", card.text(voice) if card.stays else ""
     later = [e for e in card.effects if not (isinstance(e, Triggered) and e.when == "played")]
     powers = f"{card.keyword_text()} {rules_text(later, voice)}".strip()
-    return f"{card.name} ({card.atk}/{card.hp}) for {price}.", powers
+    return f"{card.name} ({card.atk}/{card.hp}) for {price}", powers
 
 
 def end_turn(action: Action) -> None:

@@ -18,6 +18,7 @@ from referee.app import card_report, data_commands, local, logs, service
 from referee.app.options import Data, File, Format, Paths, Verbosity
 from referee.app.serve import serve_networks
 from referee.core.match.record import Level
+from referee.core.match.settings import Pages
 from referee.core.storage.store import Store
 from referee.core.values.durations import TimeControl
 from referee.core.values.errors import Refusal, StoreError
@@ -90,6 +91,7 @@ def _play(
     )
     # A script starts afresh unless it is told where to carry on; a person's match always waits.
     data = data or config.data or (default_data("terminal") if at_keyboard else None)
+    config.settings.pages = Pages(str((data / "pages" if data else Path()).absolute()), "")
     store = Store(data)
     with service.open_referee(plugins, config, store, rooms=local.Everyone()) as referee:
         referee.entered([local.ROOM])

@@ -17,11 +17,13 @@ from referee.core.storage.database import FILE_NAME
 from referee.core.storage.runs import CountedStore
 from referee.core.storage.store import Store
 from referee.core.values.errors import Refusal
+from referee.core.values.messages import Attachment
 from referee.core.values.text import clean, plural
 from referee.loading import config as configuration
 from referee.loading.config import Config, default_data
 from referee.loading.plugins import Plugins
 from referee.pages.making import material_for, page_of
+from referee.pictures.rendering import picture_of_step
 
 app = typer.Typer()
 
@@ -33,8 +35,12 @@ def replay(
     config: File = None,
     paths: Paths = None,
     html: Annotated[Path | None, typer.Option(metavar="FILE", help="Write it as a page.")] = None,
+    png: Annotated[Path | None, typer.Option(metavar="FILE", help="Write a picture.")] = None,
+    step: Annotated[int | None, typer.Option(min=0, help="The picture's step: the last.")] = None,
 ) -> None:
     """Replay a finished match from its seed and its log, and verify both."""
+    if step is not None and not png:
+        raise Refusal("--step chooses the step of a picture, so give --png FILE too.")
     plugins = Plugins.installed(paths or [])
     with _reading(_folder(data, config, plugins)) as store:
         try:
@@ -45,19 +51,22 @@ def replay(
                 raise Refusal(f"Match {id} is not over, so its seed is still secret.")
             lines = list(replaying.replay(store, plugins.games(), match))
             if html:
-                _write_page(store, plugins, id, html)
+                _write(html, page_of(*material_for(store, plugins.games(), id, None)))
+            if png:
+                recording = replaying.recording_of(store, plugins.games(), match)
+                _write(png, picture_of_step(recording, len(lines) - 1 if step is None else step))
         except (replaying.ReplayError, msgspec.MsgspecError) as error:
             raise Refusal(f"Match {id} is NOT verified: {error}.") from error
-    for number, said in enumerate([] if html else lines):
+    for number, said in enumerate([] if html or png else lines):
         typer.echo(f"{number}. {clean(said)}" if said else "", nl=bool(said))
     typer.echo(f"Seed:    {match.play.seed.hex()}\nSHA-256: {match.play.commitment}")
     steps = plural(match.play.entries, "step")
     typer.echo(f"Match {id} is verified: the seed has that hash, and its {steps} give its end.")
 
 
-def _write_page(store: Store, plugins: Plugins, id: int, file: Path) -> None:
+def _write(file: Path, made: Attachment) -> None:
     try:
-        file.write_bytes(page_of(*material_for(store, plugins.games(), id, None)).content)
+        file.write_bytes(made.content)
     except OSError as error:
         raise Refusal(f"Cannot write {file}: {error.strerror}.") from error
     typer.echo(f"Wrote {file}.")

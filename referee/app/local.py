@@ -6,10 +6,8 @@ from functools import partial
 from referee.app import exports, playtests
 from referee.computer import search
 from referee.computer.hints import hint_for
-from referee.core.match.errands import Export
 from referee.core.referee import Referee, Rooms
-from referee.core.values.messages import Address, Attachment, Incoming, Outgoing, Person
-from referee.pages.making import page_of
+from referee.core.values.messages import Address, Incoming, Outgoing, Person
 
 NETWORK = "terminal"
 ROOM = Address(NETWORK, "table")
@@ -48,16 +46,13 @@ def catch_up(referee: Referee) -> None:
                 request, live.match.play.entries, partial(hint_for, live, request.seat)
             )
         elif referee.errands.exports:
-            export = referee.errands.exports.pop(0)
-            exports.answer(referee, export, partial(_page, referee, export))
+            exports.make_here(referee, referee.errands.exports.pop(0))
+        elif referee.errands.pictures:
+            exports.make_here(referee, referee.errands.pictures.pop(0))
         elif referee.errands.playtests:
             playtests.run_here(referee, referee.errands.playtests.pop(0))
         else:
             return
-
-
-def _page(referee: Referee, export: Export) -> Attachment:
-    return page_of(*exports.material(referee, export))
 
 
 def replies(referee: Referee) -> Iterator[Outgoing]:

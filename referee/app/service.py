@@ -5,6 +5,7 @@ import math
 import time
 from collections.abc import Coroutine, Iterator
 from contextlib import closing, contextmanager
+from functools import partial
 from typing import Any
 
 import structlog
@@ -14,19 +15,18 @@ from referee.app.computers import Computers
 from referee.app.time_limit import TimeLimit
 from referee.app.workers import Workers
 from referee.core.contract.results import Result
-from referee.core.match.errands import Export
+from referee.core.match.errands import Export, PictureRequest
 from referee.core.referee import Host, Referee
 from referee.core.storage.store import Store
 from referee.core.values.messages import Attachment, Person
 from referee.loading.config import Config
 from referee.loading.plugins import Plugins
-from referee.pages.making import page_of
 from referee.transports.base import Transport
 
 log = structlog.get_logger()
 
 _OVERDUE = 20
-_FOR_A_PAGE = 60
+_FOR_A_FILE = 60
 _SETTLING = 0.5
 """Seconds for lines that a server had read, but not yet passed on, when it answered."""
 
@@ -64,7 +64,9 @@ class Service:
 
     def jobs(self) -> list[Coroutine[None, None, None]]:
         """Return the background coroutines that run timers, computer players and errands."""
-        return [self.keep_time(), self.play_computers(), self.make_pages(), self.run_playtests()]
+        errands = self.referee.errands
+        files = [self.make_files(errands.exports), self.make_files(errands.pictures)]
+        return [self.keep_time(), self.play_computers(), *files, self.run_playtests()]
 
     def notify(self) -> None:
         if self._is_keeping_time:  # It is about to wake, and a freeze may come before it does.
@@ -139,19 +141,20 @@ class Service:
         log.warning("the network does not answer, so its clocks are stopped", network=name)
         self._listening.check_overdue(name)
 
-    async def make_pages(self) -> None:
-        waiting = self.referee.errands.exports
+    async def make_files(self, waiting: list[Export] | list[PictureRequest]) -> None:
         while True:
             while not waiting:
-                await self.changed()
-            page = asyncio.ensure_future(self._page(waiting[0]))
-            await asyncio.gather(page, return_exceptions=True)
-            exports.answer(self.referee, waiting.pop(0), page.result)
+                await self._changed_or(None)
+            request = waiting.pop(0)
+            made = asyncio.ensure_future(self._make(request))
+            await asyncio.gather(made, return_exceptions=True)
+            exports.deliver(self.referee, request, made.result)
             self.notify()
 
-    async def _page(self, export: Export) -> Attachment:
-        material = exports.material(self.referee, export)
-        return await self._workers.run(page_of, *material, seconds=_FOR_A_PAGE, is_slow=True)
+    async def _make(self, request: Export | PictureRequest) -> tuple[exports.Job, Attachment]:
+        job = exports.job_for(self.referee, request)
+        run = partial(self._workers.run, is_slow=True, is_awaited=request.asker is not None)
+        return job, await run(job.work, *job.arguments, seconds=_FOR_A_FILE)
 
     async def run_playtests(self) -> None:
         waiting = self.referee.errands.playtests

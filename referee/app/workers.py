@@ -14,7 +14,7 @@ from collections.abc import Callable, Iterable
 from contextlib import nullcontext
 from functools import cache, partial
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 from referee.app import logs
 from referee.core.match.record import Entry, Match
@@ -23,7 +23,6 @@ from referee.core.replay import Recording
 from referee.loading.plugins import Plugins
 
 T = TypeVar("T")
-_Packed = tuple[Match, bytes, list[Entry]]
 
 _TO_START = 30
 """Seconds that a worker has beyond its work's, before it is ended from outside."""
@@ -32,6 +31,14 @@ _MOST_SLOW = 4
 
 class WorkerLost(Exception):
     """A worker crashed, or ran past its time."""
+
+
+class _Packed(NamedTuple):
+    """A `Recording` without its game, which the worker has for itself."""
+
+    match: Match
+    cards: bytes
+    log: list[Entry]
 
 
 class Workers:
@@ -51,17 +58,15 @@ class Workers:
     async def run(
         self,
         work: Callable[..., T],
-        recording: Recording | None,
-        *more: Any,
+        *arguments: Any,
         seconds: float,
         is_slow: bool,
         is_awaited: bool = True,
     ) -> T:
-        """Return `work(recording, *more)` from a subprocess; a crash or timeout is `WorkerLost`."""
+        """Return `work(*arguments)` from a subprocess; a crash or timeout is `WorkerLost`."""
         import anyio.to_process  # Many runs never need it.
 
-        packed = (recording.match, recording.cards.encoded, recording.log) if recording else None
-        job = partial(_in_worker, self._plugins, seconds, work, packed, more)
+        job = partial(_in_worker, self._plugins, seconds, work, _packed(list(arguments)))
         outside = nullcontext() if is_awaited else self._unwatched[is_slow]
         worker = self._slow if is_slow else self._quick
         try:
@@ -72,22 +77,27 @@ class Workers:
             raise WorkerLost(f"a worker crashed, or took over {seconds} seconds") from error
 
 
+def _packed(value: Any) -> Any:
+    if isinstance(value, Recording):
+        return _Packed(value.match, value.cards.encoded, value.log)
+    return list(map(_packed, value)) if type(value) is list else value
+
+
+def _unpacked(value: Any, games: dict[str, Rulebook]) -> Any:
+    if isinstance(value, _Packed):
+        rulebook = games[value.match.game]
+        cards = rulebook.pinned(value.match.terms.cards, lambda _: value.cards)
+        return Recording(value.match, rulebook, cards, value.log)
+    return [_unpacked(each, games) for each in value] if type(value) is list else value
+
+
 def _in_worker(
-    plugins: tuple[Path, ...],
-    seconds: float,
-    work: Callable[..., T],
-    packed: _Packed | None,
-    more: tuple[Any, ...],
+    plugins: tuple[Path, ...], seconds: float, work: Callable[..., T], arguments: list[Any]
 ) -> T:
     games = _set_up(plugins)
     faulthandler.dump_traceback_later(seconds, exit=True)  # It ends even a loop in C.
     try:
-        if packed is None:
-            return work(None, *more)
-        match, cards, log = packed
-        rulebook = games[match.game]
-        pinned = rulebook.pinned(match.terms.cards, lambda _: cards)
-        return work(Recording(match, rulebook, pinned, log), *more)
+        return work(*_unpacked(arguments, games))
     except Exception as error:
         error.add_note(traceback.format_exc())  # A traceback does not cross to another process.
         raise

@@ -29,7 +29,7 @@ from referee.core.storage import erasing
 from referee.core.storage.seeks import Seeks
 from referee.core.storage.store import NEVER, Notes, Store
 from referee.core.values.errors import Refusal
-from referee.core.values.messages import Address, Attachment, Incoming, Person
+from referee.core.values.messages import Address, Attachment, Incoming, Person, Subject
 from referee.core.values.people import Who
 
 __all__ = ["Event", "Heard", "Host", "Referee", "Rooms"]
@@ -235,6 +235,23 @@ class Referee:
             place, thread = asker.origin, asker.thread
             message = self.engine.replies.post(place, [text], asked=True, thread=thread)
             message.attachment = attachment
+
+    def show_turn(
+        self, match: int, entries: int, picture: Attachment, link: Callable[[], str]
+    ) -> None:
+        """Give a match's rooms its picture, or the `link` to it, unless the match has moved on.
+
+        What `link` raises is the caller's to handle.
+        """
+        live, subject = self.position(match), Subject(match, "picture")
+        is_current = live.match.play.entries == entries
+        for room in self.engine.illustrator.rooms_to_show(live) if is_current else ():
+            thread = live.match.thread if room == live.match.room else None
+            is_uploaded = room.network in self.settings.file_networks
+            text = picture.description if is_uploaded else f"{live.title}: {link()}"
+            with self._guard(None):
+                message = self.engine.replies.post(room, [text], subject=subject, thread=thread)
+                message.attachment = picture if is_uploaded else None
 
     # Matches, for computer players and for tests
 

@@ -3,11 +3,12 @@
 import re
 import unicodedata
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from inspect import get_annotations
 from itertools import filterfalse
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from referee.core.contract.cards import LONGEST_NAME, Card, CardFormat, Cards
+from referee.core.contract.cards import ART_SUFFIXES, LONGEST_NAME, Card, CardFormat, Cards
 from referee.core.contract.game import GameInfo
 from referee.core.contract.validation import conform
 from referee.core.values.text import clean, did_you_mean, key, listing, quoted
@@ -16,6 +17,7 @@ from referee.loading.english_files import EnglishFile, NoCards
 from referee.loading.files import SHEETS, FileFaults
 from referee.loading.toml import read_toml
 
+_LARGEST_ART = 5_000_000
 KINDS_OF_FILE = ".txt, .md, .csv, .xlsx or .toml"
 _SEEMS_TO_BE_CARDS = re.compile(r"\.(xls|numbers|docx?|rtf|json|ya?ml|toml\.txt)$", re.IGNORECASE)
 
@@ -109,6 +111,20 @@ def _game_of(file: CardFile, games: Sequence[GameInfo]) -> str:
     return (whole or fitting)[0]
 
 
+def _find_art(card: Card, written: _Written) -> list[str]:
+    """Make the path of a card's art absolute, and return a fault if it cannot be used."""
+    if not card.art or "art" in get_annotations(type(card)):
+        return []  # A field of that name that is a game's own means something else.
+    folder = written.path if written.path.is_dir() else written.path.parent
+    file = (folder / card.art).resolve()
+    card.art = str(file)
+    if not file.is_file():
+        return [written.fault("art", f"there is no file {file}.")]
+    if file.suffix.lower() not in ART_SUFFIXES or file.stat().st_size > _LARGEST_ART:
+        return [written.fault("art", "should be a PNG or JPEG file of at most 5 MB.")]
+    return []
+
+
 def load(form: CardFormat, extra: Sequence[CardFile] = ()) -> Cards:
     """Return a game's TOML cards, with `extra` adding or replacing, or raise `FileFaults`."""
     faults: list[str] = []
@@ -131,6 +147,7 @@ def load(form: CardFormat, extra: Sequence[CardFile] = ()) -> Cards:
         faults += [card.fault(fault.place(), fault.message) for fault in found]
         if fitted:
             fitted.name = card.name
+            faults += _find_art(fitted, card)
             by_kind[card.kind].append(fitted)
         else:
             broken.add(card.name)

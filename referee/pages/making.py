@@ -1,30 +1,38 @@
-"""Makes and publishes pages. Only `material_for` reads the store: the rest can run elsewhere."""
+"""Makes pages. Only `material_for` reads the store: the rest can run elsewhere."""
 
 from base64 import b64encode
-from collections.abc import Mapping
-from functools import cache
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from functools import cache, partial
 from hashlib import sha256
 from importlib.resources import files
-from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from referee.core.match.live import LiveMatch
+from referee.core.match.live import SHOWN_OF_HASH
 from referee.core.match.rulebook import Rulebook
-from referee.core.match.settings import Pages
-from referee.core.match.wording import line_up, situation
-from referee.core.replay import Recording, recording_of, steps
+from referee.core.replay import Recording, ReplayError, recording_of
 from referee.core.storage.store import Store
 from referee.core.storage.tournaments import Tournaments
 from referee.core.tournament import bulletins
 from referee.core.tournament.bracket import Tournament
-from referee.core.values.documents import Layout, laid_out, spans_of
+from referee.core.tournament.ranking import TIE_BREAKS
 from referee.core.values.messages import Attachment
+from referee.core.values.reports import stressed
 from referee.core.values.text import clean
 from referee.pages import swing
-from referee.pages.swing import Chart, Moment, chart_of
+from referee.pages.stories import Story, story_of
 
 if TYPE_CHECKING:
     from jinja2 import Template
+
+_MOST_ENTRIES = 10_000
+"""How much play a tournament's page holds. The latest matches come first."""
+_TIE_BREAKS = {
+    "Direct": "points against those who are level with you",
+    "Buchholz": "the sum of your opponents' points",
+    "SB": "the points of those whom you beat, and half the points of those with whom you drew",
+    "Wins": "pairings won by play",
+}
 
 
 class Material(NamedTuple):
@@ -32,51 +40,14 @@ class Material(NamedTuple):
     tournament: Tournament | None
     game: str
     """The game's title."""
-
-
-class Step(NamedTuple):
-    said: str
-    stage: str
-    sheet: list[Layout]
-
-
-class Story(NamedTuple):
-    """A match as the room saw it, step by step."""
-
-    title: str
-    players: str
-    result: str
-    steps: list[Step]
-    chart: Chart | None
-    seed: str
-    commitment: str
-
-
-def story_of(recording: Recording) -> Story:
-    """Replay a match and return its steps, result and chart for a page, or raise `ReplayError`."""
-    told, moments = [], []
-    for live in steps(recording):
-        entry, game = live.new_entries[-1], live.game
-        if entry.said or not entry.hidden:
-            view = game.observe(live.rulebook.copy(live.state), None)
-            sheet = list(laid_out(game.render(view), full=True))
-            told.append(Step(entry.said, game.stage(view), sheet))
-            moments.append(Moment(game, view, sheet))
-    match = recording.match
-    end = LiveMatch(match, recording.rulebook, recording.cards)
-    result = situation(end)
-    if match.outcome and match.outcome.reason:
-        result += f" ({match.outcome.reason.rstrip('.')})"
-    chart = chart_of(recording.rulebook, moments)
-    return Story(
-        end.title, line_up(end), result, told, chart, match.play.seed.hex(), match.play.commitment
-    )
+    pairings: list[Recording]
+    """The matches that a tournament's own page leads to."""
 
 
 def material_for(
     store: Store, games: Mapping[str, Rulebook], match_id: int | None, tournament_id: int | None
 ) -> Material:
-    """Load a match's recording and/or a finished tournament for a page, or raise `ReplayError`."""
+    """Load a match's recording or a past tournament for a page, or raise `ReplayError`."""
     match = store.match(match_id) if match_id else None
     tournament_id = match.series.tournament if match else tournament_id
     tournament = Tournaments(store).get(tournament_id) if tournament_id else None
@@ -84,28 +55,35 @@ def material_for(
         tournament = None
     game = next(each.game for each in (match, tournament) if each)
     title = games[game].info.title if game in games else game
-    return Material(recording_of(store, games, match) if match else None, tournament, title)
+    if match:
+        return Material(recording_of(store, games, match), tournament, title, [])
+    assert tournament
+    pairings, entries = [], 0
+    for pairing in reversed(list(tournament.pairings())):
+        played = store.match(pairing.match) if pairing.match and game in games else None
+        if played and played.has_started and not played.is_open:
+            entries += played.play.entries
+            if entries <= _MOST_ENTRIES:
+                pairings.append(recording_of(store, games, played))
+    return Material(None, tournament, title, pairings)
 
 
-def page_of(recording: Recording | None, tournament: Tournament | None, game: str) -> Attachment:
+def page_of(
+    recording: Recording | None,
+    tournament: Tournament | None,
+    game: str,
+    pairings: Sequence[Recording],
+) -> Attachment:
     """Render a match or tournament as an unguessably named HTML file, or raise `ReplayError`."""
     story = story_of(recording) if recording else None
-    html = _template().render(story=story, event=tournament and _event(tournament, game)).encode()
+    others: dict[int, Story] = {}
+    for each in pairings:
+        with suppress(ReplayError):  # Then the bracket gives only its number.
+            others[each.match.id] = story_of(each, with_playouts=False)
+    event = tournament and _event(tournament, game)
+    html = _template().render(story=story, others=others, event=event).encode()
     name = f"{recording.match.game}-{recording.match.id}" if recording else "tournament"
     return Attachment(f"{name}-{sha256(html).hexdigest()[:16]}.html", html)
-
-
-def publish(page: Attachment, pages: Pages) -> str:
-    """Write the page to the web server's folder, and return its URL."""
-    folder = Path(pages.folder)  # The web server is another user, so the modes must let it in.
-    if not folder.exists():
-        folder.mkdir(parents=True)
-        folder.chmod(0o755)
-    draft = folder / f".{page.name}"
-    draft.write_bytes(page.content)
-    draft.chmod(0o644)
-    draft.replace(folder / page.name)
-    return f"{pages.url.rstrip('/')}/{page.name}"
 
 
 def _event(tournament: Tournament, game: str) -> dict[str, Any]:
@@ -120,6 +98,8 @@ def _event(tournament: Tournament, game: str) -> dict[str, Any]:
         "name": tournament.name,
         "rounds": rounds,
         "is_knockout": is_knockout,
+        "told": partial(bulletins.pairing_text, tournament),
+        "tie_breaks": {name: _TIE_BREAKS[name] for name in TIE_BREAKS[tournament.format]},
         "standings": None if is_knockout else bulletins.standings_table(tournament),
     }
 
@@ -139,8 +119,12 @@ def _template() -> "Template":
         lstrip_blocks=True,
         finalize=lambda value: clean(value) if type(value) is str else value,
     )
-    environment.filters["kind"] = lambda thing: type(thing).__name__
-    environment.filters["spans"] = spans_of
+    environment.filters["stressed"] = stressed
     environment.filters["digest"] = lambda code: b64encode(sha256(code.encode()).digest()).decode()
-    ours = {"style": Markup(text("page.css")), "script": Markup(text("page.js")), "swing": swing}
+    ours: dict[str, Any] = {
+        "style": Markup(text("page.css")),
+        "script": Markup(text("page.js")),
+        "swing": swing,
+    }
+    ours["shown_of_hash"] = SHOWN_OF_HASH
     return environment.from_string(text("page.html"), ours)

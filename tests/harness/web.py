@@ -72,3 +72,14 @@ def make_certificate(folder):
     openssl = require("openssl", "sudo apt-get install openssl")
     subprocess.run([openssl, *request.split()], cwd=folder, check=True, capture_output=True)
     return folder / "cert.pem"
+
+
+def contrast(one, other):
+    """WCAG's ratio of two colours, each as #rrggbb."""
+
+    def luminance(colour):
+        shares = [byte / 255 for byte in bytes.fromhex(colour[1:])]
+        r, g, b = (s / 12.92 if s <= 0.04045 else ((s + 0.055) / 1.055) ** 2.4 for s in shares)
+        return 0.2126 * r + 0.7152 * g + 0.0722 * b + 0.05
+
+    return max(luminance(one), luminance(other)) / min(luminance(one), luminance(other))

@@ -1,16 +1,19 @@
 """The page of a match or a tournament, as a real browser shows it."""
 
-import hashlib
+import gzip
 import re
+import subprocess
+from base64 import b64decode
 from random import Random
 
 import pytest
 from selenium import webdriver
 from selenium.webdriver.common.by import By
 from selenium.webdriver.common.keys import Keys
+from selenium.webdriver.support.wait import WebDriverWait
 
 from referee.core.match.rulebook import Rulebook
-from referee.core.match.settings import Pages
+from referee.core.match.settings import Limits, Pages
 from referee.pages.making import material_for, page_of
 from tests.harness.command import SHORT_MATCH, TO_THE_END, referee
 from tests.harness.games import Race
@@ -35,12 +38,19 @@ def browser():
         yield driver
 
 
-def visit(browser, file, width=DESKTOP):
+def visit(browser, file, width=DESKTOP, place=""):
     screen = {"width": width, "height": 740, "deviceScaleFactor": 1, "mobile": False}
     browser.execute_cdp_cmd("Emulation.setDeviceMetricsOverride", screen)
-    browser.get(file.as_uri())
+    browser.get("about:blank")
+    browser.get(file.as_uri() + place)
+    if browser.find_elements(By.CSS_SELECTOR, "article:not(.pairing)"):
+        wait_for(browser, "nav", "Start")
     assert browser.get_log("browser") == []
     assert browser.execute_script("return performance.getEntriesByType('resource')") == []
+
+
+def wait_for(browser, selector, text):
+    WebDriverWait(browser, 30, 0.02).until(lambda _: text in shown(browser, selector))
 
 
 def shown(browser, selector="body"):
@@ -105,8 +115,61 @@ def test_the_chart_shows_the_losers_health_falling(browser, short_match):
 
 def test_the_seed_has_its_hash(browser, short_match):
     visit(browser, short_match)
-    seed, digest = re.findall("[0-9a-f]{64}", shown(browser, "footer"))
-    assert hashlib.sha256(seed.encode()).hexdigest() == digest
+    command, digest = (code.text for code in browser.find_elements(By.CSS_SELECTOR, "footer code"))
+    assert len(digest) == 32 and subprocess.getoutput(command).startswith(digest)
+
+
+def test_the_address_holds_the_step_and_a_tap_leads_to_one(browser, short_match):
+    visit(browser, short_match, place="#4")
+    slider = browser.find_element(By.TAG_NAME, "input")
+    assert "Step 4 of" in shown(browser, ".step") and slider.get_attribute("value") == "4"
+    browser.find_element(By.TAG_NAME, "body").send_keys(Keys.ARROW_RIGHT)
+    assert browser.current_url.endswith("#5")
+    browser.find_element(By.TAG_NAME, "summary").click()
+    browser.find_elements(By.CSS_SELECTOR, "details a")[-1].click()
+    wait_for(browser, ".said", "Result: alice wins")
+    browser.back()
+    wait_for(browser, ".step", "Step 5 of")
+    assert slider.get_attribute("value") == "5"
+    browser.find_element(By.CLASS_NAME, "chart").click()
+    assert abs(int(slider.get_attribute("value")) - int(slider.get_attribute("max")) / 2) <= 0.5
+
+
+def test_a_player_who_mates_from_behind_ends_on_top(browser, tmp_path):
+    hall = race_hall(seed=1)
+    hall.games["chess"] = Rulebook(example("chess").Chess)
+    hall.restart()
+    hall.start("chess")
+    for number, move in enumerate("e4 e5 Nf3 d6 Bc4 Bg4 Nc3 g6 Nxe5 Bxd1 Bxf7+ Ke7 Nd5#".split()):  # noqa: SIM905
+        hall.say(("alice", "bob")[number % 2], move)
+    visit(browser, written(hall, tmp_path))
+    lines = browser.find_elements(By.TAG_NAME, "polyline")
+    alice, bob = (float(line.get_attribute("points").rpartition(",")[2]) for line in lines)
+    assert alice < bob and "Bxd1" in shown(browser, ".turning-points")
+
+
+def test_a_team_is_drawn_in_its_own_colour(browser, tmp_path):
+    hall = race_hall(seed=1)
+    hall.start("sccg 2v2", ("alice", "bob", "carol", "dave"))
+    play_at_random(hall, 60)
+    for name in ("alice", "bob"):
+        hall.say(name, "!resign")
+    visit(browser, written(hall, tmp_path))
+    assert shown(browser, ".key") == "team redteam blue"
+    lines = browser.find_elements(By.TAG_NAME, "polyline")
+    red, blue = ([*map(int, re.findall(r"\d+", s.value_of_css_property("stroke")))] for s in lines)
+    assert red[0] > 2 * red[2] and blue[2] > 2 * blue[0]
+
+
+@pytest.mark.slow
+def test_the_page_of_32_players_is_small(tmp_path):
+    hall = race_hall(seed=1, limits=Limits(commands_per_minute=0))
+    names = [f"player{letter}{number}" for letter in "abcd" for number in range(8)]
+    hall.start("sccg", names)
+    play_at_random(hall, 870)
+    hall.say(names[0], "!cancel 1", operator=True)
+    assert hall.store.match(1).play.entries == 871
+    assert written(hall, tmp_path).stat().st_size < 3_000_000
 
 
 @pytest.mark.parametrize("width", [PHONE, DESKTOP])
@@ -140,7 +203,9 @@ def test_names_and_team_names_stay_text(browser, tmp_path):
     players = hall.store.match(1).players
     assert "<img" in players[0].name and "<b>" in players[1].team
     assert all(text in shown(browser) for text in (players[0].name, players[1].team, "<script>"))
-    assert browser.title == "Race match 1" and not browser.find_elements(By.CSS_SELECTOR, "img, b")
+    assert browser.title == "Race match 1" and not browser.find_elements(
+        By.CSS_SELECTOR, "img, b, image"
+    )
 
 
 @pytest.mark.parametrize("width", [PHONE, DESKTOP])
@@ -155,7 +220,14 @@ def test_a_finished_tournament_has_its_bracket(browser, tmp_path, format, width)
     assert f"Result: {champion}" in shown(browser) and fits(browser)
     # Eleven need four rounds either way.
     assert len(browser.find_elements(By.CSS_SELECTOR, "section")) == 4
-    assert ("Buchholz" in shown(browser)) == (format == "swiss")
+    assert ("Buchholz: the sum of" in shown(browser)) == (format == "swiss")
+    link = browser.find_element(By.PARTIAL_LINK_TEXT, "Match ")
+    title = f"Race {link.text.lower()}"
+    link.click()
+    wait_for(browser, ".step", "The start")
+    assert shown(browser, "h1") == title and fits(browser)
+    browser.back()
+    wait_for(browser, "h1", "Tournament 1")
 
 
 def test_it_shows_only_what_the_room_saw(tmp_path):
@@ -168,6 +240,8 @@ def test_it_shows_only_what_the_room_saw(tmp_path):
     assert "alice plays" in hall.say("alice", "play Minotaur")
     hall.say("bob", "!resign")
     page = written(hall, tmp_path).read_text()
+    packed = re.search('data-story="(.*?)"', page)[1]
+    page = page.replace(packed, gzip.decompress(b64decode(packed)).decode())
     assert "Minotaur" in page and "Thoth" not in page and "Nu Wa" not in page
 
 

@@ -16,6 +16,7 @@ from referee.core.values.records import Record
 from referee.core.values.text import clean, key, sentence, split
 
 LONGEST_NAME, LONGEST_BY_HAND = 40, 1000
+ART_SUFFIXES = (".png", ".jpg", ".jpeg")
 NAMES_A_CARD = {"names": "card"}
 _CAPITALISED = re.compile(r"\b[A-Z][\w'-]*(?: (?:[a-z]{2,3} )?[A-Z][\w'-]*)*")
 
@@ -38,6 +39,8 @@ class Card(Record, kw_only=True, rename="kebab"):
     """The part of its text that the referee does not automate, and that players apply."""
     from_set: str = ""
     """The player's set that it comes from, which the referee fills in."""
+    art: str = ""
+    """A PNG or JPEG file for its picture, from the folder of the file that defines it."""
 
     def reminder(self) -> str:
         """Return the sentence that reads out its by-hand text, or nothing if it has none."""

@@ -12,6 +12,7 @@ from referee.core.contract.cards import CardFormat, Cards
 from referee.core.values.documents import Document
 from referee.core.values.errors import DeclarationError
 from referee.core.values.records import Record, Seat
+from referee.core.values.reports import Report, worded
 
 State = TypeVar("State")
 View = TypeVar("View")
@@ -114,6 +115,8 @@ class GameInfo:
     """Whether anyone in the room takes a seat, through `Game.join`, by making a move."""
     starting_score: int | None = None
     """What a player brings to their first match, if scores last. See `Outcome.scores`."""
+    pictures: bool = False
+    """Whether each turn comes with a picture, where one can be uploaded, unless told otherwise."""
 
     @property
     def version(self) -> int:
@@ -201,7 +204,8 @@ class Turn:
 
     def __init__(self, seat: Seat, new_rng: Callable[[], Random] = lambda: Random(0)) -> None:
         self.seat = seat
-        self.said: list[str] = []
+        self.reports: list[Report] = []
+        self.advice: dict[str, str] = {}
         self.told: list[tuple[Seat, str]] = []
         self.hands: list[Seat] = []
         self.tallies: list[tuple[Seat, str, str]] = []
@@ -217,9 +221,26 @@ class Turn:
             self.reversible = False
         return self._rng
 
+    @property
+    def said(self) -> list[str]:
+        """The sentences that the room hears, which make one line."""
+        return worded(self.reports)
+
     def say(self, sentence: str) -> None:
-        """Tell the room. A move's sentences make one line."""
-        self.said.append(sentence)
+        """Tell the room. A sentence that ends in `!` stands out."""
+        self.reports.append(Report(sentence))
+
+    def report(self, cause: str, who: str, what: str, now: str = "") -> None:
+        """Tell the room one result: `report("Jet uses Egg Bomb", "Amy", "takes 7", "HP 9/40")`.
+
+        Results that follow each other with the same cause make one sentence, and so does a
+        sentence just said, if it is their cause. `what` begins with a verb.
+        """
+        self.reports.append(Report(cause, who, what, now))
+
+    def advise(self, topic: str, sentence: str) -> None:
+        """Warn the mover, in the room. A person hears each topic once, and a computer never."""
+        self.advice[topic] = sentence
 
     def tell(self, seat: Seat, sentence: str) -> None:
         """Tell one player, in private."""
@@ -265,6 +286,10 @@ class Game(ABC, Generic[State, View]):
     @abstractmethod
     def render(self, view: View) -> Document:
         """Return the board and scores to display, given the public view of the match."""
+
+    def drawing(self, view: View) -> str:
+        """Return the public view as SVG, for pictures and pages, in place of `render`."""
+        return ""
 
     def stage(self, view: View) -> str:
         """Return where the match stands, for the sheet's title: `round 2`."""

@@ -24,6 +24,7 @@ from referee.core.engine.play.adjusting import Adjusting
 from referee.core.engine.play.playing import Playing, Settler
 from referee.core.engine.play.voting import Voting
 from referee.core.engine.speech.announcements import Announcer
+from referee.core.engine.speech.illustrations import Illustrator
 from referee.core.engine.speech.presence import Presence, Rooms
 from referee.core.engine.speech.private_news import PrivateNews
 from referee.core.engine.speech.replies import Replies
@@ -79,9 +80,12 @@ class Engine:
         self.guard = Guard(transaction, keeper, self.health, host.time_limit, host.raises_faults)
 
         announcer = Announcer(settings, replies, presence)
+        self.illustrator = Illustrator(
+            settings, transaction.afterwards, replies, self.outbox, self.errands
+        )
         settler = Settler(settings, transaction, wall, host.on_finished)
         self.play = play = Playing(
-            matches, transaction, keeper, announcer, news, settler, self.health,
+            matches, transaction, keeper, announcer, news, self.illustrator, settler, self.health,
             after_match=lambda live: sequels.follow(live),
         )  # fmt: skip
         self.votes = votes = Voting(matches, replies, presence, keeper, play)

@@ -9,7 +9,7 @@ Every other way is a `Reading`, with its `Doubts`, and the least doubtful is tak
 the reason why it is not one. Two different moves that are equally good get a question.
 """
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from itertools import islice
 from random import Random
 
@@ -24,6 +24,8 @@ from referee.core.grammar.names import NameMatcher
 from referee.core.grammar.syntax import Form, Pattern, Shape
 from referee.core.values.records import Seat
 from referee.core.values.text import has_words
+
+_MOST_TRIED = 60
 
 
 class Doubts(msgspec.Struct, frozen=True, order=True):
@@ -146,12 +148,14 @@ class Grammar:
                 return move
         return None
 
-    def examples(self, kinds: Sequence[type[Move]], scope: Scope) -> Iterator[tuple[Form, str]]:
-        """Yield one legal move of each kind that has any, as its form and its text."""
-        for kind in kinds:
-            form = self.forms[kind]
-            if (move := next(form.moves(scope, None), None)) is not None:
-                yield form, form.write(move, scope)
+    def examples(
+        self, kinds: Sequence[type[Move]], scope: Scope, is_good: Callable[[Move], bool]
+    ) -> Iterator[tuple[Form, str]]:
+        """Yield the form and the text of a legal move of each kind: a good one, if one is near."""
+        for form in (self.forms[kind] for kind in kinds):
+            if (first := next(form.moves(scope, None), None)) is not None:
+                tried = islice(form.moves(scope, None), _MOST_TRIED)
+                yield form, form.write(next(filter(is_good, tried), first), scope)
 
 
 def _judge(

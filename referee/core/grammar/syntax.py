@@ -10,7 +10,7 @@ import msgspec
 
 from referee.core.contract.game import Move
 from referee.core.grammar.domains.any_text import Text
-from referee.core.grammar.domains.domain import GIVEN, Domain, Field, Scope
+from referee.core.grammar.domains.domain import GIVEN, WRITTEN, Domain, Field, Scope
 from referee.core.values.errors import DeclarationError, Refusal
 from referee.core.values.text import Words, did_you_mean, key, listing
 
@@ -98,7 +98,8 @@ class Form:
 
     def write(self, move: Move, scope: Scope) -> str:
         """Return the move as a player would type it. Raises `Refusal` if it is not allowed."""
-        scope, texts = dict(scope), {}
+        texts: dict[str, str] = {}
+        scope = {**scope, WRITTEN: texts.values()}
         for field in self.fields:
             value = getattr(move, field.name)
             if field.optional and value == field.default:

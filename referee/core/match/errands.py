@@ -1,4 +1,4 @@
-"""Slow work that the core asks of the rest of the program: computer play, and pages."""
+"""Slow work that the core asks of the rest of the program: computer play, pages and pictures."""
 
 from dataclasses import dataclass, field
 from random import Random
@@ -22,6 +22,25 @@ class Export(NamedTuple):
     asker: Incoming
     match: int | None = None
     tournament: int | None = None
+
+
+class Face(NamedTuple):
+    """What the picture of a card shows."""
+
+    name: str
+    kind: str
+    lines: list[str]
+    origin: str
+    art: str
+
+
+class PictureRequest(NamedTuple):
+    subject: int | Face
+    """A match's number, or a card."""
+    asker: Incoming | None = None
+    """The line that asked for it. With none, it is a change of turn, for the match's rooms."""
+    seat: Seat | None = None
+    """The player whose hand it shows too."""
 
 
 class Playtest(NamedTuple):
@@ -50,6 +69,7 @@ class Errands:
     reloads: list[Incoming] = field(default_factory=list)
     hints: list[HintRequest] = field(default_factory=list)
     exports: list[Export] = field(default_factory=list)
+    pictures: list[PictureRequest] = field(default_factory=list)
     playtests: list[Playtest] = field(default_factory=list)
 
 

@@ -36,4 +36,4 @@ def play_opening(live: LiveMatch) -> None:
     if next_lesson(live) is None:
         raise Refusal(f"The tutorial of {info.title} does not fit the cards used here.")
     for turn in live.turns:
-        turn.said, turn.told = [], []
+        turn.reports, turn.told = [], []

@@ -26,6 +26,9 @@ from referee.core.values.errors import Refusal
 from referee.core.values.messages import Person
 from referee.core.values.records import Seat
 
+SHOWN_OF_HASH = 32
+"""How many digits of the seed's hash the room is told."""
+
 
 def commitment(seed: bytes) -> str:
     """Return the SHA-256 of the seed as it is shown, in hex, so that `sha256sum` can check it."""
@@ -226,7 +229,7 @@ class LiveMatch:
             self.game.apply(after, move, turn)
         except Refusal:
             return False
-        has_acted = turn.said or turn.told or turn.hands or not turn.reversible
+        has_acted = turn.reports or turn.told or turn.hands or not turn.reversible
         return not has_acted and after == self.state
 
     def time_up(self) -> None:

@@ -42,6 +42,8 @@ class Player(Record, omit_defaults=True):
     """What a guest must say, after leaving the network, to get this seat and its secrets back."""
     score: int = 0
     """The lasting score that was brought to the seat."""
+    knows: list[str] = []
+    """The kinds of move that they have typed, and the topics on which they have had advice."""
 
     @classmethod
     def computer(cls, level: Level, others: list[str], brought_by: str = "") -> "Player":
@@ -51,9 +53,9 @@ class Player(Record, omit_defaults=True):
 
     def afresh(self) -> "Player":
         """Return a copy of the player for a new match, without this match's status."""
-        return Player(
-            self.person, self.name, self.team, self.level, self.brought_by, score=self.score
-        )
+        player = Player(self.person, self.name, self.team, self.level, self.brought_by)
+        player.score, player.knows = self.score, list(self.knows)
+        return player
 
     @property
     def side(self) -> str:

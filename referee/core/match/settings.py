@@ -38,6 +38,7 @@ class RoomSettings(Record):
     prefix: str | None = None
     games: list[str] | None = None
     timezone: str | None = None
+    pictures: bool | None = None
 
 
 class Pages(Record):
@@ -45,6 +46,7 @@ class Pages(Record):
 
     folder: str
     url: str
+    """The address. At the terminal it is empty, and a file is given by its path."""
 
 
 @dataclass
@@ -67,7 +69,7 @@ class Settings:
     """Seconds for which a match is kept once it has ended."""
     pages: Pages | None = None
     file_networks: Collection[str] = ()
-    """The networks to which a page can be uploaded."""
+    """The networks to which a page or a picture can be uploaded."""
     one_screen: bool = False
     """Whether everyone sees the room, wherever they type."""
     seed: int | None = None
@@ -89,6 +91,9 @@ class Settings:
     def offers(self, room: Address, game: str) -> bool:
         own = self.rooms.get(room)
         return own is None or own.games is None or game in own.games
+
+    def can_send_files(self, to: Address) -> bool:
+        return self.pages is not None or to.network in self.file_networks
 
     def chosen_seed(self, match: int) -> bytes | None:
         if self.seed is None:

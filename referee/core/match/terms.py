@@ -29,6 +29,7 @@ CONDITIONS = {
     "first": ("creator", "or random"),
     "players": ("...", "a seat limit"),
     "manual": ("off", "allows !adjust"),
+    "pictures": ("off", "shows each turn"),
     "set": ("...", "adds a player's cards"),
     "ban": ("...", "takes cards out"),
 }
@@ -52,6 +53,8 @@ class Conditions(Record, frozen=True, omit_defaults=True):  # type: ignore[misc]
     """The players' sets that are added to the pool."""
     bans: tuple[str, ...] = ()
     """The cards that are taken out of it."""
+    pictures: bool | None = None
+    """Whether each turn comes with a picture; `None` leaves that to the room and the game."""
 
 
 class Terms(Record, frozen=True, omit_defaults=True):  # type: ignore[misc]
@@ -164,9 +167,12 @@ def _conditions(info: GameInfo, given: Mapping[str, str], line_up: str) -> Condi
     can_be_two = len(teams) == 2 if teams else info.teams or info.seats[0] <= 2 <= info.seats[1]
     if best_of > 1 and not can_be_two:
         raise Refusal("A series is between two players or two teams.")
-    is_manual = _is_manual(info, given.get("manual", "off"))
+    is_manual = bool(_switch(given, "manual"))
+    if is_manual and not info.adjustments:
+        raise Refusal(f"{info.title} has no adjustments.")
     sets, bans = (_names_in(given, name) for name in ("set", "ban"))
-    return Conditions(best_of, first == "random", players, teams, 0, is_manual, sets, bans)
+    is_random, pictures = first == "random", _switch(given, "pictures")
+    return Conditions(best_of, is_random, players, teams, 0, is_manual, sets, bans, pictures)
 
 
 def _names_in(given: Mapping[str, str], option: str) -> tuple[str, ...]:
@@ -178,12 +184,12 @@ def _names_in(given: Mapping[str, str], option: str) -> tuple[str, ...]:
     return names
 
 
-def _is_manual(info: GameInfo, typed: str) -> bool:
-    is_on, faults = conform(typed, bool, {})
+def _switch(given: Mapping[str, str], option: str) -> bool | None:
+    if option not in given:
+        return None
+    is_on, faults = conform(given[option], bool, {})
     if faults:
-        raise Refusal(f"manual should be on or off, not {quoted(typed)}.")
-    if is_on and not info.adjustments:
-        raise Refusal(f"{info.title} has no adjustments.")
+        raise Refusal(f"{option} should be on or off, not {quoted(given[option])}.")
     return bool(is_on)
 
 
@@ -221,6 +227,7 @@ def spell_terms(rulebook: Rulebook, terms: Terms, usual_clock: TimeControl) -> s
         ("first", "random", conditions.is_first_random),
         ("players", conditions.players, conditions.players and not conditions.teams),
         ("manual", True, conditions.is_manual),
+        ("pictures", conditions.pictures, conditions.pictures is not None),
         ("set", conditions.sets, conditions.sets),
         ("ban", conditions.bans, conditions.bans),
     ]:

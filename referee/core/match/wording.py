@@ -1,11 +1,11 @@
 """A match in words: whose move it is, a move to try, the sheet and a hand."""
 
 from collections.abc import Iterable, Sequence
-from itertools import takewhile
 
 from referee.core.contract.game import Outcome, Prompt
 from referee.core.contract.results import is_draw, winners
 from referee.core.grammar.syntax import Form
+from referee.core.match.coaching import example
 from referee.core.match.disclosure import announced, known_prompt
 from referee.core.match.lessons import next_lesson
 from referee.core.match.live import LiveMatch
@@ -74,28 +74,25 @@ def verdict(live: LiveMatch, outcome: Outcome) -> str:
     return f"{names} wins" if side == names else f"{side} ({names}) wins"
 
 
-def example(live: LiveMatch, prompt: Prompt, *, private: bool) -> str:
-    """Return the text of a legal move, or "". Unless `private`, it reveals nothing hidden."""
-    if (lesson := next_lesson(live)) and lesson.step.seat == prompt.seat:
-        return lesson.step.move
-    # To attack or to end the turn is poor advice for someone who may have cards to play first.
-    forms = live.grammar.forms
-    kinds = list(takewhile(lambda kind: private or not live.is_secret(forms[kind]), prompt.moves))
-    return next((text for _, text in live.grammar.examples(kinds, live.scope(prompt.seat))), "")
-
-
-def suggestion(live: LiveMatch, prompts: Sequence[Prompt], *, private: bool = False) -> list[Span]:
-    """Return ` Try: ` and an example move for the first human's prompt; nothing if paused."""
+def suggestion(
+    live: LiveMatch, prompts: Sequence[Prompt], *, private: bool = False, if_needed: bool = False
+) -> list[Span]:
+    """Return ` Try: ` and a move for the first person who is asked and, `if_needed`, needs one."""
+    lesson = next_lesson(live)
     for prompt in prompts:
         if live.match.players[prompt.seat].is_human and not live.match.paused:
-            text = example(live, prompt, private=private)
-            return [" Try: ", Code(text)] if text else []
+            if lesson and lesson.step.seat == prompt.seat:
+                return [" Try: ", Code(lesson.step.move)]
+            if text := example(live, prompt, private=private, if_needed=if_needed):
+                return [" Try: ", Code(text)]
     return []
 
 
-def own_suggestion(live: LiveMatch, seat: Seat, *, private: bool) -> list[Span]:
+def own_suggestion(
+    live: LiveMatch, seat: Seat, *, private: bool, if_needed: bool = False
+) -> list[Span]:
     prompt = known_prompt(live, seat, private=private)
-    return suggestion(live, [prompt] if prompt else [], private=private)
+    return suggestion(live, [prompt] if prompt else [], private=private, if_needed=if_needed)
 
 
 def move_list(title: str, examples: Iterable[tuple[Form, str]]) -> Block:
@@ -129,7 +126,7 @@ def hidden_prompt(live: LiveMatch, seat: Seat) -> Line | None:
 
 def with_hint(live: LiveMatch, seat: Seat, hand: Document) -> Document:
     """Return a player's displayed hand, adding any hidden prompt and a move to try."""
-    hint = own_suggestion(live, seat, private=True) if hand else []
+    hint = own_suggestion(live, seat, private=True, if_needed=True) if hand else []
     if hand and (secret := hidden_prompt(live, seat)):
         hint = [" ", *secret.spans]
     return [*hand[:-1], followed_by(hand[-1], hint)] if hint else hand

@@ -90,7 +90,7 @@ class Incoming(msgspec.Struct, frozen=True):
         return self.room or self.person.address
 
 
-Kind = Literal["prompt", "vote", "recap", "warning", "hand", "secret", "welcome", "word"]
+Kind = Literal["prompt", "vote", "recap", "warning", "hand", "secret", "welcome", "word", "picture"]
 
 
 TO_MOVE = "move"
@@ -105,10 +105,14 @@ class Subject(Record, frozen=True):  # type: ignore[misc]
 
 
 class Attachment(Record):
-    """A page of HTML."""
+    """A page of HTML, or a picture in PNG."""
 
     name: str
     content: bytes
+    description: str = ""
+    """A picture in words, for those who cannot see it."""
+    pixels: tuple[int, int] | None = None
+    """A picture's width and height."""
 
 
 class Outgoing(Record, omit_defaults=True):
@@ -137,7 +141,8 @@ class Outgoing(Record, omit_defaults=True):
     asks: list[tuple[str, str]] = []
     """The key of each person whom it asks something, with that question's id or `TO_MOVE`."""
     attachment: Attachment | None = None
-    """A page to upload, where the network `takes_files`. If that fails, the document is said."""
+    """A file to upload, where the network `takes_files`. If that fails, a message that was `asked`
+    for says its document instead, and any other is dropped."""
 
     def ask(self, question: str, people: Iterable[Person]) -> None:
         """Record that the message asks `question` of those `people` that it can reach."""

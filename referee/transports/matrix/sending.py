@@ -6,7 +6,6 @@ from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
-from io import BytesIO
 from itertools import accumulate
 from typing import Any
 
@@ -24,10 +23,10 @@ from referee.transports.matrix.rendering import LARGEST, for_a_bridge, in_thread
 from referee.transports.matrix.retrying import Jobs, Refused, Throttled, Unavailable
 from referee.transports.matrix.rooms import Rooms
 from referee.transports.matrix.turns import Turns
+from referee.transports.matrix.uploads import upload
 
 log = structlog.get_logger()
 
-_PAGE_TYPE = "text/html"
 _PROBE = "referee.probe"
 """The type of an empty event, which clients do not show."""
 _APOLOGY = "The server would not take one of my messages. Ask again for anything that you missed."
@@ -54,8 +53,9 @@ class Sender:
     def __post_init__(self) -> None:
         self._lost_threads: set[str] = set()
         # For each message that may have arrived, how many of its events surely did. Only the
-        # head of a queue is ever sent, so only those can have been tried before this connection.
-        self._tried = {queue[0].id: 0 for queue in self._link.queues().values()}
+        # first text of a queue is ever sent, so only that can have been tried before.
+        texts = ([m for m in queue if not m.attachment] for queue in self._link.queues().values())
+        self._tried = {queue[0].id: 0 for queue in texts if queue}
         self._turns = Turns(lambda to: self._link.queues().get(to, ()))
         self._direct.on_can_invite = partial(self.dispatch, rooms_changed=True)
         self._sharing: dict[str, asyncio.Lock] = defaultdict(asyncio.Lock)
@@ -68,13 +68,20 @@ class Sender:
         """Start a sending job for each non-empty queue, unless it is stuck and nothing is new."""
         if rooms_changed:
             self._room_changes += 1
-        for to in self._link.queues():
+        queues = self._link.queues()
+        files = {m.id: m for queue in queues.values() for m in queue if m.attachment}
+        self._uploads = {id: events for id, events in self._uploads.items() if id in files}
+        for id, message in files.items():
+            if message.attachment and id not in self._uploads:
+                upload_it = partial(self._upload, message, message.attachment)
+                self._jobs.start("uploading", id, upload_it)
+        for to in queues:
             if self._worth_trying(to):
                 self._jobs.start("sending to", to, partial(self._empty_queue, to))
 
     def _worth_trying(self, to: Address) -> tuple[int, str] | None:
         """Return a queue's (room change count, last message id), or `None` if empty or stuck."""
-        queue = self._link.queues().get(to)
+        queue = self._ready(to)
         circumstances = (self._room_changes, queue[-1].id) if queue else None
         return None if circumstances == self._stuck_at.get(to) else circumstances
 
@@ -101,7 +108,6 @@ class Sender:
             self._drop(to, "the referee is not in the room")
             return True
         try:
-            await self._upload(to, room)
             if room.encrypted:
                 await self._share_key(room)
             await self._send_event(to, room)
@@ -117,7 +123,6 @@ class Sender:
         if room is None:
             return False
         try:
-            await self._upload(to, room)
             if not await self._direct.is_private(room, user):
                 return False  # The next sync will say who came or went.
             if room.encrypted:
@@ -129,19 +134,42 @@ class Sender:
             self._direct.give_up_on(room, refusal)
         return True
 
-    async def _upload(self, to: Address, room: nio.MatrixRoom) -> None:
-        """Upload the first queued message's attachment, if any. If that fails, though the
-        homeserver answers, the message's text is sent: a page is not worth holding up play."""
-        head = next(iter(self._link.queues().get(to, ())), None)
-        if head is None or head.attachment is None or head.id in self._uploads:
-            return
-        try:
-            content = await _upload_page(self._client, head.attachment, encrypted=room.encrypted)
-            self._uploads[head.id] = [content]
-        except (Refused, Unavailable) as failure:
-            await self._client.whoami()  # In an outage this raises, and the page waits.
-            log.warning("upload refused", cause=str(failure))
-            self._uploads[head.id] = []
+    async def _upload(self, message: Outgoing, file: Attachment) -> None:
+        """Upload a message's file, while the rest of its queue goes on.
+
+        If that fails though the homeserver answers, whoever asked gets the message's text instead.
+        """
+        to = message.to
+        room = await self._direct.room_for(to) if to.private else self._rooms.current(to.target)
+        if room is None:
+            if to.private or self._rooms.is_expected(to.target):
+                return
+            self._uploads[message.id] = []  # It is then dropped as any other reply would be.
+        else:
+            try:
+                self._uploads[message.id] = [await upload(self._client, file, room.encrypted)]
+            except (Refused, Throttled, Unavailable) as failure:
+                log.warning("upload refused", cause=str(failure), seldom=True)
+                if self._drop_if_unasked(message):
+                    return
+                await self._client.whoami()  # In an outage this raises, and the file waits.
+                self._uploads[message.id] = []
+        self.dispatch()
+
+    def _drop_if_unasked(self, message: Outgoing) -> bool:
+        """Drop a picture that nobody asked for, lest it hold up a reply. Return if it was one."""
+        if message.attachment is None or message.asked:
+            return False
+        self._tried.pop(message.id, None)
+        if message in self._link.queues().get(message.to, ()):
+            self._link.abandon(message)
+        return True
+
+    def _ready(self, to: Address) -> list[Outgoing]:
+        """Return what can be sent now: what has been tried, then text, and last the files."""
+        queue = self._link.queues().get(to, ())
+        ready = [each for each in queue if not each.attachment or each.id in self._uploads]
+        return sorted(ready, key=lambda each: (each.id not in self._tried, bool(each.attachment)))
 
     async def _share_key(self, room: nio.MatrixRoom) -> None:
         """Share a room's encryption key under a lock, as nio allows only one caller at a time."""
@@ -152,7 +180,7 @@ class Sender:
         """Send the next event. Nothing is awaited before it is encrypted, so the room is still as
         the caller found it."""
         message = self._next_message(to)
-        if message is None or (message.attachment and message.id not in self._uploads):
+        if message is None:
             return
         thread = None if message.thread in self._lost_threads else message.thread
         file = in_thread(self._uploads.get(message.id, []), thread)
@@ -168,6 +196,11 @@ class Sender:
             except Throttled:
                 if is_first_try:
                     del self._tried[message.id]  # It can take in what comes during the wait.
+                self._drop_if_unasked(message)
+                raise
+            except Unavailable:
+                if self._drop_if_unasked(message):
+                    return
                 raise
             except Refused:
                 if thread is None:
@@ -175,6 +208,7 @@ class Sender:
                 self._lost_threads.add(thread)  # As after an upgrade. The room itself may do.
                 return
             if event_id is None:
+                self._drop_if_unasked(message)
                 return
             self._questions.note(event_id, message)
             self._tried[message.id] += 1
@@ -224,7 +258,7 @@ class Sender:
 
     def _next_message(self, to: Address) -> Outgoing | None:
         """Merge the queued messages that fit one event, preferring urgent ones, and return that."""
-        queue = self._link.queues().get(to)
+        queue = self._ready(to)
         if not queue:
             return None
         if len(queue) == 1 or queue[0].id in self._tried or queue[0].attachment:
@@ -256,7 +290,7 @@ class Sender:
 
     def _drop(self, to: Address, cause: str) -> None:
         log.warning("reply dropped", room=to.target, cause=cause, seldom=True)
-        if queue := self._link.queues().get(to):
+        if queue := self._ready(to):
             self._tried.pop(queue[0].id, None)
             self._uploads.pop(queue[0].id, None)
             self._link.abandon(queue[0])
@@ -269,13 +303,3 @@ def _one_event_of(messages: Sequence[Outgoing]) -> list[Outgoing]:
     messages = [m for m in messages if m.thread == messages[0].thread and not m.attachment]
     sizes = accumulate(size(message.document) for message in messages)
     return list(messages[: max(1, sum(total <= LARGEST for total in sizes))])
-
-
-async def _upload_page(client: Client, page: Attachment, *, encrypted: bool) -> dict[str, Any]:
-    """Upload an HTML file, encrypted if asked, and return the `m.file` message content for it."""
-    data, length = BytesIO(page.content), len(page.content)
-    name = None if encrypted else page.name
-    answer, keys = await client.upload(data, _PAGE_TYPE, name, encrypted, filesize=length)
-    place = {"file": keys | {"url": answer.content_uri}} if keys else {"url": answer.content_uri}
-    info = {"mimetype": _PAGE_TYPE, "size": length}
-    return {"msgtype": "m.file", "body": page.name, "info": info, "m.mentions": {}, **place}

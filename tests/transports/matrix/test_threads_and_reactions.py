@@ -58,6 +58,11 @@ async def test_a_thumb_accepts_a_challenge(room, alice, bob):
     await alice.until(lambda: any("begins" in line for line in alice.lines(room)), "the start")
 
 
+async def test_a_thumb_joins_a_lobby(room, alice, bob):
+    await react(bob, room, await alice.ask(room, "!new sccg", "on this joins"), "👍")
+    await alice.hears(room, "bob joins")
+
+
 async def test_a_thumb_answers_a_vote_or_an_offer_and_nothing_else(
     referee, encrypted_room, alice, bob
 ):

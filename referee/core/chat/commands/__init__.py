@@ -10,6 +10,7 @@ from referee.core.chat.commands import (
     lobby,
     operators,
     past_matches,
+    pictures,
     sets,
     status,
     tournament,
@@ -19,7 +20,9 @@ from referee.core.contract.command import Command
 from referee.core.contract.hooks import hookimpl
 
 AFTER_MOVES = frozenset(
-    name.split()[0] for each in (*by_hand.commands, *sets.commands) for name in each.names
+    name.split()[0]
+    for each in (*by_hand.commands, *sets.commands, *pictures.commands)
+    for name in each.names
 )
 """The commands that give way to a move of the same verb, as `!roll` does in a game of dice."""
 
@@ -27,7 +30,7 @@ AFTER_MOVES = frozenset(
 @hookimpl
 def referee_commands() -> list[Command]:
     modules = [lobby, tournament, status, card_listings, decks, sets, votes, by_hand]
-    modules += [club, past_matches, help, learning, operators]
+    modules += [club, past_matches, pictures, help, learning, operators]
     return [command for module in modules for command in module.commands]
 
 

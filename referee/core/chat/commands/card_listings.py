@@ -46,10 +46,10 @@ def _pools(call: ChatCall) -> tuple[list[tuple[Rulebook, Cards]], str]:
 
 
 def card_line(card: Card, cards: Cards) -> Line:
-    return Line([Strong(card.name), f": {card.whole_text(cards)} ({_origin(card)})"])
+    return Line([Strong(card.name), f": {card.whole_text(cards)} ({origin_of(card)})"])
 
 
-def _origin(card: Card) -> str:
+def origin_of(card: Card) -> str:
     origin = f"From the set {card.from_set}" if card.from_set else _ORIGINS[card.origin]
     return "; ".join(filter(None, [origin, card.credit.rstrip(".")]))
 
@@ -59,7 +59,7 @@ def _shown(card: Card, cards: Cards) -> Block:
     parts = card.whole_text(cards).removesuffix(".").split(". ")
     if len(parts) < 3:
         return card_line(card, cards)
-    title = Line([Strong(card.name), " ", Coloured(f"({_origin(card)})", "grey")])
+    title = Line([Strong(card.name), " ", Coloured(f"({origin_of(card)})", "grey")])
     return Either([Bullets(list(parts), title)], [card_line(card, cards)])
 
 
@@ -76,6 +76,12 @@ def card(call: ChatCall) -> None:
         raise Refusal(f"I show at most {_MOST_DESCRIBED + 1} cards at once, not {len(names)}.")
     found = [_card_named(name, everything) for name in names]
     call.reply_for_play(*{card.name: _shown(card, cards) for card, cards in found}.values())
+
+
+def card_meant(call: ChatCall) -> tuple[Card, Cards]:
+    """Return the one card that a command's arguments name, and its pool."""
+    pools, typed = _pools(call)
+    return _card_named(typed, [(card, cards) for _, cards in pools for card in cards])
 
 
 def _card_named(typed: str, everything: Sequence[tuple[Card, Cards]]) -> tuple[Card, Cards]:

@@ -166,7 +166,7 @@ def export(call: ChatCall) -> None:
     else:
         id = _finished(call)
         wanted, how = Export(call.incoming, id), f" They can run: referee replay {id} --html FILE"
-    if not engine.settings.pages and call.here.network not in engine.settings.file_networks:
+    if not engine.settings.can_send_files(call.here):
         raise Refusal(f"I cannot send a page here, as my operator has not set [pages].{how}")
     if len(engine.errands.exports) >= _MOST_EXPORTS:
         raise Refusal("I have too many pages to make just now. Ask again in a minute.")

@@ -7,6 +7,7 @@ from referee.core.chat.commands.registry import Commands, reply_at_length
 from referee.core.contract.game import supplies
 from referee.core.engine.speech.presence import NOTIFY_NOTE
 from referee.core.grammar.syntax import Form
+from referee.core.match.coaching import examples
 from referee.core.match.disclosure import (
     announced,
     has_secrets,
@@ -140,14 +141,14 @@ def moves(call: ChatCall) -> None:
     if call.text:
         answer(*(_choices(live, seat, forms[kind]) for kind in kinds))
         return
-    legal = list(live.grammar.examples(prompt.moves, live.scope(seat)))
+    legal = examples(live, seat, list(prompt.moves))
     if not legal:
         answer("You have no legal move just now.")
         return
-    examples = move_list("For example", legal)
+    listed = move_list("For example", legal)
     has_more = supplies(live.rulebook.game, "explain_choices") and not prompt.preparing
     pointer = Either([Line([Code("!choices"), " gives costs and effects."])], [])
-    answer(*([examples, pointer] if has_more else [examples]))
+    answer(*([listed, pointer] if has_more else [listed]))
 
 
 @commands.add("choices", "powers", "options")

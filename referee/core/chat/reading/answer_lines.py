@@ -10,21 +10,33 @@ from referee.core.chat.dialogue import phrases, questions
 from referee.core.chat.dialogue.questions import Invitation, MissingPart, OwnQuestion, WhichMatch
 from referee.core.chat.reading import move_lines, requests
 from referee.core.chat.reading.line import ChatLine
+from referee.core.match.live import LiveMatch
+from referee.core.values.messages import Person
 
 _MOST_WORDS = 4
 """The longest answer that has no name and no verb in it."""
 
 
 def reaction(line: ChatLine) -> Meaning | None:
-    """Return the action for an emoji reaction, as a yes or no to its question; else `None`."""
+    """Return the action for an emoji reaction: a yes or no to its question, or joining a lobby."""
     call, asked = line.call, line.call.incoming.reacts_to
     if not asked:
         return None
     still_open = {each.id: each for each in questions.open_to(call) if each.topic}
     question = next((still_open[id] for id in reversed(asked) if id in still_open), None)
-    if question is None:
-        return Talk(keeps_question=True)
-    return answer(call, question, is_yes=line.reply == "yes")
+    if question:
+        return answer(call, question, is_yes=line.reply == "yes")
+    here = call.engine.matches.open_in(call.here) if line.reply == "yes" else []
+    meant = [live for live in here if live.match.invitation_id() in asked]
+    if len(meant) == 1 and _has_a_seat_for(meant[0], call.person):
+        return Run(replace(call, text="", match_id=meant[0].match.id), built_in("join"))
+    return Talk(keeps_question=True)
+
+
+def _has_a_seat_for(live: LiveMatch, person: Person) -> bool:
+    match = live.match
+    is_open = match.stage == "lobby" and not match.lobby.invited
+    return is_open and len(match.players) < live.most_players and match.seat_of(person) is None
 
 
 def bare_answer(line: ChatLine) -> Meaning | None:

@@ -14,6 +14,7 @@ from random import Random
 from referee.core.engine.lobby.lobbies import Lobbies, invite
 from referee.core.engine.lobby.seating import check_reachable
 from referee.core.engine.matches import Matches
+from referee.core.engine.speech.announcements import with_thumb
 from referee.core.engine.speech.presence import Presence
 from referee.core.engine.speech.replies import Replies
 from referee.core.match import series
@@ -329,7 +330,9 @@ class Organiser:
             ready = Code(f"!ready {tournament.id}" if is_unclear else "!ready")
             wait = spell_duration(tournament.wait)
             pairs = followed_by(pairs, [" Type ", ready, f" within {wait}, or forfeit."])
-        self.tell(tournament, pairs, mentions=self.presence.to_mention(people))
+            pairs = with_thumb(self.settings, tournament.room, pairs, "does too")
+        for message in self.tell(tournament, pairs, mentions=self.presence.to_mention(people)):
+            message.questions += [live.match.invitation_id() for live in lobbies]
         for room in self.settings.linked(tournament.room):
             thread = tournament.thread if room == tournament.room else None
             for live in lobbies:

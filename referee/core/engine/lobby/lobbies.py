@@ -16,7 +16,7 @@ from referee.core.engine.speech.presence import Presence
 from referee.core.engine.time.room_time import SLACK
 from referee.core.engine.time.timekeeper import Timekeeper
 from referee.core.match import series
-from referee.core.match.live import LiveMatch
+from referee.core.match.live import SHOWN_OF_HASH, LiveMatch
 from referee.core.match.record import Match, Player, Series
 from referee.core.match.rulebook import Rulebook
 from referee.core.match.settings import Settings, over
@@ -129,8 +129,10 @@ class Lobbies:
         for player in match.players:
             self.matches.bring_score(live, player)
         live.start(seed)
-        self.play.advance(live, f"{live.title} begins{_place_in_series(match)}{_clock(match)}.")
-        self.announcer.commitment(live)
+        news = f"{live.title} begins{_place_in_series(match)}{_clock(match)}."
+        if live.rulebook.has_secrets:
+            news += f" Seed hash: {match.play.commitment[:SHOWN_OF_HASH]}."
+        self.play.advance(live, news)
 
 
 def invite(match: Match, line_up: Sequence[Player]) -> None:

@@ -11,10 +11,11 @@ from referee.core.contract.results import Result
 from referee.core.engine.health import Event, Health
 from referee.core.engine.matches import Matches
 from referee.core.engine.speech.announcements import Announcer, Story
+from referee.core.engine.speech.illustrations import Illustrator
 from referee.core.engine.speech.private_news import PrivateNews
 from referee.core.engine.time.timekeeper import Timekeeper
 from referee.core.engine.transaction import Transaction
-from referee.core.match import pacing, rating, series, windows
+from referee.core.match import coaching, pacing, prompts, rating, series, windows
 from referee.core.match.lessons import next_lesson
 from referee.core.match.live import LiveMatch
 from referee.core.match.rating import RATED_IN_A_DAY
@@ -68,7 +69,9 @@ def make_move(live: LiveMatch, seat: Seat, move: Move, *, in_private: bool = Fal
     if (lesson := next_lesson(live)) and (lesson.step.seat, lesson.move) != (seat, move):
         instead = f"Try: {lesson.step.move}" if lesson.step.seat == seat else "Wait a moment."
         raise Refusal(f"The tutorial has another move in mind; !tutorial stop frees you. {instead}")
+    prompt = prompts.opening(live.prompts, seat, move)
     live.play(seat, move)
+    coaching.note_move(live, prompt, move)
     if not live.new_entries[-1].hidden:
         player = live.match.players[seat]
         player.vacant, player.in_private = False, in_private
@@ -81,6 +84,7 @@ class Playing:
     timekeeper: Timekeeper
     announcer: Announcer
     news: PrivateNews
+    illustrator: Illustrator
     settler: Settler
     health: Health
     after_match: Callable[[LiveMatch], None]
@@ -127,7 +131,7 @@ class Playing:
         `news` is said first. With `afresh` every prompt counts as new, and gets a new clock.
         """
         match, untold = live.match, live.match.pace.untold
-        said = [*untold, *news, *(" ".join(turn.said) for turn in live.turns if turn.said)]
+        said = [*untold, *news, *(" ".join(turn.said) for turn in live.turns if turn.reports)]
         said += _end_vote_if_overtaken(live)
         story = Story(said, is_a_turn=bool(untold), has_news=bool(news))
         pacing.keep_untold(match, [])
@@ -152,6 +156,7 @@ class Playing:
 
     def _go_on(self, live: LiveMatch, story: Story, *, afresh: bool) -> None:
         pacing.note_new_entries(live)
+        coaching.note_timeouts(live)
         if why := pacing.reason_to_pause(live.match):
             live.match.paused = True
             story = Story([*story.said[-_MOST_OF_A_RUN:], why], has_news=True)
@@ -160,6 +165,8 @@ class Playing:
         if asked is None:
             pacing.keep_untold(live.match, story.said)
         self.news.send(live, asked or [], afresh=afresh)
+        if asked and not any(prompt.preparing for prompt in live.prompts):
+            self.illustrator.note_turn(live)
         self.timekeeper.set_timer(live)
         self.matches.save(live)
 
@@ -234,6 +241,8 @@ class Playing:
         self.timekeeper.clear(live)
         self._log(live.match, f"match {live.match.stage}")
         self.announcer.ending(live, story, notes)
+        if live.match.outcome:
+            self.illustrator.note_turn(live)
         self.matches.save(live)
         self.after_match(live)
 

@@ -17,8 +17,10 @@ from referee.core.match.record import Entry
 from referee.core.match.settings import Settings
 from referee.core.match.wording import situation, suggestion, totals_left
 from referee.core.values.documents import Block, Bullets, Code, Either, Line, Span, Strong
-from referee.core.values.messages import TO_MOVE, Subject
+from referee.core.values.editing import followed_by
+from referee.core.values.messages import TO_MOVE, Address, Subject
 from referee.core.values.records import Seat
+from referee.core.values.reports import stressed
 from referee.core.values.text import listing, sentence
 
 
@@ -32,11 +34,12 @@ class Story(NamedTuple):
     has_news: bool = False
 
     def ending_in(self, last: Sequence[Span]) -> Block:
-        said = list(filter(None, self.said))
-        if not (self.is_a_turn and said):
-            return Line([*(f"{text} " for text in said), *last])
-        brief = Line([*(f"{text} | " for text in said), *last])
-        return Either([Bullets(list(said)), Line(list(last))], [brief])
+        said = [stressed(text) for text in self.said if text]
+        joint = " | " if self.is_a_turn else " "
+        line = Line([*(span for spans in said for span in (*spans, joint)), *last])
+        if self.is_a_turn and said:
+            return Either([Bullets(list(map(Line, said))), Line(list(last))], [line])
+        return line
 
 
 @dataclass
@@ -51,12 +54,12 @@ class Announcer:
         mentions = self.presence.to_mention(awaited if match.is_reserved else ())
         how = _invitation(live) if match.lobby.invited else [*_seats_left(live), *_teams(live)]
         asks = (match.invitation_id(), awaited) if awaited and not match.series.tournament else None
-        self.replies.announce(match, Line([f"{news} ", *how]), mentions=mentions, asks=asks)
-
-    def commitment(self, live: LiveMatch) -> None:
-        if live.rulebook.has_secrets:
-            text = f"The SHA-256 of its secret seed is {live.match.play.commitment}"
-            self.replies.announce(live.match, f"{text} (at the end, that proves the deal fair)")
+        line: Block = Line([f"{news} ", *how])
+        if not match.lobby.invited and len(match.players) < live.most_players:
+            line = with_thumb(self.settings, match.room, line, "joins")
+        self.replies.announce(
+            match, line, mentions=mentions, asks=asks or (match.invitation_id(), [])
+        )
 
     def progress(self, live: LiveMatch, story: Story, *, afresh: bool) -> list[Seat] | None:
         """Say in one line what has happened, whose move it is, and for a new prompt a move to try.
@@ -78,10 +81,11 @@ class Announcer:
         # A computer's pick or bid changes nothing for those who were just asked.
         if is_aside or not asked or (is_a_computers and story.said and not new):
             if said := " ".join(story.said):
-                announce(said)
+                announce(Line(stressed(said)))
             return []
         whose, guidance = Strong(sentence(situation(live) + totals_left(live))), _guidance(live)
-        block = story.ending_in([whose] if guidance else [whose, *suggestion(live, new)])
+        hint = [] if guidance else suggestion(live, new, if_needed=True)
+        block = story.ending_in([whose, *hint])
         typed = {entry.seat for entry in entries if entry.kind == "move" and not entry.hidden}
         seats = [prompt.seat for prompt in new if prompt.seat not in typed and not match.paused]
         mentions = self.presence.to_mention_in(match, seats, if_quiet=True)
@@ -116,6 +120,13 @@ class Announcer:
             return
         hint: list[Span] = [" If you are stuck, ", Code("!hint"), " suggests a move."]
         self.replies.announce(match, Line([Strong("That is the tutorial."), closing, *hint]))
+
+
+def with_thumb(settings: Settings, room: Address, block: Block, does: str) -> Block:
+    """Return a block that also says what a thumbs-up does, where there are reactions."""
+    if not any(each.network in settings.roomy_networks for each in settings.linked(room)):
+        return block
+    return Either([followed_by(block, [f" A \N{THUMBS UP SIGN} on this {does}."])], [block])
 
 
 def _invitation(live: LiveMatch) -> list[Span]:

@@ -22,6 +22,7 @@ from referee.core.storage.store import Store
 from referee.core.values.documents import Block, Bullets, Code, Document, Line, Strong
 from referee.core.values.messages import Kind
 from referee.core.values.records import Seat
+from referee.core.values.reports import stressed
 from referee.core.values.text import sentence
 
 _MOST_RECALLED = 20
@@ -103,7 +104,7 @@ class PrivateNews:
     ) -> Document:
         """Return a hand with the board and prompt or, where messages are kept short, a hint."""
         if self._is_roomy(live, seat):
-            return self._whole_picture(live, seat, hand)
+            return self._in_full(live, seat, hand)
         news = [self._in_brief(live, seat, has_hint=not hand)] if is_away else []
         address = live.match.players[seat].person.address
         return self.replies.saying_which(live.match, address, [*news, *with_hint(live, seat, hand)])
@@ -113,17 +114,16 @@ class PrivateNews:
         network = live.match.players[seat].person.network
         return network in self.settings.roomy_networks and not live.match.room.private
 
-    def _whole_picture(self, live: LiveMatch, seat: Seat, hand: Document) -> list[Block]:
-        """Return the news, the board and the hand, and last what to do, where the eye begins."""
+    def _in_full(self, live: LiveMatch, seat: Seat, hand: Document) -> list[Block]:
+        """Return what the player can do, which a notification shows, and then news and board."""
         title, *board = sheet_of(live, with_situation=False)
-        since = self._since_own_move(live, seat)
-        prompt = Line(
-            [Strong(sentence(situation(live, seat))), *own_suggestion(live, seat, private=True)]
-        )
-        return [title, *([Bullets(list(since))] if since else []), *board, *hand, prompt]
+        since = [Line(stressed(text)) for text in self._since_own_move(live, seat)]
+        hint = own_suggestion(live, seat, private=True, if_needed=True)
+        prompt = Line([Strong(sentence(situation(live, seat))), *hint])
+        return [prompt, *hand, title, *([Bullets([*since])] if since else []), *board]
 
     def _in_brief(self, live: LiveMatch, seat: Seat, *, has_hint: bool) -> Block:
-        hint = own_suggestion(live, seat, private=True) if has_hint else []
+        hint = own_suggestion(live, seat, private=True, if_needed=True) if has_hint else []
         since = self._since_own_move(live, seat)
         said = ["(!log has more.)", *since[-_MOST_IN_BRIEF:]] if since[_MOST_IN_BRIEF:] else since
         return Story(said, is_a_turn=True).ending_in(

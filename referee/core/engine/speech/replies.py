@@ -28,7 +28,7 @@ log = structlog.get_logger()
 _COMMAND = re.compile(r"(?<![\w!])!(?=([a-z][a-z0-9-]*))")
 
 
-_PERISHABLE = ("hand", "warning", "recap", "welcome")
+_PERISHABLE = ("hand", "warning", "recap", "welcome", "picture")
 _BACKLOG = 30
 _LINE = 400
 """The characters that IRC takes in about one line."""

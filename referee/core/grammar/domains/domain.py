@@ -22,6 +22,9 @@ Scope = dict[str, Any]
 
 GIVEN = ("view", "seat", "table")
 
+WRITTEN = "written so far"
+"""The key, in the scope of a move that is being written, of the words of its earlier fields."""
+
 
 class Fit(msgspec.Struct):
     """The result of reading some words as a field's value."""

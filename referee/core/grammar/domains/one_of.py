@@ -4,7 +4,7 @@ from random import Random
 from typing import Any
 
 from referee.core.grammar.domains import by_name
-from referee.core.grammar.domains.domain import Field, Fit, Scope
+from referee.core.grammar.domains.domain import WRITTEN, Field, Fit, Scope
 from referee.core.grammar.names import NameMatcher, Option, distinct, label
 from referee.core.values.text import Words, listing, sentence
 
@@ -66,7 +66,12 @@ class OneOf(by_name.ByName):
 
     def write(self, value: Any, scope: Scope) -> str:
         options = self.options(scope)
-        return label(by_name.allowed_option(value, options), options, scope["table"])
+        option = by_name.allowed_option(value, options)
+        text = label(option, options, scope["table"])
+        is_anothers = option.owner not in (None, scope["seat"])
+        if is_anothers and text in scope.get(WRITTEN, ()):  # Not `Tails attack Tails`.
+            return f"{scope['table'].names[option.owner]}'s {text}"
+        return text
 
     def sample(self, field: Field, scope: Scope, rng: Random | None) -> list[Any]:
         options = list(self._options(scope))
