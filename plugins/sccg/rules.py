@@ -114,8 +114,8 @@ def _attack(board: Board, attacker: Fighter, target: FighterId, boost: int, turn
 def _defend(board: Board, defender: Fighter, points: int, turn: Turn) -> None:
     defender.sp -= points
     defender.defence += points
-    total = f"defence {defender.defence}, " if defender.defence != points else ""
-    turn.say(f"{defender.name} speed-defends with {points}: {total}SP {defender.sp}.")
+    stats = f"defence {defender.defence}, SP {defender.sp}"
+    turn.say(f"{defender.name} speed-defends with {points}: {stats}.")
     state = board.state
     if state.round == 1 and not any(player.is_in for player in state.players[: turn.seat]):
         turn.advise("going first", "As you go first, it ends before anyone can attack.")

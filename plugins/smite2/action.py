@@ -1,6 +1,6 @@
 """One move being carried out: the basic things that can happen in it, and their reports."""
 
-from collections import deque
+from collections import Counter, deque
 from collections.abc import Iterable, Sequence
 from itertools import count
 from operator import attrgetter
@@ -9,7 +9,7 @@ from typing import NamedTuple
 from referee import Seat, Table, Turn
 from smite2.card_types import MAX_LEVEL
 from smite2.effects import Trigger, Triggered, rules_text
-from smite2.naming import counted, tagged
+from smite2.naming import counted, tagged, times
 from smite2.pool import pool_of
 from smite2.selectors import Keyword, Voice, naming_nobody, naming_players
 from smite2.state import Building, InPlay, Options, State, Unit, other
@@ -43,7 +43,6 @@ class Action:
         """What keywords did, which is told after the blow that set them off."""
         self._causes: dict[str, str] = {}
         """The words for a card as a cause, where they are more than its name."""
-        self._cause = ""
 
     @property
     def is_over(self) -> bool:
@@ -68,21 +67,22 @@ class Action:
     def report(self, source: str, who: str, what: str, now: str = "") -> None:
         """Report one result of a card's effect."""
         latest = self.turn.reports[-1].cause.removesuffix(".") if self.turn.reports else ""
-        self._cause = latest if latest == self._causes.get(source) else source
-        self.turn.report(self._cause, who, what, now)
+        self.turn.report(latest if latest == self._causes.get(source) else source, who, what, now)
 
-    def report_units(self, source: str, units: Iterable[Unit], what: str) -> None:
-        for unit in units:
-            self.report(source, self.name(unit), what)
+    def report_units(
+        self, source: str, units: Iterable[Unit], what: str, *, dead: bool = False
+    ) -> None:
+        for name, number in Counter(self.name(unit, dead=dead) for unit in units).items():
+            self.report(source, times(name, number), what)
 
     def report_health(self, source: str, units: Sequence[Unit], what: str) -> None:
-        for unit, own in zip(units, self.stats(units).values(), strict=True):
-            name = self.name(unit, dead=not own.hp)
-            self.report(source, name, what, f"HP {own.hp}/{own.max_hp}")
-
-    def report_deaths(self, units: Iterable[Unit]) -> None:
-        for unit in units:
-            self.turn.report(self._cause, self.name(unit, dead=True), "dies!")
+        stats = self.stats(units).values()
+        alike = Counter(
+            (self.name(unit, dead=not own.hp), f"HP {own.hp}/{own.max_hp}")
+            for unit, own in zip(units, stats, strict=True)
+        )
+        for (name, health), number in alike.items():
+            self.report(source, times(name, number), what, health)
 
     def keywords(self, unit: Unit) -> tuple[Keyword, ...]:
         return keywords_of(self.pool, self.board, unit)

@@ -86,12 +86,15 @@ def _absorb(
 ) -> int:
     """Have each blocker in turn take what it can of the damage. Return how much they stopped."""
     left = damage = sum(stats[striker.id].atk for striker in strikers)
+    by_amount: dict[int, list[Unit]] = {}
     for blocker in blockers:
         if absorbed := min(left, stats[blocker.id].hp):
             action.hurt(blocker, absorbed, strikers)
             action.trigger("blocks", blocker, blocker.owner, strikers)
             left -= absorbed
-            action.report_health("", [blocker], f"blocks {absorbed}")
+            by_amount.setdefault(absorbed, []).append(blocker)
+    for absorbed, units in by_amount.items():
+        action.report_health("", units, f"blocks {absorbed}")
     return damage - left
 
 

@@ -34,7 +34,7 @@ def _remove_dead_units(action: Action) -> None:
         action.say(action.side_effects.pop(0))
     # A death can end an aura that kept another unit alive.
     while dead := dead_units(action.pool, action.board):
-        action.report_deaths(dead)
+        action.report_units("", dead, "dies!", dead=True)
         _remove(action, dead)
 
 

@@ -1,7 +1,7 @@
 """Draws a `Grid` as squares and pieces, or places a game's own drawing of its board."""
 
 from collections.abc import Callable, Sequence
-from itertools import zip_longest
+from itertools import pairwise, zip_longest
 from urllib.parse import quote
 from xml.etree import ElementTree
 
@@ -59,10 +59,10 @@ def _coordinates(rows: list[list[str]]) -> tuple[set[int], set[int]]:
 
 
 def _counts(cells: Sequence[str], is_label: Callable[[str], bool]) -> bool:
-    """Return whether all the cells but a corner or two are labels, in rising or falling order."""
-    labels = [(len(cell), cell) for cell in cells if is_label(cell)]
-    in_order = sorted(set(labels))
-    return len(labels) >= max(2, len(cells) - 2) and labels in (in_order, in_order[::-1])
+    """Return whether the cells, but for the corners, count up or down. Go leaves out a letter."""
+    values = [int(cell) if cell.isdecimal() else ord(cell[0]) for cell in cells if is_label(cell)]
+    steps = {after - before for before, after in pairwise(values)}
+    return len(values) >= max(2, len(cells) - 2) and (steps <= {1, 2} or steps <= {-1, -2})
 
 
 def _piece(canvas: Canvas, cell: str, x: float, y: float, size: float) -> None:

@@ -85,7 +85,7 @@ def _width_of_letter(letter: str) -> float:
         return 1
     if letter in " iljt.,:;'()|/!":
         return 0.34
-    return 0.58 if letter.isascii() and not (letter.isupper() or letter in "mw") else 0.74
+    return 0.55 if letter.isascii() and not (letter.isupper() or letter in "mw") else 0.72
 
 
 def _wrapped(spans: Sequence[Span], room: float) -> Iterator[list[Span]]:

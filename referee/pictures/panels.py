@@ -67,7 +67,7 @@ def panel_of(block: Layout, sides: Sequence[str], before: Grid | None = None) ->
 def _side(canvas: Canvas, side: Side, colour: str) -> None:
     top, group = canvas.y, ""
     canvas.y += 6
-    canvas.write([Strong(side.name), _faint(f"\N{EN SPACE}{', '.join(side.summary)}")], 16)
+    canvas.write([Strong(side.name), _faint(f" {', '.join(side.summary)}")], 16)
     for piece in side.pieces:
         canvas.y += 4
         if piece.group != group:
@@ -94,8 +94,12 @@ def _piece(canvas: Canvas, piece: Piece) -> None:
     name = Strong(piece.name or "\N{NO-BREAK SPACE}" * bool(health))
     canvas.write([name], 15, right=taken, fill=FAINT if piece.spent else INK, **style)
     figures = [f"{stat.label} {stat.figure()}" for stat in piece.stats if stat is not health]
-    rest = [] if is_dead else [_faint(" \N{MIDDLE DOT} ".join(figures))]
-    canvas.write([*rest, f"\N{EN SPACE}{', '.join(piece.notes)}".rstrip()], 13, fill=HIGHLIGHT)
+    line, notes = "" if is_dead else " \N{MIDDLE DOT} ".join(figures), ", ".join(piece.notes)
+    if line and notes and 13 * width_of(f"{line} {notes}") < _RIGHT - 2 * MARGIN:
+        canvas.write([_faint(line), f" {notes}"], 13, fill=HIGHLIGHT)
+    else:
+        canvas.write([_faint(line)], 13)
+        canvas.write([notes], 13, fill=HIGHLIGHT)
 
 
 def _health(canvas: Canvas, stat: Stat) -> float:

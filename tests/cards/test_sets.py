@@ -78,7 +78,7 @@ def test_a_match_keeps_its_cards_is_unrated_and_replays(hall):
     assert [(p.deck + p.hand).count("Agni") for p in live.state.piles] == [4, 39]
     assert [len(p.deck + p.hand) for p in live.state.piles] == [40, 40]
     hall.say("bob", "end")
-    assert "summons Ember" in hall.say("carol", "play Agni")
+    assert "gets Ember" in hall.say("carol", "play Agni")
     assert "From the set Fire" in hall.say("carol", "!card agni")
     assert not live.match.rated
     assert list(replay(hall.store, hall.games, hall.referee.position(1).match))

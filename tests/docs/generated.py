@@ -11,9 +11,11 @@ from referee.app import local, logs
 from referee.app.terminal import screen
 from referee.core.match.settings import Settings
 from referee.core.referee import Host, Referee
+from referee.core.replay import recording_of
 from referee.core.storage.store import Store
 from referee.core.values.durations import TimeControl
 from referee.loading.plugins import Plugins
+from referee.pictures.rendering import picture_of_match
 
 DOCS = Path(__file__).parents[2] / "docs"
 
@@ -38,8 +40,17 @@ def cards_page():
     return "\n".join(lines) + "\n"
 
 
-def picture():
-    """A turn of a real match against the computer, as the terminal draws it."""
+def terminal():
+    return _after_a_turn()[0]
+
+
+def table():
+    referee = _after_a_turn()[1]
+    return picture_of_match(recording_of(referee.store, referee.games, referee.store.match(1)))
+
+
+def _after_a_turn():
+    """A turn of a real match against the computer, as the terminal draws it; and its referee."""
     plugins = Plugins.installed()
     settings = Settings(clock=TimeControl(), seed=4)
     referee = Referee(Store(None), plugins.games(), plugins.commands(), settings, Host())
@@ -64,12 +75,15 @@ def picture():
         say(line)
     say("!sheet")
     svg = console.export_svg(title="referee", unique_id="match")
-    return re.sub(r"\s*@font-face \{.*?\}", "", svg, flags=re.DOTALL)  # It needs no download.
+    return re.sub(
+        r"\s*@font-face \{.*?\}", "", svg, flags=re.DOTALL
+    ), referee  # It needs no download.
 
 
-PAGES = {DOCS / "cards.md": cards_page, DOCS / "match.svg": picture}
+PAGES = {DOCS / "cards.md": cards_page, DOCS / "match.svg": terminal}
 
 if __name__ == "__main__":
     logs.configure("error")
     for path, make in PAGES.items():
         path.write_text(make())
+    (DOCS / "table.png").write_bytes(table().content)

@@ -35,7 +35,7 @@ def test_a_built_in_gives_way_and_keeps_its_other_names():
     hall = Hall(plugins=[plugin])
     assert [hall.say("alice", line) for line in ("!ping", "!top")] == ["mine", "mine"]
     assert hall.say("alice", "!help ping") == "!ping: Help."
-    assert hall.say("alice", "!ratings sccg").startswith("SCCG: nobody has had rated matches")
+    assert hall.say("alice", "!ratings sccg").startswith("SCCG: nobody has had a rated match")
 
 
 def test_check_tells_an_author_of_each_name_that_a_built_in_loses():

@@ -125,7 +125,7 @@ async def test_with_the_referee_on_both_sides(sides, tmp_path):
     await referee.logged("irc joined")
 
     ivy.say("!games")
-    await ann_reads(sides, "!new smite2")
+    await ann_reads(sides, "!new tabletop")
     await ann.ask(room, "!help leave")
     await ivy.expect("PRIVMSG", text=f"<referee ({referee.id})> {ann.replies(room)[-1].body}")
     # Each is answered after the copies of all that came before, which reach it by the same way.
@@ -133,7 +133,7 @@ async def test_with_the_referee_on_both_sides(sides, tmp_path):
     await ann.ask(room, "!ping", "pong")
 
     assert sum("!new smite2" in line for line in ivy.heard()) == 1
-    assert set(ivy.heard()[2:]) == {"pong"}
+    assert set(ivy.heard()[3:]) == {"pong"}
     _greeting, on_leaving, pong = ann.lines(room)
     assert (on_leaving.split(":")[0], pong) == ("!leave", "pong")
     (warning,) = (e for e in referee.events if e["event"] == "on both sides of a bridge")

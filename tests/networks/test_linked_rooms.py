@@ -98,17 +98,17 @@ async def test_cards_pasted_on_matrix_and_typed_on_irc_are_played_through_a_kill
     await alice.ask("!start")
     await alice.ask("deck 40 Rime", to="referee")
     await bob.ask(room, "deck random with 40 Agni", "goes first")
-    await bob.ask(room, "play Agni; end", "summons Ember")
+    await bob.ask(room, "play Agni; end", "gets Ember")
     assert "By hand" in " ".join(await alice.ask("play Rime"))
     await referee.crash_and_return()
     await alice.expect("JOIN", nick="referee")
     assert "Ember dies" in " ".join(await alice.ask("!adjust Ember HP -1"))
     await bob.ask(room, "!playtest Agni", "Computers are playing")
     await bob.ask(room, "!resign", "alice wins")
-    assert "Ember dies" in command("replay", 1, "--data", tmp_path / "referee-data").stdout
+    assert "Ember dies" in command("replay", 1, "--data", referee.data).stdout
 
 
-async def test_a_game_with_no_code_is_played_through_a_kill(table, tmp_path):
+async def test_a_game_with_no_code_is_played_through_a_kill(table):
     alice, bob, room, referee = table
     await alice.ask("!new duel")
     await bob.ask(room, "!join", "joins")
@@ -122,7 +122,7 @@ async def test_a_game_with_no_code_is_played_through_a_kill(table, tmp_path):
     assert "Sinkhole" not in "".join(alice.heard("#cards") + bob.lines(room))
     assert "destroy an attacking" in " ".join(await alice.ask("turn Sinkhole face up"))
     await bob.ask(room, "discard Marsh Rat from table", "discards Marsh Rat")
-    assert "alice wins" in " ".join(await alice.ask("!adjust bob life -15"))
+    await bob.ask(room, "!adjust bob life -15", "alice wins")
     games = ROOT / "examples/no-code"
-    replayed = command("replay", 1, "--data", tmp_path / "referee-data", "--plugins", games)
+    replayed = command("replay", 1, "--data", referee.data, "--plugins", games)
     assert "turns Sinkhole face up" in replayed.stdout

@@ -70,7 +70,8 @@ def test_unrating_takes_someone_off_the_top_and_leaves_everyone_else():
         win(hall, winner, loser)
     before = standing(hall, "b")
     hall.say("olga", "!unrate a", operator=True)
-    assert hall.say("b", "!top race") == f"Race: 1. b {before.rating}"
+    top = hall.say("b", "!top race")
+    assert top.startswith(f"Race: b {before.rating} ") and " a " not in top
     assert hall.say("b", "!record a") == "a: Race 3 won, 0 drawn, 0 lost, unrated"
 
 

@@ -148,10 +148,13 @@ def test_names_in_other_scripts_are_drawn_and_not_boxes(names):
 
 
 def test_an_operators_art_is_on_its_card_and_a_missing_file_is_named(tmp_path):
-    card = '[[item]]\nname = "Feather"\nitem-points = 1\nby-hand = "Tickle."\nart = "feather.png"\n'
+    card = (
+        '[[item]]\nname = "Feather"\ntarget = "enemy"\nby-hand = "Tickle."\nart = "feather.png"\n'
+    )
     (tmp_path / "cards.toml").write_text(f'game = "sccg"\n{card}')
     result = referee("check", tmp_path / "cards.toml", status=1)
     assert "art: there is no file" in result.stdout + result.stderr
+    (tmp_path / "referee.toml").write_text('cards = ["cards.toml"]')
     pictures = set()
     for colour in ("red", "blue"):
         art = resvg_py.svg_to_bytes(
@@ -160,8 +163,8 @@ def test_an_operators_art_is_on_its_card_and_a_missing_file_is_named(tmp_path):
         (tmp_path / "feather.png").write_bytes(art)
         said = referee(
             "play",
-            "--plugins",
-            tmp_path / "cards.toml",
+            "--config",
+            "referee.toml",
             stdin="alice: !picture Feather",
             cwd=tmp_path,
         )

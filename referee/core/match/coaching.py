@@ -6,7 +6,6 @@ from itertools import takewhile
 from referee.core.contract.game import Move, Prompt, Turn
 from referee.core.grammar.syntax import Form
 from referee.core.match.live import LiveMatch
-from referee.core.values.errors import Refusal
 from referee.core.values.records import Seat
 
 
@@ -63,6 +62,6 @@ def _is_sound(live: LiveMatch, seat: Seat, move: Move) -> bool:
     turn = Turn(seat)
     try:
         live.game.apply(live.rulebook.copy(live.state), move, turn)
-    except Refusal:
+    except Exception:  # A game's bug is dealt with if anyone plays the move.
         return False
     return not turn.advice

@@ -10,6 +10,8 @@ from referee.core.values.documents import Span, Strong
 from referee.core.values.text import listing
 
 _EXCLAMATION = re.compile(r"((?:^|(?<=[.!] ))[^.!?:|]+!(?= |$))")
+_SEVERAL = re.compile(r" x\d+$")
+_TIMES = {1: "", 2: " twice"}
 _PLURALS = {"is": "are", "has": "have", "goes": "go"}
 
 
@@ -35,7 +37,7 @@ def worded(reports: Iterable[Report]) -> list[str]:
             sentences += [f"{clause}." for clause in clauses]
         else:
             sentences += [report.cause for report in run if not report.who]
-        sentences += _clauses(alarms)
+        sentences += map(" ".join, _shared(alarms))
     return sentences
 
 
@@ -45,22 +47,29 @@ def _sentence_of(report: Report) -> tuple[str, bool]:
 
 
 def _clauses(results: Sequence[Report]) -> Iterator[str]:
-    """Yield one clause for all to whom the same thing happened, joining those of one subject."""
-    alike: dict[str, Counter[tuple[str, str]]] = {}
-    for _, who, what, now in results:
-        alike.setdefault(what, Counter())[who, now] += 1
-    parts = [_subject_and_rest(what, counts) for what, counts in alike.items()]
-    for subject, same in groupby(parts, lambda part: part[0]):
-        first, *others = (rest for _, rest in same)
+    """Yield a clause for each subject, with all that happened to it."""
+    for subject, same in groupby(_shared(results), lambda part: part[0]):
+        counts = Counter(rest for _, rest in same)
+        first, *others = (rest + _TIMES.get(n, f" {n} times") for rest, n in counts.items())
         verb = f"{first.partition(' ')[0]} "
         yield f"{subject} {listing([first, *(rest.removeprefix(verb) for rest in others)])}"
 
 
-def _subject_and_rest(what: str, counts: Counter[tuple[str, str]]) -> tuple[str, str]:
-    subject = listing(who if n == 1 else f"{who} x{n}" for (who, _), n in counts.items())
-    if counts.total() > 1:
+def _shared(results: Sequence[Report]) -> list[tuple[str, str]]:
+    """Return subjects and predicates, with one subject for all to whom the same thing happened."""
+    alike: dict[tuple[str, int], list[Report]] = {}
+    seen = Counter[tuple[str, str]]()
+    for result in results:
+        seen[result.who, result.what] += 1
+        alike.setdefault((result.what, seen[result.who, result.what]), []).append(result)
+    return list(map(_subject_and_predicate, alike.values()))
+
+
+def _subject_and_predicate(alike: Sequence[Report]) -> tuple[str, str]:
+    subject, what = listing(each.who for each in alike), alike[0].what
+    if len(alike) > 1 or _SEVERAL.search(subject):
         what = re.sub(r"^\w+", lambda verb: _PLURALS.get(verb[0], verb[0].removesuffix("s")), what)
-    first, *others = (now for _, now in counts)
+    first, *others = (each.now for each in alike)
     if not first:
         return subject, what
     label = f"{first.partition(' ')[0]} "

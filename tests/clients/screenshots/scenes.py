@@ -7,7 +7,7 @@ from tests.harness.processes import hurried
 
 # A picture's name, or None for no picture; then the lines that are typed, as in a pipe to
 # `referee play --seed 1`. A picture whose name ends in "sheet" has its layout checked too, and
-# one that ends in "computer" waits for a computer's turn.
+# one that ends in "computer" or "picture" waits for that.
 SCENES = [
     ("help-commands", "alice: !help commands"),
     ("help-sccg", "alice: !help sccg"),
@@ -22,6 +22,8 @@ SCENES = [
     (None, "bob: Knuckles attack Metal Sonic; Shadow attack Sonic; Eggman attack Mephiles"),
     ("sccg-play", "alice: Metal Sonic attack Shadow; end", "bob: Knuckles speed-defend 4; end"),
     ("sccg-sheet", "alice: !sheet"),
+    ("sccg-picture", "alice: !picture"),
+    ("card-picture", "alice: !picture Knuckles"),
     ("sccg-moves", "alice: !moves"),
     ("sccg-choices", "alice: what can I do?"),
     (None, "bob: !handover bot normal", "alice: !yes"),
@@ -57,8 +59,8 @@ async def perform(table):
         for line in lines:
             speaker, _, text = line.partition(": ")
             await table.say(speaker.split()[0], text, private=speaker.endswith("(private)"))
-            if name and name.endswith("computer"):
-                # A pong can overtake a computer, and only the wording says when it has finished.
+            if name and name.endswith(("computer", "picture")):
+                # A pong can overtake either, and only the wording says when it has come.
                 await asyncio.sleep(2)
             await table.ping()
         if name:

@@ -22,7 +22,7 @@ def test_a_clock_can_have_several_units(text, seconds):
     assert read_clock(text) == (seconds, None)
 
 
-@pytest.mark.parametrize("text", ["1m 30", "m", "1.5m", "-1m", "2ms", "1m banana", "30d 1s", ""])
+@pytest.mark.parametrize("text", ["1m 30", "m", "1.m", "-1m", "2ms", "1m banana", "30d 1s", ""])
 def test_what_is_no_clock_is_refused(text):
     with pytest.raises(Refusal, match="clock should be"):
         read_clock(text)

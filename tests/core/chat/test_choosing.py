@@ -80,7 +80,7 @@ def test_choices_have_ones_own_powers_and_only_the_cards_that_can_be_used(line):
 
 def test_choices_are_private_in_a_game_with_secrets():
     reply = positions.board().say("alice", "!choices")
-    assert reply == "" and "*Nu Wa" in reply.private["alice"]
+    assert reply == "" and "to spend: Nu Wa" in reply.private["alice"]
     assert "Swordsman (1 ATK) can attack Tier 1" in reply.private["alice"]
 
 

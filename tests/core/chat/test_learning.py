@@ -27,7 +27,7 @@ def follow(hall, game, **where):
             "sccg",
             ["16 AP - 9 defence", "5 boost", "becomes Super Sonic", "alice wins", "full match"],
         ),
-        ("smite2", ["reaches level 2", "Brute (HP 2/3) blocks", "Tier 1 falls", "Play on"]),
+        ("smite2", ["reaches level 2", "Brute blocks", "Tier 1 falls", "Play on"]),
     ],
 )
 def test_a_tutorial_shows_each_idea_on_the_real_rules(tmp_path, game, ideas, in_private):
@@ -112,7 +112,7 @@ def test_the_room_is_not_told_to_attack_before_cards_are_played():
     hall.say("alice", "play Archer; end")
     hall.say("bob", "end")
     assert "1 unit ready" in hall.last[IRC] and "Try:" not in hall.last[IRC]
-    assert "Try: play Archer" in hall.last[private("alice")]
+    assert "can play, with 2 to spend: Archer" in hall.last[private("alice")]
 
 
 def test_a_hint_owns_that_it_does_not_weigh_decks():

@@ -76,7 +76,7 @@ def bridge(tmp_path):
     file.write_text('game = "smite2"\n[[location]]\nname = "Toll Bridge"\n')
     hall = Hall(seed=None)
     usual = hall.games["smite2"]
-    hall.referee.reconfigure(hall.settings, with_extra_cards([usual], [file]))
+    hall.referee.reconfigure(hall.settings, with_extra_cards([usual], [file], []))
     return hall, lambda: hall.referee.reconfigure(hall.settings, {"smite2": usual})
 
 

@@ -69,13 +69,9 @@ def test_where_there_is_room_a_hand_comes_in_one_message_with_the_news_and_the_b
     hall.say("alice", "play Archer", MATRIX)
     hall.hear("alice", "end", MATRIX)
     [message] = hall.waiting(private("bob", MATRIX))
-    starts = ["Smite 2 match 1, round 1", "- alice plays Archer", "- Round 1: bob reaches"]
+    starts = ["bob has 1 to spend. Try: play Archer", "Your hand can play", "- Archer 2/2"]
+    starts += ["Smite 2 match 1, round 1", "- alice plays Archer", "- Round 1: bob reaches"]
     starts += ["alice (level 1", "bob (level 1", "- Tier 1: When destroyed", "- Location: Mid Lane"]
-    starts += [
-        "Your hand (1 to spend",
-        "- ► Archer (cost 1",
-        "bob has 1 to spend. Try: play Archer",
-    ]
     lines = plain(message.document, full=True)
     assert [line[: len(start)] for line, start in zip(lines, starts, strict=True)] == starts
 

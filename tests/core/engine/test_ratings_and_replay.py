@@ -65,9 +65,9 @@ def test_plugins_hear_of_a_finished_match_even_if_one_of_them_fails():
 
 
 def test_the_start_publishes_the_hash_of_the_seed_that_the_end_reveals(hall):
-    published = re.search(r"[0-9a-f]{64}", hall.start("smite2"))[0]
+    published = re.search(r"[0-9a-f]{32}", hall.start("smite2"))[0]
     seed = re.search(r"[0-9a-f]{64}", hall.say("bob", "!resign"))[0]
-    assert hashlib.sha256(seed.encode()).hexdigest() == published
+    assert hashlib.sha256(seed.encode()).hexdigest().startswith(published)
 
 
 def replayed(table, match=None):

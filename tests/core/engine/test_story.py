@@ -11,9 +11,11 @@ from tests.harness.hall import Hall
 
 @pytest.fixture
 def table():
-    table = ChatTable(Sccg, "alice", "bob", options="reserves=0")
+    table = ChatTable(Sccg)
+    table.start("alice", "bob", options="reserves=0")
     table.play("alice", "pick Tails, Knuckles, Big")
     table.play("bob", "pick Tails, Amy, Cream")
+    table.play("alice", "Knuckles equip Power Gloves")
     return table
 
 
@@ -36,14 +38,24 @@ def test_results_of_one_cause_make_one_sentence_and_deaths_follow_it():
     assert stressed(f"{' '.join(turn.said)} Say !undo.")[1:] == [Strong("Amy dies!"), " Say !undo."]
 
 
+def test_what_happens_twice_to_one_is_not_told_of_two():
+    turn = Turn(0)
+    for who, what, now in [
+        ("bob", "draws 1", ""),
+        ("bob", "draws 1", ""),
+        ("Imp x2", "takes 1", "HP 2/3"),
+        ("Imp x2", "takes 1", "HP 1/3"),
+    ]:
+        turn.report("Wisp", who, what, now)
+    assert turn.said == ["Wisp: bob draws 1 twice; Imp x2 take 1 (HP 2/3) and 1 (HP 1/3)."]
+
+
 def test_namesakes_are_told_apart_and_a_plain_hit_has_no_arithmetic(table):
-    table.play("alice", "pass")
-    assert "Try: Tails attack bob's Tails" in table.play("bob", "pass")
+    assert "Try: Tails attack bob's Tails" in table.play("bob", "Amy equip Power Gloves")
     assert "(" not in table.play("alice", "Tails attack bob's Tails")
 
 
 def test_a_banner_falls_in_one_sentence(table):
-    table.play("alice", "pass")
     table.play("bob", "Cream equip Team Banner")
     with table.editing() as state:
         state.players[1].field[2].hp = 1
@@ -52,8 +64,7 @@ def test_a_banner_falls_in_one_sentence(table):
 
 
 def test_an_example_does_something(table):
-    table.play("alice", "pass")
-    table.play("bob", "pass")
+    table.play("bob", "Amy equip Power Gloves")
     examples = str(table.say("alice", "!moves")).partition(": ")[2].split(" | ")
     for verb in (" cast ", " use "):
         assert "changes nothing" not in table.play("alice", next(e for e in examples if verb in e))
@@ -65,8 +76,8 @@ def test_an_example_is_given_until_the_player_has_moved_and_again_after_a_timeou
     for name, move in [
         ("alice", "pick Sonic, Amy, Big, Jet, Cream"),
         ("bob", "pick Tails, Omega, Bean, Espio, Blaze"),
-        ("alice", "pass"),
-        ("bob", "pass"),
+        ("alice", "Amy equip Power Gloves"),
+        ("bob", "Bean equip Power Gloves"),
         ("alice", "Sonic attack Omega"),
     ]:
         hall.say(name, move)
@@ -78,8 +89,7 @@ def test_an_example_is_given_until_the_player_has_moved_and_again_after_a_timeou
 
 
 def test_a_warning_is_given_once_and_is_not_in_the_log(table):
-    table.play("alice", "pass")
-    table.play("bob", "pass")
+    table.play("bob", "Amy equip Power Gloves")
     with table.editing() as state:
         for fighter in state.players[0].field:
             fighter.sp = 1

@@ -9,12 +9,14 @@ WITH_BUDDY = "Runner, Buddy, Medic, Wall, Spare"
 
 def test_fractions_round_down_unless_the_card_says_otherwise():
     table = round_two()
-    assert "for 12 (125% of 10 AP, rounded down)" in table.play(
+    assert "takes 12 (125% of 10 AP, rounded down;" in table.play(
         "alice", "Runner cast Slash on Wall"
     )
-    assert "for 13 (125% of 10 AP, rounded up)" in table.play("alice", "Runner cast Cleave on Wall")
+    assert "takes 13 (125% of 10 AP, rounded up;" in table.play(
+        "alice", "Runner cast Cleave on Wall"
+    )
     rig(table, "alice", "Runner", hp=1)
-    assert "recovers 7 HP" in table.play("alice", "Runner use Salve")  # A quarter of 30.
+    assert "regains 7 HP" in table.play("alice", "Runner use Salve")  # A quarter of 30.
 
 
 def test_modifiers_add_then_subtract_then_multiply_and_round_once():
@@ -23,8 +25,8 @@ def test_modifiers_add_then_subtract_then_multiply_and_round_once():
     table.play("alice", "Wall speed-defend 3; Wall use Mist; end")
     # (12.5 + 2 - 3 - 2) x 1.5 x 0.5 is 7.125. Rounding at each step would give 6.
     assert (
-        "for 7 (125% of 10 AP + 2 boost - 3 defence - 2 armour,"
-        " +50% weakness, -50% shield, rounded down): HP 43/50"
+        "takes 7 (125% of 10 AP + 2 boost - 3 defence - 2 armour,"
+        " +50% weakness, -50% shield, rounded down; HP 43/50)"
     ) in table.play("bob", "Runner cast Slash boost 2")
 
 
@@ -32,7 +34,7 @@ def test_an_attack_is_one_hit_whatever_its_damage():
     table = singles("Wall", "Runner")
     table.play("alice", "Wall cast Guard; Wall speed-defend 11; end")
     table.play("bob", "Runner attack Wall")  # 10 - 11 is nothing, but it is a hit.
-    assert "That ends Guard" in table.play("bob", "Runner use Boulder")
+    assert "loses Guard" in table.play("bob", "Runner use Boulder")
     assert fighter(table, "alice", "Wall").hp == 50
     table.play("bob", "Runner attack Wall boost 4")
     assert fighter(table, "alice", "Wall").hp == 50 - (14 - 11)
@@ -55,16 +57,16 @@ def test_a_hit_that_is_blocked_has_no_other_effect():
 def test_an_element_shield_stops_and_counts_only_its_element():
     table = singles("Wall", "Runner")
     table.play("alice", "Wall use Umbrella; end")
-    assert "for 7 " in table.play("bob", "Runner cast Gust")
-    assert "for 0 " in table.play("bob", "Runner cast Spark")
-    assert "for 12 " in table.play("bob", "Runner cast Slash")
+    assert "takes 7 " in table.play("bob", "Runner cast Gust")
+    assert "blocks it" in table.play("bob", "Runner cast Spark")
+    assert "takes 12 " in table.play("bob", "Runner cast Slash")
 
 
 def test_a_timed_shield_ends_as_its_owners_turn_starts():
     table = singles("Wall", "Runner")
     table.play("alice", "Wall use Mist; end")
     for damage in (5, 5, 10):
-        assert f"for {damage} " in table.play("bob", "Runner attack Wall; end")
+        assert f"for {damage}" in table.play("bob", "Runner attack Wall; end")
         table.play("alice", "end")
 
 
@@ -72,7 +74,7 @@ def test_recovery_stops_at_the_maximum():
     table = round_two()
     rig(table, "alice", "Runner", hp=26, mp=8)
     reply = table.play("alice", "Runner use Salve")
-    assert "recovers 4 HP (HP 30/30) and 2 MP (MP 10/10)" in reply
+    assert "regains 4 HP (30/30) and 2 MP (10/10)" in reply
 
 
 @pytest.mark.parametrize(("before", "after"), [(35, 30), (33, 30), (20, 20)])
@@ -87,8 +89,8 @@ def test_a_new_bonus_raises_current_hp():
     table = round_two()
     rig(table, "alice", "Runner", hp=20)
     rig(table, "alice", "Wall", hp=0)
-    assert "HP 25/35" in table.play("alice", "replace Wall with Buddy")
-    assert "HP 35/45" in table.play("alice", "Runner equip Girdle")
+    assert "(25/35)" in table.play("alice", "replace Wall with Buddy")
+    assert "(35/45)" in table.play("alice", "Runner equip Girdle")
     assert "HP 35/35" in table.play("alice", "Runner unequip Girdle")
 
 
@@ -161,7 +163,7 @@ def test_a_charge_is_paid_for_at_once_and_fires_as_the_next_turn_starts(charging
     assert fighter(charging, "bob", "Wall").hp == 50
     charging.restart()
     reply = charging.play("bob", "Wall speed-defend 8; end")
-    assert "for 12 (20 light - 8 defence): HP 38/50. alice has 3 moves left" in reply
+    assert "takes 12 (20 light - 8 defence; HP 38/50). alice has 3 moves left" in reply
 
 
 @pytest.mark.parametrize(
@@ -169,7 +171,7 @@ def test_a_charge_is_paid_for_at_once_and_fires_as_the_next_turn_starts(charging
     [
         ("Runner use Dart on Medic", "Beam is discarded, as Medic is paralysed"),
         ("Wall speed-defend 9", "Beam is discarded, as Wall is out of reach"),
-        ("Runner use Boulder on Medic", "dead, Beam lost"),
+        ("Runner use Boulder on Medic", "dies, with Beam unfired!"),
     ],
 )
 def test_a_charge_can_be_stopped_and_is_not_refunded(charging, answer, words):
@@ -206,7 +208,7 @@ def test_help_reaches_team_mates_and_not_enemies():
     table = singles("Medic", "Wall", "Runner", "Spare", teams=TEAMS)
     rig(table, "carol", "Runner", hp=5)
     assert "only works on your own side" in table.refuse("alice", "Medic cast Mend on Wall")
-    assert "HP 15/30" in table.play("alice", "Medic cast Mend on Runner")
+    assert "(15/30)" in table.play("alice", "Medic cast Mend on Runner")
     table.play("alice", "Medic use Mist on Runner; end")
     assert "for 4 " in table.play("bob", "Wall attack Runner")
 
@@ -214,22 +216,22 @@ def test_help_reaches_team_mates_and_not_enemies():
 def test_a_drain_takes_no_more_than_there_is():
     table = singles("Runner", "Wall")
     assert "loses 4 MP, 3 AP and 12 SP" in table.play("alice", "Runner use Magnet; end")
-    assert "for 5 (5 AP)" in table.play("bob", "Wall attack Runner")
-    assert "for 8 (8 AP)" in table.play("bob", "Wall use Salve; Wall attack Runner")
+    assert "for 5:" in table.play("bob", "Wall attack Runner")
+    assert "for 8:" in table.play("bob", "Wall use Salve; Wall attack Runner")
 
 
 def test_a_leech_gains_a_share_of_what_it_takes():
     table = singles("Wall", "Runner")
     rig(table, "alice", "Wall", hp=10)
     reply = table.play("alice", "Wall cast Leech")
-    assert "for 15 (50% of 30 HP): HP 15/30. Wall gains 7 HP (HP 17/50)" in reply
+    assert "takes 15 (50% of 30 HP; HP 15/30); Wall regains 7 HP (17/50)" in reply
 
 
 def test_passives():
     table = round_two()
     table.play("alice", "Medic equip Cactus")
-    assert "for 12 (12 AP)" in table.play("alice", "Medic attack Wall; end")
-    assert "takes 4 from thorns: HP 26/30" in table.play("bob", "Runner attack Medic")
+    assert "for 12:" in table.play("alice", "Medic attack Wall; end")
+    assert "takes 4 from thorns (HP 26/30)" in table.play("bob", "Runner attack Medic")
     assert "immune to paralysis" in table.play("bob", "Runner use Dart on Medic")
-    assert "regains 3 HP (HP 23/30)" in table.play("bob", "Runner use Boulder on Wall")
-    assert "for 5 (5 AP)" in table.play("alice", "Medic attack Wall")
+    assert "regains 3 HP (23/30)" in table.play("bob", "Runner use Boulder on Wall")
+    assert "for 5:" in table.play("alice", "Medic attack Wall")

@@ -20,7 +20,7 @@ FIELD = ("Runner", "Wall", "Medic")
 def test_at_zero_hp_a_character_is_dead():
     table = round_two()
     reply = table.play("alice", "Runner attack Medic boost 20")
-    assert "HP 0/30, dead" in reply
+    assert "HP 0/30. bob's Medic dies!" in reply
     assert "Medic is dead" in table.refuse("alice", "Runner attack Medic")
     table.play("alice", "end")
     assert "Medic is dead" in table.refuse("bob", "Medic attack Wall")
@@ -52,7 +52,7 @@ def test_a_reserve_enters_only_for_the_dead_and_may_act_at_once():
     assert "Wall is alive" in table.refuse("alice", "replace Wall with Spare")
     assert "Spare is in reserve" in table.refuse("alice", "Spare attack Wall")
     rig(table, "alice", "Wall", hp=0)
-    assert "for 6 " in table.play("alice", "replace Wall with Spare; Spare attack Wall")
+    assert "for 6:" in table.play("alice", "replace Wall with Spare; Spare attack Wall")
     assert player(table, "alice").reserves == ["Buddy"]
 
 
@@ -79,8 +79,8 @@ def test_a_timeout_brings_in_the_first_reserve(emptied):
 
 
 def test_with_no_enemy_on_the_field_each_move_recovers_five(emptied):
-    assert "Runner recovers 5 HP (HP 15/30)" in emptied.play("alice", "Runner recover hp")
-    assert "Runner recovers 5 MP (MP 5/10)" in emptied.play("alice", "Runner recover mp")
+    assert "Runner regains 5 HP (15/30)" in emptied.play("alice", "Runner recover hp")
+    assert "Runner regains 5 MP (5/10)" in emptied.play("alice", "Runner recover mp")
     assert emptied.state.seat == 1
 
 

@@ -60,9 +60,9 @@ def test_a_super_has_cast_what_its_character_has():
 
 def test_equipment_works_while_worn_and_costs_no_item_points():
     table = singles("Runner", "Wall")
-    assert "for 13 (13 AP)" in table.play("alice", "Runner equip Sword; Runner attack Wall; end")
+    assert "for 13:" in table.play("alice", "Runner equip Sword; Runner attack Wall; end")
     table.play("bob", "end")
-    assert "for 10 (10 AP)" in table.play("alice", "Runner unequip Sword; Runner attack Wall")
+    assert "for 10:" in table.play("alice", "Runner unequip Sword; Runner attack Wall")
     assert player(table, "alice").item_points == 10
 
 
@@ -86,7 +86,7 @@ def test_equipment_stays_on_the_dead():
     table.play("alice", "Runner equip Sword; end")
     table.play("bob", "Runner use Boulder on Runner; end")
     assert "Runner is dead" in table.refuse("alice", "Runner unequip Sword")
-    assert "for 13 " in table.play("alice", "Medic cast Raise; Runner attack Wall")
+    assert "for 13:" in table.play("alice", "Medic cast Raise; Runner attack Wall")
 
 
 def test_rewind_removes_all_the_equipment_of_one_character():

@@ -160,7 +160,7 @@ def test_every_super_can_be_reached(form):
     rig(table, "alice", base, hp=needs.hp_at_most or 1)
     with table.editing() as state:
         state.round = needs.from_round or 2
-    assert f"becomes {form.name}: HP {form.hp}/{form.hp}" in table.play("alice", f"{base} super")
+    assert f"becomes {form.name} (HP {form.hp}/{form.hp}" in table.play("alice", f"{base} super")
 
 
 @pytest.mark.parametrize(
@@ -197,6 +197,6 @@ def test_every_passive_and_piece_of_equipment_does_what_it_says(card, passive):
         case passives.Resist() | passives.Weakness():
             reply = table.play("bob", f"Runner use {passive.element} orb on {who}")
             change = passive.percent if isinstance(passive, passives.Weakness) else -passive.percent
-            assert f"{change:+}% " in reply
+            assert ("blocks it" if change == -100 else f"{change:+}% ") in reply
         case _:
             pytest.fail(f"Nothing here checks {passive}")

@@ -38,8 +38,8 @@ def test_a_power_belongs_to_its_character():
 def test_an_element_is_not_a_class():
     table = singles("Buddy", "Medic")
     rig(table, "bob", "Medic", equipment=["Cactus"])  # No fire damage; Buddy is of the Fire class.
-    assert "for 5 (5 AP)" in table.play("alice", "Buddy attack Medic")
-    assert "for 0 (5 fire, -100% resistance)" in table.play("alice", "Buddy cast Spark")
+    assert "for 5:" in table.play("alice", "Buddy attack Medic")
+    assert "Medic blocks it" in table.play("alice", "Buddy cast Spark")
 
 
 @pytest.mark.parametrize(

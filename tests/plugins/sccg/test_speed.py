@@ -38,7 +38,7 @@ def test_a_defence_lasts_until_its_owners_next_turn():
     assert "for 6 " in table.play("bob", "Runner attack Wall; end")
     assert "for 6 " in table.play("carol", "Runner attack Wall; end")
     table.play("alice", "end")
-    assert "for 10 " in table.play("bob", "Runner attack Wall")
+    assert "for 10:" in table.play("bob", "Runner attack Wall")
 
 
 def test_two_defences_add_up():
@@ -79,7 +79,7 @@ def test_speed_is_checked_before_the_attack_is_paid_for(move, damage):
 def test_an_area_attack_skips_those_out_of_reach():
     table = round_two()
     table.play("alice", "Runner speed-defend 12; Medic speed-defend 3; end")
-    assert "cannot reach Runner" in table.play("bob", "Wall cast Quake")
+    assert "Runner is out of reach" in table.play("bob", "Wall cast Quake")
     hp = [fighter(table, "alice", name).hp for name in ("Runner", "Wall", "Medic")]
     assert hp == [30, 50 - 8, 30 - (8 - 3)]
 
@@ -130,5 +130,7 @@ def test_only_what_is_marked_can_be_boosted():
     table = round_two()
     assert "not boostable" in table.refuse("alice", "Runner cast Spark on Wall boost 1")
     assert "0 to 19" in table.refuse("alice", "Runner cast Gust on Wall boost 20")
-    assert "for 26 (7 wind + 19 boost)" in table.play("alice", "Runner cast Gust on Wall boost 19")
+    assert "takes 26 (7 wind + 19 boost;" in table.play(
+        "alice", "Runner cast Gust on Wall boost 19"
+    )
     assert fighter(table, "alice", "Runner").sp == 0

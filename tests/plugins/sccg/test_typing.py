@@ -11,7 +11,7 @@ BOB = "Knuckles, Amy, Shadow, Sonic, Rouge"
 @pytest.mark.parametrize(
     ("line", "words"),
     [
-        ("sonic attacks knuckles!", "Sonic hits Knuckles for 13 "),
+        ("sonic attacks knuckles!", "Sonic hits Knuckles for 13:"),
         ("Sonic attack bob's Knuckles boost 5", "for 18 "),
         ("son hits knu +5", "for 18 "),
         ("Sonic attack Shadow", "Sonic hits Shadow"),
@@ -65,20 +65,20 @@ def test_an_owner_is_named_when_two_enemies_are_namesakes():
 
 
 def test_a_target_with_the_attackers_name_is_given_its_owner():
-    assert "Wall hits bob's Wall for 8 " in round_two().play("alice", "Wall attack Wall")
+    assert "Wall hits bob's Wall for 8:" in round_two().play("alice", "Wall attack Wall")
 
 
 def test_a_super_answers_to_its_character_unless_another_has_that_name():
     table = singles("Runner", "Runner", "Wall")
     table.play("alice", "Runner super; Runner attack Wall")
     table.play("bob", "end")
-    assert "hits Runner for 8 " in table.play("carol", "Wall attack Runner")
-    assert "hits Super Runner for 8 " in table.play("carol", "Wall attack alice's Runner")
+    assert "hits Runner for 8:" in table.play("carol", "Wall attack Runner")
+    assert "hits Super Runner for 8:" in table.play("carol", "Wall attack alice's Runner")
 
 
 def test_a_reply_says_each_thing_once():
     table = round_two()
-    assert "It hits Medic for 5 fire damage:" in table.play("alice", "Wall cast Spark on Medic")
+    assert "Medic takes 5 (HP 25/30)." in table.play("alice", "Wall cast Spark on Medic")
     assert table.play("alice", "Wall use Grounding Rod").count("electrical") == 1
     assert "It changes nothing" in table.play("alice", "Wall use Rewind")
 

@@ -5,7 +5,7 @@ def test_speed_is_warned_of_as_it_runs_low_and_as_it_runs_out():
     table = singles("Runner", "Wall")
     rig(table, "alice", "Runner", sp=6)
     first, low, last = (table.play("alice", "Runner attack Wall boost 2") for _ in range(3))
-    assert "SP" not in first and "Runner is nearly out of SP" in low and "last SP" in last
+    assert "SP" not in first and "Runner is nearly out of SP" in low and "With no SP" in last
 
 
 def test_a_move_that_spends_no_speed_is_not_warned_of():

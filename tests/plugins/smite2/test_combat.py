@@ -35,7 +35,7 @@ def test_a_unit_attacks_once_a_turn():
 def test_with_strike_back_both_blows_land_at_once():
     table = scene(alice=["Knight"], bob=["Squire"], options="strike-back=on")
     reply = table.play("alice", "Knight attack Squire")
-    assert "Squire strikes back at Knight for 2: HP 3/5. Squire dies." in reply
+    assert "Squire strikes back at Knight for 2: HP 3/5. Squire dies!" in reply
 
 
 def test_blockers_never_strike_back():
@@ -61,7 +61,7 @@ def test_the_active_structure_is_the_first_one_standing(word):
 def test_blockers_absorb_in_the_order_named():
     table = scene(alice=["Knight"], bob=["Knight", "Squire"])
     assert "bob to block" in table.play("alice", "Knight attack tower")
-    assert "Nothing reaches bob's Tier 1: HP 10/10" in table.play("bob", "block Squire, Knight")
+    assert "Nothing reaches bob's Tier 1." in table.play("bob", "block Squire, Knight")
     assert units(table, "bob") == ["Knight ATK 4 HP 4/5"]
 
 
@@ -69,7 +69,7 @@ def test_a_blocker_absorbs_its_current_hp_and_the_rest_hits_the_structure():
     table = scene(alice=["Squire", "Colossus"], bob=["Knight", "Grunt"])
     table.play("alice", "Squire attack Knight; Colossus attack tower")
     reply = table.play("bob", "block Knight and Grunt")
-    assert "Colossus hits bob's Tier 1 for 8 (12 ATK - 4 blocked): HP 2/10." in reply
+    assert "Colossus hits bob's Tier 1 for 8: HP 2/10." in reply
     assert units(table, "bob") == []
 
 
@@ -77,7 +77,7 @@ def test_a_unit_that_has_just_arrived_can_block():
     table = scene(bob=["Squire"], hand=["Knight"])
     table.play("alice", "play Knight; end")
     table.play("bob", "Squire attack tower")
-    assert "Knight (HP 3/5) blocks 2" in table.play("alice", "block Knight")
+    assert "Knight blocks 2 (HP 3/5)" in table.play("alice", "block Knight")
 
 
 @pytest.mark.parametrize("fallen", range(4))
@@ -110,7 +110,7 @@ def test_a_block_can_make_one_more_attacker_strike():
     table = scene(alice=["Colossus", "Knight", "Grunt"], bob=["Knight"])
     table.play("alice", "all attack tower")
     reply = table.play("bob", "block all")
-    assert "Colossus and Knight hit bob's Tier 1 for 11 (16 ATK - 5 blocked): HP 0/10" in reply
+    assert "Colossus and Knight hit bob's Tier 1 for 11: HP 0/10" in reply
     assert "Grunt stays ready" in reply
 
 
@@ -128,7 +128,7 @@ def test_a_pending_block_is_on_the_sheet_and_survives_a_restart():
     assert "bob to block" in sheet
     assert "Attacking Tier 1 for 5: Knight and Grunt." in sheet
     assert len(sheet.splitlines()) == 4
-    assert "for 2 (5 ATK - 3 blocked): HP 8/10" in table.play("bob", "block Squire")
+    assert "for 2: HP 8/10" in table.play("bob", "block Squire")
 
 
 def test_namesakes_get_tags_only_once_they_differ():
@@ -144,7 +144,7 @@ def test_namesakes_get_tags_only_once_they_differ():
 def test_destroying_a_structure_gains_a_level_and_draws_its_owner_a_card(move):
     table = scene(alice=["Colossus"], hand=["Bombard"], level=4)
     reply = table.play("alice", move)
-    assert "Tier 1 falls: alice reaches level 5, bob draws 1 card." in reply
+    assert "Tier 1 falls! alice reaches level 5, bob draws 1." in reply
     assert reply.private["bob"] == "You draw Grunt."
     assert "hand 6, deck 34" in side(table, "bob")
 
@@ -153,7 +153,7 @@ def test_the_first_damage_to_reach_the_titan_wins():
     table = scene(alice=["Knight"], bob=["Squire"], fallen=3)
     table.play("alice", "Knight attack Titan")
     assert "alice wins" in table.play("bob", "block Squire")
-    assert table.outcome == Outcome([[ALICE], [BOB]], "bob's Titan falls.")
+    assert table.outcome == Outcome([[ALICE], [BOB]], "bob's Titan falls!")
 
 
 def test_destroying_the_phoenix_is_not_yet_a_win():

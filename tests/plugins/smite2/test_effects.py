@@ -22,18 +22,18 @@ def trial(tmp_path):
 @pytest.mark.parametrize(
     ("aim", "hit"),
     [
-        ('to = "self"', "Probe (HP 3/4)"),
-        ('to = "friends"', "Colossus (HP 11/12) and Probe (HP 3/4)"),
-        ('to = "other-friends"', "Colossus (HP 11/12)"),
-        ('to = "chosen-friend"', "Colossus (HP 11/12)"),
-        ('to = "enemies"', "Squire (HP 2/3), Knight (HP 4/5) and Apprentice (HP 1/2)"),
-        ('to = "strongest-enemy"', "Knight (HP 4/5)"),
-        ('to = "weakest-enemy"', "Apprentice (HP 1/2)"),
-        ('to = "enemies", only = "mage"', "Apprentice (HP 1/2)"),
-        ('to = "chosen-enemy", only = "God"', "Apprentice (HP 1/2)"),
-        ('to = "weakest-enemy", only = "Minion"', "Squire (HP 2/3)"),
-        ('to = "all-units", only = "God"', "Apprentice (HP 1/2)"),
-        ('to = "enemy-structure"', "bob's Tier 1: HP 9/10"),
+        ('to = "self"', "Probe takes 1 (HP 3/4)"),
+        ('to = "friends"', "Colossus and Probe take 1 (HP 11/12, 3/4)"),
+        ('to = "other-friends"', "Colossus takes 1 (HP 11/12)"),
+        ('to = "chosen-friend"', "Colossus takes 1 (HP 11/12)"),
+        ('to = "enemies"', "Squire, Knight and Apprentice take 1 (HP 2/3, 4/5, 1/2)"),
+        ('to = "strongest-enemy"', "Knight takes 1 (HP 4/5)"),
+        ('to = "weakest-enemy"', "Apprentice takes 1 (HP 1/2)"),
+        ('to = "enemies", only = "mage"', "Apprentice takes 1 (HP 1/2)"),
+        ('to = "chosen-enemy", only = "God"', "Apprentice takes 1 (HP 1/2)"),
+        ('to = "weakest-enemy", only = "Minion"', "Squire takes 1 (HP 2/3)"),
+        ('to = "all-units", only = "God"', "Apprentice takes 1 (HP 1/2)"),
+        ('to = "enemy-structure"', "bob's Tier 1 takes 1 (HP 9/10)"),
     ],
 )
 def test_targets(trial, aim, hit):
@@ -42,13 +42,13 @@ def test_targets(trial, aim, hit):
         alice=["Colossus"],
         bob=["Squire", "Knight", "Apprentice"],
     )
-    assert f"Probe deals 1 to {hit}." in table.play("alice", "play Probe")
+    assert f"for 0: {hit}." in table.play("alice", "play Probe")
 
 
 @pytest.mark.parametrize("target", ["strongest-enemy", "weakest-enemy"])
 def test_a_tie_goes_to_the_oldest(trial, target):
     table = trial(f'do = "damage", amount = 1, to = "{target}"', bob=["Knight", "Knight"])
-    assert "Knight#1 (HP 4/5)" in table.play("alice", "play Probe")
+    assert "Knight#1 takes 1 (HP 4/5)" in table.play("alice", "play Probe")
 
 
 def test_a_unit_with_nothing_to_choose_is_still_played(trial):
@@ -63,8 +63,8 @@ def test_healing_stops_at_full_hp(trial):
         alice=["Knight"],
         hand=["Quake", "Quake", "Probe", "Probe"],
     )
-    assert "heals Knight (HP 4/5)" in table.play("alice", "play Quake; play Quake; play Probe")
-    assert "heals Knight (HP 5/5)" in table.play("alice", "play Probe")
+    assert "Knight heals (HP 4/5)" in table.play("alice", "play Quake; play Quake; play Probe")
+    assert "Knight heals (HP 5/5)" in table.play("alice", "play Probe")
 
 
 def test_a_buff_lasts_and_atk_stays_at_zero_or_more(trial):
@@ -92,7 +92,7 @@ def test_a_stunned_unit_blocks_but_misses_one_turns_attack(trial):
 
 def test_destroy_ignores_hp(trial):
     table = trial('do = "destroy", to = "chosen-enemy"', bob=["Colossus", "Grunt"])
-    assert "Probe destroys Colossus." in table.play("alice", "play Probe on Colossus")
+    assert "Colossus is destroyed by Probe!" in table.play("alice", "play Probe on Colossus")
     assert units(table, "bob") == ["Grunt ATK 1 HP 1/1"]
 
 
@@ -101,14 +101,14 @@ def test_tokens_are_made_while_there_is_room_and_are_not_discarded(trial):
         'do = "summon", token = "Imp", amount = 3', hand=["Probe", "Quake"], options="board=3"
     )
     reply = table.play("alice", "play Probe")
-    assert "summons Imp (1/1) x2 for alice. alice has no room for Imp." in reply
+    assert "alice gets Imp (1/1) x2 and has no room for Imp." in reply
     assert "Imp x2 die" in table.play("alice", "play Quake")
     assert table.state.board.attacker.discards == ["Quake"]
 
 
 def test_drawn_cards_are_named_only_in_private(trial):
     reply = trial('do = "draw", amount = 2').play("alice", "play Probe")
-    assert "alice draws 2 cards" in reply
+    assert "alice draws 2." in reply
     assert "Grunt" not in reply
     assert reply.private == {"alice": "You draw Grunt x2."}
 
@@ -130,7 +130,7 @@ def test_an_aura_holds_only_while_its_card_is_in_play(trial):
     table.play("alice", "play Probe")
     assert units(table, "alice")[:2] == ["Grunt ATK 2 HP 5/5", "Knight ATK 4 HP 5/5"]
     assert units(table, "bob") == ["Grunt ATK 1 HP 1/1"]
-    assert "Probe dies. Grunt dies." in table.play("alice", "play Quake; play Quake")
+    assert "Probe and Grunt die!" in table.play("alice", "play Quake; play Quake")
 
 
 def test_a_discount_is_for_its_owner_and_a_surcharge_for_the_enemy(trial):
@@ -141,7 +141,7 @@ def test_a_discount_is_for_its_owner_and_a_surcharge_for_the_enemy(trial):
     )
     reply = table.play("alice", "play Probe; play Knight; play Lesson; end")
     assert "Knight (4/5) for 3 (5 - 2)" in reply
-    assert "Lesson for 1." in reply
+    assert "Lesson for 1:" in reply
     assert "Grunt costs 2" in table.refuse("bob", "play Grunt").private["bob"]
 
 
@@ -167,12 +167,12 @@ def test_an_attacked_unit_answers_even_as_it_dies(trial):
         bob=["Probe"],
     )
     reply = table.play("alice", "Knight attack Probe")
-    assert "Probe dies. Probe deals 2 to Knight (HP 3/5)." in reply
+    assert "Probe dies! Probe: Knight takes 2 (HP 3/5)." in reply
 
 
 def test_a_token_made_on_the_enemys_turn_can_attack_on_its_owners(trial):
     table = trial('when = "dies", do = "summon", token = "Imp"', alice=["Knight"], bob=["Probe"])
-    assert "summons Imp (1/1) for bob" in table.play("alice", "Knight attack Probe; end")
+    assert "bob gets Imp (1/1)" in table.play("alice", "Knight attack Probe; end")
     table.play("bob", "Imp attack Knight")
 
 
@@ -196,7 +196,7 @@ def test_item_played_hears_later_items_of_its_owner(trial):
     )
     table.play("alice", "play Probe; play Grunt")
     assert table.state.board.players[BOB].structures[0].hp == 10
-    assert "level 13. Probe deals 1 to bob's Tier 1" in table.play("alice", "play Lesson; end")
+    assert "level 13. Probe: bob's Tier 1 takes 1" in table.play("alice", "play Lesson; end")
     with table.editing() as state:
         state.piles[BOB].hand = ["Lesson"]
     assert "Probe" not in table.play("bob", "play Lesson")
@@ -242,9 +242,8 @@ def test_deaths_queue_oldest_first_behind_what_is_already_waiting(trial):
         bob=["Martyr"],
     )
     assert (
-        "alice's Martyr and bob's Martyr die. Probe: alice reaches level 11. "
-        "Martyr summons Imp (1/1) for alice. Mourner: alice draws 1 card. "
-        "Martyr summons Imp (1/1) for bob."
+        "alice's Martyr and bob's Martyr die! Probe: alice reaches level 11. "
+        "Martyr: alice gets Imp (1/1). Mourner: alice draws 1. Martyr: bob gets Imp (1/1)."
     ) in table.play("alice", "play Probe")
 
 
@@ -266,7 +265,7 @@ def test_an_endless_chain_stops_after_a_hundred_effects(trial):
         bob=["Probe"],
     )
     reply = table.play("alice", "Knight attack Probe")
-    assert reply.count("Probe summons") == 50
+    assert reply.count("gets") == 50
     assert "The chain stops after 100 effects." in reply
     table.play("alice", "end")
 
@@ -288,5 +287,5 @@ def test_only_the_active_structure_works(tmp_path):
     table = scene(alice=["Colossus", "Knight"], fixtures=path)
     assert "Tier 2" not in next_round(table)
     assert "Tier 2 deals" not in table.play("alice", "Colossus attack tower")
-    assert "Tier 2 deals 2 to Knight (HP 3/5)" in table.play("alice", "Knight attack tower")
-    assert "Tier 2: bob draws 1 card" in table.play("alice", "end")
+    assert "Tier 2: Knight takes 2 (HP 3/5)" in table.play("alice", "Knight attack tower")
+    assert "Tier 2: bob draws 1." in table.play("alice", "end")

@@ -19,7 +19,7 @@ def test_nu_wa_brings_a_clay_soldier_when_played_and_at_each_turns_start():
 def test_the_minotaur_deals_three_that_cannot_be_blocked():
     table = scene(hand=["The Minotaur"], level=6, bob=["Knight"])
     reply = table.play("alice", "play Minotaur")
-    assert "deals 3 to bob's Tier 1: HP 7/10. alice has 0 to spend" in reply
+    assert "bob's Tier 1 takes 3 (HP 7/10). alice has 0 to spend" in reply
     assert units(table, "alice") == ["The Minotaur ATK 4 HP 6/6 new"]
 
 
@@ -48,7 +48,7 @@ def test_mid_lane_makes_both_players_mages_cost_one_less():
     assert "Nu Wa costs 6" in table.refuse("alice", "play Nu Wa").private["alice"]
     next_round(table)
     assert "for 6 (7 - 1)" in table.play("alice", "play Nu Wa; end")
-    assert "The Minotaur (cost 6, 4/6)" in table.whisper("bob", "!hand").private["bob"]
+    assert "The Minotaur 4/6 x6 for 6" in table.whisper("bob", "!hand").private["bob"]
     assert "for 6 (7 - 1)" in table.play("bob", "play Nu Wa")
 
 

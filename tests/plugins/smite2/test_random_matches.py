@@ -12,6 +12,7 @@ from smite2.card_types import Location, Playable, Token
 from smite2.effects import Target, Trigger
 from smite2.moves import Play
 from smite2.pool import pool_of
+from smite2.selectors import CHOSEN
 from smite2.stats import stats_of
 from tests.plugins.smite2.tables import card_file
 
@@ -76,7 +77,10 @@ def test_matches_end_under_other_options(options):
 def made_up_effect(rng, triggers, is_unit):
     when = rng.choice(triggers)
     barred = {"enemy-structure", "own-structure"}
-    barred |= {"chosen-friend"} if when == "played" else {"chosen-enemy", "chosen-friend"}
+    barred |= {"chosen-friend", "chosen-unit"} if when == "played" else set(CHOSEN)
+    barred |= (
+        set() if when in ("friend-played", "attacks", "damages") and is_unit else {"that-unit"}
+    )
     barred |= set() if when == "attacked" else {"attackers"}
     barred |= set() if is_unit and when != "dies" else {"self"}
     to = rng.choice([target for target in get_args(Target) if target not in barred])
@@ -105,7 +109,8 @@ def made_up_effect(rng, triggers, is_unit):
 def test_no_mix_of_legal_effects_crashes_or_hangs_a_match(tmp_path, seed):
     rng = Random(seed)
     every = set(get_args(Trigger))
-    in_play = every - {"played", "attacks", "attacked", "dies", "expires"}
+    of_units = {"attacks", "attacked", "dies", "blocks", "damaged", "damages", "kills"}
+    in_play = every - of_units - {"played", "expires"}
     kinds = [
         ("minion", "Chaos", "cost = 1\natk = 2\nhp = 2", every - {"expires"}),
         ("token", "Echo", "atk = 0\nhp = 1", every - {"expires", "played"}),

@@ -134,8 +134,8 @@ def test_both_players_are_sent_their_opening_hands():
     table = choosing("first=creator location=Plain")
     table.whisper("alice", f"deck 40 Grunt, {PLACES}")
     reply = table.whisper("bob", f"deck 40 Knight, {PLACES}")
-    assert "*Grunt (cost 1, 1/1) x5" in reply.private["alice"]
-    assert reply.private["bob"] == f"{reply}\nYour hand: Knight (cost 5, 4/5) x5"
+    assert "to spend: Grunt 1/1 x5 for 1" in reply.private["alice"]
+    assert reply.private["bob"] == f"{reply}\nYour hand: Knight 4/5 x5 for 5"
 
 
 def test_there_is_no_mulligan_unless_it_is_switched_on():

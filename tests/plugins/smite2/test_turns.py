@@ -14,14 +14,17 @@ def test_each_turn_brings_a_level_and_a_card_and_a_hand_has_no_limit():
     assert "level 12, hand 16, deck 24" in side(table, "alice")
 
 
-def test_the_hand_comes_with_each_turn_and_stars_what_is_affordable():
+def test_the_hand_comes_with_each_turn_and_begins_with_what_is_affordable():
     table = scene(hand=["Knight", "Squire", "Zap"], level=1, bob=["Grunt"])
     table.play("alice", "end")
-    hand, reminder = table.play("bob", "end").private["alice"].splitlines()
-    assert hand.endswith(
-        "*Grunt (cost 1, 1/1) | *Squire (cost 2, 2/3) | *Zap (cost 2) | Knight (cost 5, 4/5)"
+    assert (
+        table.play("bob", "end")
+        .private["alice"]
+        .startswith(
+            "Your hand can play, with 2 to spend: Grunt 1/1 for 1 | Squire 2/3 for 2 | "
+            "Zap for 2 - Deal 3 to a chosen enemy unit. | Not now: Knight 4/5 for 5"
+        )
     )
-    assert reminder.startswith("Zap - Deal 3 to a chosen enemy unit.")
 
 
 def test_a_turn_runs_level_then_draw_then_effects_from_the_oldest_card(tmp_path):
@@ -49,10 +52,10 @@ def test_a_turn_runs_level_then_draw_then_effects_from_the_oldest_card(tmp_path)
     """
     table = scene(hand=["Child", "Bell", "Elder"], level=2, cards=[card_file(tmp_path, cards)])
     table.play("alice", "play Elder; play Bell; play Child")
-    assert table.play("alice", "end").startswith("Bell deals 1 to bob's Tier 1: HP 9/10. Round 1")
+    assert table.play("alice", "end").startswith("Bell: bob's Tier 1 takes 1 (HP 9/10). Round 1")
     assert table.play("bob", "end").startswith(
         "Round 2: alice reaches level 3 and draws. Elder: alice reaches level 4. "
-        "Bell summons Imp (1/1) for alice. Child: alice draws 1 card."
+        "Bell: alice gets Imp (1/1). Child: alice draws 1."
     )
 
 
@@ -126,7 +129,7 @@ def test_the_board_option_sets_the_limit():
 
 def test_an_item_is_discarded_at_once():
     table = scene(hand=["Zap"], bob=["Knight"])
-    assert "Zap deals 3 to Knight (HP 2/5)" in table.play("alice", "cast Zap on Knight")
+    assert "Knight takes 3 (HP 2/5)" in table.play("alice", "cast Zap on Knight")
     assert units(table, "alice") == []
     assert table.state.board.players[ALICE].discards == ["Zap"]
 
@@ -139,7 +142,7 @@ def test_an_item_needs_its_target_and_an_only_target_can_be_left_out():
     assert "Grunt or Knight" in table.refuse("alice", "play Zap").private["alice"]
     assert "chosen enemy unit" in table.refuse("alice", "play Zap on Squire").private["alice"]
     table.play("alice", "play Zap on Grunt")
-    assert "Knight (HP 2/5)" in table.play("alice", "play Zap")
+    assert "Knight takes 3 (HP 2/5)" in table.play("alice", "play Zap")
 
 
 def test_a_new_location_sends_the_old_one_back_to_its_own_owner():

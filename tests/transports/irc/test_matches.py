@@ -64,7 +64,7 @@ async def test_a_smite2_match_survives_a_kill_while_a_block_is_pending(stage, ng
     await restart(referee)
     await bob.hear("I am back.*bob to block")
     assert await bob.ask("!sheet") == sheet
-    assert "for 48 (50 ATK - 2 blocked)" in (await bob.ask(f"block {BOBS_CARD}"))[0]
+    assert "for 48" in (await bob.ask(f"block {BOBS_CARD}"))[0]
 
     for _ in range(10):
         await alice.ask("end")

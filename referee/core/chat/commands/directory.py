@@ -30,6 +30,7 @@ PURPOSES = {
     },
     "While playing": {
         "sheet": "shows the board",
+        "picture": "draws it, or a card",
         "turn": "says who is to move",
         "moves": "gives examples",
         "choices": "gives costs and effects",
