@@ -82,7 +82,7 @@ def _strike(tell: Telling, attacker: Fighter, action: Action, target: Fighter, h
     worn_out = _count_hit(target, action)
     if action is BASIC_ATTACK:
         board, left = tell.board, max(0, target.hp - hit.damage)
-        blow = f"{attacker.name} hits {board.target_title(attacker, target)} for {hit.working}"
+        blow = f"{board.title(attacker)} hits {board.title(target)} for {hit.working}"
         tell.turn.say(f"{blow}: HP {left}/{board.max_hp(target)}.")
         health.wound(tell, target, hit.damage, "")
     elif action.damage:

@@ -57,7 +57,7 @@ def update_hp_bonuses(tell: Telling, seat: Seat) -> None:
             tell(fighter, f"gains {change} HP", f"{fighter.hp}/{board.max_hp(fighter)}")
         elif change < 0 and fighter.hp:
             excess = max(0, fighter.hp - board.max_hp(fighter))
-            wound(tell, fighter, excess, f"loses {-change} bonus HP")
+            wound(tell, fighter, excess, f"loses {-change} max HP")
 
 
 def end_bonuses_of(board: Board, turn: Turn, dead: list[Fighter]) -> None:
@@ -65,5 +65,6 @@ def end_bonuses_of(board: Board, turn: Turn, dead: list[Fighter]) -> None:
     worn = [
         name for one in dead for name in one.equipment if name in board.pool.equipment_giving_hp
     ]
-    cause = f"Without {listing(worn or [one.name for one in dead])}"
+    texts = [f"{name} ({board.pool.equipment[name].rules_text()})" for name in worn]
+    cause = f"Without {listing(texts or [one.name for one in dead])}"
     update_hp_bonuses(Telling(board, turn, cause), dead[0].seat)

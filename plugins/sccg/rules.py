@@ -115,7 +115,7 @@ def _defend(board: Board, defender: Fighter, points: int, turn: Turn) -> None:
     defender.sp -= points
     defender.defence += points
     stats = f"defence {defender.defence}, SP {defender.sp}"
-    turn.say(f"{defender.name} speed-defends with {points}: {stats}.")
+    turn.say(f"{board.title(defender)} speed-defends with {points}: {stats}.")
     state = board.state
     if state.round == 1 and not any(player.is_in for player in state.players[: turn.seat]):
         turn.advise("going first", "As you go first, it ends before anyone can attack.")
@@ -139,7 +139,9 @@ def _use(
         turn.tally(turn.seat, "spell", name)
 
     verb = "uses" if isinstance(action, Item) else "charges" if action.charging else "casts"
-    news = f"{user.name} {verb} {name}" + (f" for {price}" if (price := action.price()) else "")
+    news = f"{board.title(user)} {verb} {name}" + (
+        f" for {price}" if (price := action.price()) else ""
+    )
     turn.say(f"{news}.")
     if action.charging:
         user.charges.append(Charge(name, target, boost))
@@ -148,7 +150,7 @@ def _use(
         return
     tell = Telling(board, turn, news)
     for enemy in missed:
-        tell(enemy, "is out of reach")
+        tell(enemy, "is too fast to reach")
     actions.take_effect(tell, user, action, targets, boost)
 
 
@@ -162,13 +164,13 @@ def _equip(board: Board, wearer: Fighter, name: str, turn: Turn) -> None:
     board.state.players[turn.seat].used.append(name)
     turn.tally(turn.seat, "equipment", name)
     card = board.pool.equipment[name]
-    _say_with_bonuses(board, turn, f"{wearer.name} equips {name} ({card.rules_text()})")
+    _say_with_bonuses(board, turn, f"{board.title(wearer)} equips {name} ({card.rules_text()})")
     _read_out(card, turn)
 
 
 def _unequip(board: Board, wearer: Fighter, name: str, turn: Turn) -> None:
     wearer.equipment.remove(name)
-    _say_with_bonuses(board, turn, f"{wearer.name} discards {name}")
+    _say_with_bonuses(board, turn, f"{board.title(wearer)} discards {name}")
 
 
 def _go_super(board: Board, fighter: Fighter, turn: Turn) -> None:
@@ -188,7 +190,10 @@ def _replace(board: Board, dead: Fighter, reserve: str, turn: Turn) -> None:
     player, newcomer = board.state.players[turn.seat], board.newcomer(turn.seat, reserve)
     player.reserves.remove(reserve)
     player.field[player.field.index(dead)] = newcomer
-    _say_with_bonuses(board, turn, f"{reserve} replaces {dead.name} ({_stats(board, newcomer)})")
+    newcomer.bonus_hp = board.traits(newcomer).bonus_hp
+    newcomer.hp += newcomer.bonus_hp
+    news = f"{board.title(newcomer)} ({_stats(board, newcomer)}) replaces {dead.name}"
+    _say_with_bonuses(board, turn, news)
     _read_out(board.card(newcomer), turn)
 
 

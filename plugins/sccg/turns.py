@@ -88,38 +88,38 @@ def _age_changes(board: Board, fighter: Fighter, turn: Turn) -> None:
 
 def _start_turn(board: Board, turn: Turn) -> None:
     seat = board.state.seat
+    tell = Telling(board, turn, f"As {board.table.names[seat]}'s turn starts")
     for fighter, traits in board.with_traits(board.allies(seat)):
         if fighter.seat == seat and fighter.hp:
             fighter.defence = 0
             if fighter.shields:
-                _age_shields(board, fighter, turn)
+                _age_shields(tell, fighter)
             if traits.hp_each_turn or traits.mp_each_turn:
-                tell = Telling(board, turn)
                 health.restore(tell, fighter, traits.hp_each_turn, traits.mp_each_turn)
     for fighter in board.state.players[seat].field:
         if fighter.poison:
-            _suffer(board, fighter, fighter.poison, turn)
+            _suffer(tell, fighter, fighter.poison)
     for fighter in board.state.players[seat].field:
         while fighter.charges:
             _fire(board, fighter, fighter.charges.pop(0), turn)
 
 
-def _suffer(board: Board, fighter: Fighter, poison: Poison, turn: Turn) -> None:
-    health.wound(Telling(board, turn), fighter, poison.amount, f"loses {poison.amount} to poison")
+def _suffer(tell: Telling, fighter: Fighter, poison: Poison) -> None:
+    health.wound(tell, fighter, poison.amount, f"loses {poison.amount} to poison")
     if not fighter.hp:
-        health.end_bonuses_of(board, turn, [fighter])
+        health.end_bonuses_of(tell.board, tell.turn, [fighter])
     elif poison.turns:
         poison.turns -= 1
         fighter.poison = poison if poison.turns else None
 
 
-def _age_shields(board: Board, fighter: Fighter, turn: Turn) -> None:
+def _age_shields(tell: Telling, fighter: Fighter) -> None:
     for source, shield in list(fighter.shields.items()):
         if shield.turns:
             shield.turns -= 1
             if not shield.turns:
                 del fighter.shields[source]
-                Telling(board, turn)(fighter, f"loses {source}")
+                tell(fighter, f"loses {source}")
 
 
 def _fire(board: Board, caster: Fighter, charge: Charge, turn: Turn) -> None:

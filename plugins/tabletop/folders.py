@@ -8,7 +8,7 @@ from pathlib import Path
 from string import Template
 
 from referee import FileFaults, key, listing, plural, read_record, read_text
-from tabletop.card_types import MOST_CARDS, Setup, TableCard
+from tabletop.card_types import MOST_CARDS, Setup
 from tabletop.checks import setup_faults
 from tabletop.english import english_for
 from tabletop.game import Tabletop, info_for
@@ -27,20 +27,13 @@ def game_in(folder: Path) -> type[Tabletop]:
     cards = read_cards(folder / setup.cards if setup.cards else _only_sheet(folder)).cards.values()
     if faults := [f"{file}: {fault}" for fault in setup_faults(setup, cards)]:
         raise FileFaults(faults)
-    for card in cards:
-        _take_art(card, folder)
+    here = {file.relative_to(folder).as_posix() for file in folder.rglob("*")}
+    for card in cards:  # A sheet that was made for another tool may name pictures elsewhere.
+        card.art = card.art if card.art in here else ""
     setup.title = setup.title or " ".join(words).title()
     rules = read_text(folder / setup.rules) if setup.rules else ""
     info = info_for("-".join(words), folder, setup, cards, rules, english_for(cards))
     return type(setup.title, (Tabletop,), {"info": info})
-
-
-def _take_art(card: TableCard, folder: Path) -> None:
-    """Use as a card's art any picture in the folder that one of its cells names."""
-    for column, label in list(card.labels.items()):
-        if label.lower().endswith((".png", ".jpg", ".jpeg")) and (folder / label).is_file():
-            card.art = label
-            del card.labels[column]
 
 
 def _only_sheet(folder: Path) -> Path:

@@ -159,7 +159,9 @@ class _Sheet:
         card, texts = TableCard(name=name, labels={"Sheet": self._label} if self._label else {}), []
         for at, (heading, cell) in enumerate(zip(self._headings, row, strict=False)):
             number = _WHOLE_NUMBER.fullmatch(cell)
-            if not cell or at == self._name_at or self._is_unused(at):
+            if cell.lower().endswith((".png", ".jpg", ".jpeg")):
+                card.art = cell
+            if not cell or at == self._name_at or self._is_unused(at) or cell == card.art:
                 continue
             if at in self._counts_at:
                 card.count = _count_in(heading, cell)

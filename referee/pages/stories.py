@@ -28,6 +28,8 @@ class Step(NamedTuple):
     stage: str
     panels: list[int]
     """Its sheet, as places in the story's `panels`."""
+    is_play: bool
+    """Whether it comes after the choice of decks or rosters."""
 
 
 class Story(NamedTuple):
@@ -86,7 +88,7 @@ def story_of(recording: Recording, *, with_playouts: bool = True) -> Story:
         if entry.said or not entry.hidden:
             view_again = partial(_public_view, rulebook, game, live.match.play.snapshot)
             panels, sheet = gallery.add(game, view := view_again())
-            told.append(Step(entry.said, game.stage(view), panels))
+            told.append(Step(entry.said, game.stage(view), panels, not entry.preparing))
             moments.append(Moment(game, view_again, sheet))
     end = LiveMatch(match, rulebook, recording.cards)
     result = situation(end)
@@ -108,6 +110,8 @@ def _turning_points(told: Sequence[Step], chart: Chart | None) -> list[int]:
     """Return the few steps before the last that swung most, with deaths and falls first."""
     swings = chart.swings if chart else [0] * len(told)
     weights = {at: ("! " in f"{step.said} ", swings[at]) for at, step in enumerate(told[:-1])}
-    notable = [at for at, weight in weights.items() if any(weight) and told[at].said]
+    notable = [
+        at for at, weight in weights.items() if any(weight) and told[at].is_play and told[at].said
+    ]
     most = min(_MOST_TURNING_POINTS, len(told) // 5)
     return sorted(sorted(notable, key=weights.__getitem__, reverse=True)[:most])

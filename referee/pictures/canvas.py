@@ -10,7 +10,7 @@ from referee.core.values.documents import Coloured, Span, Strong, text_of
 from referee.core.values.text import clean
 
 WIDTH, MARGIN = 360, 12
-FONT = "FiraGO, system-ui, sans-serif"
+FONT = "FiraGO, Roboto, Helvetica, Arial, sans-serif"
 # A picture brings its own background, so it looks the same on a light theme and on a dark one.
 BACKGROUND, PANEL, TRACK = "#161b24", "#262e3b", "#465064"
 INK, FAINT, HIGHLIGHT = "#f3f5f9", "#b3bccb", "#ffd24d"
@@ -92,12 +92,12 @@ def _wrapped(spans: Sequence[Span], room: float) -> Iterator[list[Span]]:
     line: list[Span] = []
     used = 0.0
     for span in spans:
-        run = ""
+        run, weight = "", 1.1 if isinstance(span, Strong) else 1
         for word in _WORD.findall(text_of(span)):
-            if used and used + width_of(word) > room:
+            if used and used + weight * width_of(word) > room:
                 yield [*line, _like(span, run)]
                 line, run, used, word = [], "", 0.0, word.lstrip()
-            run, used = run + word, used + width_of(word)
+            run, used = run + word, used + weight * width_of(word)
         line.append(_like(span, run))
     if used:
         yield line

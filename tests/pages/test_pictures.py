@@ -182,3 +182,15 @@ def test_the_terminal_and_replay_write_files(tmp_path):
     assert struct.unpack(">I", last.read_bytes()[16:20])[0] >= WIDTH
     result = referee("replay", 1, "--data", tmp_path, "--png", last, "--step", 999, status=1)
     assert "has steps 0 to" in result.stderr
+
+
+def test_a_spreadsheet_can_name_art_and_loads_without_it(tmp_path):
+    (tmp_path / "sheet.csv").write_text("Name,Cost,Image\nPup,1,pup.png\nWolf,2,gone.png\n")
+    referee("new-game", "pups", "--cards", "sheet.csv", cwd=tmp_path)
+    art = '<svg xmlns="http://www.w3.org/2000/svg" width="9" height="9"/>'
+    (tmp_path / "pups/pup.png").write_bytes(resvg_py.svg_to_bytes(art, background="red"))
+    script = "alice: !picture Pup\nalice: !picture pups Wolf"
+    said = referee("play", "--plugins", "pups", stdin=script, cwd=tmp_path).stdout
+    files = [tmp_path / line.partition(": ")[2] for line in said.splitlines()]
+    pup, wolf = (struct.unpack(">I", file.read_bytes()[20:24])[0] for file in files)
+    assert pup > wolf + 200

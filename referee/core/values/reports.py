@@ -66,6 +66,8 @@ def _shared(results: Sequence[Report]) -> list[tuple[str, str]]:
 
 
 def _subject_and_predicate(alike: Sequence[Report]) -> tuple[str, str]:
+    # In "bob's Amy and Jet", Jet would seem to be bob's too.
+    alike = sorted(alike, key=lambda each: "'s " in each.who)
     subject, what = listing(each.who for each in alike), alike[0].what
     if len(alike) > 1 or _SEVERAL.search(subject):
         what = re.sub(r"^\w+", lambda verb: _PLURALS.get(verb[0], verb[0].removesuffix("s")), what)

@@ -60,7 +60,8 @@ def test_a_banner_falls_in_one_sentence(table):
     with table.editing() as state:
         state.players[1].field[2].hp = 1
     said = table.play("alice", "Big attack Cream")
-    assert "Cream dies! Without Team Banner: bob's Tails and Amy lose 5 bonus HP" in said
+    assert "Cream dies! Without Team Banner (+5 HP and +1 AP" in said
+    assert ": Amy and bob's Tails lose 5 max HP" in said
 
 
 def test_an_example_does_something(table):

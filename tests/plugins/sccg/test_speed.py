@@ -79,7 +79,7 @@ def test_speed_is_checked_before_the_attack_is_paid_for(move, damage):
 def test_an_area_attack_skips_those_out_of_reach():
     table = round_two()
     table.play("alice", "Runner speed-defend 12; Medic speed-defend 3; end")
-    assert "Runner is out of reach" in table.play("bob", "Wall cast Quake")
+    assert "Runner is too fast to reach" in table.play("bob", "Wall cast Quake")
     hp = [fighter(table, "alice", name).hp for name in ("Runner", "Wall", "Medic")]
     assert hp == [30, 50 - 8, 30 - (8 - 3)]
 

@@ -14,7 +14,7 @@ BOB = "Knuckles, Amy, Shadow, Sonic, Rouge"
         ("sonic attacks knuckles!", "Sonic hits Knuckles for 13:"),
         ("Sonic attack bob's Knuckles boost 5", "for 18 "),
         ("son hits knu +5", "for 18 "),
-        ("Sonic attack Shadow", "Sonic hits Shadow"),
+        ("Sonic attack Shadow", "Sonic hits bob's Shadow"),
         ("Sonic speed defense 9", "defence 9"),
         ("Sonic speed-defends for 9 SP", "defence 9"),
         ("Sonic defends with 9", "defence 9"),

@@ -81,6 +81,8 @@ def card(call: ChatCall) -> None:
 def card_meant(call: ChatCall) -> tuple[Card, Cards]:
     """Return the one card that a command's arguments name, and its pool."""
     pools, typed = _pools(call)
+    if _BETWEEN_NAMES.search(typed) and not any(key(typed) in cards.keys for _, cards in pools):
+        raise Refusal("Name one card at a time.")
     return _card_named(typed, [(card, cards) for _, cards in pools for card in cards])
 
 
