@@ -57,7 +57,20 @@ def read_cards(path: Path) -> Reading:
         reading.notes.append(f"Sheets with no Name column are left out: {listing(unread)}.")
     if reading.faults or not reading.cards:
         raise FileFaults(reading.faults[:20] or [f"{path}: has no cards."])
+    reading.notes += _odd_figures(list(reading.cards.values()))
     return reading
+
+
+def _odd_figures(cards: list[TableCard]) -> list[str]:
+    """Return a note for each column of figures in which some card has words instead."""
+    notes = []
+    for column in dict.fromkeys(column for card in cards for column in card.figures):
+        odd = [f"{card.name} ({card.labels[column]})" for card in cards if column in card.labels]
+        if odd:
+            notes.append(
+                f"{column} is no whole number, so counts as 0, for {listing(odd, most=5)}."
+            )
+    return notes
 
 
 def _tidied(cell: str) -> str:

@@ -19,6 +19,11 @@ def cards_in(tmp_path, text, encoding="utf-8"):
     return list(read_cards(file).cards.values())
 
 
+def test_words_in_a_column_of_figures_are_pointed_out(tmp_path):
+    (file := tmp_path / "sheet.csv").write_text("Name,Cost\nPup,1\nBolt,X\n")
+    assert read_cards(file).notes == ["Cost is no whole number, so counts as 0, for Bolt (X)."]
+
+
 @pytest.fixture
 def folder(tmp_path):
     (sheet := tmp_path / "sheet.csv").write_text(CLEAN)
