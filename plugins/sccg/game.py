@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 from pathlib import Path
 
+from msgspec import msgpack
+
 from referee import (
     CardFormat,
     Document,
@@ -102,6 +104,12 @@ class Sccg(OpenGame[State]):
 
     def explain_choices(self, view: State, seat: Seat) -> Document:
         return sheet.explain_choices(Board(view, self.table), seat)
+
+    def is_good_example(self, view: State, seat: Seat, move: Move) -> bool:
+        """Return whether the move, tried out on a copy, would draw no warning."""
+        turn = Turn(seat)
+        self.apply(msgpack.decode(msgpack.encode(view), type=State), move, turn)
+        return not turn.advice
 
     def evaluate(self, view: State, seat: Seat) -> float:
         return evaluate(Board(view, self.table), seat)

@@ -330,6 +330,9 @@ async def open_table(referee, host, *guests, **options):
     """A room that the referee has greeted and that everyone has joined."""
     room = await host.create_room(referee.id, *(guest.id for guest in guests), **options)
     for guest in guests:
+        # Of two who join at once from different servers, one may not hear of the other.
+        if len({each.id.partition(":")[2] for each in (referee, host, guest)}) > 1:
+            await host.sees(referee.id, room)
         await guest.join(room)
     await host.hears(room)
     for player, other in itertools.product([host, *guests], [referee, host, *guests]):

@@ -68,7 +68,7 @@ async def test_a_season_beside_a_league(ircd, tmp_path):
         await people["bob"].ask("!seek sccg 1d")
         await kill()
         assert "!accept" in " ".join(await people["dave"].ask("!seek sccg"))
-        assert "begins" in " ".join(await people["bob"].ask("yes"))
+        assert "begins" in " ".join(await people["bob"].ask("!accept"))
         assert "1. alice 30 | 2. bob" in " ".join(await alice.ask("!season")).replace("\u200b", "")
         assert "3 titles" in " ".join(await alice.ask("!record"))
         assert "round 2 of 3" in (await alice.ask("!tournaments"))[0]

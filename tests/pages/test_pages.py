@@ -185,7 +185,7 @@ def test_any_game_has_a_page_that_fits(browser, tmp_path, game, width):
     for key in (Keys.HOME, Keys.END):
         browser.find_element(By.TAG_NAME, "body").send_keys(key)
         assert fits(browser)
-    assert shown(browser, ".sheet")
+    assert browser.find_element(By.CSS_SELECTOR, ".sheet svg").size["height"] > 20
 
 
 def test_names_and_team_names_stay_text(browser, tmp_path):

@@ -303,6 +303,10 @@ class Game(ABC, Generic[State, View]):
         """Return what the seat can do, with costs. If that is empty, `!choices` lists names."""
         return []
 
+    def is_good_example(self, view: View, seat: Seat, move: Any) -> bool:
+        """Return whether a legal move is fit to show after `Try:`, unlike an idle one."""
+        return True
+
     def timer(self, state: State) -> Timer | None:
         """Return the timer that is running, if any. While one is, `status` may give no prompt."""
         return None

@@ -3,7 +3,7 @@
 from functools import partial
 from itertools import takewhile
 
-from referee.core.contract.game import Move, Prompt, Turn
+from referee.core.contract.game import Move, Prompt
 from referee.core.grammar.syntax import Form
 from referee.core.match.live import LiveMatch
 from referee.core.values.records import Seat
@@ -39,7 +39,9 @@ def _topic(kind: type[Move], prompt: Prompt) -> str:
 
 def examples(live: LiveMatch, seat: Seat, kinds: list[type[Move]]) -> list[tuple[Form, str]]:
     """Return one legal move of each kind that has any, and if possible one that does something."""
-    return list(live.grammar.examples(kinds, live.scope(seat), partial(_is_sound, live, seat)))
+    scope = live.scope(seat)
+    is_good = partial(live.game.is_good_example, scope["view"], seat)
+    return list(live.grammar.examples(kinds, scope, is_good))
 
 
 def example(live: LiveMatch, prompt: Prompt, *, private: bool, if_needed: bool) -> str:
@@ -53,15 +55,3 @@ def example(live: LiveMatch, prompt: Prompt, *, private: bool, if_needed: bool) 
         elif found := examples(live, prompt.seat, [kind]):
             return found[0][1]
     return ""
-
-
-def _is_sound(live: LiveMatch, seat: Seat, move: Move) -> bool:
-    """Return whether a move would draw no warning. With secrets, to try it out could tell one."""
-    if live.rulebook.has_secrets:
-        return True
-    turn = Turn(seat)
-    try:
-        live.game.apply(live.rulebook.copy(live.state), move, turn)
-    except Exception:  # A game's bug is dealt with if anyone plays the move.
-        return False
-    return not turn.advice

@@ -86,7 +86,7 @@ def test_a_series_keeps_its_cards_and_a_rematch_says_which_has_gone(bridge):
     remove_card()
     hall.say("bob", "!resign")
     second = hall.store.match(2)
-    assert (second.stage, second.rated) == ("playing", False)
+    assert (second.stage, second.rated) == ("playing", True)
     assert second.terms.cards == hall.store.match(1).terms.cards
     hall.say("bob", "!resign")
     assert "Toll Bridge" in refusal(hall, "bob", "!rematch")

@@ -23,7 +23,7 @@ async def test_a_page_is_uploaded_encrypted_where_the_room_is(referee, alice, bo
     room = await open_table(referee, alice, bob, encrypted=encrypted)
     challenge = await alice.ask(room, "!challenge bob sccg", "challenges")
     assert challenge.content["m.mentions"] == {"user_ids": [bob.id]}
-    await bob.ask(room, "accept", "begins")
+    await bob.ask(room, "!accept", "begins")
     await bob.ask(room, "!resign", "alice wins")
     message = await bob.ask(room, "!export", r"\.html$")
     assert (message.content["msgtype"], message.encrypted) == ("m.file", encrypted)
@@ -40,7 +40,7 @@ async def test_a_page_is_uploaded_encrypted_where_the_room_is(referee, alice, bo
 async def test_a_turn_comes_with_its_picture_after_its_words(referee, alice, bob, encrypted):
     room = await open_table(referee, alice, bob, encrypted=encrypted)
     await alice.ask(room, "!challenge bob sccg pictures=on", "challenges")
-    await bob.ask(room, "accept", "begins")
+    await bob.ask(room, "!accept", "begins")
     await alice.ask(room, "pick random", "alice fields")
     await bob.ask(room, "pick random", "bob fields")
     message = await bob.hears(room, r"alice \(items 10\)")
