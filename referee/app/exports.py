@@ -34,7 +34,7 @@ def job_for(referee: Referee, request: Export | PictureRequest) -> Job:
         return Job(picture_of_card, (request.subject,))
     match = referee.position(request.subject).match
     recording = recording_of(store, games, match)
-    return Job(picture_of_match, (recording, request.seat), match.play.entries)
+    return Job(picture_of_match, (recording, request.seat), match.play.heard_entries)
 
 
 def make_here(referee: Referee, request: Export | PictureRequest) -> None:

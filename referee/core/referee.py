@@ -244,7 +244,7 @@ class Referee:
         What `link` raises is the caller's to handle.
         """
         live, subject = self.position(match), Subject(match, "picture")
-        is_current = live.match.play.entries == entries
+        is_current = live.match.play.heard_entries == entries
         for room in self.engine.illustrator.rooms_to_show(live) if is_current else ():
             thread = live.match.thread if room == live.match.room else None
             is_uploaded = room.network in self.settings.file_networks

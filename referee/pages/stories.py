@@ -109,6 +109,9 @@ def _public_view(rulebook: Rulebook, game: AnyGame, snapshot: bytes) -> Any:
 def _turning_points(told: Sequence[Step], chart: Chart | None) -> list[int]:
     """Return the few steps before the last that swung most, with deaths and falls first."""
     swings = chart.swings if chart else [0] * len(told)
+    in_play = (swing for swing, step in zip(swings[:-1], told, strict=False) if step.is_play)
+    least = max(in_play, default=0) / 4
+    swings = [swing if swing >= least else 0 for swing in swings]
     weights = {at: ("! " in f"{step.said} ", swings[at]) for at, step in enumerate(told[:-1])}
     notable = [
         at for at, weight in weights.items() if any(weight) and told[at].is_play and told[at].said

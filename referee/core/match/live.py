@@ -193,7 +193,7 @@ class LiveMatch:
         What the room sees of it does not depend on how many hidden moves there have been.
         """
         play = self.match.play
-        step = f"hidden {play.entries}" if hidden else play.entries - play.silent_entries
+        step = f"hidden {play.entries}" if hidden else play.heard_entries
         return Random(play.seed + f"/{stream}/{step}".encode())
 
     def start(self, seed: bytes) -> None:

@@ -132,6 +132,11 @@ class Play(Record, omit_defaults=True):
     notes: dict[str, str] = {}
     """The players' reminders, by what they are about."""
 
+    @property
+    def heard_entries(self) -> int:
+        """How far the match has come, as far as the room can tell."""
+        return self.entries - self.silent_entries
+
 
 class Series(Record, omit_defaults=True):
     """The match's place in a series and a tournament. Only `match.series` changes it."""

@@ -4,7 +4,7 @@ import re
 from collections.abc import Collection
 from typing import NamedTuple
 
-from referee.core.values.documents import Colour, Coloured, Span, lines_of, text_of
+from referee.core.values.documents import Colour, Coloured, Span, Strong, lines_of, text_of
 from referee.core.values.messages import Outgoing
 from referee.core.values.text import clean
 
@@ -91,6 +91,8 @@ def _span(span: Span, style: Style, quiet: Collection[str]) -> str:
     text = clean(text_of(span))
     if isinstance(span, str):
         return _quieted(text, quiet)
+    if isinstance(span, Strong) and text.endswith("!"):  # A death is part of the story too.
+        text = _quieted(text, quiet)
     if isinstance(span, Coloured):
         # After a colour's number, a comma and a digit would be read as its background.
         gap = BOLD + BOLD if text.startswith(",") else ""

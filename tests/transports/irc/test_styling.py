@@ -84,3 +84,9 @@ def test_styling_changes_no_word_and_costs_no_line(spans, most):
 
 def test_bold_that_is_cut_goes_on_in_the_next_line():
     assert cut("one \x02two three\x02 four", 10) == ("one \x02two", "\x02three\x02 four")
+
+
+def test_a_death_stands_out_and_highlights_nobody():
+    message = Outgoing("1", Address("irc.test", "#cards"), [Line([Strong("bob's Amy dies!")])])
+    message.quiet = ["bob"]
+    assert styled_lines(message, Style(True, True, True), 400) == ["\x02b\u200bob's Amy dies!\x02"]

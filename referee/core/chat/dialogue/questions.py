@@ -168,5 +168,4 @@ def _is_open(question: OwnQuestion, call: ChatCall, seats: list[Seated]) -> bool
 def _position(live: LiveMatch, seat: Seat) -> str:
     """Return a token that changes with the position, but not with another's choice of deck."""
     prompt = live.prompt_for(seat)
-    heard = live.match.play.entries - live.match.play.silent_entries
-    return prompt.text if prompt and prompt.preparing else str(heard)
+    return prompt.text if prompt and prompt.preparing else str(live.match.play.heard_entries)

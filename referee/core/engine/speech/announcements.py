@@ -17,7 +17,6 @@ from referee.core.match.record import Entry
 from referee.core.match.settings import Settings
 from referee.core.match.wording import situation, suggestion, totals_left
 from referee.core.values.documents import Block, Bullets, Code, Either, Line, Span, Strong
-from referee.core.values.editing import followed_by
 from referee.core.values.messages import TO_MOVE, Address, Subject
 from referee.core.values.records import Seat
 from referee.core.values.reports import stressed
@@ -55,7 +54,7 @@ class Announcer:
         how = _invitation(live) if match.lobby.invited else [*_seats_left(live), *_teams(live)]
         asks = (match.invitation_id(), awaited) if awaited and not match.series.tournament else None
         line: Block = Line([f"{news} ", *how])
-        if not match.lobby.invited and len(match.players) < live.most_players:
+        if not match.lobby.invited and len(match.players) == 1 < live.most_players:
             line = with_thumb(self.settings, match.room, line, "joins")
         self.replies.announce(
             match, line, mentions=mentions, asks=asks or (match.invitation_id(), [])
@@ -126,7 +125,7 @@ def with_thumb(settings: Settings, room: Address, block: Block, does: str) -> Bl
     """Return a block that also says what a thumbs-up does, where there are reactions."""
     if not any(each.network in settings.roomy_networks for each in settings.linked(room)):
         return block
-    return Either([followed_by(block, [f" A \N{THUMBS UP SIGN} on this {does}."])], [block])
+    return Either([block, f"A \N{THUMBS UP SIGN} on this {does}."], [block])
 
 
 def _invitation(live: LiveMatch) -> list[Span]:
