@@ -20,7 +20,7 @@ def busy_irc(folder: Path) -> Iterator[Figure]:
     async def loads() -> list[list[Figure]]:
         return await asyncio.gather(
             _irc(folder / "sccg", "sccg", 20, 3),
-            _irc(folder / "smite2", "smite2", 20, 12),
+            _irc(folder / "smite2", "smite2", 20, 8),
             _irc(folder / "crowded", "smite2", 50, None),
             _crowd(folder / "crowd"),
         )
