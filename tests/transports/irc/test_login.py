@@ -33,7 +33,8 @@ async def assert_logged_in(referee, alice, account):
 
 
 async def assert_keeps_trying(referee, cause):
-    assert cause in (await referee.logged("irc disconnected", count=2))["reason"]
+    # A first attempt can hang until its time is up, if it begins just as services go.
+    assert cause in (await referee.logged("irc disconnected", count=2, timeout=180))["reason"]
     assert "irc connected" not in referee.log
     assert "horse" not in referee.log
 

@@ -53,21 +53,6 @@ async def test_every_invitation_from_a_slow_server_is_accepted(referee, federati
         await bob.hears(room, "I referee games")
 
 
-async def test_a_dead_server_costs_no_time_and_cannot_stall_for_ever(
-    serve, federation, alice, bob, tmp_path
-):
-    patience = hurried(tmp_path, "referee.core.match.live", "_LONGEST_WAIT", 1)
-    room = await at_bobs_turn(await serve(invited_by=["*"], env=patience), alice, bob, "15s")
-    federation.far.kill()
-    try:
-        await alice.hears(room, LOST)
-        await alice.hears(room, "The others can wait on, or !cancel")
-        await alice.ask(room, "!cancel", "bob cannot be reached")
-        assert not any("out of time" in line for line in alice.lines(room))
-    finally:
-        await federation.far.start()
-
-
 async def test_a_move_that_is_typed_in_time_during_a_cut_is_played(referee, federation, alice, bob):
     room = await at_bobs_turn(referee, alice, bob, "10s")
     federation.cut()
@@ -90,3 +75,19 @@ async def test_a_move_that_is_held_up_is_not_played_into_a_later_turn(
     federation.mend()
     await alice.hears(room, "I have not played it", timeout=120)
     await bob.ask(room, "Knuckles attack Sonic", "bob has 2 moves left")
+
+
+# This comes last, since the other server goes on shunning one that has died, for a while.
+async def test_a_dead_server_costs_no_time_and_cannot_stall_for_ever(
+    serve, federation, alice, bob, tmp_path
+):
+    patience = hurried(tmp_path, "referee.core.match.live", "_LONGEST_WAIT", 1)
+    room = await at_bobs_turn(await serve(invited_by=["*"], env=patience), alice, bob, "15s")
+    federation.far.kill()
+    try:
+        await alice.hears(room, LOST)
+        await alice.hears(room, "The others can wait on, or !cancel")
+        await alice.ask(room, "!cancel", "bob cannot be reached")
+        assert not any("out of time" in line for line in alice.lines(room))
+    finally:
+        await federation.far.start()

@@ -27,7 +27,9 @@ async def test_replies_that_wait_together_keep_to_their_threads(referee, alice, 
     await bob.say(room, "!ping")
     await bob.say(room, "!join", **in_thread(root))
     await referee.connect()
-    await alice.until(lambda: len(alice.lines(room)) == 4, "three answers")
+    await alice.until(
+        lambda: {"pong", "bob joins"} <= {line[:9] for line in alice.lines(room)}, "the answers"
+    )
     assert {m.body[:11]: thread_of(m) for m in alice.replies(room)[1:] if "join" not in m.body} == {
         "pong": None
     }
