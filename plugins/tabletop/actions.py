@@ -212,7 +212,7 @@ class Action(Dealer):
     def _give(self, picked: Sequence[tuple[Copy, Zone]], player: Seat) -> None:
         given = []
         for card, zone in picked:
-            is_laid_out = zone.seen_by == "everyone" and not self.rules[zone.name].pile
+            is_laid_out = self.rules[zone.name].is_laid_out
             target = self.state.zone(zone.name if is_laid_out else "hand", player)
             given.append(self.carry(card, zone, target))
         self.turn.irreversible()

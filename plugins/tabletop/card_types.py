@@ -55,6 +55,11 @@ class ZoneRules(Record, rename="kebab"):
     keep_full: bool = False
     reshuffle: str = ""
 
+    @property
+    def is_laid_out(self) -> bool:
+        """Whether the zone's cards lie side by side for all to see."""
+        return self.seen_by == "everyone" and not self.pile
+
 
 class Routine(Record, rename="kebab"):
     """What happens by itself as a turn starts or ends, in the order of these fields."""

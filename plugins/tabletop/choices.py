@@ -80,7 +80,7 @@ def _unnamed(view: State, seat: Seat, *, has_all: bool = True) -> Iterator[Optio
 def _laid_out(view: State, table: Table[Options]) -> list[Zone]:
     """Return the zones whose cards lie side by side for all to see."""
     rules = setup_of(table.cards).all_zones()
-    return [z for z in view.zones if z.seen_by == "everyone" and not rules[z.name].pile]
+    return [z for z in view.zones if rules[z.name].is_laid_out]
 
 
 def held(view: State, seat: Seat, table: Table[Options]) -> list[Option]:

@@ -63,8 +63,7 @@ class Dealer:
         moved = self.state.move(
             card, source, target, self.turn, face_down=face_down, at_bottom=under
         )
-        stays_out = target.seen_by == "everyone" and not self.rules[target.name].pile
-        if stays_out:
+        if self.rules[target.name].is_laid_out:
             moved.marks = marks
             moved.hidden_by = moved.hidden_by if hidden_by is None else hidden_by
         elif TOKEN in marks:

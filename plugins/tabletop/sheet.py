@@ -24,7 +24,7 @@ def sheet(view: State, table: Table[Options]) -> Iterator[Block]:
 
 
 def _is_laid_out(zone: Zone, setup: Setup) -> bool:
-    return zone.seen_by == "everyone" and not setup.all_zones()[zone.name].pile
+    return setup.all_zones()[zone.name].is_laid_out
 
 
 def _stacks(zones: list[Zone], setup: Setup) -> list[str]:

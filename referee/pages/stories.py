@@ -39,7 +39,7 @@ class Story(NamedTuple):
     result: str
     steps: list[Step]
     panels: list[str]
-    """Each different block of the sheets, as SVG. Most stay the same from step to step."""
+    """The SVG of each different block of the sheets, which many steps can share."""
     chart: Chart | None
     turning_points: list[int]
     seed: str

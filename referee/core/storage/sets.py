@@ -19,7 +19,7 @@ class CardSet(Record):
     game: str
     owner: Person
     cards: list[list[CardData]] = []
-    """Each card, followed by any that it brings, such as tokens."""
+    """The cards that were read, each followed by any that it brings, such as tokens."""
 
     def names(self) -> list[str]:
         return [own["name"] for own, *_ in self.cards]

@@ -92,7 +92,7 @@ class Tournament(Record, omit_defaults=True):
     reminders: list[float] = []
     """The wall times at which its entrants are still to be reminded, the earliest first."""
     asked: list[Person] = []
-    """Those whom the organiser would enter, once they agree."""
+    """The people whom the organiser has offered a place, and who have yet to answer."""
     final_standings: list[Row] | None = None
     """The standings that it ended with, which no later change of the rules alters."""
 
